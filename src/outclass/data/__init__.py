@@ -1,0 +1,1 @@
+"""Corpora: records, readers, the catalogue of public corpora, and sampling."""

@@ -1,0 +1,81 @@
+"""The records that every task shares."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+Task = Literal["ner", "relation", "aspect"]
+Metric = Literal["entity-f1", "semeval-f1", "micro-f1", "accuracy"]
+OUTSIDE = "O"
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Span:
+    """Words `start` up to, but not including, `end`."""
+
+    start: int
+    end: int
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.start < self.end:
+            raise ValueError(f"[{self.start}, {self.end}) is not a span of words")
+
+    def __len__(self) -> int:
+        return self.end - self.start
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+@dataclass(frozen=True, slots=True)
+class Annotation:
+    """A label and what it is about.
+
+    An entity or an aspect term has one span, a relation has two (its first and second argument),
+    and an aspect category has none.
+    """
+
+    label: str
+    spans: tuple[Span, ...] = ()
+    category: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """Words with their annotations. Predictions are sentences too."""
+
+    id: str
+    words: tuple[str, ...]
+    annotations: tuple[Annotation, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.words:
+            raise ValueError(f"sentence {self.id} has no words")
+        for annotation in self.annotations:
+            if any(span.end > len(self.words) for span in annotation.spans):
+                raise ValueError(f"a span of sentence {self.id} runs past its last word")
+
+    def text_of(self, span: Span) -> tuple[str, ...]:
+        return self.words[span.start : span.end]
+
+
+def labels_in(sentences: Iterable[Sentence]) -> set[str]:
+    return {annotation.label for sentence in sentences for annotation in sentence.annotations}
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """A corpus: its `train`, `dev` and `test` splits, and how it is scored."""
+
+    name: str
+    task: Task
+    metric: Metric
+    universum: str
+    splits: Mapping[str, tuple[Sentence, ...]]
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The target labels of all splits, sorted; the Universum is not among them."""
+        found = set().union(*(labels_in(split) for split in self.splits.values()))
+        return tuple(sorted(found - {self.universum}))

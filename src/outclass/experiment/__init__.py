@@ -1,0 +1,1 @@
+"""The experiment file, its grid of runs, and the run store."""

@@ -1,0 +1,32 @@
+"""The base of everything that an experiment file can set."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, model_validator
+
+from outclass.errors import suggest
+
+
+class UnknownKeyError(ValueError):
+    """Carries the key, so that the message can point at its line."""
+
+    def __init__(self, key: str, advice: str):
+        super().__init__(f"unknown key '{key}'. {advice}")
+        self.key = key
+
+
+class Settings(BaseModel):
+    """Frozen, validated settings that refuse an unknown key and name the nearest valid one."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, given: Any) -> Any:
+        if isinstance(given, dict) and cls.model_config.get("extra") == "forbid":
+            for key in given:
+                if key not in cls.model_fields:
+                    raise UnknownKeyError(str(key), suggest(str(key), cls.model_fields))
+        return given
