@@ -1,0 +1,59 @@
+"""The corpora that an experiment can name: public ones by their pins, and the packaged samples."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from outclass.data.readers import AspectLayer
+from outclass.data.records import Metric, Task
+from outclass.errors import InputError, suggest
+
+PACKAGE_DATA = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class CorpusFile:
+    """A path in the corpus's repository or, for a sample, under `PACKAGE_DATA`."""
+
+    path: str
+    sha256: str = ""
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    description: str
+    task: Task
+    format: str
+    metric: Metric
+    universum: str
+    sentences: Mapping[str, int]  # by split, after any hold-out
+    terms: str
+    credit: str
+    files: Mapping[str, CorpusFile]
+    repository: str = ""
+    commit: str = ""
+    aspects: AspectLayer | None = None
+    restricted: bool = False  # the user must accept its terms, and reports never quote it
+    demonstration: bool = False  # a packaged sample
+
+
+@cache
+def catalogue() -> Mapping[str, Corpus]:
+    entries = tomllib.loads((PACKAGE_DATA / "catalogue.toml").read_text(encoding="utf-8"))
+    corpora = {}
+    for name, entry in entries.items():
+        files = {split: CorpusFile(**file) for split, file in entry.pop("files").items()}
+        corpora[name] = Corpus(name=name, files=files, **entry)
+    return corpora
+
+
+def find_corpus(name: str) -> Corpus:
+    if name not in catalogue():
+        raise InputError(
+            f"the catalogue has no corpus '{name}'. {suggest(name, catalogue())} "
+            "For your own files, set 'train' and 'test'."
+        )
+    return catalogue()[name]

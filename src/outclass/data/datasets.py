@@ -1,0 +1,183 @@
+"""A dataset as an experiment names it: a corpus of the catalogue, or the user's own files."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from pydantic import field_validator, model_validator
+
+from outclass.data import download
+from outclass.data.catalogue import PACKAGE_DATA, Corpus, find_corpus
+from outclass.data.conventions import choose_metric, choose_universum
+from outclass.data.readers import FORMATS, AspectLayer, ReadOptions
+from outclass.data.records import Dataset, Metric, Task
+from outclass.data.splits import SPLITS, Splits, read_splits
+from outclass.data.storage import encode_sentences
+from outclass.errors import InputError, suggest
+from outclass.files import digest
+from outclass.settings import Settings
+
+# A public corpus is known by its checksums, so raise this when the same bytes are read differently.
+READER_VERSION = 1
+
+
+class DatasetOptions(Settings):
+    """What an experiment file says under `datasets.NAME`."""
+
+    corpus: str | None = None
+    accept_terms: bool = False
+    train: Path | None = None
+    dev: Path | None = None
+    test: Path | None = None
+    task: Task | None = None
+    format: str | None = None
+    universum: str | None = None
+    metric: Metric | None = None
+    aspects: AspectLayer | None = None
+
+    @property
+    def files(self) -> dict[str, Path]:
+        """The user's own files by split; empty for a corpus of the catalogue."""
+        return {split: path for split in SPLITS if (path := getattr(self, split)) is not None}
+
+    @field_validator("format")
+    @classmethod
+    def _refuse_unknown_format(cls, name: str | None) -> str | None:
+        if name is not None and name not in FORMATS:
+            raise ValueError(f"unknown format '{name}'. {suggest(name, FORMATS)}")
+        return name
+
+    @model_validator(mode="after")
+    def _require_one_source(self) -> Self:
+        if self.files and self.corpus is not None:
+            raise ValueError("set either 'corpus' or your own files, not both.")
+        if self.files and (self.train is None or self.test is None):
+            raise ValueError("your own data needs both a 'train' and a 'test' file.")
+        return self
+
+
+@dataclass(frozen=True)
+class DatasetInfo:
+    """What planning and reporting need to know of a dataset."""
+
+    name: str
+    task: Task
+    metric: Metric
+    universum: str
+    digest: str  # of the content and how it is scored; never of a path or the name
+    sentences: dict[str, int]  # by split, after any hold-out
+    aspects: AspectLayer | None
+    terms: str
+    credit: str
+    quotable: bool  # whether a report may show its text
+    demonstration: bool
+
+
+def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
+    """Never downloads: a public corpus is described from its pins."""
+    corpus = _corpus(name, options)
+    if corpus and not corpus.demonstration:
+        task, aspects, sentences = corpus.task, corpus.aspects, dict(corpus.sentences)
+        with _about(name):
+            metric = choose_metric(task, (), options.metric or corpus.metric)
+        universum = options.universum or corpus.universum
+        checksums = {split: file.sha256 for split, file in corpus.files.items()}
+        content: object = [checksums, sentences, aspects, READER_VERSION]
+    else:
+        splits = _read(corpus, options, _local_files(corpus, options))
+        task, aspects = splits.task, splits.aspects
+        sentences = {split: len(each) for split, each in splits.sentences.items()}
+        metric, universum = _scoring(name, corpus, options, splits)
+        content = [
+            hashlib.sha256(encode_sentences(each)).hexdigest() for each in splits.sentences.values()
+        ]
+    return DatasetInfo(
+        name=name,
+        task=task,
+        metric=metric,
+        universum=universum,
+        digest=digest([content, task, metric, universum]),
+        sentences=sentences,
+        aspects=aspects,
+        terms=corpus.terms if corpus else "Your own files.",
+        credit=corpus.credit if corpus else "",
+        quotable=not (corpus and corpus.restricted),
+        demonstration=bool(corpus and corpus.demonstration),
+    )
+
+
+def is_local(name: str, options: DatasetOptions, downloads: Path) -> bool:
+    """Whether the dataset can be loaded without the network."""
+    corpus = _corpus(name, options)
+    return corpus is None or corpus.demonstration or download.is_present(corpus, downloads)
+
+
+def load_dataset(name: str, options: DatasetOptions, downloads: Path) -> Dataset:
+    """Read the dataset, first fetching into `downloads` any public file that is missing."""
+    corpus = _corpus(name, options)
+    if corpus and not corpus.demonstration:
+        paths = download.fetch(corpus, downloads)
+    else:
+        paths = _local_files(corpus, options)
+    splits = _read(corpus, options, paths)
+    metric, universum = _scoring(name, corpus, options, splits)
+    return Dataset(name, splits.task, metric, universum, splits.sentences, splits.warnings)
+
+
+def _corpus(name: str, options: DatasetOptions) -> Corpus | None:
+    if options.files:
+        return None
+    corpus = find_corpus(options.corpus or name)
+    if corpus.restricted and not options.accept_terms:
+        raise InputError(
+            f"the corpus {corpus.name} has restricted terms.\n"
+            f"  Terms: {corpus.terms}\n  Credit: {corpus.credit}\n"
+            f"If you may use it, add 'accept_terms: true' under datasets.{name}."
+        )
+    has_both_layers = corpus.demonstration and corpus.task == "aspect"
+    for key in ("task", "format") if has_both_layers else ("task", "format", "aspects"):
+        if (given := getattr(options, key)) not in (None, getattr(corpus, key)):
+            raise InputError(
+                f"dataset {name}: '{key}: {given}' does not fit the corpus {corpus.name}. "
+                "Remove it."
+            )
+    return corpus
+
+
+def _local_files(corpus: Corpus | None, options: DatasetOptions) -> Mapping[str, Path]:
+    if corpus is None:
+        return options.files
+    return {split: PACKAGE_DATA / file.path for split, file in corpus.files.items()}
+
+
+def _read(corpus: Corpus | None, options: DatasetOptions, paths: Mapping[str, Path]) -> Splits:
+    if corpus is None:
+        return read_splits(paths, ReadOptions(options.format, options.aspects))
+    reading = ReadOptions(corpus.format, options.aspects or corpus.aspects)
+    return read_splits(paths, reading, dev_size=corpus.sentences["dev"])
+
+
+def _scoring(
+    name: str, corpus: Corpus | None, options: DatasetOptions, splits: Splits
+) -> tuple[Metric, str]:
+    metric = options.metric or (corpus.metric if corpus else None)
+    universum = options.universum or (corpus.universum if corpus else None)
+    labels = splits.labels
+    with _about(name):
+        if options.task not in (None, splits.task):
+            raise InputError(f"the files hold the task {splits.task}, not {options.task}.")
+        return (
+            choose_metric(splits.task, labels, metric),
+            choose_universum(splits.task, labels, universum),
+        )
+
+
+@contextmanager
+def _about(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"dataset {name}: {error}") from None

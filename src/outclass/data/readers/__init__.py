@@ -1,0 +1,35 @@
+"""Readers of labelled files. A new format is one module and one entry in `FORMATS`."""
+
+from pathlib import Path
+
+from outclass.data.readers import columns, mams, semeval
+from outclass.data.readers.base import AspectLayer, Format, Reading, ReadOptions
+from outclass.data.text import read_text
+from outclass.errors import InputError, suggest
+
+__all__ = ["FORMATS", "AspectLayer", "ReadOptions", "Reading", "read_file"]
+
+# Detection tries them in this order, the most distinctive first.
+FORMATS = {each.name: each for each in (mams.FORMAT, semeval.FORMAT, columns.FORMAT)}
+_DETECTION_CHARACTERS = 100_000
+
+
+def read_file(path: Path, options: ReadOptions | None = None) -> Reading:
+    """Read a labelled file, telling its format from its content unless the options name one."""
+    options = options or ReadOptions()
+    if options.format is not None and options.format not in FORMATS:
+        raise InputError(f"unknown format '{options.format}'. {suggest(options.format, FORMATS)}")
+    text = read_text(path)
+    chosen = FORMATS[options.format] if options.format else _detect(text, path)
+    reading = chosen.read(text, path, options)
+    if not reading.sentences:
+        raise InputError(f"the file has no sentences. Expected {chosen.description}.", path)
+    return reading
+
+
+def _detect(text: str, path: Path) -> Format:
+    for candidate in FORMATS.values():
+        if candidate.recognises(text[:_DETECTION_CHARACTERS]):
+            return candidate
+    known = "".join(f"\n  {name}: {each.description}" for name, each in FORMATS.items())
+    raise InputError(f"the format is not recognised. Convert the file to one of:{known}", path)

@@ -1,0 +1,85 @@
+"""Entities to and from one tag a word, in the schemes IOB1, IOB2 and BIOES."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal
+
+from outclass.data.records import OUTSIDE, Annotation, Sentence, Span
+
+Scheme = Literal["IOB2", "IOB1", "BIOES"]
+SCHEMES: tuple[Scheme, ...] = ("IOB2", "IOB1", "BIOES")
+UNTYPED = "ENTITY"  # the type of bare B and I tags
+
+_TAG = re.compile(r"O|[BIES](?:-\S(?:.*\S)?)?")
+
+
+def is_tag(text: str) -> bool:
+    return _TAG.fullmatch(text) is not None
+
+
+def to_tags(sentence: Sentence) -> list[str]:
+    """The sentence's entities in IOB2, which cannot express overlapping ones."""
+    tags = [OUTSIDE] * len(sentence.words)
+    for entity in sentence.annotations:
+        (span,) = entity.spans
+        if any(tag != OUTSIDE for tag in tags[span.start : span.end]):
+            raise ValueError(f"the entities of sentence {sentence.id} overlap")
+        tags[span.start : span.end] = [f"I-{entity.label}"] * len(span)
+        tags[span.start] = f"B-{entity.label}"
+    return tags
+
+
+def from_tags(
+    tags: Sequence[str], strict: bool = False, scheme: Scheme = "IOB2"
+) -> tuple[Annotation, ...]:
+    """The entities that the tags mark.
+
+    By default any scheme is read and an ill-formed entity is repaired, as conlleval and seqeval
+    do. With `strict`, only the entities that are well formed in `scheme` are kept.
+    """
+    return tuple(
+        Annotation(tags[start][2:] or UNTYPED, (Span(start, end),))
+        for start, end in _chunks(tags)
+        if not strict or _is_well_formed(tags, start, end, scheme)
+    )
+
+
+def ill_formed(tags: Sequence[str], scheme: Scheme) -> list[int]:
+    """The first word of each entity that lenient decoding has to repair."""
+    return [start for start, end in _chunks(tags) if not _is_well_formed(tags, start, end, scheme)]
+
+
+def detect_scheme(sequences: Iterable[Sequence[str]], among: Sequence[Scheme] = SCHEMES) -> Scheme:
+    """The scheme that needs the fewest repairs; the earlier one on a tie."""
+    fits = Counter(
+        scheme
+        for tags in sequences
+        for start, end in _chunks(tags)
+        for scheme in among
+        if _is_well_formed(tags, start, end, scheme)
+    )
+    return max(among, key=lambda scheme: fits[scheme])
+
+
+def _chunks(tags: Sequence[str]) -> Iterator[tuple[int, int]]:
+    start, previous = 0, OUTSIDE
+    for index, tag in enumerate((*tags, OUTSIDE)):
+        if previous == OUTSIDE:
+            start = index
+        elif not (previous[0] in "BI" and tag[0] in "IE" and previous[2:] == tag[2:]):
+            yield start, index
+            start = index
+        previous = tag
+
+
+def _is_well_formed(tags: Sequence[str], start: int, end: int, scheme: Scheme) -> bool:
+    first, last = tags[start][0], tags[end - 1][0]
+    if scheme == "BIOES":
+        return first == "S" or (first == "B" and last == "E")
+    if last in "ES":
+        return False
+    if scheme == "IOB2":
+        return first == "B"
+    before = tags[start - 1] if start else OUTSIDE
+    return first == "I" or (before != OUTSIDE and before[2:] == tags[start][2:])

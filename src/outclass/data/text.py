@@ -1,0 +1,111 @@
+"""From the bytes of a user's file to text, and from text to words."""
+
+import codecs
+import re
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from outclass.data.records import Span
+from outclass.errors import InputError
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark is its first half
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+_ARCHIVES = (b"PK\x03\x04", b"\x1f\x8b", b"%PDF-", b"\xd0\xcf\x11\xe0")
+_NOT_TEXT = "this is not a text file. Unpack it, or export it as plain text in UTF-8."
+
+# Not \w, which would cut a word at every combining mark.
+_LETTER = r"[^\s!-/:-@\[-^`{-~\xa1-\xa9\xab-\xb1\xbb\xbf\u2010-\u205e\u20a0-\u20c0\u3001-\u3003]"
+_WORD = re.compile(rf"{_LETTER}+(?:(?:['’-]|(?<=\d)[.,:](?=\d)){_LETTER}+)*|\S")
+
+
+def read_text(path: Path) -> str:
+    """The file's text with LF line ends, in whichever of the usual encodings it was saved."""
+    if path.is_dir():
+        raise InputError("this is a folder. Name a file in it.", path)
+    try:
+        data = path.read_bytes()
+    except FileNotFoundError:
+        raise InputError("there is no such file. Check the path.", path) from None
+    except OSError as error:
+        raise InputError(f"the file cannot be read: {error.strerror}.", path) from None
+    text = _decode(data, path)
+    if "\0" in text:
+        raise InputError(_NOT_TEXT, path)
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.lstrip("\ufeff").removesuffix("\x1a")
+    if not text.strip():
+        raise InputError("the file is empty.", path)
+    return text
+
+
+def _decode(data: bytes, path: Path) -> str:
+    if data.startswith(_ARCHIVES):
+        raise InputError(_NOT_TEXT, path)
+    if encoding := _evident_encoding(data):
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError as error:
+            raise _damaged(error, encoding, path) from None
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError as error:
+        # Reading mostly valid UTF-8 as Windows-1252 would garble it without a sign.
+        loose = data.decode("utf-8", errors="replace")
+        non_ascii = len(loose) - len(loose.encode("ascii", errors="ignore"))
+        if b"\0" not in data and non_ascii >= 2 * loose.count("\ufffd"):
+            raise _damaged(error, "utf-8", path) from None
+    try:
+        return data.decode("cp1252")
+    except UnicodeDecodeError:
+        return data.decode("latin-1")
+
+
+def _evident_encoding(data: bytes) -> str | None:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return encoding
+    # Without a mark, UTF-16 shows by the zero half of its spaces, digits and Latin letters.
+    even, odd = data[0:4096:2].count(0), data[1:4096:2].count(0)
+    if max(even, odd) > 4 * min(even, odd) + min(len(data), 4096) / 16:
+        return "utf-16-be" if even > odd else "utf-16-le"
+    return None
+
+
+def _damaged(error: UnicodeDecodeError, encoding: str, path: Path) -> InputError:
+    line = error.object[: error.start].decode(encoding, errors="replace").count("\n") + 1
+    return InputError(
+        f"the file is {encoding.upper()}, but this line is damaged or in another encoding. "
+        "Mend it and save the whole file as UTF-8.",
+        path,
+        line,
+    )
+
+
+class Token(NamedTuple):
+    """A word and its half-open character offsets."""
+
+    text: str
+    start: int
+    end: int
+
+
+def tokenize(text: str, breaks: Iterable[int] = ()) -> list[Token]:
+    """Words and punctuation marks; no token crosses a character offset in `breaks`."""
+    return [
+        Token(match.group(), *match.span())
+        for start, end in pairwise(sorted({0, len(text), *breaks}))
+        for match in _WORD.finditer(text, start, end)
+    ]
+
+
+def span_of(tokens: Sequence[Token], start: int, end: int) -> Span | None:
+    """The words between two character offsets, or None if there are none."""
+    inside = [i for i, token in enumerate(tokens) if start <= token.start and token.end <= end]
+    return Span(inside[0], inside[-1] + 1) if inside else None

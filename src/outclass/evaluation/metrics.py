@@ -1,0 +1,104 @@
+"""The tasks' official metrics, kept as counts by sentence so that a bootstrap can reweight them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from outclass.data.readers.semeval import undirected
+from outclass.data.records import Metric, Sentence
+
+CORRECT, PREDICTED, GOLD = range(3)
+
+
+def main_metric(metric: Metric) -> Literal["f1", "accuracy"]:
+    """The key of `Counts.overall` by which systems are compared."""
+    return "accuracy" if metric == "accuracy" else "f1"
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """`table` has the shape [sentence, label, (correct, predicted, gold)].
+
+    The Universum is among the labels only for accuracy, and SemEval's have no direction.
+    """
+
+    metric: Metric
+    labels: tuple[str, ...]
+    table: NDArray[np.int32]
+
+    def overall(self, weights: ArrayLike | None = None) -> dict[str, float]:
+        """The scores when sentence i counts `weights[i]` times. An undefined ratio is 0."""
+        if weights is None:
+            totals = self.table.sum(axis=0)
+        else:
+            totals = np.tensordot(np.asarray(weights, dtype=float), self.table, axes=1)
+        if self.metric == "semeval-f1":
+            scored = totals[totals[:, GOLD] > 0]
+        else:
+            scored = totals.sum(axis=0, keepdims=True)
+        means = {
+            name: float(values.sum() / max(len(values), 1))
+            for name, values in _scores(scored).items()
+        }
+        return {"accuracy": means["recall"]} if self.metric == "accuracy" else means
+
+    def per_label(self) -> dict[str, dict[str, float]]:
+        totals = self.table.sum(axis=0)
+        scores = _scores(totals)
+        return {
+            label: {name: float(scores[name][row]) for name in ("precision", "recall", "f1")}
+            | {"support": int(totals[row, GOLD])}
+            for row, label in enumerate(self.labels)
+        }
+
+
+def count(
+    metric: Metric, universum: str, gold: Sequence[Sentence], predicted: Sequence[Sentence]
+) -> Counts:
+    """Compare predictions with gold, sentence by sentence.
+
+    An entity is correct if its span and type are. In the other tasks the nth predicted annotation
+    of a sentence answers its nth gold one.
+    """
+    events = [
+        (row, undirected(label) if metric == "semeval-f1" else label, kind)
+        for row, (truth, guess) in enumerate(zip(gold, predicted, strict=True))
+        for label, kind in _events(metric, truth, guess)
+        if label != universum or metric == "accuracy"
+    ]
+    labels = tuple(sorted({label for _, label, _ in events}))
+    column = {label: index for index, label in enumerate(labels)}
+    cells = np.array([(row, column[label], kind) for row, label, kind in events], dtype=np.intp)
+    table = np.zeros((len(gold), len(labels), 3), dtype=np.int32)
+    np.add.at(table, tuple(cells.reshape(-1, 3).T), 1)
+    return Counts(metric, labels, table)
+
+
+def _events(metric: Metric, gold: Sentence, predicted: Sentence) -> Iterator[tuple[str, int]]:
+    if metric == "entity-f1":
+        truths, guesses = set(gold.annotations), set(predicted.annotations)
+        yield from ((entity.label, GOLD) for entity in truths)
+        yield from ((entity.label, PREDICTED) for entity in guesses)
+        yield from ((entity.label, CORRECT) for entity in truths & guesses)
+        return
+    for truth, guess in zip(gold.annotations, predicted.annotations, strict=True):
+        yield truth.label, GOLD
+        yield guess.label, PREDICTED
+        if truth.label == guess.label:
+            yield truth.label, CORRECT
+
+
+def _scores(totals: NDArray[np.number]) -> dict[str, NDArray[np.float64]]:
+    correct, predicted, gold = totals.astype(float).T
+    return {
+        "f1": _ratio(2 * correct, predicted + gold),
+        "precision": _ratio(correct, predicted),
+        "recall": _ratio(correct, gold),
+    }
+
+
+def _ratio(part: NDArray[np.float64], whole: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.divide(part, whole, out=np.zeros_like(part), where=whole > 0)
