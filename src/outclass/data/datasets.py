@@ -119,10 +119,9 @@ def load_dataset(name: str, options: DatasetOptions, downloads: Path) -> Dataset
     """Read the dataset, first fetching into `downloads` any public file that is missing."""
     corpus = _corpus(name, options)
     if corpus and not corpus.demonstration:
-        paths = download.fetch(corpus, downloads)
+        splits = _read(corpus, options, download.fetch(corpus, downloads))
     else:
-        paths = _local_files(corpus, options)
-    splits = _read(corpus, options, paths)
+        splits = _read(corpus, options, _local_files(corpus, options))
     metric, universum = _scoring(name, corpus, options, splits)
     return Dataset(name, splits.task, metric, universum, splits.sentences, splits.warnings)
 

@@ -17,6 +17,8 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8"),
 )
+# Files that were joined keep their marks. One that is a word of its own stays.
+_LEFT_OVER_MARK = re.compile(r"\A\ufeff+|(?<=\n)\ufeff(?![ \t])")
 _ARCHIVES = (b"PK\x03\x04", b"\x1f\x8b", b"%PDF-", b"\xd0\xcf\x11\xe0")
 _NOT_TEXT = "this is not a text file. Unpack it, or export it as plain text in UTF-8."
 
@@ -39,7 +41,7 @@ def read_text(path: Path) -> str:
     if "\0" in text:
         raise InputError(_NOT_TEXT, path)
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    text = text.lstrip("\ufeff").removesuffix("\x1a")
+    text = _LEFT_OVER_MARK.sub("", text).removesuffix("\x1a")
     if not text.strip():
         raise InputError("the file is empty.", path)
     return text

@@ -1,9 +1,12 @@
 """Readers of labelled files. A new format is one module and one entry in `FORMATS`."""
 
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 from outclass.data.readers import columns, mams, semeval
 from outclass.data.readers.base import AspectLayer, Format, Reading, ReadOptions
+from outclass.data.records import labels_in
 from outclass.data.text import read_text
 from outclass.errors import InputError, suggest
 
@@ -24,7 +27,18 @@ def read_file(path: Path, options: ReadOptions | None = None) -> Reading:
     reading = chosen.read(text, path, options)
     if not reading.sentences:
         raise InputError(f"the file has no sentences. Expected {chosen.description}.", path)
-    return reading
+    return replace(reading, warnings=(*reading.warnings, *_near_duplicates(reading)))
+
+
+def _near_duplicates(reading: Reading) -> list[str]:
+    spellings = defaultdict(list)
+    for label in sorted(labels_in(reading.sentences)):
+        spellings[label.casefold()].append(label)
+    return [
+        f"labels that differ only in case are kept apart: {', '.join(labels)}"
+        for labels in spellings.values()
+        if len(labels) > 1
+    ]
 
 
 def _detect(text: str, path: Path) -> Format:

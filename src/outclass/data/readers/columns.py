@@ -15,6 +15,7 @@ from outclass.errors import InputError
 _DOCUMENT_MARKER = "-DOCSTART-"
 _SPACES = re.compile("[ \t]+")
 _TABS = re.compile(" *\t[ \t]*")
+_TYPED_TAG = re.compile(r'(?:^|[\s,;])"?[BI]-\w[\w-]*"?(?:[\s,;]|$)')
 _LONG_SENTENCE = 1000
 
 
@@ -40,7 +41,10 @@ def _is_row(fields: list[str]) -> bool:
 
 
 def recognises(text: str) -> bool:
-    return any(_is_row(_fields(line)) for _, line in _lines(text))
+    if any(_is_row(_fields(line)) for _, line in _lines(text)):
+        return True
+    # Tags in another layout: reading will say what is wrong, and where.
+    return not text.lstrip().startswith(("{", "[")) and bool(_TYPED_TAG.search(text))
 
 
 def read(text: str, path: Path, options: ReadOptions) -> Reading:
@@ -49,6 +53,8 @@ def read(text: str, path: Path, options: ReadOptions) -> Reading:
     if _is_numbered(blocks):
         word_column = 1
         warnings.append("the first column counts the words, so the second was read as the word")
+    if blocks and all(" " in row[word_column] for block in blocks for row in block.rows):
+        warnings.append("every word holds a space; check that tabs separate all of the columns")
     if long := [block for block in blocks if len(block.rows) > _LONG_SENTENCE]:
         warnings.append(
             f"the sentence at line {long[0].lines[0]} has {len(long[0].rows):,} words; "
@@ -112,12 +118,18 @@ def _usual_width(text: str) -> int:
 
 def _fault(line: str, width: int) -> str:
     fields = _fields(line)
+    unquoted = re.split(r'"?[\s,;]+"?', line.strip('"'))
+    if not is_tag(fields[-1]) and _is_row(unquoted):
+        return (
+            f"{excerpt(line)} has commas, semicolons or quotes around its columns. "
+            "Save the file with tabs between the columns and no quotes."
+        )
     if len(fields) == 1:
         return f"{excerpt(line)} lacks a word or a tag. Write both, with a tab or space between."
     if not is_tag(fields[-1]):
         return (
             f"{excerpt(fields[-1])} is not a tag. The last column holds O, or B-, I-, E- or S- "
-            "and a type, as in B-PER; remove any title or header line."
+            "and a type, as in B-PER. Move the tags there, and remove any title or header line."
         )
     return (
         f"{excerpt(line)} has {len(fields)} columns, but most lines have {width}. "

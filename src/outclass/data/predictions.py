@@ -1,0 +1,127 @@
+"""A file of another tool's predictions, lined up with its gold file."""
+
+import re
+from collections import defaultdict, deque
+from dataclasses import replace
+from itertools import zip_longest
+from pathlib import Path
+
+from outclass.data.readers import FORMATS, Reading, ReadOptions, read_file, semeval
+from outclass.data.readers.base import excerpt
+from outclass.data.records import Annotation, Sentence, labels_in
+from outclass.data.tags import Scheme
+from outclass.data.text import read_text
+from outclass.errors import InputError
+
+_KEY_LINE = re.compile(r"\s*\d+[ \t]+\S+[ \t]*$", re.MULTILINE)
+_SAME_SENTENCES = "Predict the gold file's sentences, with the same words in the same order."
+
+
+def read_gold(path: Path, options: ReadOptions) -> Reading:
+    """A labelled file, or an answer key of `id<TAB>label` lines as SemEval's scorer takes."""
+    text = read_text(path)
+    if not _KEY_LINE.match(text) or any(each.recognises(text) for each in FORMATS.values()):
+        return read_file(path, options)
+    answers = semeval.read_answers(text, path)
+    sentences = tuple(  # a key has no text, so the id stands in for it
+        Sentence(name, (name,), (Annotation(answer.label),)) for name, answer in answers.items()
+    )
+    lines = tuple(answer.line for answer in answers.values())
+    return Reading("relation", semeval.FORMAT.name, sentences, lines)
+
+
+def read_predictions(path: Path, gold: Reading, strict: bool = False) -> Reading:
+    """One predicted sentence for each gold one, ready for `evaluation.metrics.count`.
+
+    The file has gold's format or, for relations, `id<TAB>label` lines.
+    """
+    if gold.task == "relation" and not semeval.recognises(text := read_text(path)):
+        predicted = _from_answers(semeval.read_answers(text, path), gold, path)
+    else:
+        # Any stray I- tag is well formed in IOB1, so that scheme is considered only if gold has it.
+        schemes: tuple[Scheme, ...] = (gold.scheme or "IOB2", "IOB2", "BIOES")
+        options = ReadOptions(gold.format, gold.aspects, tuple(dict.fromkeys(schemes)), strict)
+        predicted = _aligned(read_file(path, options), gold, path)
+    gold_labels = labels_in(gold.sentences)
+    if unknown := sorted(labels_in(predicted.sentences) - gold_labels):
+        if any(semeval.undirected(label) in gold_labels for label in unknown):
+            raise InputError(
+                "the predicted relations have directions, but the gold file's have none. "
+                "Use gold labels with directions; SemEval's are in TEST_FILE_FULL.TXT.",
+                path,
+            )
+        warning = f"labels that the gold file lacks count as wrong: {', '.join(unknown)}"
+        predicted = replace(predicted, warnings=(*predicted.warnings, warning))
+    return predicted
+
+
+def _from_answers(answers: dict[str, semeval.Answer], gold: Reading, path: Path) -> Reading:
+    known = {sentence.id for sentence in gold.sentences}
+    for name, answer in answers.items():
+        if name not in known:
+            raise InputError(
+                f"the gold file has no id {name}. Check that the two files belong together.",
+                path,
+                answer.line,
+            )
+    if missing := [sentence.id for sentence in gold.sentences if sentence.id not in answers]:
+        raise InputError(
+            f"{len(missing):,} of {len(known):,} ids have no prediction, first {missing[0]}. "
+            "Give every id a label.",
+            path,
+        )
+    ordered = [answers[sentence.id] for sentence in gold.sentences]
+    sentences = tuple(
+        replace(sentence, annotations=(replace(sentence.annotations[0], label=answer.label),))
+        for sentence, answer in zip(gold.sentences, ordered, strict=True)
+    )
+    return Reading(gold.task, gold.format, sentences, tuple(answer.line for answer in ordered))
+
+
+def _aligned(predicted: Reading, gold: Reading, path: Path) -> Reading:
+    sentences = []
+    pairs = zip(gold.sentences, gold.lines, predicted.sentences, predicted.lines, strict=False)
+    for truth, gold_line, guess, line in pairs:
+        place = f"the gold sentence at line {gold_line}"
+        if truth.words != guess.words:
+            raise InputError(
+                f"{_difference(truth, guess)} in {place}. {_SAME_SENTENCES}", path, line
+            )
+        if gold.task != "ner":
+            answers = _in_order_of(truth, guess)
+            if answers is None:
+                raise InputError(
+                    f"this sentence marks other arguments or aspects than {place}. "
+                    "Keep the gold file's and change only their labels.",
+                    path,
+                    line,
+                )
+            guess = replace(guess, annotations=answers)
+        sentences.append(guess)
+    if len(predicted.sentences) != len(gold.sentences):
+        raise InputError(
+            f"the number of sentences is {len(predicted.sentences):,}, but in the gold file "
+            f"{len(gold.sentences):,}. {_SAME_SENTENCES}",
+            path,
+        )
+    return replace(predicted, sentences=tuple(sentences))
+
+
+def _difference(truth: Sentence, guess: Sentence) -> str:
+    number, pair = next(
+        (number, pair)
+        for number, pair in enumerate(zip_longest(guess.words, truth.words), start=1)
+        if pair[0] != pair[1]
+    )
+    found, expected = ("missing" if word is None else excerpt(word) for word in pair)
+    return f"word {number} of this sentence is {found}, but {expected}"
+
+
+def _in_order_of(truth: Sentence, guess: Sentence) -> tuple[Annotation, ...] | None:
+    """The guess's annotations in the truth's order, or None if they are about other things."""
+    waiting: defaultdict[Annotation, deque[Annotation]] = defaultdict(deque)
+    for annotation in guess.annotations:
+        waiting[replace(annotation, label="")].append(annotation)
+    queues = (waiting[replace(annotation, label="")] for annotation in truth.annotations)
+    answers = tuple(queue.popleft() for queue in queues if queue)
+    return answers if len(answers) == len(truth.annotations) == len(guess.annotations) else None

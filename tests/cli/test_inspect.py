@@ -1,0 +1,48 @@
+import json
+
+import pytest
+import typer
+from typer.testing import CliRunner
+
+from outclass.cli.inspect import inspect
+
+
+@pytest.fixture
+def run(tmp_path):
+    app = typer.Typer()
+    app.command()(inspect)
+
+    def run(text, *options):
+        (tmp_path / "file").write_text(text)
+        arguments = [str(tmp_path / "file"), *options]
+        return CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
+
+    return run
+
+
+def test_json_counts_entities_by_type(run):
+    text = "Mia B-PER\nBerg I-PER\nin O\nOslo B-LOC\n\nAda B-PER\n"
+    assert json.loads(run(text, "--json")) == {
+        "task": "ner",
+        "format": "columns",
+        "scheme": "IOB2",
+        "sentences": 2,
+        "tokens": 5,
+        "labels": {"PER": 2, "LOC": 1},
+        "warnings": [],
+    }
+
+
+def test_the_layer_of_aspects_can_be_chosen(run):
+    text = """<sentences><sentence><text>Fine tea.</text>
+        <aspectTerm from="5" to="8" polarity="positive"/>
+        <aspectCategory category="price" polarity="neutral"/></sentence></sentences>"""
+    assert json.loads(run(text, "--json"))["labels"] == {"positive": 1}
+    assert json.loads(run(text, "--json", "--aspects", "categories"))["labels"] == {"neutral": 1}
+
+
+def test_labels_are_printed_as_they_are_written_and_warnings_shown(run):
+    shown = run("Mia B-[/bold]:smile:\nin O\nOslo I-[red]\n")
+    assert "[/bold]:smile:" in shown
+    assert "[red]" in shown
+    assert "repaired: 1, the first at line 3" in shown
