@@ -1,0 +1,24 @@
+"""A cell is one point of an experiment's grid; its runs differ only in partition and seed."""
+
+from typing import NamedTuple
+
+CLEAN = "test"
+
+
+class Cell(NamedTuple):
+    study: str
+    dataset: str
+    baseline: str
+    head: str
+    size: str
+    test_set: str
+    metric: str
+    recipe: str
+    encoder: str
+    variant: str
+    entity_share: str
+
+
+CELL = list(Cell._fields)
+METHOD = ["head", "baseline", "recipe", "variant"]
+"""The axes that a comparison may cross. The others are the conditions that both sides share."""

@@ -1,0 +1,64 @@
+"""Which cells are compared with which."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from outclass.errors import InputError, suggest
+from outclass.reporting.cells import CELL, METHOD, Cell
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """Compare a study's cells that match `candidate` with those that match `reference`.
+
+    Both select on head, baseline, recipe and variant. An axis that neither names is equal in a
+    pair. The variant is the exception, as it belongs to the head: a candidate meets the
+    reference's same variant if there is one, and else each of the reference's variants.
+    """
+
+    study: str
+    candidate: Mapping[str, str]
+    reference: Mapping[str, str]
+
+    def __post_init__(self) -> None:
+        for axis in self.named_axes - set(METHOD):
+            raise InputError(f"a comparison cannot select on '{axis}'. {suggest(axis, METHOD)}")
+
+    @property
+    def named_axes(self) -> set[str]:
+        return {*self.candidate, *self.reference}
+
+
+def pair_cells(cells: Iterable[Cell], contrasts: Iterable[Contrast]) -> list[tuple[Cell, Cell]]:
+    """(candidate, reference) pairs. Two cells meet once, the way round that is asked first."""
+    studies = defaultdict(list)
+    for cell in cells:
+        studies[cell.study].append(cell)
+    pairs: dict[frozenset[Cell], tuple[Cell, Cell]] = {}
+    for contrast in contrasts:
+        for candidate, reference in _matches(studies[contrast.study], contrast):
+            if candidate != reference:
+                pairs.setdefault(frozenset((candidate, reference)), (candidate, reference))
+    return list(pairs.values())
+
+
+def _matches(cells: Sequence[Cell], contrast: Contrast) -> Iterator[tuple[Cell, Cell]]:
+    shared = [axis for axis in CELL if axis not in contrast.named_axes | {"variant"}]
+    # Under each setting of the shared axes: the reference methods, each with its variants.
+    references: dict[tuple[str, ...], dict[Cell, list[Cell]]] = defaultdict(dict)
+    for cell in _select(cells, contrast.reference):
+        references[_values(cell, shared)].setdefault(cell._replace(variant=""), []).append(cell)
+    match_variants = "variant" not in contrast.named_axes
+    for cell in _select(cells, contrast.candidate):
+        for variants in references[_values(cell, shared)].values():
+            same = [other for other in variants if match_variants and other.variant == cell.variant]
+            yield from ((cell, other) for other in same or variants)
+
+
+def _select(cells: Sequence[Cell], wanted: Mapping[str, str]) -> list[Cell]:
+    return [cell for cell in cells if _values(cell, wanted) == tuple(wanted.values())]
+
+
+def _values(cell: Cell, axes: Iterable[str]) -> tuple[str, ...]:
+    return tuple(getattr(cell, axis) for axis in axes)

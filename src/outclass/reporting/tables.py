@@ -1,0 +1,148 @@
+"""A report's CSV tables: their columns, and storing them so that every value comes back."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from outclass.errors import InputError
+from outclass.files import write_text
+from outclass.reporting.cells import CELL
+
+REBUILD = "Run the experiment again to rewrite it; finished runs are not retrained."
+
+# A spreadsheet runs a cell that starts with one of these; a leading quote makes it text.
+# The quote itself is listed so that reading can always drop exactly one.
+QUOTED_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "'")
+
+
+@dataclass(frozen=True)
+class Schema:
+    columns: dict[str, type]
+    optional: bool = False
+
+
+def _typed(kind: type, *names: str) -> dict[str, type]:
+    return dict.fromkeys(names, kind)
+
+
+def _cell_without(*axes: str) -> dict[str, type]:
+    return {axis: str for axis in CELL if axis not in axes}
+
+
+_LEADING, _TRAILING = _typed(str, *CELL[:7]), _typed(str, *CELL[7:])
+_REPEAT = _typed(int, "partition", "seed")
+
+SCHEMAS = {
+    "runs": Schema(
+        _LEADING
+        | _REPEAT
+        | {"value": float, "status": str, "run_key": str}
+        | _TRAILING
+        | {"train_sentences": int, "dev_sentences": int, "note": str}
+    ),
+    "summary": Schema(
+        _LEADING
+        | {"n": int}
+        | _typed(float, "mean", "se", "ci_low", "ci_high")
+        | _TRAILING
+        | _typed(int, "planned", "units", "train_sentences", "dev_sentences")
+    ),
+    "comparisons": Schema(
+        _LEADING
+        | {"reference": str, "n": int}
+        | _typed(float, "difference", "ci_low", "ci_high", "p", "p_holm")
+        | _TRAILING
+        | _typed(str, "reference_baseline", "reference_recipe", "reference_variant")
+        | {"test": str, "family": str, "planned": int, "units": int}
+    ),
+    "per-label": Schema(
+        _cell_without("metric")
+        | _REPEAT
+        | _typed(str, "run_key", "label")
+        | _typed(float, "precision", "recall", "f1")
+        | {"support": int, "auc": float},
+        optional=True,
+    ),
+    "timings": Schema(
+        _cell_without("test_set", "metric")
+        | _REPEAT
+        | {"run_key": str, "train_seconds": float, "predict_seconds": float, "device": str},
+        optional=True,
+    ),
+    "skipped": Schema(_typed(str, "study", "what", "reason"), optional=True),
+}
+
+
+def make_table(name: str, rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
+    """The named table with its columns in order and typed, even when there are no rows."""
+    columns = SCHEMAS[name].columns
+    return pd.DataFrame(list(rows), columns=list(columns)).astype(columns)
+
+
+def write_table(folder: Path, name: str, frame: pd.DataFrame) -> None:
+    """Write `folder/NAME.csv`, where `folder` is a report's `tables`."""
+    if frame.empty and name in SCHEMAS:
+        frame = make_table(name, [])
+    text = frame.select_dtypes(exclude="number")
+    safe = frame.assign(**{column: text[column].map(_neutralise) for column in text})
+    content = safe.to_csv(index=False, lineterminator="\n")
+    if "\r" in content:  # minimal quoting misses a lone carriage return
+        content = safe.to_csv(index=False, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    write_text(folder / f"{name}.csv", content)
+
+
+def read_table(folder: Path, name: str) -> pd.DataFrame:
+    """Read `folder/NAME.csv`. An optional table that is absent is empty; extra columns are text."""
+    path, schema = folder / f"{name}.csv", SCHEMAS[name]
+    if schema.optional and not path.exists():
+        return make_table(name, [])
+    try:
+        text = path.read_bytes().decode("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"cannot read the table ({error.strerror}). {REBUILD}", path) from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"the table is not UTF-8 text. {REBUILD}", path) from error
+    reader = csv.reader(io.StringIO(text, newline=""), strict=True)
+    try:
+        kinds = _column_kinds(next(reader, []), schema)
+        rows = [_parse_row(row, kinds) for row in reader if row]
+    except (csv.Error, ValueError) as error:
+        raise InputError(f"{error}. {REBUILD}", path, max(reader.line_num, 1)) from error
+    return pd.DataFrame(rows, columns=list(kinds)).astype(kinds)
+
+
+def _neutralise(value: Any) -> Any:
+    return f"'{value}" if isinstance(value, str) and value.startswith(QUOTED_STARTS) else value
+
+
+def _column_kinds(header: list[str], schema: Schema) -> dict[str, type]:
+    if absent := [column for column in schema.columns if column not in header]:
+        raise ValueError(f"the header lacks {', '.join(absent)}")
+    return {column: schema.columns.get(column, str) for column in header}
+
+
+def _parse_row(row: list[str], kinds: dict[str, type]) -> list[Any]:
+    if len(row) != len(kinds):
+        raise ValueError(f"expected {len(kinds)} fields but found {len(row)}")
+    return [
+        field.removeprefix("'") if kind is str else _parse_number(field, column, kind)
+        for field, (column, kind) in zip(row, kinds.items(), strict=True)
+    ]
+
+
+def _parse_number(field: str, column: str, kind: type) -> float:
+    try:
+        number = float(field or "nan")
+        valid = number.is_integer() if kind is int else not math.isinf(number)
+    except ValueError:
+        valid = False
+    if not valid:
+        wanted = "a whole number" if kind is int else "a number"
+        raise ValueError(f"'{column}' must be {wanted}, not '{field}'")
+    return number
