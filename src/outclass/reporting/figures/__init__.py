@@ -1,0 +1,58 @@
+"""The figures of a report. To add one, write a function of a study and list it in `FIGURES`."""
+
+import re
+import warnings
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from outclass.files import atomic
+from outclass.reporting.figures.curves import learning_curves
+from outclass.reporting.figures.dots import dot_plots
+from outclass.reporting.figures.plot import Plot
+from outclass.reporting.figures.style import house_style
+from outclass.reporting.stored import Report, Study
+
+FIGURES: list[Callable[[Study], Iterable[Plot]]] = [learning_curves, dot_plots]
+
+
+@dataclass(frozen=True)
+class SavedFigure:
+    study: str
+    stem: str
+    caption: str
+    inches: float
+
+
+def draw_figures(report: Report, folder: Path) -> list[SavedFigure]:
+    """Replace `folder` with every figure as PNG and PDF."""
+    saved: dict[str, SavedFigure] = {}
+    with atomic(folder) as draft, house_style():
+        draft.mkdir()
+        for study in report.studies():
+            for plot in (plot for draw in FIGURES for plot in draw(study)):
+                stem = re.sub(r"[^a-z0-9]+", "-", f"{study.name}-{plot.name}".lower())
+                stem = stem[:120].strip("-")
+                if stem in saved:
+                    stem = f"{stem}_{len(saved)}"
+                _save(plot.figure, draft / stem)
+                saved[stem] = SavedFigure(
+                    study.name, stem, plot.caption, plot.figure.get_figwidth()
+                )
+    return list(saved.values())
+
+
+def _save(figure: Figure, stem: Path) -> None:
+    with warnings.catch_warnings():
+        # The font lacks some scripts; the caption on the page has the name in full.
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        # Laying out is the slow part, so it is done once for both formats.
+        if engine := figure.get_layout_engine():
+            engine.execute(figure)
+            figure.set_layout_engine(None)
+        # Without dates and versions, the same tables give the same bytes.
+        figure.savefig(stem.with_suffix(".png"), metadata={"Software": None})
+        unstamped = dict.fromkeys(["CreationDate", "Creator", "Producer"])
+        figure.savefig(stem.with_suffix(".pdf"), metadata=unstamped)

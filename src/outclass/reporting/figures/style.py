@@ -1,0 +1,63 @@
+"""One look for all figures. A head keeps its colour and marker in every report."""
+
+from contextlib import AbstractContextManager
+from typing import NamedTuple
+
+import matplotlib.style
+
+from outclass.files import digest
+
+
+class Look(NamedTuple):
+    color: str
+    marker: str
+
+
+# Okabe and Ito's palette, then Paul Tol's muted one. The marker tells close colours apart.
+HEADS = {
+    "softmax": Look("#333333", "o"),
+    "crf": Look("#E69F00", "s"),
+    "ova-bce": Look("#56B4E9", "v"),
+    "ova-auc": Look("#0072B2", "^"),
+    "ova-auc-maml": Look("#332288", "<"),
+    "comauc": Look("#009E73", ">"),
+    "coolu": Look("#D55E00", "D"),
+    "oecc": Look("#CC79A7", "P"),
+    "adb": Look("#882255", "X"),
+    "npair-softmax": Look("#999933", "p"),
+    "expected-f1": Look("#888888", "h"),
+}
+SPARE_COLOURS = ("#117733", "#AA4499", "#44AA99", "#CC6677", "#6699CC", "#997700", "#661100")
+SPARE_MARKERS = ("*", "d", "H", "8")
+LINE_STYLES = ("solid", "dashed", "dotted", "dashdot", (0, (8, 2)), (0, (4, 1, 1, 1, 1, 1)))
+
+SETTINGS = {
+    "font.size": 9.5,
+    "text.parse_math": False,  # names come from users, and may hold a "$"
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#888888",
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "axes.titlesize": 9.5,
+    "axes.titlelocation": "left",
+    "grid.color": "#E8E8E8",
+    "legend.frameon": False,
+    "legend.handlelength": 3.2,
+    "lines.linewidth": 1.6,
+    "lines.markersize": 5.5,
+    "pdf.fonttype": 42,
+    "savefig.dpi": 140,
+}
+
+
+def look(head: str) -> Look:
+    """A plug-in's look follows from its name alone, and is never that of a built-in head."""
+    marker, colour = divmod(int(digest(head), 16), len(SPARE_COLOURS))
+    spare = Look(SPARE_COLOURS[colour], SPARE_MARKERS[marker % len(SPARE_MARKERS)])
+    return HEADS.get(head, spare)
+
+
+def house_style() -> AbstractContextManager[None]:
+    """Also sets aside the user's matplotlibrc, so that figures come out the same for everyone."""
+    return matplotlib.style.context(["default", SETTINGS])

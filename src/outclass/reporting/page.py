@@ -1,0 +1,79 @@
+"""Draws a report's figures and its self-contained page from the stored tables alone."""
+
+from base64 import b64encode
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TypeVar
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from outclass.evaluation.power import ALPHA, TESTS
+from outclass.files import write_text
+from outclass.reporting import wording
+from outclass.reporting.figures import draw_figures
+from outclass.reporting.figures.style import look
+from outclass.reporting.findings import findings
+from outclass.reporting.stored import read_report
+from outclass.reporting.views import PROBLEM_VIEWS, STUDY_VIEWS
+from outclass.reporting.views.grid import Grid
+
+Subject = TypeVar("Subject")
+
+
+def draw_report(folder: Path) -> Path:
+    """Read `folder/tables`, write `folder/figures` and `folder/index.html`, and return the last."""
+    report = read_report(folder)
+    figures = draw_figures(report, folder / "figures")
+    studies = [
+        {
+            "name": study.name,
+            "about": report.about.studies.get(study.name),
+            "findings": [(part, findings(part)) for part in study.parts()],
+            "figures": [figure for figure in figures if figure.study == study.name],
+            "grids": _grids(STUDY_VIEWS, study),
+        }
+        for study in report.studies()
+    ]
+    runs = report.tables["runs"].drop_duplicates("run_key")
+    html = (
+        _environment(folder)
+        .get_template("page.html")
+        .render(
+            about=report.about,
+            studies=studies,
+            problems=_grids(PROBLEM_VIEWS, report),
+            planned=len(runs),
+            finished=int((runs["status"] == "ok").sum()),
+            test=TESTS.get(report.about.test, report.about.test),
+            alpha=ALPHA,
+        )
+    )
+    page = folder / "index.html"
+    write_text(page, html)
+    return page
+
+
+def _grids(views: Iterable[Callable[[Subject], Iterable[Grid]]], subject: Subject) -> list[Grid]:
+    grids = [grid for view in views for grid in view(subject) if grid.rows]
+    return sorted(grids, key=lambda grid: grid.folded)
+
+
+def _environment(folder: Path) -> Environment:
+    def embedded(stem: str) -> str:
+        image = (folder / "figures" / f"{stem}.png").read_bytes()
+        return f"data:image/png;base64,{b64encode(image).decode()}"
+
+    environment = Environment(
+        loader=PackageLoader("outclass.reporting"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        embedded=embedded,
+        colour=lambda head: look(head).color,
+        counted=wording.counted,
+        metric_name=wording.metric_name,
+    )
+    return environment

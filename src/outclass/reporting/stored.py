@@ -1,0 +1,66 @@
+"""A report's stored tables, as the findings, figures and views read them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from outclass.errors import InputError
+from outclass.reporting.about import FILE_NAME, About, AboutDataset, read_about
+from outclass.reporting.cells import CLEAN
+from outclass.reporting.tables import REBUILD, SCHEMAS, read_table
+from outclass.reporting.wording import Naming
+
+
+@dataclass(frozen=True)
+class Report:
+    about: About
+    tables: dict[str, pd.DataFrame]
+
+    def studies(self) -> list["Study"]:
+        names = dict.fromkeys([*self.about.studies, *self.tables["summary"]["study"]])
+        return [Study(self, name) for name in names]
+
+
+@dataclass(frozen=True)
+class Study:
+    report: Report
+    name: str
+
+    def table(self, name: str) -> pd.DataFrame:
+        table = self.report.tables[name]
+        return table[table["study"] == self.name]
+
+    def parts(self) -> Iterator["Part"]:
+        for dataset, cells in self.table("summary").groupby("dataset", sort=False):
+            yield Part(self, dataset, self.report.about.datasets[dataset], Naming.of(cells))
+
+
+@dataclass(frozen=True)
+class Part:
+    """One dataset's share of a study."""
+
+    study: Study
+    dataset: str
+    about: AboutDataset
+    naming: Naming
+
+    def table(self, name: str) -> pd.DataFrame:
+        table = self.study.table(name)
+        return table[table["dataset"] == self.dataset]
+
+    def headline(self, name: str) -> pd.DataFrame:
+        """The rows for the task's official metric on the clean test set."""
+        table = self.table(name)
+        return table[(table["metric"] == self.about.metric) & (table["test_set"] == CLEAN)]
+
+
+def read_report(folder: Path) -> Report:
+    tables = folder / "tables"
+    if not tables.is_dir():
+        raise InputError("not a report: it has no 'tables' folder. Name reports/NAME.", folder)
+    report = Report(read_about(tables), {name: read_table(tables, name) for name in SCHEMAS})
+    if unknown := sorted(set(report.tables["summary"]["dataset"]) - set(report.about.datasets)):
+        raise InputError(f"dataset '{unknown[0]}' is not described. {REBUILD}", tables / FILE_NAME)
+    return report

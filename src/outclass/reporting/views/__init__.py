@@ -1,0 +1,23 @@
+"""The tables on the page. To add one, write a function that yields grids and list it here."""
+
+from collections.abc import Callable, Iterable
+
+from outclass.reporting.stored import Report, Study
+from outclass.reporting.views.comparisons import comparison_grids
+from outclass.reporting.views.grid import Grid
+from outclass.reporting.views.labels import label_grids
+from outclass.reporting.views.problems import failure_grids, remark_grids, skipped_grids
+from outclass.reporting.views.scores import score_grids
+from outclass.reporting.views.timings import timing_grids
+
+STUDY_VIEWS: list[Callable[[Study], Iterable[Grid]]] = [
+    score_grids,
+    comparison_grids,
+    label_grids,
+    timing_grids,
+]
+PROBLEM_VIEWS: list[Callable[[Report], Iterable[Grid]]] = [
+    failure_grids,
+    skipped_grids,
+    remark_grids,
+]

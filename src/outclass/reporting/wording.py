@@ -1,0 +1,94 @@
+"""How scores, sizes and methods are written for people, the same in text, tables and figures."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+Row = Any  # one of a table's `itertuples()`
+
+ABSENT = "–"
+AXES = ("baseline", "recipe", "encoder", "entity_share")
+
+
+def points(score: float, signed: bool = False) -> str:
+    if math.isnan(score):
+        return ABSENT
+    rounded = round(100 * score, 1) or 0.0  # never "−0.0"
+    return format(rounded, "+.1f" if signed and rounded else ".1f").replace("-", "−")
+
+
+def interval(row: Row, signed: bool = False) -> str:
+    if math.isnan(row.ci_low):
+        return ""
+    return f"{points(row.ci_low, signed)} to {points(row.ci_high, signed)}"
+
+
+def p_value(p: float) -> str:
+    if math.isnan(p):
+        return ABSENT
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def completed(row: Row, noun: str) -> str:
+    """Either "5 runs" or, when some did not finish, "8 of 10 runs"."""
+    planned = counted(row.planned, noun)
+    return planned if row.n == row.planned else f"{row.n} of {planned}"
+
+
+def metric_name(metric: str) -> str:
+    return {"f1": "F1", "auc": "AUC"}.get(metric, metric)
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def sorted_sizes(sizes: Iterable[str]) -> list[str]:
+    return sorted(set(sizes), key=lambda size: int(size) if size.isdecimal() else math.inf)
+
+
+def axis_name(axis: str, value: str) -> str:
+    if axis == "entity_share":
+        return f"entity share {value or 'as in the corpus'}"
+    return f"{axis} {value or 'none'}"
+
+
+@dataclass(frozen=True)
+class Naming:
+    """Names cells by what tells them apart, and says once what they have in common."""
+
+    varying: tuple[str, ...]
+    common: str
+
+    @classmethod
+    def of(cls, cells: pd.DataFrame) -> "Naming":
+        values = {axis: cells[axis].unique() for axis in AXES}
+        constant = {axis: found[0] for axis, found in values.items() if len(found) == 1}
+        common = ", ".join(axis_name(axis, value) for axis, value in constant.items() if value)
+        return cls(tuple(axis for axis in AXES if axis not in constant), common)
+
+    def method(self, row: Row, omit: Iterable[str] = ()) -> str:
+        details = [
+            axis_name(axis, getattr(row, axis)) if axis == "entity_share" else getattr(row, axis)
+            for axis in ("variant", *self.varying)
+            if axis not in omit and getattr(row, axis)
+        ]
+        return f"{row.head} ({', '.join(details)})" if details else str(row.head)
+
+    def reference(self, comparison: Row, omit: Iterable[str] = ()) -> str:
+        return self.method(
+            comparison._replace(
+                head=comparison.reference,
+                baseline=comparison.reference_baseline,
+                recipe=comparison.reference_recipe,
+                variant=comparison.reference_variant,
+            ),
+            omit,
+        )

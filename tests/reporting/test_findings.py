@@ -1,0 +1,60 @@
+import pytest
+from reporting.made_up import cell, grid, runs, store
+
+from outclass.reporting.findings import findings
+from outclass.reporting.stored import read_report
+
+SOFTMAX = cell("softmax", [0.50, 0.52, 0.48])
+
+
+@pytest.fixture
+def told(tmp_path):
+    def tell(*cells):
+        (study,) = read_report(store(tmp_path, runs(*cells))).studies()
+        return " ".join(findings(next(study.parts())))
+
+    return tell
+
+
+def test_a_clear_lead(told):
+    assert told(SOFTMAX, cell("crf", [0.60, 0.63, 0.57])) == (
+        "With 20 training sentences, crf scored highest: F1 60.0 (95% interval 52.5 to 67.5; "
+        "3 runs). It leads softmax by 10.0 points, which is more than chance explains "
+        "(95% interval +7.5 to +12.5; corrected p = 0.003)."
+    )
+
+
+def test_a_winning_reference_meets_the_runner_up(told):
+    text = told(SOFTMAX, cell("adb", [0.1, 0.2, 0.1]), cell("crf", [0.50, 0.49, 0.48]))
+    assert "It leads crf by 1.0 points, which these runs cannot tell from chance" in text
+    assert "interval −3.3 to +5.3" in text
+    assert "1 for the reference, 1 undecided" in text
+
+
+def test_one_run_decides_nothing(told):
+    text = told(cell("softmax", [0.2]), cell("crf", [0.9]))
+    assert "one independent pair cannot show" in text
+    assert "interval" not in text
+
+
+def test_a_lead_that_failures_made_is_exposed(told):
+    text = told(cell("softmax", [0.1, 0.6, 0.7]), cell("crf", [None, 0.55, 0.6]))
+    assert "2 of 3 runs). It trails softmax by 7.5 points in the 2 of 3 pairs" in text
+    assert "1 of 6 runs did not finish" in text
+
+
+def test_zero_scores_come_with_their_reason(told):
+    note = "predicts only the Universum"
+    text = told(cell("softmax", [0, 0], note=note), cell("crf", [0, 0], note=note))
+    assert "softmax and crf tied for the highest F1 0.0" in text
+    assert "4 runs of softmax, crf: predicts only the Universum." in text
+
+
+def test_nothing_finished(told):
+    assert "no run finished" in told(cell("softmax", [None]), cell("crf", [None]))
+
+
+def test_a_long_curve_is_told_by_its_ends(told):
+    text = told(*grid(["softmax", "crf"], size=["100", "all", "20", "50"]))
+    assert text.count("With ") == 2
+    assert text.index("With 20 training") < text.index("With all 2,400 training")
