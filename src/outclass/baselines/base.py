@@ -1,0 +1,64 @@
+"""What the training loop needs from an architecture."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from torch import Tensor, nn
+
+from outclass.data.labels import Labels
+from outclass.data.records import Sentence
+from outclass.encoders.pieces import Text
+from outclass.encoders.transformer import Encoded, Encoder
+from outclass.evaluation.scores import gold_labels
+from outclass.heads.base import Candidates
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    """Everything that a baseline is built from."""
+
+    encoder: Encoder
+    labels: Labels
+    width: int  # of the last layer, as the head asks
+    options: Any
+    facts: dict[str, Any]  # what `survey` found
+
+
+class Baseline(nn.Module):
+    """A subclass builds its layers from the blueprint and gives `forward`."""
+
+    def __init__(self, blueprint: Blueprint):
+        super().__init__()
+        self.encoder = blueprint.encoder
+        self.labels = blueprint.labels
+        self.options = blueprint.options
+        self.facts = blueprint.facts
+
+    @classmethod
+    def survey(cls, sentences: Sequence[Sentence]) -> dict[str, Any]:
+        """Facts about the training sample that shape the layers, such as vocabularies, as JSON."""
+        return {}
+
+    def texts(self, sentence: Sentence) -> list[Text]:
+        """What the encoder reads for this sentence."""
+        return [Text(sentence.words)]
+
+    def places(self, sentence: Sentence) -> list[tuple[int, int]]:
+        """The candidates' half-open ranges, in the order of their rows."""
+        count = len(sentence.words if self.labels.unit == "token" else sentence.annotations)
+        return [(index, index + 1) for index in range(count)]
+
+    def forward(self, sentences: Sequence[Sentence]) -> Candidates:
+        raise NotImplementedError
+
+    def read(self, sentences: Sequence[Sentence]) -> Encoded:
+        return self.encoder([text for sentence in sentences for text in self.texts(sentence)])
+
+    def candidates(self, sentences: Sequence[Sentence], features: Tensor) -> Candidates:
+        """Attach places and labels to the rows. Heads always compute in float32."""
+        places = [(i, *place) for i, one in enumerate(sentences) for place in self.places(one)]
+        where = np.array(places, dtype=np.int64).reshape(-1, 3)
+        labels = self.encoder.indices(gold_labels(sentences, where, self.labels))
+        return Candidates(features.float(), labels, where)

@@ -1,0 +1,36 @@
+"""Sentence classification about an aspect: a term is marked, and a category is a second segment."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import nn
+
+from outclass.baselines.aspects import category_range, category_words, mean_of_ranges
+from outclass.baselines.base import Baseline, Blueprint
+from outclass.baselines.markers import mark
+from outclass.data.records import Annotation, Sentence
+from outclass.encoders.dropout import Dropout
+from outclass.encoders.pieces import Text
+from outclass.heads.base import Candidates
+
+
+class Classifier(Baseline):
+    def __init__(self, blueprint: Blueprint):
+        super().__init__(blueprint)
+        self.output = nn.Sequential(
+            Dropout(self.options.dropout), nn.Linear(2 * self.encoder.width, blueprint.width)
+        )
+
+    def texts(self, sentence: Sentence) -> list[Text]:
+        return [Text(mark(sentence, a).words, category_words(a)) for a in sentence.annotations]
+
+    def forward(self, sentences: Sequence[Sentence]) -> Candidates:
+        encoded = self.read(sentences)
+        aspects = mean_of_ranges(encoded, [_aspect(s, a) for s in sentences for a in s.annotations])
+        return self.candidates(sentences, self.output(torch.cat([encoded.summaries, aspects], 1)))
+
+
+def _aspect(sentence: Sentence, annotation: Annotation) -> tuple[int, int]:
+    if annotation.spans:
+        return annotation.spans[0].start, annotation.spans[0].end + 2  # with its markers
+    return category_range(sentence, annotation)

@@ -1,0 +1,29 @@
+"""Relation classification from the states of the opening markers (Baldini Soares et al., 2019)."""
+
+from collections.abc import Sequence
+
+from torch import nn
+
+from outclass.baselines.base import Baseline, Blueprint
+from outclass.baselines.markers import mark_all
+from outclass.data.records import Sentence
+from outclass.encoders.dropout import Dropout
+from outclass.encoders.pieces import Text
+from outclass.heads.base import Candidates
+
+
+class EntityMarker(Baseline):
+    def __init__(self, blueprint: Blueprint):
+        super().__init__(blueprint)
+        self.output = nn.Sequential(
+            Dropout(self.options.dropout), nn.Linear(2 * self.encoder.width, blueprint.width)
+        )
+
+    def texts(self, sentence: Sentence) -> list[Text]:
+        return [Text(marked.words) for marked in mark_all(sentence)]
+
+    def forward(self, sentences: Sequence[Sentence]) -> Candidates:
+        encoded = self.read(sentences)
+        openings = [marked.openings for sentence in sentences for marked in mark_all(sentence)]
+        words = self.encoder.indices(openings) + self.encoder.indices(encoded.offsets)[:, None]
+        return self.candidates(sentences, self.output(encoded.first_pieces()[words].flatten(1)))

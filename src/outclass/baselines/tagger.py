@@ -1,0 +1,21 @@
+"""Token classification, as in BERT (Devlin et al., 2019)."""
+
+from collections.abc import Sequence
+
+from torch import nn
+
+from outclass.baselines.base import Baseline, Blueprint
+from outclass.data.records import Sentence
+from outclass.encoders.dropout import Dropout
+from outclass.heads.base import Candidates
+
+
+class Tagger(Baseline):
+    def __init__(self, blueprint: Blueprint):
+        super().__init__(blueprint)
+        self.output = nn.Sequential(
+            Dropout(self.options.dropout), nn.Linear(self.encoder.width, blueprint.width)
+        )
+
+    def forward(self, sentences: Sequence[Sentence]) -> Candidates:
+        return self.candidates(sentences, self.output(self.read(sentences).first_pieces()))

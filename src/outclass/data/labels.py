@@ -1,0 +1,42 @@
+"""What a model chooses among."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from outclass.data.records import Sentence, labels_in
+
+# What one candidate is: a word to tag, a span of words, or an example that the corpus marks.
+Unit = Literal["token", "span", "example"]
+UNIVERSUM = 0
+UNKNOWN = -1
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Label names by index. The first is the Universum, the "other" class."""
+
+    names: tuple[str, ...]
+    unit: Unit = "example"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "names", tuple(self.names))
+        if len(self.names) < 2 or len(set(self.names)) < len(self.names):
+            raise ValueError("labels are the Universum and at least one target, each named once")
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @classmethod
+    def of(cls, sentences: Iterable[Sentence], universum: str, unit: Unit) -> "Labels":
+        targets = sorted(labels_in(sentences) - {universum})
+        if unit == "token":
+            targets = [f"{prefix}-{name}" for name in targets for prefix in "BI"]
+        return cls((universum, *targets), unit)
+
+    def groups(self) -> dict[str, list[int]]:
+        """Indices by kind: tags fall into B, I and O; other labels into targets and Universum."""
+        groups: dict[str, list[int]] = {}
+        for index, name in enumerate(self.names[1:], start=1):
+            groups.setdefault(name[0] if self.unit == "token" else "target", []).append(index)
+        return groups | {"O" if self.unit == "token" else "Universum": [UNIVERSUM]}

@@ -1,0 +1,89 @@
+"""Words to sub-words, and sub-words to windows that fit the encoder."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+
+class Text(NamedTuple):
+    """What the encoder reads: a sentence, and perhaps a second segment."""
+
+    words: tuple[str, ...]
+    second: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """A text's sub-words, without the special tokens at its two ends.
+
+    Word i has pieces `starts[i]` up to `ends[i]`; the second segment's words follow the first's.
+    """
+
+    ids: np.ndarray
+    types: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+
+
+class Window(NamedTuple):
+    """Pieces `start` to `end` are read together, and `keep` are the ones it speaks for."""
+
+    start: int
+    end: int
+    keep: range
+
+
+def windows(length: int, limit: int) -> list[Window]:
+    """Half-overlapping windows. Each piece is kept from the one where it has most context."""
+    starts = [*range(0, length - limit, max(limit // 2, 1)), max(length - limit, 0)]
+    handovers = [0, *((left + right + limit) // 2 for left, right in pairwise(starts)), length]
+    return [
+        Window(start, min(start + limit, length), range(*kept))
+        for start, kept in zip(starts, pairwise(handovers), strict=True)
+    ]
+
+
+class Splitter:
+    """Splits each word alone, so alignment holds for any tokenizer and each word is split once."""
+
+    def __init__(self, tokenizer: Any):
+        self.tokenizer = tokenizer
+        self._known: dict[str, list[int]] = {}
+        stand_ins = (tokenizer.unk_token_id, tokenizer.eos_token_id, 0)
+        self._unknown = next(token for token in stand_ins if token is not None)
+
+        probe = tokenizer("a", "b", return_token_type_ids=True, return_special_tokens_mask=True)
+        ids, special = probe["input_ids"], probe["special_tokens_mask"]
+        content = [position for position, flag in enumerate(special) if not flag]
+        self.prefix: list[int] = ids[: content[0]]
+        self.suffix: list[int] = ids[content[-1] + 1 :]
+        self._separator = [ids[i] for i in range(content[0], content[-1]) if special[i]]
+        self._second_type: int = probe["token_type_ids"][content[-1]]
+
+    def learn(self, texts: Iterable[Text]) -> None:
+        words = chain.from_iterable(chain.from_iterable(texts))
+        if new := [word for word in dict.fromkeys(words) if word not in self._known]:
+            # The space marks a word's start for byte-level BPE; other tokenizers ignore it.
+            split = self.tokenizer(
+                [f" {word}" for word in new],
+                add_special_tokens=False,
+                split_special_tokens=True,
+                verbose=False,
+            )
+            for word, ids in zip(new, split["input_ids"], strict=True):
+                self._known[word] = ids or [self._unknown]
+
+    def split(self, text: Text) -> Pieces:
+        self.learn([text])
+        first, second = ([self._known[word] for word in segment] for segment in text)
+        separator = self._separator if second else []
+        ids = np.fromiter(chain(*first, separator, *second), dtype=np.int64)
+        widths = np.array([len(word) for word in first + second])
+        ends = widths.cumsum()
+        ends[len(first) :] += len(separator)
+        types = np.zeros_like(ids)
+        types[ends[len(first) - 1] + len(separator) :] = self._second_type
+        return Pieces(ids, types, ends - widths, ends)

@@ -1,0 +1,152 @@
+"""Any Hugging Face encoder, from words to vectors."""
+
+import inspect
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from outclass.encoders import packed
+from outclass.encoders.dropout import replace_dropout
+from outclass.encoders.embedding import TrainedRows
+from outclass.encoders.padded import run_padded
+from outclass.encoders.pieces import Pieces, Splitter, Text, windows
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """A batch of texts, laid end to end.
+
+    `pieces` is [pieces, width]. Word i has pieces `starts[i]` up to `ends[i]`, and text t has
+    `lengths[t]` words. `summaries` is [texts, width]: the [CLS] state, or else the mean.
+    """
+
+    pieces: Tensor
+    starts: Tensor
+    ends: Tensor
+    lengths: list[int]
+    summaries: Tensor
+
+    @property
+    def offsets(self) -> list[int]:
+        """The index of each text's first word."""
+        return [0, *accumulate(self.lengths)][:-1]
+
+    def first_pieces(self) -> Tensor:
+        return self.pieces.index_select(0, self.starts)
+
+    def mean_of(self, first_words: Sequence[int], end_words: Sequence[int]) -> Tensor:
+        """[ranges, width]: the mean over the pieces of each half-open range of words."""
+        starts = self.starts[list(first_words)]
+        return _range_means(self.pieces, starts, self.ends[[end - 1 for end in end_words]] - starts)
+
+
+class Encoder(nn.Module):
+    def __init__(
+        self, model: Any, splitter: Splitter, max_length: int = 512, dropout: float | None = None
+    ):
+        super().__init__()
+        self.model = model
+        self.splitter = splitter
+        self.trained_rows: TrainedRows | None = None
+        config = model.config
+        self.width: int = config.hidden_size
+        self.packs = packed.can_pack(config)
+        if self.packs:
+            model.set_attn_implementation(packed.ATTENTION)
+        replace_dropout(model, dropout)
+
+        positions = getattr(config, "max_position_embeddings", 0) - packed.first_position(config)
+        limits = (max_length, splitter.tokenizer.model_max_length, positions)
+        specials = len(splitter.prefix) + len(splitter.suffix)
+        self.window = int(min(limit for limit in limits if limit > 0)) - specials
+        self.reads_types = (
+            getattr(config, "type_vocab_size", 0) > 1
+            and "token_type_ids" in inspect.signature(model.forward).parameters
+        )
+
+    @property
+    def device(self) -> torch.device:
+        return self.model.device
+
+    def indices(self, values: Any) -> Tensor:
+        return torch.as_tensor(values, dtype=torch.long, device=self.device)
+
+    def embed(self, ids: Tensor) -> Tensor:
+        vectors = self.model.get_input_embeddings()(ids)
+        return vectors if self.trained_rows is None else self.trained_rows(ids, vectors)
+
+    def forward(self, texts: Sequence[Text]) -> Encoded:
+        self.splitter.learn(texts)
+        return self.encode([self.splitter.split(text) for text in texts])
+
+    def encode(self, texts: Sequence[Pieces]) -> Encoded:
+        """A text longer than the encoder's limit is read in overlapping windows."""
+        prefix, suffix = self.splitter.prefix, self.splitter.suffix
+        ids: list[Any] = []
+        types: list[Any] = []
+        lengths, kept, openings, window_counts, position = [], [], [], [], 0
+        for text in texts:
+            cuts = windows(len(text.ids), self.window)
+            window_counts.append(len(cuts))
+            for start, end, keep in cuts:
+                ids += [prefix, text.ids[start:end], suffix]
+                types += [[0] * len(prefix), text.types[start:end]]
+                types.append([text.types[end - 1]] * len(suffix))
+                kept.append(np.arange(keep.start, keep.stop) + position + len(prefix) - start)
+                openings.append(position)
+                lengths.append(len(prefix) + end - start + len(suffix))
+                position += lengths[-1]
+
+        run = packed.run_packed if self.packs else run_padded
+        type_ids = self.indices(np.concatenate(types)) if self.reads_types else None
+        states = run(self.model, self.embed(self.indices(np.concatenate(ids))), type_ids, lengths)
+        pieces = states.index_select(0, self.indices(np.concatenate(kept)))
+
+        sizes = [len(text.ids) for text in texts]
+        pooled, counts = (states[openings], window_counts) if prefix else (pieces, sizes)
+        summaries = _range_means(pooled, self.indices(_starts(counts)), self.indices(counts))
+        shifted = list(zip(texts, _starts(sizes), strict=True))
+        return Encoded(
+            pieces,
+            self.indices(np.concatenate([text.starts + shift for text, shift in shifted])),
+            self.indices(np.concatenate([text.ends + shift for text, shift in shifted])),
+            [len(text.starts) for text in texts],
+            summaries,
+        )
+
+    @contextmanager
+    def training_on(self, texts: Sequence[Text]) -> Iterator[None]:
+        """Within this block, only the embedding rows of these texts learn."""
+        table = self.model.get_input_embeddings()
+        if type(table) is not nn.Embedding:  # a subclass may scale what it looks up
+            yield
+            return
+        self.splitter.learn(texts)
+        used = [self.splitter.split(text).ids for text in texts]
+        specials = self.splitter.tokenizer.all_special_ids
+        ids = self.indices(np.unique(np.concatenate([specials, *used])))
+        self.trained_rows = TrainedRows(table, ids[ids < table.num_embeddings])
+        table.requires_grad_(False)
+        try:
+            yield
+        finally:
+            self.trained_rows.write_to(table)
+            self.trained_rows = None
+            table.requires_grad_(True)
+
+
+def _starts(counts: Sequence[int]) -> np.ndarray:
+    return np.cumsum(counts) - counts
+
+
+def _range_means(rows: Tensor, starts: Tensor, counts: Tensor) -> Tensor:
+    offsets = counts.cumsum(0) - counts
+    members = torch.arange(int(counts.sum()), device=rows.device)
+    members += (starts - offsets).repeat_interleave(counts)
+    return nn.functional.embedding_bag(members, rows.float(), offsets, mode="mean")

@@ -1,0 +1,134 @@
+"""The interface between a network, its decision layer and the training loop."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.optim import AdamW, Optimizer
+
+from outclass.data.labels import Labels
+from outclass.methods.training import Training
+from outclass.settings import Settings
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """The things to label, one a row: words, spans, argument pairs or aspects."""
+
+    features: Tensor  # [n, head.width], the output of the network's last layer
+    labels: Tensor | None = None  # [n]; 0 is the Universum
+    where: np.ndarray | None = None  # [n, 3]: the sentence, and a half-open range within it
+    soft_targets: Tensor | None = None  # [n, labels]
+    weights: Tensor | None = None  # [n]
+    auxiliary_loss: Tensor | None = None  # the network's own; the loop adds it
+
+    @property
+    def gold(self) -> Tensor:
+        if self.labels is None:
+            raise ValueError("these candidates have no labels to learn from")
+        return self.labels
+
+    def mean(self, losses: Tensor) -> Tensor:
+        """The weighted mean of a loss for each row."""
+        return (losses if self.weights is None else losses * self.weights).mean()
+
+
+Loss = Callable[[Candidates], Tensor]
+ParameterGroups = list[dict[str, Any]]
+
+
+def adamw(groups: ParameterGroups, training: Training) -> Optimizer:
+    return AdamW(
+        groups,
+        betas=training.betas,
+        eps=training.epsilon,
+        weight_decay=training.weight_decay,
+        fused=True,
+    )
+
+
+@dataclass(frozen=True)
+class Phase:
+    """A stretch of training with its own optimiser and schedule."""
+
+    name: str
+    losses: Sequence[Loss]  # every batch takes one optimiser step for each
+    share: float = 1.0  # of the run's epochs
+    rate: float = 1.0  # multiplies the network's learning rates
+    head_lr: float | None = None  # for the head's own parameters
+    optimiser: Callable[[ParameterGroups, Training], Optimizer] = adamw
+    start: Callable[[Candidates], None] | None = None  # first sees the whole training sample
+
+
+class Head(nn.Module):
+    """Turns the rows of a last layer into losses, scores and decisions.
+
+    A subclass gives `loss`. If the rows are not themselves the logits, it also gives `width` and
+    `logits`.
+    """
+
+    Options: ClassVar[type[Settings]] = Settings
+    options: Any
+
+    def __init__(self, labels: Labels, options: Settings | None = None):
+        super().__init__()
+        self.labels = labels
+        self.options = options or self.Options()
+
+    @property
+    def width(self) -> int:
+        """How many outputs the network's last layer must have."""
+        return len(self.labels)
+
+    def loss(self, batch: Candidates) -> Tensor:
+        raise NotImplementedError
+
+    def logits(self, batch: Candidates) -> Tensor:
+        """[n, labels]"""
+        return batch.features
+
+    def scores(self, batch: Candidates) -> Tensor:
+        """[n, labels], from 0 to 1."""
+        return self.logits(batch).softmax(1)
+
+    def decide(self, batch: Candidates) -> Tensor:
+        """[n] label indices."""
+        return self.logits(batch).argmax(1)
+
+    def phases(self) -> list[Phase]:
+        return [Phase("training", [self.loss])]
+
+    def held_out(self) -> float:
+        """The share of the training sample to keep back for `calibrate`."""
+        return 0.0
+
+    def calibrate(self, batch: Candidates, quality: Callable[[], float]) -> None:
+        """Set thresholds on unseen candidates. `quality()` scores the head, as it is, on them."""
+
+
+def cross_entropy(logits: Tensor, batch: Candidates) -> Tensor:
+    targets = batch.gold if batch.soft_targets is None else batch.soft_targets
+    return batch.mean(nn.functional.cross_entropy(logits, targets, reduction="none"))
+
+
+def one_hot(batch: Candidates, count: int) -> Tensor:
+    return nn.functional.one_hot(batch.gold, count).to(batch.features.dtype)
+
+
+@torch.no_grad()
+def set_to_best(setting: Tensor, values: Tensor, quality: Callable[[], float]) -> None:
+    """Try `values` in order for `setting`, and keep the best.
+
+    Quality on a few examples is jagged, so each value is judged with its neighbours: the middle
+    of a broad peak beats a lone spike.
+    """
+    measured = []
+    for value in values:
+        setting.copy_(value)
+        measured.append(quality())
+    positions = np.arange(len(values))
+    kernel = np.exp(-0.5 * ((positions[:, None] - positions) / (len(values) / 16)) ** 2)
+    setting.copy_(values[int(np.argmax(kernel @ measured / kernel.sum(1)))])

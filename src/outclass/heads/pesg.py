@@ -1,0 +1,62 @@
+"""PESG, the proximal epoch stochastic gradient method (Yuan et al., 2021)."""
+
+from typing import Any, Literal
+
+import torch
+from torch import Tensor
+from torch.optim import Optimizer
+from torch.optim.optimizer import ParamsT
+
+from outclass.heads.auc_margin import AucMargin
+
+
+class Pesg(Optimizer):
+    """Descends in the weights, a and b, then ascends in α. `params` include the loss's own.
+
+    `proximal` (γ) pulls every weight towards an anchor: small noise as in LibAUC, which makes it
+    one more weight decay, or the weight's starting value.
+    """
+
+    def __init__(
+        self,
+        params: ParamsT,
+        loss: AucMargin,
+        lr: float = 0.1,
+        weight_decay: float = 1e-4,
+        proximal: float = 0.002,
+        anchor: Literal["noise", "start"] = "noise",
+    ):
+        super().__init__(params, {"lr": lr, "weight_decay": weight_decay, "proximal": proximal})
+        self.loss = loss
+        for group in self.param_groups:
+            for weight in group["params"]:
+                start = weight.detach()
+                noisy = anchor == "noise"
+                self.state[weight]["anchor"] = torch.randn_like(start) / 100 if noisy else start + 0
+        if loss.a not in self.state:
+            raise ValueError("give the optimiser the loss's parameters as well as the model's")
+
+    def direction(self, weight: Tensor, group: dict[str, Any]) -> Tensor:
+        """clip(gradient) + γ(weight − anchor) + λ·weight"""
+        assert weight.grad is not None
+        direction = weight.grad.clamp(-1, 1)
+        direction.add_(weight, alpha=group["proximal"] + group["weight_decay"])
+        direction.sub_(self.state[weight]["anchor"], alpha=group["proximal"])
+        if weight is self.loss.a or weight is self.loss.b:
+            direction *= self.loss.active
+        return direction
+
+    def move(self, weight: Tensor, group: dict[str, Any]) -> None:
+        weight.sub_(self.direction(weight, group), alpha=group["lr"])
+
+    @torch.no_grad()
+    def step(self, closure: None = None) -> None:  # type: ignore[override]
+        dual_rate = None
+        for group in self.param_groups:
+            for weight in group["params"]:
+                if weight.grad is not None:
+                    self.move(weight, group)
+                    if weight is self.loss.a:
+                        dual_rate = group["lr"]
+        if dual_rate is not None:
+            self.loss.ascend(dual_rate)

@@ -1,0 +1,94 @@
+"""The heads: their options and recipes. Default options are the tuned recipe's."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+
+from outclass.methods.spec import HeadSpec, Recipe
+from outclass.methods.training import Share
+from outclass.settings import Settings
+
+
+class CrfOptions(Settings):
+    constrained: bool = True  # forbid an I- tag that continues no entity of its type
+
+
+class AucOptions(Settings):
+    margin: PositiveFloat = 1.0
+    optimiser: Literal["adamw", "pesg"] = "adamw"
+    proximal: NonNegativeFloat = 0.002  # PESG's γ
+    anchor: Literal["noise", "start"] = "noise"  # what γ pulls the weights towards
+
+
+class OvaAucOptions(AucOptions):
+    grouped: bool = False  # a step for each of the B, I and O groups, not one for their sum
+
+
+class NPairOptions(Settings):
+    pretraining: Share = 0.7  # its share of the epochs; 0 turns it off
+    positives: Literal["batch", "proxies"] = "proxies"
+
+
+class CooluOptions(NPairOptions):
+    dimension: Annotated[int, Field(ge=1, le=256)] = 20
+    components: Annotated[PositiveInt, Field(le=64)] = 4
+    covariance: Literal["full", "diagonal", "spherical"] = "full"
+    ridge: PositiveFloat = 0.3  # added to every covariance, in units of the pooled variance
+    coverage: Annotated[float, Field(gt=0, le=1)] = 0.95  # of a class, inside its first boundary
+    boundary_loss: bool = True
+    joint_rate: PositiveFloat = 0.25  # the network's rate after pre-training, as a multiple
+    mixture_lr: PositiveFloat = 1e-2
+    held_out: Share = 0.1  # of the training sample, kept back to set the thresholds
+
+
+# Table 5 of the one-vs-all AUC paper: PESG steps every weight at one constant rate.
+PESG_TRAINING: dict[str, Any] = {
+    "lr": 0.1,
+    "head_lr": None,
+    "weight_decay": 1e-4,
+    "schedule": "constant",
+    "warmup": 0.0,
+    "clip": None,
+}
+
+HEADS = (
+    HeadSpec(
+        name="softmax",
+        summary="Cross-entropy over all labels, with open boundaries",
+        implementation="outclass.heads.softmax:Softmax",
+    ),
+    HeadSpec(
+        name="crf",
+        summary="A linear-chain conditional random field over tags",
+        implementation="outclass.heads.crf:Crf",
+        options=CrfOptions,
+        units=("token",),
+        published=Recipe({"constrained": False}),
+    ),
+    HeadSpec(
+        name="ova-auc",
+        summary="One classifier a label, trained with the AUC-margin loss",
+        implementation="outclass.heads.ova_auc:OvaAuc",
+        options=OvaAucOptions,
+        one_vs_all=True,
+        published=Recipe({"optimiser": "pesg", "grouped": True}, PESG_TRAINING),
+    ),
+    HeadSpec(
+        name="coolu",
+        summary="A closed boundary around each target class; the rest is the Universum",
+        implementation="outclass.heads.coolu:Coolu",
+        options=CooluOptions,
+        published=Recipe(
+            {
+                "pretraining": 0.3,
+                "positives": "batch",
+                "dimension": 10,
+                "ridge": 0.01,
+                "coverage": 0.9,
+                "joint_rate": 1.0,
+                "mixture_lr": 1e-3,
+                "held_out": 0.0,
+            }
+        ),
+    ),
+)

@@ -1,0 +1,39 @@
+"""The settings of the training loop, and the tuned recipe's schedule."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from outclass.settings import Settings
+
+Share = Annotated[float, Field(ge=0, lt=1)]
+RecipeName = Literal["tuned", "published"]
+
+
+class Training(Settings):
+    epochs: Annotated[int, Field(gt=0, le=10_000)] = 10
+    batch_size: PositiveInt = 8
+    lr: PositiveFloat | None = None  # the encoder's; None scales with its width and the batch
+    head_lr: PositiveFloat | None = 3e-3  # for everything above the encoder; None follows lr
+    weight_decay: Annotated[float, Field(ge=0)] = 0.01
+    betas: tuple[Share, Share] = (0.9, 0.999)
+    epsilon: PositiveFloat = 1e-8
+    schedule: Literal["linear", "constant"] = "linear"
+    warmup: Share = 0.1
+    clip: PositiveFloat | None = 1.0
+    dropout: Share | None = None  # the encoder's; None keeps its own
+    max_length: Annotated[int, Field(ge=8)] = 512
+    select_on_dev: bool = False
+    patience: PositiveInt | None = None
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+
+    def encoder_lr(self, width: int) -> float:
+        """Wider encoders want smaller steps: 1e-4 at width 384 and batch 8, half that at 768."""
+        return self.lr or 1e-4 * (min(self.batch_size, 32) / 8) ** 0.5 * 384 / max(width, 96)
+
+
+def tuned_schedule(sentences: int) -> dict[str, Any]:
+    """A fixed schedule for a sample of this size: 30 epochs at 50 sentences, 6 at 2,000."""
+    epochs = round(30 * (50 / sentences) ** 0.44)
+    batch_size = 4 if sentences <= 30 else 8 if sentences <= 300 else 16 if sentences <= 1500 else 32
+    return {"epochs": min(max(epochs, 4), 40), "batch_size": batch_size}

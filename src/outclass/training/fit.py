@@ -1,0 +1,72 @@
+"""From a training sample to a model that is ready to predict."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+
+from outclass.data.labels import Labels
+from outclass.data.records import Dataset, Sentence
+from outclass.data.sampling import shuffled
+from outclass.encoders.loading import pretrained_encoder
+from outclass.errors import InputError
+from outclass.evaluation.metrics import count, main_metric
+from outclass.evaluation.scores import Scores, decode
+from outclass.methods.registry import baseline_spec
+from outclass.methods.setup import Setup
+from outclass.training.device import choose_device
+from outclass.training.loop import train
+from outclass.training.model import Model
+
+
+@dataclass(frozen=True)
+class Fitted:
+    model: Model
+    dev_sentences: int  # how many were used to choose anything
+
+
+def fit(
+    setup: Setup,
+    encoder: Path,
+    dataset: Dataset,
+    sample: Sequence[Sentence],
+    seed: int,
+    progress: Callable[[float], None] = lambda share: None,
+) -> Fitted:
+    """Train on `sample`. Labels come from the whole training split; the test split is not read."""
+    network, training = baseline_spec(setup.baseline.name), setup.training
+    labels = Labels.of(dataset.splits["train"], dataset.universum, network.unit)
+    sample = [sentence for sentence in sample if network.unit != "example" or sentence.annotations]
+    pretrained = pretrained_encoder(encoder, training.max_length, training.dropout)
+    torch.manual_seed(seed)
+    model = Model(setup, dataset.task, labels, pretrained, network.load().survey(sample))
+    model.to(choose_device())
+
+    def quality(sentences: Sequence[Sentence], scores: Scores) -> float:
+        counts = count(dataset.metric, dataset.universum, sentences, decode(sentences, scores))
+        return counts.overall()[main_metric(dataset.metric)]
+
+    dev = dataset.splits["dev"] if training.select_on_dev else ()
+    if training.select_on_dev and not dev:
+        raise InputError("this recipe chooses an epoch on dev data; give the dataset a dev file")
+    held_out, kept = _hold_out(sample, model.head.held_out())
+    train(model, kept, (lambda: quality(dev, model.score(dev))) if dev else None, progress)
+    if held_out:
+        rows = model.represent(held_out)
+        model.head.calibrate(rows, lambda: quality(held_out, model.judge(rows)))
+    return Fitted(model, len(dev))
+
+
+def _hold_out(sample: Sequence[Sentence], share: float) -> tuple[list[Sentence], list[Sentence]]:
+    """Keep back a share of the sample, but never the last example of a label."""
+    remaining = Counter(a.label for sentence in sample for a in sentence.annotations)
+    held: set[int] = set()
+    for index in shuffled(range(len(sample)), "held out"):
+        own = Counter(annotation.label for annotation in sample[index].annotations)
+        if len(held) < share * len(sample) and all(remaining[k] > n for k, n in own.items()):
+            held.add(index)
+            remaining -= own
+    kept = [sentence for index, sentence in enumerate(sample) if index not in held]
+    return [sample[index] for index in sorted(held)], kept

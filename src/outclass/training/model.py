@@ -1,0 +1,130 @@
+"""A baseline with its head: prediction, saving and loading."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.torch
+import torch
+from torch import nn
+
+from outclass.baselines.base import Baseline, Blueprint
+from outclass.data.labels import Labels
+from outclass.data.records import Sentence, Task
+from outclass.encoders.loading import blank_encoder, save_architecture
+from outclass.encoders.transformer import Encoder
+from outclass.errors import InputError
+from outclass.evaluation.scores import Scores
+from outclass.files import atomic, read_json, write_json
+from outclass.heads.base import Candidates, Head
+from outclass.methods.registry import baseline_spec, head_spec
+from outclass.methods.setup import Setup
+from outclass.training.device import autocast, choose_device
+
+FORMAT = 1
+_HEAD_ROWS = 8192
+
+
+class Model(nn.Module):
+    def __init__(
+        self, setup: Setup, task: Task, labels: Labels, encoder: Encoder, facts: dict[str, Any]
+    ):
+        super().__init__()
+        self.setup, self.task, self.labels = setup, task, labels
+        network, layer = baseline_spec(setup.baseline.name), head_spec(setup.head.name)
+        # Built apart from the network's random start, which heads of one width then share.
+        with torch.random.fork_rng(devices=[]):
+            self.head: Head = layer.load()(labels, layer.options(**setup.head.options))
+        options = network.options(**setup.baseline.options)
+        blueprint = Blueprint(encoder, labels, self.head.width, options, facts)
+        self.baseline: Baseline = network.load()(blueprint)
+
+    @property
+    def device(self) -> torch.device:
+        return self.baseline.encoder.device
+
+    def forward(self, sentences: Sequence[Sentence]) -> Candidates:
+        with autocast(self.device, self.setup.training.precision):
+            return self.baseline(sentences)
+
+    @torch.no_grad()
+    def represent(self, sentences: Sequence[Sentence]) -> Candidates:
+        """The candidates of any number of sentences, in order and without dropout."""
+        self.eval()
+        features = [torch.zeros(0, self.head.width, device=self.device)]
+        labels = [torch.zeros(0, dtype=torch.long, device=self.device)]
+        places = [np.zeros((0, 3), dtype=np.int64)]
+        for numbers in self._batches(sentences):
+            batch = self([sentences[number] for number in numbers])
+            assert batch.where is not None
+            features.append(batch.features)
+            labels.append(batch.gold)
+            places.append(np.column_stack([np.array(numbers)[batch.where[:, 0]], batch.where[:, 1:]]))
+        where = np.concatenate(places)
+        order = np.argsort(where[:, 0], kind="stable")
+        return Candidates(torch.cat(features)[order], torch.cat(labels)[order], where[order])
+
+    @torch.no_grad()
+    def judge(self, candidates: Candidates) -> Scores:
+        """The head's scores and decisions, a few whole sentences at a time."""
+        where = candidates.where
+        assert where is not None
+        cuts = np.unique(np.searchsorted(where[:, 0], where[::_HEAD_ROWS, 0])).tolist()
+        probabilities = np.zeros((len(where), len(self.labels)), dtype=np.float32)
+        decisions = np.zeros(len(where), dtype=np.int64)
+        for start, end in zip(cuts, [*cuts[1:], len(where)], strict=False):
+            part = Candidates(candidates.features[start:end], where=where[start:end])
+            probabilities[start:end] = self.head.scores(part).cpu().numpy()
+            decisions[start:end] = self.head.decide(part).cpu().numpy()
+        return Scores(self.labels, where, probabilities, decisions)
+
+    def score(self, sentences: Sequence[Sentence]) -> Scores:
+        return self.judge(self.represent(sentences))
+
+    def _batches(self, sentences: Sequence[Sentence]) -> Iterator[list[int]]:
+        """Sentence numbers by length. On a CPU, small batches stay in the cache."""
+        limit = 512 if self.device.type == "cpu" else 8192
+        texts = [self.baseline.texts(sentence) for sentence in sentences]
+        self.baseline.encoder.splitter.learn(text for group in texts for text in group)
+        batch, words = [], 0
+        for number in sorted(range(len(sentences)), key=lambda i: len(sentences[i].words)):
+            if texts[number] and (self.labels.unit != "example" or sentences[number].annotations):
+                batch.append(number)
+                words += sum(len(text.words) for text in texts[number])
+            if words >= limit:
+                yield batch
+                batch, words = [], 0
+        if batch:
+            yield batch
+
+    def save(self, folder: Path) -> None:
+        """A self-contained folder that loads offline."""
+        with atomic(folder) as draft:
+            draft.mkdir()
+            description = {
+                "format": FORMAT,
+                "task": self.task,
+                "labels": self.labels.names,
+                "setup": self.setup.model_dump(mode="json"),
+                "facts": self.baseline.facts,
+            }
+            write_json(draft / "model.json", description)
+            save_architecture(self.baseline.encoder, draft / "encoder")
+            weights = {name: value.cpu().clone() for name, value in self.state_dict().items()}
+            safetensors.torch.save_file(weights, draft / "weights.safetensors")
+
+    @classmethod
+    def load(cls, folder: Path) -> "Model":
+        try:
+            stored = read_json(folder / "model.json")
+            if stored["format"] > FORMAT:
+                raise InputError("a newer outclass saved this model; upgrade to load it", folder)
+            setup = Setup(**stored["setup"])
+            labels = Labels(stored["labels"], baseline_spec(setup.baseline.name).unit)
+            encoder = blank_encoder(folder / "encoder", setup.training.max_length)
+            model = cls(setup, stored["task"], labels, encoder, stored["facts"])
+            model.load_state_dict(safetensors.torch.load_file(folder / "weights.safetensors"))
+        except (OSError, ValueError, KeyError, safetensors.SafetensorError) as error:
+            raise InputError(f"not a saved outclass model, or damaged: {error}", folder) from error
+        return model.to(choose_device()).eval()
