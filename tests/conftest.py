@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+os.environ["OMP_NUM_THREADS"] = "1"  # tests run side by side
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -15,3 +16,19 @@ def corpora():
     if not folder:
         pytest.skip("OUTCLASS_DATA does not name a folder of corpora")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def toy_encoder(tmp_path_factory):
+    from outclass.encoders.toy import write_toy_encoder
+
+    return write_toy_encoder(tmp_path_factory.mktemp("encoders") / "toy")
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch, toy_encoder):
+    """An empty working directory in which to write and run experiments."""
+    from projects import Project
+
+    monkeypatch.chdir(tmp_path)
+    return Project(tmp_path, toy_encoder)

@@ -1,4 +1,4 @@
-"""Errors that are the user's to mend; commands print them without a traceback."""
+"""Errors that are the user's to mend, and so are shown without a traceback."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -11,6 +11,10 @@ class InputError(Exception):
     def __init__(self, message: str, path: Path | str | None = None, line: int | None = None):
         place = ":".join(str(part) for part in (path, line) if part is not None)
         super().__init__(f"{place}: {message}" if place else message)
+
+
+class DivergedError(ArithmeticError):
+    """A loss or a score is no longer a finite number."""
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

@@ -33,14 +33,16 @@ def atomic(path: Path) -> Iterator[Path]:
     """Yield a draft path; the file or folder made there replaces `path` if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".draft-{os.getpid()}-{path.name}")
+    former = draft.with_name(f"{draft.name}-former")
     remove(draft)
     try:
         yield draft
-        if path.is_dir():
-            shutil.rmtree(path)
+        if path.is_dir():  # a rename cannot replace a folder that has files in it
+            path.replace(former)
         draft.replace(path)
     finally:
         remove(draft)
+        remove(former)
 
 
 def write_text(path: Path, text: str) -> None:

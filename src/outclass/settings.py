@@ -1,8 +1,9 @@
 """The base of everything that an experiment file can set."""
 
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo, model_validator
 
 from outclass.errors import suggest
 
@@ -30,3 +31,16 @@ class Settings(BaseModel):
                 if key not in cls.model_fields:
                     raise UnknownKeyError(str(key), suggest(str(key), cls.model_fields))
         return given
+
+    def given(self) -> dict[str, Any]:
+        """The settings that were stated, without the defaults."""
+        return self.model_dump(exclude_unset=True)
+
+
+def folder_of(info: ValidationInfo) -> Path:
+    """The folder of the file being read."""
+    return (info.context or {}).get("folder", Path())
+
+
+# A path that an experiment file gives relative to itself.
+LocalPath = Annotated[Path, AfterValidator(lambda path, info: folder_of(info) / path.expanduser())]

@@ -100,7 +100,7 @@ def test_the_bootstrap_doubts_a_lead_that_rests_on_two_sentences():
     right = {"softmax": [20, 20, 20, 20, 20], "coolu": [22, 22, 22, 22, 21]}
     table = runs(*(cell(head, np.array(counts) / 40) for head, counts in right.items()))
 
-    def scorers(run_key, test_set, metric):
+    def scorers(study, run_key, test_set, metric):
         head, index = run_key.split("-")
         return 40, lambda weights: weights[: right[head][int(index)]].sum() / weights.sum()
 

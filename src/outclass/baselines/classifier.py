@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import torch
 from torch import nn
 
-from outclass.baselines.aspects import category_range, category_words, mean_of_ranges
 from outclass.baselines.base import Baseline, Blueprint
-from outclass.baselines.markers import mark
+from outclass.baselines.markers import category_range, category_words, mark
 from outclass.data.records import Annotation, Sentence
 from outclass.encoders.dropout import Dropout
 from outclass.encoders.pieces import Text
@@ -26,7 +25,7 @@ class Classifier(Baseline):
 
     def forward(self, sentences: Sequence[Sentence]) -> Candidates:
         encoded = self.read(sentences)
-        aspects = mean_of_ranges(encoded, [_aspect(s, a) for s in sentences for a in s.annotations])
+        aspects = encoded.mean_of([_aspect(s, a) for s in sentences for a in s.annotations])
         return self.candidates(sentences, self.output(torch.cat([encoded.summaries, aspects], 1)))
 
 

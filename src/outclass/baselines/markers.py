@@ -1,8 +1,9 @@
-"""Marker words around the spans that an example is about."""
+"""How an encoder is told what an example is about: markers around spans, or a second segment."""
 
+import re
 from dataclasses import dataclass
 
-from outclass.data.records import Annotation, Sentence
+from outclass.data.records import Annotation, Sentence, Span
 
 # Symbols that every vocabulary has: new tokens would have to be learnt from a small sample.
 _MARKERS = (("[", "]"), ("{", "}"))
@@ -14,13 +15,13 @@ class Marked:
 
     words: tuple[str, ...]
     originals: list[int]  # of the sentence's own words
-    openings: list[int]  # of each span's opening marker
+    spans: list[Span]  # each with its two markers
 
 
 def mark(sentence: Sentence, annotation: Annotation) -> Marked:
     spans = list(enumerate(annotation.spans))
     words: list[str] = []
-    originals, openings = [], [0] * len(spans)
+    originals, openings, closed = [], {}, {}
     for position, word in enumerate(sentence.words):
         for number, span in spans:
             if span.start == position:
@@ -28,9 +29,23 @@ def mark(sentence: Sentence, annotation: Annotation) -> Marked:
                 words.append(_MARKERS[number][0])
         originals.append(len(words))
         words.append(word)
-        words += [_MARKERS[number][1] for number, span in spans[::-1] if span.end == position + 1]
-    return Marked(tuple(words), originals, openings)
+        for number, span in reversed(spans):
+            if span.end == position + 1:
+                words.append(_MARKERS[number][1])
+                closed[number] = Span(openings[number], len(words))
+    return Marked(tuple(words), originals, [closed[number] for number, _ in spans])
 
 
 def mark_all(sentence: Sentence) -> list[Marked]:
     return [mark(sentence, annotation) for annotation in sentence.annotations]
+
+
+def category_words(annotation: Annotation) -> tuple[str, ...]:
+    """The second segment that names a category, such as FOOD#QUALITY; none for a term."""
+    if annotation.spans or not annotation.category:
+        return ()
+    return tuple(re.findall(r"[^\W_]+", annotation.category)) or (annotation.category,)
+
+
+def category_range(sentence: Sentence, annotation: Annotation) -> tuple[int, int]:
+    return len(sentence.words), len(sentence.words) + len(category_words(annotation))

@@ -9,6 +9,7 @@ import typer
 from rich.console import Console
 from rich.table import Column, Table
 
+from outclass.cli.arguments import AsJson
 from outclass.data.readers import FORMATS, AspectLayer, Reading, ReadOptions, read_file
 
 
@@ -21,7 +22,7 @@ def inspect(
     aspects: Annotated[
         AspectLayer | None, typer.Option(help="Which aspects to read, if the file has both.")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Show a file's task, format, size and labels, and anything doubtful in it."""
     summary = _summarise(read_file(file, ReadOptions(format, aspects)))

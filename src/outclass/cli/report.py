@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from outclass.errors import InputError, suggest
-
-REPORTS = Path("reports")
+from outclass.experiment.layout import REPORTS
 
 
 def report(

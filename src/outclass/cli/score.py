@@ -8,6 +8,7 @@ import typer
 from rich.console import Console
 from rich.table import Column, Table
 
+from outclass.cli.arguments import AsJson
 from outclass.data.conventions import choose_metric, choose_universum
 from outclass.data.predictions import read_gold, read_predictions
 from outclass.data.readers import AspectLayer, Reading, ReadOptions
@@ -39,7 +40,7 @@ def score(
     aspects: Annotated[
         AspectLayer | None, typer.Option(help="Which aspects to score, if the files have both.")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Score predictions with the task's official metric, overall and by label."""
     from outclass.evaluation.metrics import count

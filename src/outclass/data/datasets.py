@@ -18,7 +18,7 @@ from outclass.data.splits import SPLITS, Splits, read_splits
 from outclass.data.storage import encode_sentences
 from outclass.errors import InputError, suggest
 from outclass.files import digest
-from outclass.settings import Settings
+from outclass.settings import LocalPath, Settings
 
 # A public corpus is known by its checksums, so raise this when the same bytes are read differently.
 READER_VERSION = 1
@@ -29,9 +29,9 @@ class DatasetOptions(Settings):
 
     corpus: str | None = None
     accept_terms: bool = False
-    train: Path | None = None
-    dev: Path | None = None
-    test: Path | None = None
+    train: LocalPath | None = None
+    dev: LocalPath | None = None
+    test: LocalPath | None = None
     task: Task | None = None
     format: str | None = None
     universum: str | None = None

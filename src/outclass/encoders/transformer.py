@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from outclass.encoders import packed
 from outclass.encoders.dropout import replace_dropout
 from outclass.encoders.embedding import TrainedRows
+from outclass.encoders.linear import replace_linear
 from outclass.encoders.padded import run_padded
 from outclass.encoders.pieces import Pieces, Splitter, Text, windows
 
@@ -40,10 +41,11 @@ class Encoded:
     def first_pieces(self) -> Tensor:
         return self.pieces.index_select(0, self.starts)
 
-    def mean_of(self, first_words: Sequence[int], end_words: Sequence[int]) -> Tensor:
-        """[ranges, width]: the mean over the pieces of each half-open range of words."""
-        starts = self.starts[list(first_words)]
-        return _range_means(self.pieces, starts, self.ends[[end - 1 for end in end_words]] - starts)
+    def mean_of(self, ranges: Sequence[tuple[int, int]]) -> Tensor:
+        """[texts, width]: for each text, the mean over the pieces of a half-open range of words."""
+        first, end = (np.array(ranges) + np.array(self.offsets)[:, None]).T
+        starts = self.starts[first]
+        return _range_means(self.pieces, starts, self.ends[end - 1] - starts)
 
 
 class Encoder(nn.Module):
@@ -60,6 +62,7 @@ class Encoder(nn.Module):
         if self.packs:
             model.set_attn_implementation(packed.ATTENTION)
         replace_dropout(model, dropout)
+        replace_linear(model)
 
         positions = getattr(config, "max_position_embeddings", 0) - packed.first_position(config)
         limits = (max_length, splitter.tokenizer.model_max_length, positions)

@@ -20,11 +20,11 @@ def n_pair_loss(features: Tensor, labels: Tensor) -> Tensor:
     similarity = features[anchors] @ features.T
     # Finite, so that a batch without negatives has a gradient.
     negatives = similarity.masked_fill(same, -1e30).logsumexp(1, keepdim=True)
-    same[torch.arange(len(anchors)), anchors] = False
-    if not same.any():
+    pairs = same & (anchors[:, None] != torch.arange(len(labels), device=labels.device))
+    if not pairs.any():
         return features.sum() * 0
     penalty = _PENALTY * features[anchors].square().sum(1).mean()
-    return nn.functional.softplus(negatives - similarity)[same].mean() + penalty
+    return nn.functional.softplus(negatives - similarity)[pairs].mean() + penalty
 
 
 class NPair(nn.Module):

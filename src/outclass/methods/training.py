@@ -35,5 +35,7 @@ class Training(Settings):
 def tuned_schedule(sentences: int) -> dict[str, Any]:
     """A fixed schedule for a sample of this size: 30 epochs at 50 sentences, 6 at 2,000."""
     epochs = round(30 * (50 / sentences) ** 0.44)
-    batch_size = 4 if sentences <= 30 else 8 if sentences <= 300 else 16 if sentences <= 1500 else 32
+    batch_size = (
+        4 if sentences <= 30 else 8 if sentences <= 300 else 16 if sentences <= 1500 else 32
+    )
     return {"epochs": min(max(epochs, 4), 40), "batch_size": batch_size}

@@ -11,16 +11,16 @@ import pandas as pd
 from outclass.errors import InputError, suggest
 from outclass.evaluation import statistics
 from outclass.evaluation.bootstrap import Score, resampled_scores, two_level_se
+from outclass.evaluation.cells import CELL, Cell
+from outclass.evaluation.contrasts import Contrast, pair_cells
 from outclass.evaluation.power import TESTS
 from outclass.evaluation.statistics import Floats
-from outclass.reporting.cells import CELL, Cell
-from outclass.reporting.contrasts import Contrast, pair_cells
 from outclass.reporting.tables import make_table
 
 __all__ = ["Contrast", "Scorers", "compare", "summarise"]
 
-Scorers = Callable[[str, str, str], tuple[int, Score]]
-"""(run_key, test_set, metric) to the number of test sentences and the run's score over them."""
+Scorers = Callable[[str, str, str, str], tuple[int, Score]]
+"""(study, run_key, test_set, metric) to the number of sentences and the run's score on them."""
 
 FAMILY = ["study", "metric", "test_set"]
 
@@ -129,13 +129,15 @@ def _resampler(scorers: Scorers | None) -> Resampler:
         raise ValueError("the bootstrap needs `scorers`")
 
     @cache
-    def resample(run_key: str, test_set: str, metric: str) -> tuple[int, Floats]:
-        sentences, score = scorers(run_key, test_set, metric)
+    def resample(study: str, run_key: str, test_set: str, metric: str) -> tuple[int, Floats]:
+        sentences, score = scorers(study, run_key, test_set, metric)
         return sentences, resampled_scores(sentences, score)
 
     def difference(cell: Cell, candidate: Run, reference: Run) -> Floats:
-        sentences, ours = resample(candidate.run_key, cell.test_set, cell.metric)
-        other_sentences, theirs = resample(reference.run_key, cell.test_set, cell.metric)
+        sentences, ours = resample(cell.study, candidate.run_key, cell.test_set, cell.metric)
+        other_sentences, theirs = resample(
+            cell.study, reference.run_key, cell.test_set, cell.metric
+        )
         if sentences != other_sentences:
             raise InputError(
                 f"runs {candidate.run_key} and {reference.run_key} were scored on different "

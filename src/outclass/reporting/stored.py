@@ -7,8 +7,8 @@ from pathlib import Path
 import pandas as pd
 
 from outclass.errors import InputError
+from outclass.evaluation.cells import CLEAN
 from outclass.reporting.about import FILE_NAME, About, AboutDataset, read_about
-from outclass.reporting.cells import CLEAN
 from outclass.reporting.tables import REBUILD, SCHEMAS, read_table
 from outclass.reporting.wording import Naming
 
@@ -53,7 +53,7 @@ class Part:
     def headline(self, name: str) -> pd.DataFrame:
         """The rows for the task's official metric on the clean test set."""
         table = self.table(name)
-        return table[(table["metric"] == self.about.metric) & (table["test_set"] == CLEAN)]
+        return table[(table["metric"] == self.about.metric) & table["test_set"].isin(CLEAN)]
 
 
 def read_report(folder: Path) -> Report:

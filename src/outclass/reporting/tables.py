@@ -11,8 +11,8 @@ from typing import Any
 import pandas as pd
 
 from outclass.errors import InputError
+from outclass.evaluation.cells import CELL
 from outclass.files import write_text
-from outclass.reporting.cells import CELL
 
 REBUILD = "Run the experiment again to rewrite it; finished runs are not retrained."
 

@@ -3,6 +3,7 @@
 import ctypes
 import sys
 from contextlib import suppress
+from functools import cache
 
 import torch
 
@@ -11,16 +12,21 @@ def choose_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def describe(device: torch.device) -> str:
-    return torch.cuda.get_device_name(device) if device.type == "cuda" else "cpu"
+def describe(device: torch.device, precision: str) -> str:
+    name = torch.cuda.get_device_name(device) if device.type == "cuda" else "cpu"
+    return f"{name} ({'bfloat16' if uses_bfloat16(device, precision) else 'float32'})"
+
+
+@cache
+def uses_bfloat16(device: torch.device, precision: str) -> bool:
+    """`auto` takes it on a GPU only. Hardware that would have to emulate it stays in float32."""
+    if device.type == "cuda":
+        return precision != "float32" and torch.cuda.is_bf16_supported(including_emulation=False)
+    return precision == "bfloat16" and torch.cpu._is_avx512_bf16_supported()
 
 
 def autocast(device: torch.device, precision: str) -> torch.autocast:
-    if precision == "auto":
-        halved = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        halved = precision == "bfloat16"
-    return torch.autocast(device.type, torch.bfloat16, enabled=halved)
+    return torch.autocast(device.type, torch.bfloat16, enabled=uses_bfloat16(device, precision))
 
 
 def tune_process(threads: int) -> None:

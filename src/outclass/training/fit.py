@@ -1,5 +1,6 @@
 """From a training sample to a model that is ready to predict."""
 
+import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ from outclass.training.model import Model
 class Fitted:
     model: Model
     dev_sentences: int  # how many were used to choose anything
+    seconds: float
 
 
 def fit(
@@ -40,6 +42,7 @@ def fit(
     labels = Labels.of(dataset.splits["train"], dataset.universum, network.unit)
     sample = [sentence for sentence in sample if network.unit != "example" or sentence.annotations]
     pretrained = pretrained_encoder(encoder, training.max_length, training.dropout)
+    start = time.perf_counter()
     torch.manual_seed(seed)
     model = Model(setup, dataset.task, labels, pretrained, network.load().survey(sample))
     model.to(choose_device())
@@ -56,7 +59,7 @@ def fit(
     if held_out:
         rows = model.represent(held_out)
         model.head.calibrate(rows, lambda: quality(held_out, model.judge(rows)))
-    return Fitted(model, len(dev))
+    return Fitted(model, len(dev), time.perf_counter() - start)
 
 
 def _hold_out(sample: Sequence[Sentence], share: float) -> tuple[list[Sentence], list[Sentence]]:

@@ -11,15 +11,12 @@ from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from outclass.data.records import Sentence
+from outclass.errors import DivergedError
 from outclass.heads.base import Loss, ParameterGroups, Phase
 from outclass.methods.training import Training
 from outclass.training.model import Model
 
 Objective = Callable[[Sequence[Sentence]], Tensor]
-
-
-class DivergedError(ArithmeticError):
-    pass
 
 
 @dataclass(frozen=True)

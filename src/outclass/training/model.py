@@ -14,7 +14,7 @@ from outclass.data.labels import Labels
 from outclass.data.records import Sentence, Task
 from outclass.encoders.loading import blank_encoder, save_architecture
 from outclass.encoders.transformer import Encoder
-from outclass.errors import InputError
+from outclass.errors import DivergedError, InputError
 from outclass.evaluation.scores import Scores
 from outclass.files import atomic, read_json, write_json
 from outclass.heads.base import Candidates, Head
@@ -60,7 +60,9 @@ class Model(nn.Module):
             assert batch.where is not None
             features.append(batch.features)
             labels.append(batch.gold)
-            places.append(np.column_stack([np.array(numbers)[batch.where[:, 0]], batch.where[:, 1:]]))
+            places.append(
+                np.column_stack([np.array(numbers)[batch.where[:, 0]], batch.where[:, 1:]])
+            )
         where = np.concatenate(places)
         order = np.argsort(where[:, 0], kind="stable")
         return Candidates(torch.cat(features)[order], torch.cat(labels)[order], where[order])
@@ -77,6 +79,8 @@ class Model(nn.Module):
             part = Candidates(candidates.features[start:end], where=where[start:end])
             probabilities[start:end] = self.head.scores(part).cpu().numpy()
             decisions[start:end] = self.head.decide(part).cpu().numpy()
+        if not np.isfinite(probabilities).all():
+            raise DivergedError("the model's scores are not finite; try a lower lr")
         return Scores(self.labels, where, probabilities, decisions)
 
     def score(self, sentences: Sequence[Sentence]) -> Scores:

@@ -6,7 +6,7 @@ from textwrap import fill
 import pandas as pd
 from matplotlib.figure import Figure
 
-from outclass.reporting.cells import CLEAN
+from outclass.evaluation.cells import CLEAN
 from outclass.reporting.stored import Part
 
 WIDTH = 10.5  # inches
@@ -23,7 +23,7 @@ class Plot:
 def plotted_scores(part: Part) -> tuple[pd.DataFrame, list[str]]:
     """The clean test set's cells, and their metrics with the official one first."""
     cells = part.table("summary")
-    cells = cells[cells["test_set"] == CLEAN]
+    cells = cells[cells["test_set"].isin(CLEAN)]
     wanted = dict.fromkeys([part.about.metric, "precision", "recall"])
     scored = set(cells.loc[cells["n"] > 0, "metric"])
     return cells, [metric for metric in wanted if metric in scored]

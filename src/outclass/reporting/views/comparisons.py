@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from outclass.evaluation.cells import CLEAN
 from outclass.reporting import wording
-from outclass.reporting.cells import CLEAN
 from outclass.reporting.findings import outcome
 from outclass.reporting.stored import Part, Study
 from outclass.reporting.views.grid import Entry, Grid
@@ -20,7 +20,7 @@ def comparison_grids(study: Study) -> Iterator[Grid]:
             sizes = wording.sorted_sizes(group["size"])
             ordered = sorted(group.itertuples(), key=lambda row: sizes.index(row.size))
             name = wording.metric_name(metric)
-            where = part.dataset if test_set == CLEAN else f"{part.dataset}, {test_set}"
+            where = part.dataset if test_set in CLEAN else f"{part.dataset}, {test_set}"
             family = wording.counted(family_sizes[ordered[0].family], "tested comparison")
             yield Grid(
                 title=f"Differences in {name} on {where}",
@@ -31,7 +31,7 @@ def comparison_grids(study: Study) -> Iterator[Grid]:
                     f"Holm's correction covers this study's {family} of {name} on this test set."
                 ),
                 text_columns=2,
-                folded=(test_set, metric) != (CLEAN, part.about.metric),
+                folded=test_set not in CLEAN or metric != part.about.metric,
                 part=part,
             )
 

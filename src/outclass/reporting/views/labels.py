@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from outclass.evaluation.cells import CLEAN, METHOD
 from outclass.reporting import wording
-from outclass.reporting.cells import CLEAN, METHOD
 from outclass.reporting.stored import Study
 from outclass.reporting.views.grid import Entry, Grid
 
@@ -13,7 +13,7 @@ ROW_AXES = [*METHOD, "encoder", "entity_share", "size"]
 def label_grids(study: Study) -> Iterator[Grid]:
     for part in study.parts():
         table = part.table("per-label")
-        table = table[table["test_set"] == CLEAN]
+        table = table[table["test_set"].isin(CLEAN)]
         if table.empty:
             continue
         support = table.groupby("label")["support"].max()

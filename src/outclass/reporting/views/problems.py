@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from outclass.evaluation.cells import CLEAN, METHOD
 from outclass.reporting import wording
-from outclass.reporting.cells import CLEAN, METHOD
 from outclass.reporting.stored import Part, Report
 from outclass.reporting.views.grid import Entry, Grid
 
@@ -47,7 +47,7 @@ def _row(part: Part, alike: pd.DataFrame) -> list[Entry]:
     if len(repeats) > MOST_NAMED:
         named.append("more in runs.csv")
     test_sets = list(alike["test_set"].unique())
-    where = "" if CLEAN in test_sets else f"on {', '.join(test_sets)}"
+    where = "" if set(CLEAN) & set(test_sets) else f"on {', '.join(test_sets)}"
     return [
         Entry(part.study.name, f"{part.dataset}, {run.size} sentences"),
         Entry(part.naming.method(run), head=run.head),

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from outclass.evaluation.cells import CELL, CLEAN
 from outclass.reporting import wording
-from outclass.reporting.cells import CELL, CLEAN
 from outclass.reporting.stored import Part, Study
 from outclass.reporting.views.grid import Entry, Grid
 from outclass.reporting.wording import Row
@@ -34,7 +34,7 @@ def _grid(part: Part, cells: pd.DataFrame, test_set: str, metric: str) -> Grid:
     rows: dict[Entry, dict[str, Entry]] = defaultdict(dict)
     for cell in cells.assign(highest=highest).itertuples():
         rows[Entry(part.naming.method(cell), head=cell.head)][cell.size] = _score(cell)
-    where = part.dataset if test_set == CLEAN else f"{part.dataset}, {test_set}"
+    where = part.dataset if test_set in CLEAN else f"{part.dataset}, {test_set}"
     return Grid(
         title=f"{wording.capitalised(wording.metric_name(metric))} on {where}",
         header=["Head", *(f"{size} sentences" for size in sizes)],
@@ -43,7 +43,7 @@ def _grid(part: Part, cells: pd.DataFrame, test_set: str, metric: str) -> Grid:
             for name, scores in rows.items()
         ],
         caption=CAPTION,
-        folded=(test_set, metric) != (CLEAN, part.about.metric),
+        folded=test_set not in CLEAN or metric != part.about.metric,
         part=part,
     )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from outclass.reporting.cells import METHOD
+from outclass.evaluation.cells import METHOD
 from outclass.reporting.stored import Study
 from outclass.reporting.views.grid import Entry, Grid
 

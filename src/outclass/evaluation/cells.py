@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-CLEAN = "test"
+CLEAN = ("test", "dev")  # the test sets that no perturbation has touched
 
 
 class Cell(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from outclass.errors import InputError, suggest
-from outclass.reporting.cells import CELL, METHOD, Cell
+from outclass.evaluation.cells import CELL, METHOD, Cell
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,30 @@
+PYTHON ?= python3
+CORES ?= all
+BIN := .venv/bin
+PIP := $(BIN)/pip install --quiet --constraint envs/pins.txt
+
+.PHONY: run test lint install
+
+run: install
+	$(BIN)/outclass run $(FILE) $(if $(filter-out all,$(CORES)),--cores $(CORES))
+
+test: lint
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
+
+lint: .venv/.test
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+install: .venv/.main
+
+.venv/.main: pyproject.toml envs/pins.txt
+	$(PYTHON) -m venv .venv
+	$(PIP) torch==2.13.0
+	$(PIP) --editable .
+	touch $@
+
+.venv/.test: .venv/.main
+	$(PIP) --editable '.[test]'
+	touch $@

@@ -1,0 +1,6 @@
+# Snakemake applies this to every invocation.
+keep-going: true
+rerun-incomplete: true
+# The workflow takes its own lock, which the system releases if the process dies.
+nolock: true
+scheduler: greedy

@@ -1,0 +1,18 @@
+TABLES = WORK.report / "tables"
+
+
+rule tables:
+    input:
+        [WORK.manifest(name) for name in WORK.bundle_names],
+        [layout.dataset_file(dataset) for dataset in WORK.plan.datasets.values()],
+    output:
+        runs=TABLES / "runs.csv",
+        summary=TABLES / "summary.csv",
+        comparisons=TABLES / "comparisons.csv",
+    log:
+        LOGS / "tables.log",
+    params:
+        plan=WORK.fingerprint,
+    localrule: True
+    shell:
+        "{OUTCLASS} step tables {WORK.file:q} {TABLES:q} 2>&1 | tee {log:q} >&2"

@@ -1,0 +1,16 @@
+# A job trains a bundle of runs into the store, and declares only a manifest: Snakemake deletes
+# the outputs of a job that fails, and finished runs must outlive that.
+
+
+rule train:
+    input:
+        lambda wildcards: WORK.bundle(wildcards.bundle).inputs,
+    output:
+        WORK.manifest("{bundle}"),
+    log:
+        LOGS / "train-{bundle}.log",
+    params:
+        bundle=lambda wildcards: WORK.bundle_file(wildcards.bundle),
+    threads: WORK.plan.experiment.threads
+    shell:
+        "{OUTCLASS} step train {params.bundle:q} {output:q} > {log:q} 2>&1"

@@ -1,0 +1,3 @@
+from outclass.cli.app import main
+
+main()

@@ -1,0 +1,50 @@
+"""The `outclass` command."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from outclass import __version__
+from outclass.cli import steps
+from outclass.cli.inspect import inspect
+from outclass.cli.listing import list_all
+from outclass.cli.plan import plan
+from outclass.cli.report import report
+from outclass.cli.run import run
+from outclass.cli.score import score
+from outclass.errors import InputError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (run, plan, report, inspect, score):
+    app.command()(command)
+app.command("list")(list_all)
+app.add_typer(steps.app, name="step", hidden=True)
+
+
+@app.callback(invoke_without_command=True)
+def _top(version: Annotated[bool, typer.Option("--version", help="Show it.")] = False) -> None:
+    """Compare decision layers where most labels are "other" and examples are few."""
+    if version:
+        typer.echo(f"outclass {__version__}")
+        raise typer.Exit
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="outclass")
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(1)

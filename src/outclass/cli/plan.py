@@ -1,0 +1,58 @@
+"""`outclass plan`."""
+
+import json
+from typing import Any
+
+import typer
+
+from outclass.cli.arguments import AsJson, Cores, ExperimentFile
+
+
+def plan(file: ExperimentFile = None, cores: Cores = None, as_json: AsJson = False) -> None:
+    """Show what an experiment would run, skip and cost. Nothing is fetched or trained."""
+    from outclass.experiment.design import sampling_notes, statistical_warnings
+    from outclass.experiment.grid import read_plan
+    from outclass.experiment.store import Store
+    from outclass.workflow.bundles import Remaining
+    from outclass.workflow.launch import available_cores, find_experiment
+
+    planned, store = read_plan(find_experiment(file)), Store()
+    remaining = Remaining(planned, store)
+    workers = max((cores or available_cores()) // planned.experiment.threads, 1)
+    seconds = [job.seconds for job in remaining.jobs]
+    trained = [planned.runs[key] for key, need in remaining.needs.items() if need == "train"]
+    summary = {
+        "name": planned.experiment.name,
+        "runs": len(planned.runs),
+        "done": len(planned.runs) - len(remaining.needs),
+        "train": len(trained),
+        "retrain": [run.name for run in trained if store.open(run)],
+        "skipped": [skipped._asdict() for skipped in planned.skipped],
+        "workers": workers,
+        "estimated_seconds": round(max(sum(seconds) / workers, *seconds, 0)),
+        "pace": "measured" if remaining.estimator.paces else "assumed",
+        "estimated_megabytes": round(sum(map(remaining.estimator.megabytes, trained)), 1),
+        "notes": sampling_notes(planned),
+        "warnings": statistical_warnings(planned),
+    }
+    typer.echo(json.dumps(summary, indent=1) if as_json else _describe(summary))
+
+
+def _describe(summary: dict[str, Any]) -> str:
+    from outclass.experiment.cost import duration
+
+    lines = ["{name}: {runs:,} runs, {done:,} done, {train:,} to train".format(**summary)]
+    if summary["done"] < summary["runs"]:
+        pace = "stored runs" if summary["pace"] == "measured" else "a typical CPU core"
+        lines.append(
+            f"About {duration(summary['estimated_seconds'])} with {summary['workers']} at a time, "
+            f"at the pace of {pace}; {summary['estimated_megabytes']:,.0f} MB"
+        )
+    if again := summary["retrain"]:
+        lines.append(
+            f"{len(again):,} stored runs will retrain, such as {again[0]}: their weights were not "
+            "kept. With 'keep_weights: true', a new test set only predicts."
+        )
+    lines += ["Skipped in {study}: {what}: {reason}".format(**one) for one in summary["skipped"]]
+    lines += [f"Note: {note}" for note in summary["notes"]]
+    return "\n".join(lines + [f"Warning: {warning}" for warning in summary["warnings"]])

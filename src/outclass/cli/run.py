@@ -1,0 +1,37 @@
+"""`outclass run`."""
+
+from typing import Annotated
+
+import typer
+
+from outclass.cli.arguments import Cores, ExperimentFile
+
+
+def run(
+    file: ExperimentFile = None,
+    cores: Cores = None,
+    profile: Annotated[
+        str | None, typer.Option(help="A Snakemake profile: a ready one's name, or a folder.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="List the jobs and stop.")] = False,
+) -> None:
+    """Train what the experiment lacks, and write reports/NAME/index.html."""
+    from outclass.workflow import inputs, launch
+    from outclass.workflow.work import Work
+
+    file = launch.find_experiment(file)
+    arguments = ["--profile", str(launch.find_profile(profile))] if profile else []
+    if cores or not profile:
+        arguments += ["--cores", str(cores or launch.available_cores())]
+    work = Work(file)
+    if dry_run:
+        launch.snakemake(file, [*arguments, "--dry-run", "--quiet", "rules"])
+
+    # The rules would fetch these too, but here a fault is one short message, before any job.
+    needed = {path for bundle in work.fresh.values() for path in bundle.inputs}
+    for path in sorted(needed):
+        if not path.exists():
+            inputs.prepare(work.plan, path)
+    total, left = len(work.plan.runs), sum(len(bundle.jobs) for bundle in work.fresh.values())
+    typer.echo(f"{total - left} of {total} runs are stored. Report: {work.report / 'index.html'}")
+    launch.snakemake(file, [*arguments, "--quiet", "rules", "host", "progress"])

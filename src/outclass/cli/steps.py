@@ -1,0 +1,45 @@
+"""`outclass step`: the commands that the rules call. They are not a public interface."""
+
+from pathlib import Path
+
+import typer
+
+app = typer.Typer(rich_markup_mode=None)
+
+
+@app.command()
+def prepare(experiment: Path, target: Path) -> None:
+    from outclass.experiment.grid import read_plan
+    from outclass.workflow import inputs
+
+    inputs.prepare(read_plan(experiment), target)
+
+
+@app.command()
+def train(bundle: Path, manifest: Path) -> None:
+    from outclass.workflow.execute import run_bundle
+
+    run_bundle(bundle, manifest)
+
+
+@app.command()
+def tables(experiment: Path, folder: Path) -> None:
+    from outclass.experiment.grid import read_plan
+    from outclass.workflow.aggregate import aggregate
+
+    aggregate(read_plan(experiment), folder)
+
+
+@app.command()
+def check(runs: Path, flag: Path) -> None:
+    """Fail, now that the report exists, if any run did."""
+    import csv
+
+    with runs.open(encoding="utf-8", newline="") as stream:
+        failed = {r["run_key"]: r["note"] for r in csv.DictReader(stream) if r["status"] != "ok"}
+    if failed:
+        first = next(iter(failed.values()))
+        typer.echo(f"error: runs that did not finish: {len(failed)}. The first: {first}", err=True)
+        typer.echo("The report lists them, and results/logs has the details.", err=True)
+        raise typer.Exit(1)
+    flag.touch()

@@ -1,0 +1,33 @@
+"""A tiny untrained BERT, for checks that need a real encoder but no download."""
+
+import string
+from collections import Counter
+from pathlib import Path
+
+import torch
+from transformers import BertConfig, BertModel, BertTokenizer
+
+from outclass.data.catalogue import PACKAGE_DATA
+
+_SPECIALS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
+
+
+def write_toy_encoder(folder: Path) -> Path:
+    """Its vocabulary is the sample corpora's words, and single characters for the rest."""
+    text = " ".join(path.read_text("utf-8") for path in sorted(PACKAGE_DATA.glob("sample/*/*.*")))
+    words = Counter("".join(c if c.isalpha() else " " for c in text.lower()).split())
+    characters = string.ascii_lowercase + string.digits + string.punctuation
+    pieces = dict.fromkeys([*_SPECIALS, *characters, *(f"##{c}" for c in characters), *words])
+    BertTokenizer({piece: index for index, piece in enumerate(pieces)}).save_pretrained(folder)
+    config = BertConfig(
+        vocab_size=len(pieces),
+        hidden_size=32,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        intermediate_size=64,
+        initializer_range=0.1,
+    )
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(0)
+        BertModel(config).save_pretrained(folder)
+    return folder

@@ -1,0 +1,68 @@
+"""Estimates of a run's time and size, for planning, bundling and the time left."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import islice
+from statistics import median
+
+from outclass.experiment.plan import Plan
+from outclass.experiment.runs import Run
+from outclass.experiment.store import Store
+from outclass.methods.registry import baseline_spec
+
+# Measured with the default encoder on one CPU core; see docs/performance.md.
+_SECONDS_PER_UNIT = 1.1e-3
+_STEP = 3.0  # a training pass costs three forward passes
+_UPDATE = 4.0  # an optimiser step, in sentences' forward passes
+_ROWS_PER_SENTENCE = {"token": 20, "span": 150, "example": 2}
+_MEASURED_RUNS = 20
+
+
+class Estimator:
+    """Scales a count of forward passes by the pace of like runs in the store, if it has any."""
+
+    def __init__(self, plan: Plan, store: Store, done: Iterable[Run]):
+        self.plan = plan
+        groups = defaultdict(list)
+        for run in done:
+            groups[_kind(run)].append(run)
+        self.paces: dict[tuple[str, ...], float] = {}
+        for kind, runs in groups.items():
+            opened = ((run, store.open(run)) for run in islice(runs, _MEASURED_RUNS))
+            timed = [(run, stored.read("provenance")) for run, stored in opened if stored]
+            if paces := [was["train_seconds"] / self._training(run) for run, was in timed]:
+                self.paces[kind] = median(paces)
+        self.pace = median(self.paces.values()) if self.paces else _SECONDS_PER_UNIT
+
+    def seconds(self, run: Run, trains: bool = True) -> float:
+        units = self._scored(run) * run.encoder.million_weights
+        units += self._training(run) if trains else 0
+        return units * self.paces.get(_kind(run), self.pace)
+
+    def megabytes(self, run: Run) -> float:
+        rows = _ROWS_PER_SENTENCE[baseline_spec(run.spec.setup.baseline.name).unit]
+        weights = 4 * run.encoder.million_weights + 70 if run.keep_weights else 0
+        return 0.02 + self._scored(run) * rows * 40e-6 + weights
+
+    def _scored(self, run: Run) -> int:
+        available = self.plan.datasets[run.dataset].sentences
+        return sum(one.size or available[one.split] for one in run.evaluations)
+
+    def _training(self, run: Run) -> float:
+        training = run.spec.setup.training
+        epoch = run.spec.sentences * (_STEP + _UPDATE / training.batch_size)
+        if training.select_on_dev:
+            epoch += self.plan.datasets[run.dataset].sentences["dev"]
+        steps = 3 if run.spec.setup.head.options.get("grouped") else 1
+        return training.epochs * epoch * steps * run.encoder.million_weights
+
+
+def _kind(run: Run) -> tuple[str, ...]:
+    return run.spec.data, run.spec.encoder, run.spec.setup.baseline.name
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("days", 86_400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:.0f} {unit}"
+    return f"{seconds:.0f} s"

@@ -1,0 +1,45 @@
+"""The comparisons that a plan makes, and what a reader should be told of its design."""
+
+from collections import Counter
+
+from outclass.evaluation.cells import Cell
+from outclass.evaluation.contrasts import Contrast, pair_cells
+from outclass.evaluation.power import design_warnings
+from outclass.experiment.plan import Plan
+
+
+def contrasts(plan: Plan) -> list[Contrast]:
+    found = []
+    for name, study in plan.experiment.studies.items():
+        found += [Contrast(name, c.candidate.given(), c.reference.given()) for c in study.compare]
+        found.append(Contrast(name, {}, {"head": study.reference_head}))
+    return found
+
+
+def statistical_warnings(plan: Plan) -> list[str]:
+    points = dict.fromkeys(entry.axes for entry in plan.entries)
+    cells = [Cell(**axes._asdict(), test_set="", metric="") for axes in points]
+    families = Counter(candidate.study for candidate, _ in pair_cells(cells, contrasts(plan)))
+    return [
+        f"Study {name}: {warning}"
+        for name, study in plan.experiment.studies.items()
+        for warning in design_warnings(
+            study.partitions if study.partitions > 1 else study.seeds,
+            families[name],
+            plan.experiment.test,
+        )
+    ]
+
+
+def sampling_notes(plan: Plan) -> list[str]:
+    samples = dict.fromkeys(
+        (entry.axes.study, entry.axes.dataset, entry.evaluations[0]) for entry in plan.entries
+    )
+    studies: dict[str, list[str]] = {}
+    for study, dataset, clean in samples:
+        if clean.size or clean.split != "test":
+            whole = plan.datasets[dataset].sentences[clean.split]
+            part = f"a fixed sample of {clean.size:,} of its" if clean.size else "its"
+            note = f"{dataset} is scored on {part} {whole:,} {clean.split} sentences"
+            studies.setdefault(note, []).append(study)
+    return [f"{note} ({', '.join(names)})." for note, names in studies.items()]

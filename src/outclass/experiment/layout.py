@@ -1,0 +1,26 @@
+"""Where things lie, relative to the working directory."""
+
+from pathlib import Path
+
+from outclass.data.datasets import DatasetInfo
+from outclass.experiment.pretrained import Pretrained
+from outclass.files import digest
+
+RESULTS = Path("results")
+REPORTS = Path("reports")
+DOWNLOADS = RESULTS / "downloads"
+DATASETS = RESULTS / "datasets"
+ENCODERS = RESULTS / "encoders"
+LOGS = RESULTS / "logs"
+
+
+def dataset_file(dataset: DatasetInfo) -> Path:
+    return DATASETS / f"{dataset.digest}.json"
+
+
+def encoder_file(encoder: Pretrained) -> Path:
+    return ENCODERS / f"{digest(encoder.identity)}.json"
+
+
+def work_folder(experiment: str) -> Path:
+    return RESULTS / "experiments" / experiment

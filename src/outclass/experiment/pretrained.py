@@ -1,0 +1,80 @@
+"""Which weights an encoder's name stands for, and fetching them. Naming needs no network."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from outclass.errors import InputError
+from outclass.files import digest, file_sha256
+
+DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+# Revision, and millions of weights outside the embeddings, which set the cost of a sub-word.
+_KNOWN = {
+    DEFAULT_ENCODER: ("1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 10.6),
+    "google-bert/bert-base-cased": ("cd5ef92a9fb2f889e972770a36d4ed042daf221e", 85.0),
+    "google-bert/bert-base-uncased": ("86b5e0934494bd15c9632b12f734a8a67f723594", 85.0),
+    "FacebookAI/roberta-base": ("e2da8e2f811d1448a5b465c236feacd80ffbac7b", 85.0),
+}
+_SHORT_NAMES = {name.split("/")[1]: name for name in _KNOWN}
+_DESCRIPTIONS = ["*.json", "*.txt", "*.model", "*.codes"]
+_WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    name: str  # on the hub, or the folder's own name
+    revision: str  # on the hub, or a digest of the folder's content
+    folder: str | None = None
+    million_weights: float = 85.0
+
+    @property
+    def identity(self) -> str:
+        """What a run's key says of its encoder: never a path."""
+        return f"folder@{self.revision}" if self.folder else f"{self.name}@{self.revision}"
+
+
+def identify(encoder: str) -> Pretrained:
+    """`encoder` is an absolute folder, or a hub name with an optional `@revision`."""
+    folder = Path(encoder)
+    if folder.is_absolute():
+        files = {path for pattern in _DESCRIPTIONS + _WEIGHTS for path in folder.glob(pattern)}
+        if not (folder / "config.json").is_file():
+            raise InputError(
+                "an encoder's folder needs config.json, weights and a tokenizer.", folder
+            )
+        content = digest({path.name: file_sha256(path) for path in files})
+        millions = max(path.stat().st_size for path in files) / 4e6
+        return Pretrained(folder.name, content, str(folder), max(0.6 * millions, 1.0))
+    name, _, revision = encoder.partition("@")
+    name = _SHORT_NAMES.get(name, name)
+    pinned, millions = _KNOWN.get(name, ("main", 85.0))
+    return Pretrained(name, revision or pinned, None, millions)
+
+
+def fetch(encoder: Pretrained) -> Path:
+    """The encoder's folder, downloaded into the Hugging Face cache if it is not there."""
+    if encoder.folder:
+        return Path(encoder.folder)
+    from huggingface_hub import snapshot_download
+
+    failure: Exception | str = "it has no PyTorch weights"
+    # The cache is asked first, so that a machine without a network never waits for one.
+    for cached in (True, False):
+        for weights in _WEIGHTS:
+            try:
+                found = snapshot_download(
+                    encoder.name,
+                    revision=encoder.revision,
+                    allow_patterns=[*_DESCRIPTIONS, weights],
+                    ignore_patterns=["*/*"],
+                    local_files_only=cached,
+                )
+            except Exception as error:  # the hub client passes on its HTTP library's errors too
+                failure = error
+                continue
+            if any(Path(found).glob(weights)) and any(Path(found).glob("config.json")):
+                return Path(found)
+    raise InputError(
+        f"cannot get the encoder {encoder.name} ({str(failure).strip().splitlines()[0]:.200}).\n"
+        "Check the name and the network, or name a local folder that holds the model's "
+        "config.json, weights and tokenizer files, as in 'encoder: ./models/my-encoder'."
+    )

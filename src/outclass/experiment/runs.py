@@ -1,0 +1,68 @@
+"""A run: what decides its results, the key made from that, and what is wanted of it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from outclass.experiment.pretrained import Pretrained
+from outclass.files import digest
+from outclass.methods.setup import Setup
+from outclass.settings import Settings
+
+
+class RunSpec(Settings):
+    """Everything that decides a model's weights, and nothing else."""
+
+    data: str  # a digest of the dataset's content
+    encoder: str
+    setup: Setup
+    sentences: int
+    partition: int
+    seed: int
+
+    @cached_property
+    def key(self) -> str:
+        # Unset fields are left out, so that adding one keeps the keys of stored runs.
+        return digest(self.model_dump(mode="json", exclude_none=True))
+
+    @property
+    def torch_seed(self) -> int:
+        """The same for every head. It differs by partition, so that partitions vary the start."""
+        return int(digest([self.partition, self.seed])[:8], 16)
+
+
+@dataclass(frozen=True)
+class EvaluationSet:
+    """Sentences that a run is scored on: a split, or a fixed sample of it."""
+
+    split: Literal["test", "dev"] = "test"
+    size: int | None = None
+
+    @property
+    def name(self) -> str:
+        return self.split
+
+    @property
+    def key(self) -> str:
+        return f"{self.split}-{self.size}" if self.size else self.split
+
+
+@dataclass
+class Run:
+    """Studies that ask for the same spec share one run, which serves all their wishes."""
+
+    spec: RunSpec
+    dataset: str
+    encoder: Pretrained
+    evaluations: list[EvaluationSet] = field(default_factory=list)
+    keep_weights: bool = False
+
+    @property
+    def key(self) -> str:
+        return self.spec.key
+
+    @property
+    def name(self) -> str:
+        spec, setup = self.spec, self.spec.setup
+        sample = f"n{spec.sentences}-p{spec.partition}-s{spec.seed}"
+        return f"{self.dataset}-{setup.baseline.name}-{setup.head.name}-{sample}"

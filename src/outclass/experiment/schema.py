@@ -1,0 +1,109 @@
+"""The experiment file. docs/experiments.md describes every key."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    PositiveInt,
+    ValidationInfo,
+    model_validator,
+)
+
+from outclass.data.datasets import DatasetOptions
+from outclass.errors import suggest
+from outclass.experiment.choices import Choice, read_choices
+from outclass.experiment.fields import Name, Repeats, Several, Size
+from outclass.experiment.pretrained import DEFAULT_ENCODER
+from outclass.methods.registry import baseline_spec, head_spec
+from outclass.methods.training import RecipeName, Training
+from outclass.settings import Settings, folder_of
+
+
+def _folder_or_name(encoder: str, info: ValidationInfo) -> str:
+    path = folder_of(info) / Path(encoder).expanduser()
+    if path.is_dir():
+        return str(path.resolve())
+    if encoder.startswith((".", "/", "~")):
+        raise ValueError(f"there is no folder {path}.")
+    return encoder
+
+
+def _head_alone(side: Any) -> Any:
+    return {"head": side} if isinstance(side, str) else side
+
+
+def _pair(entry: Any) -> Any:
+    is_pair = isinstance(entry, list) and len(entry) == 2
+    return {"candidate": entry[0], "reference": entry[1]} if is_pair else entry
+
+
+Encoder = Annotated[str, Field(min_length=1), AfterValidator(_folder_or_name)]
+
+
+class DatasetEntry(DatasetOptions):
+    encoder: Encoder | None = None
+
+
+class Side(Settings):
+    head: str | None = None
+    baseline: str | None = None
+    recipe: RecipeName | None = None
+    variant: str | None = None
+
+
+class Comparison(Settings):
+    candidate: Annotated[Side, BeforeValidator(_head_alone)]
+    reference: Annotated[Side, BeforeValidator(_head_alone)]
+
+
+class Study(Settings):
+    description: str = ""
+    datasets: Several[str]
+    baselines: Annotated[list[Choice], PlainValidator(partial(read_choices, find=baseline_spec))]
+    heads: Annotated[list[Choice], PlainValidator(partial(read_choices, find=head_spec))]
+    reference: str | None = None
+    compare: list[Annotated[Comparison, BeforeValidator(_pair)]] = []
+    recipe: Several[RecipeName] = ["tuned"]
+    sizes: Several[Size] = ["all"]
+    partitions: Repeats = 5
+    seeds: Repeats = 1
+    training: Training = Training()
+    encoder: Encoder | None = None
+    evaluate_on: Literal["test", "dev"] = "test"
+    test_size: PositiveInt | None = None
+    keep_weights: bool = False
+
+    @property
+    def reference_head(self) -> str:
+        names = [head.name for head in self.heads]
+        return self.reference or ("softmax" if "softmax" in names else names[0])
+
+    @model_validator(mode="after")
+    def _compare_only_what_runs(self) -> Self:
+        offered = {
+            "head": {head.name for head in self.heads},
+            "baseline": {baseline.name for baseline in self.baselines},
+            "recipe": set(self.recipe),
+        }
+        sides = [side for pair in self.compare for side in (pair.candidate, pair.reference)]
+        for side in (Side(head=self.reference), *sides):
+            for axis, names in offered.items():
+                if (name := getattr(side, axis)) and name not in names:
+                    raise ValueError(f"no {axis} '{name}' to compare. {suggest(name, names)}")
+        return self
+
+
+class Experiment(Settings):
+    name: Name
+    encoder: Encoder = DEFAULT_ENCODER
+    datasets: dict[Name, Annotated[DatasetEntry, BeforeValidator(lambda entry: entry or {})]]
+    studies: Annotated[dict[Name, Study], Field(min_length=1)]
+    training: Training = Training()
+    test_size: PositiveInt | None = None
+    test: Literal["t", "sign-flip", "bootstrap"] = "t"
+    threads: Annotated[int, Field(ge=1, le=256)] = 1

@@ -1,0 +1,137 @@
+"""The run store: a folder for each run, which appears whole or not at all.
+
+`contents.json` gives the folder's format and a checksum of every other file.
+"""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from outclass.errors import InputError
+from outclass.evaluation import measures
+from outclass.experiment.layout import RESULTS
+from outclass.experiment.runs import EvaluationSet, Run
+from outclass.files import atomic, file_sha256, read_json, write_json
+
+FORMAT = 1
+CONTENTS = "contents.json"
+Need = Literal["train", "predict", "measure"]
+
+
+class Setback(NamedTuple):
+    """Why a run has no results."""
+
+    status: Literal["failed", "diverged", "missing"]
+    note: str
+
+
+class StoredRun:
+    def __init__(self, folder: Path):
+        self.folder = folder
+        self.model = folder / "model"
+
+    def scores(self, evaluation: EvaluationSet) -> Path:
+        return self.folder / "scores" / f"{evaluation.key}.npz"
+
+    def read(self, name: Literal["spec", "provenance", "metrics"]) -> dict[str, Any]:
+        return read_json(self.folder / f"{name}.json")
+
+    def write(
+        self, name: Literal["spec", "provenance", "metrics"], content: dict[str, Any]
+    ) -> None:
+        write_json(self.folder / f"{name}.json", content)
+
+    def is_whole(self) -> bool:
+        try:
+            contents = read_json(self.folder / CONTENTS)
+            if contents["format"] > FORMAT:
+                raise InputError(
+                    "a newer outclass stored this run; upgrade to use it.", self.folder
+                )
+            return all(
+                _matches(self.folder / name, **was) for name, was in contents["files"].items()
+            )
+        except (OSError, ValueError, KeyError, TypeError):
+            return False
+
+    def seal(self) -> None:
+        files = {
+            path.relative_to(self.folder).as_posix(): {
+                "size": path.stat().st_size,
+                "modified": path.stat().st_mtime_ns,
+                "sha256": file_sha256(path),
+            }
+            for path in sorted(self.folder.rglob("*"))
+            if path.is_file() and path.name != CONTENTS
+        }
+        write_json(self.folder / CONTENTS, {"format": FORMAT, "files": files})
+
+
+def _matches(path: Path, size: int, modified: int, sha256: str) -> bool:
+    """Only a file that was touched is read again, so that checking a large store stays quick."""
+    now = path.stat()
+    return now.st_size == size and (now.st_mtime_ns == modified or file_sha256(path) == sha256)
+
+
+class Store:
+    def __init__(self, root: Path = RESULTS):
+        self.root = root
+        self._folders = {
+            folder.name.rpartition("-")[2]: folder for folder in (root / "runs").glob("[!.]*")
+        }
+
+    def folder(self, run: Run) -> Path:
+        """Found by key alone, so that renaming a dataset loses nothing."""
+        return self._folders.get(run.key) or self.root / "runs" / f"{run.name}-{run.key}"
+
+    def open(self, run: Run) -> StoredRun | None:
+        """The stored run, unless it is absent or damaged."""
+        stored = StoredRun(self.folder(run))
+        return stored if stored.is_whole() else None
+
+    def need(self, run: Run) -> Need | None:
+        """The least work that would complete the run."""
+        stored = self.open(run)
+        if stored is None or (run.keep_weights and not stored.model.is_dir()):
+            return "train"
+        metrics = stored.read("metrics")
+        if any(evaluation.key not in metrics for evaluation in run.evaluations):
+            return "predict" if stored.model.is_dir() else "train"
+        stale = any(metrics[one.key]["version"] < measures.VERSION for one in run.evaluations)
+        return "measure" if stale else None
+
+    @contextmanager
+    def editing(self, run: Run) -> Iterator[StoredRun]:
+        """A draft that starts with whatever is stored. Replace its files; never write into one."""
+        stored = self.open(run)
+        with atomic(self.folder(run)) as folder:
+            if stored:
+                shutil.copytree(stored.folder, folder, copy_function=_link)
+            draft = StoredRun(folder)
+            draft.write("spec", run.spec.model_dump(mode="json", exclude_none=True))
+            if not stored:
+                draft.write("metrics", {})
+            yield draft
+            draft.seal()
+        self._setback_file(run).unlink(missing_ok=True)
+
+    def record(self, run: Run, setback: Setback) -> None:
+        write_json(self._setback_file(run), setback._asdict())
+
+    def setback(self, run: Run) -> Setback:
+        with suppress(OSError, ValueError, TypeError):
+            return Setback(**read_json(self._setback_file(run)))
+        return Setback("missing", "not made yet")
+
+    def _setback_file(self, run: Run) -> Path:
+        return self.root / "setbacks" / f"{run.key}.json"
+
+
+def _link(source: str, target: str) -> None:
+    try:
+        os.link(source, target)
+    except OSError:  # not every file system has hard links
+        shutil.copy2(source, target)

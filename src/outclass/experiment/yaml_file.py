@@ -1,0 +1,103 @@
+"""YAML read into validated settings, with errors that name the line."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from outclass.data.text import read_text
+from outclass.errors import InputError
+from outclass.settings import UnknownKeyError
+
+M = TypeVar("M", bound=BaseModel)
+MOST_VALUES = 100_000
+MOST_DEPTH = 20
+
+
+class _Loader(yaml.SafeLoader):
+    """Leaves scalars as text for the schema to type: `no` can be a label, and `2e-5` a number."""
+
+    yaml_implicit_resolvers = {
+        first: [(tag, pattern) for tag, pattern in found if tag.endswith((":null", ":merge"))]
+        for first, found in yaml.SafeLoader.yaml_implicit_resolvers.items()
+    }
+
+
+class YamlFile:
+    def __init__(self, path: Path):
+        self.path = path
+        try:
+            loader = _Loader(read_text(path))
+            self.root = loader.get_single_node()
+            if not isinstance(self.root, yaml.MappingNode):
+                raise InputError("expected keys such as 'name', 'datasets' and 'studies'.", path, 1)
+            self._check(self.root)
+            self.data: dict[str, Any] = loader.construct_document(self.root)
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 1 if error.problem_mark else None
+            advice = "Indent with spaces, and quote text that has ':', '#' or brackets."
+            raise InputError(f"not valid YAML: {error.problem}. {advice}", path, line) from None
+        except (yaml.YAMLError, RecursionError, ValueError) as error:
+            raise InputError(f"not valid YAML: {str(error).splitlines()[0]}.", path) from None
+
+    def validate(self, model: type[M]) -> M:
+        try:
+            return model.model_validate(self.data, context={"folder": self.path.parent.resolve()})
+        except ValidationError as invalid:
+            raise self.error(*explain(invalid)) from None
+
+    def error(self, message: str, keys: Sequence[str | int]) -> InputError:
+        """An error at the deepest of these keys that the file has."""
+        node, line, found = self.root, 0, []
+        for key in keys:
+            if isinstance(node, yaml.MappingNode):
+                children = {name.value: (name, value) for name, value in node.value}
+            elif isinstance(node, yaml.SequenceNode):
+                children = {index: (item, item) for index, item in enumerate(node.value)}
+            else:
+                break
+            if key in children:
+                marked, node = children[key]
+                line = marked.start_mark.line
+                found += [key] if isinstance(key, str) else []
+        place = f"{'.'.join(found)}: " if found else ""
+        return InputError(place + message, self.path, line + 1)
+
+    def _check(self, root: yaml.Node) -> None:
+        """Refuse repeated keys, of which YAML keeps only the last, and runaway aliases."""
+        waiting, seen = [(root, 0)], 0
+        while waiting:
+            node, depth = waiting.pop()
+            if (seen := seen + 1) > MOST_VALUES or depth > MOST_DEPTH:
+                limits = f"{MOST_VALUES:,} values, nested {MOST_DEPTH} deep"
+                raise InputError(f"the file expands beyond the limit of {limits}.", self.path)
+            if isinstance(node, yaml.SequenceNode):
+                waiting += [(item, depth + 1) for item in node.value]
+            elif isinstance(node, yaml.MappingNode):
+                names = set()
+                for key, value in node.value:
+                    if str(key.value) in names:
+                        message = f"the key '{key.value}' appears twice. Keep one."
+                        raise InputError(message, self.path, key.start_mark.line + 1)
+                    names.add(str(key.value))
+                    waiting += [(key, depth + 1), (value, depth + 1)]
+
+
+def explain(invalid: ValidationError) -> tuple[str, list[str | int]]:
+    """The first fault in plain words, and the keys that lead to it."""
+    fault = invalid.errors()[0]
+    keys, cause = list(fault["loc"]), fault.get("ctx", {}).get("error")
+    if isinstance(cause, UnknownKeyError):
+        return str(cause), [*keys, cause.key]
+    if cause is not None:
+        return str(cause), keys
+    if fault["type"] == "missing":
+        return f"the key '{keys[-1]}' is missing.", keys
+    if fault["type"] in ("model_type", "dict_type"):
+        return "expected keys and values here, as in {key: value}.", keys
+    return (
+        f"{fault['msg'].replace('Input should', 'this should')}, not {fault['input']!r:.60}.",
+        keys,
+    )

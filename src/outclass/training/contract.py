@@ -1,0 +1,82 @@
+"""What every baseline and head must do, checked on a few sentences with a toy encoder."""
+
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from outclass.data.catalogue import catalogue
+from outclass.data.datasets import DatasetOptions, describe_dataset, load_dataset
+from outclass.data.records import Dataset
+from outclass.encoders.toy import write_toy_encoder
+from outclass.errors import InputError
+from outclass.evaluation.metrics import count, main_metric
+from outclass.evaluation.scores import Scores, decode
+from outclass.methods.registry import baseline_spec, head_spec
+from outclass.methods.setup import resolve
+from outclass.training.fit import fit
+from outclass.training.model import Model
+
+_SENTENCES = 8
+_COPIES = 3  # so that a head that holds some sentences back has still seen them all
+_TRAINING = {"epochs": 40, "batch_size": 12, "lr": 5e-3, "head_lr": 1e-2, "precision": "float32"}
+
+
+class ContractError(AssertionError):
+    pass
+
+
+def suitable_datasets(baseline: str, head: str) -> list[DatasetOptions]:
+    """The sample corpora on which this pair has a meaning."""
+    network, layer = baseline_spec(baseline), head_spec(head)
+    samples = [DatasetOptions(corpus=c.name) for c in catalogue().values() if c.demonstration]
+    samples.append(DatasetOptions(corpus="sample-aspects", aspects="categories"))
+    described = [(options, describe_dataset("sample", options)) for options in samples]
+    return [
+        options
+        for options, dataset in described
+        if not network.objection(dataset) and not layer.objection(network, dataset)
+    ]
+
+
+def check_contract(baseline: str, head: str) -> None:
+    """Raise `ContractError` unless the pair overfits, ignores batching, and survives saving."""
+    if not (samples := suitable_datasets(baseline, head)):
+        raise InputError(f"{head} on {baseline} suits none of the sample corpora.")
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        encoder = write_toy_encoder(folder / "encoder")
+        for options in samples:
+            _check(baseline, head, _tiny(load_dataset("sample", options, folder)), encoder, folder)
+
+
+def _tiny(dataset: Dataset) -> Dataset:
+    sentences = dataset.splits["train"][:_SENTENCES]
+    return replace(dataset, splits=dict.fromkeys(dataset.splits, sentences))
+
+
+def _check(baseline: str, head: str, dataset: Dataset, encoder: Path, scratch: Path) -> None:
+    sentences = dataset.splits["train"]
+    setup = resolve(baseline, head, len(sentences), training=_TRAINING)
+    model = fit(setup, encoder, dataset, sentences * _COPIES, seed=0).model
+    together = model.score(sentences)
+
+    counts = count(dataset.metric, dataset.universum, sentences, decode(sentences, together))
+    if (score := counts.overall()[main_metric(dataset.metric)]) < 0.9:
+        raise ContractError(f"{head} on {baseline} scores only {score:.2f} on what it trained on")
+    if not (together.probabilities.min() >= 0 and together.probabilities.max() <= 1):
+        raise ContractError(f"{head} gives scores outside 0 to 1")
+    if not _agree(together, [model.score([sentence]) for sentence in sentences]):
+        raise ContractError(f"{head} on {baseline} scores a sentence differently in a batch")
+    model.save(scratch / "model")
+    if not _agree(together, [Model.load(scratch / "model").score(sentences)]):
+        raise ContractError(f"{head} on {baseline} changes when it is saved and loaded")
+
+
+def _agree(whole: Scores, parts: list[Scores]) -> bool:
+    probabilities = np.concatenate([part.probabilities for part in parts])
+    decisions = np.concatenate([part.decisions for part in parts])
+    return np.array_equal(whole.decisions, decisions) and np.allclose(
+        whole.probabilities, probabilities, atol=1e-3
+    )

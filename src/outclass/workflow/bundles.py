@@ -1,0 +1,94 @@
+"""The runs that remain, packed into jobs: many short ones together, a long one alone."""
+
+import heapq
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from outclass.experiment.cost import Estimator
+from outclass.experiment.layout import dataset_file, encoder_file
+from outclass.experiment.plan import Plan
+from outclass.experiment.runs import Run
+from outclass.experiment.store import Need, Store
+from outclass.files import write_text
+
+LONGEST_SECONDS = 3600  # on a CPU core; a GPU takes a minute or two
+_START_SECONDS = 8  # what importing torch and transformers costs each job
+
+
+@dataclass(frozen=True)
+class Job:
+    run: Run
+    dataset: Path
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """All that a training job needs, so that it never reads the experiment file."""
+
+    jobs: list[Job]
+    threads: int
+
+    @property
+    def seconds(self) -> float:
+        return sum(job.seconds for job in self.jobs)
+
+    @property
+    def inputs(self) -> list[Path]:
+        encoders = {encoder_file(job.run.encoder) for job in self.jobs}
+        return sorted({job.dataset for job in self.jobs} | encoders)
+
+    def write(self, path: Path) -> None:
+        write_text(path, _BUNDLE.dump_json(self).decode())
+
+    @staticmethod
+    def read(path: Path) -> "Bundle":
+        return _BUNDLE.validate_json(path.read_bytes())
+
+
+_BUNDLE = TypeAdapter(Bundle)
+
+
+class Remaining:
+    """A plan set against the store."""
+
+    def __init__(self, plan: Plan, store: Store):
+        needs = {key: store.need(run) for key, run in plan.runs.items()}
+        self.plan = plan
+        self.needs: dict[str, Need] = {key: need for key, need in needs.items() if need}
+        done = (run for key, run in plan.runs.items() if key not in self.needs)
+        self.estimator = Estimator(plan, store, done)
+        self.jobs = [self._job(plan.runs[key], need) for key, need in self.needs.items()]
+
+    def _job(self, run: Run, need: Need) -> Job:
+        seconds = 0.2 if need == "measure" else self.estimator.seconds(run, need == "train")
+        return Job(run, dataset_file(self.plan.datasets[run.dataset]), seconds)
+
+    def bundles(self, cores: int) -> list[Bundle]:
+        threads = self.plan.experiment.threads
+        by_encoder = defaultdict(list)
+        for job in self.jobs:
+            by_encoder[job.run.spec.encoder].append(job)
+        return [
+            Bundle(sorted(jobs, key=lambda job: job.dataset), threads)
+            for group in by_encoder.values()
+            for jobs in _pack(group, max(cores // threads, 1))
+        ]
+
+
+def _pack(jobs: list[Job], workers: int) -> list[list[Job]]:
+    """Longest first, each into the lightest bundle, in enough bundles to keep all workers busy."""
+    total = sum(job.seconds for job in jobs)
+    capped = sum(min(job.seconds, LONGEST_SECONDS) for job in jobs)
+    count = workers * math.ceil(capped / LONGEST_SECONDS / workers)
+    count = min(count, len(jobs), math.ceil(total / _START_SECONDS))
+    bundles: list[tuple[float, int, list[Job]]] = [(0.0, number, []) for number in range(count)]
+    for job in sorted(jobs, key=lambda job: -job.seconds):
+        load, number, members = bundles[0]
+        members.append(job)
+        heapq.heapreplace(bundles, (load + job.seconds, number, members))
+    return [members for _, _, members in sorted(bundles, reverse=True)]

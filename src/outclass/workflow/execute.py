@@ -1,0 +1,116 @@
+"""Carry out a bundle's runs. One that fails is recorded, and the rest go on."""
+
+import platform
+import time
+import traceback
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import lru_cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from outclass.data.records import Dataset
+from outclass.data.storage import read_dataset
+from outclass.errors import DivergedError, InputError
+from outclass.evaluation.measures import measure
+from outclass.evaluation.scores import Scores
+from outclass.experiment.pretrained import fetch
+from outclass.experiment.runs import Run
+from outclass.experiment.store import Setback, Store, StoredRun
+from outclass.files import atomic, write_json
+from outclass.workflow import inputs
+from outclass.workflow.bundles import Bundle
+from outclass.workflow.progress import Tracker
+from outclass.workflow.work import progress_file
+
+if TYPE_CHECKING:
+    from outclass.training.model import Model
+
+_LIBRARIES = ("outclass", "torch", "transformers", "numpy", "scikit-learn")
+
+
+def run_bundle(bundle_file: Path, manifest: Path) -> None:
+    bundle, store = Bundle.read(bundle_file), Store()
+    tracker = Tracker(progress_file(bundle_file), bundle)
+    datasets = lru_cache(maxsize=1)(read_dataset)
+    outcomes = {}
+    for job in bundle.jobs:
+        run = job.run
+        try:
+            complete(run, datasets(job.dataset), store, bundle.threads, tracker.within_run)
+            outcomes[run.key] = "ok"
+        except Exception as error:
+            traceback.print_exc()
+            store.record(run, setback := _setback(error))
+            outcomes[run.key] = setback.status
+        print(f"{run.name}: {outcomes[run.key]}", flush=True)
+        tracker.run_ended()
+    write_json(manifest, outcomes)
+
+
+def complete(
+    run: Run, dataset: Dataset, store: Store, threads: int, progress: Callable[[float], None]
+) -> None:
+    """Do what the stored run lacks. Measuring again needs no model, and so no torch."""
+    if (need := store.need(run)) is None:
+        return
+    with store.editing(run) as draft:
+        if need != "measure":
+            from outclass.training.device import tune_process
+            from outclass.training.model import Model
+
+            tune_process(threads)
+            trains = need == "train"
+            model = _train(run, dataset, draft, progress) if trains else Model.load(draft.model)
+            _predict(model, run, dataset, draft)
+        metrics = draft.read("metrics")
+        for evaluation in run.evaluations:
+            gold = inputs.evaluation_sentences(dataset, evaluation)
+            metrics[evaluation.key] = measure(dataset, gold, Scores.load(draft.scores(evaluation)))
+        draft.write("metrics", metrics)
+
+
+def _train(
+    run: Run, dataset: Dataset, draft: StoredRun, progress: Callable[[float], None]
+) -> "Model":
+    from outclass.training.device import describe
+    from outclass.training.fit import fit
+
+    spec, encoder = run.spec, inputs.as_fetched(run.encoder)
+    sample = inputs.training_sample(dataset, spec)
+    fitted = fit(spec.setup, fetch(encoder), dataset, sample, spec.torch_seed, progress)
+    if run.keep_weights:
+        fitted.model.save(draft.model)
+    provenance = {
+        "finished": datetime.now(UTC).isoformat(timespec="seconds"),
+        "versions": {name: version(name) for name in _LIBRARIES}
+        | {"python": platform.python_version()},
+        "device": describe(fitted.model.device, spec.setup.training.precision),
+        "encoder": f"{encoder.name}@{encoder.revision}",
+        "train_sentences": len(sample),
+        "dev_sentences": fitted.dev_sentences,
+        "train_seconds": fitted.seconds,
+        "predict_seconds": {},
+    }
+    draft.write("provenance", provenance)
+    return fitted.model
+
+
+def _predict(model: "Model", run: Run, dataset: Dataset, draft: StoredRun) -> None:
+    provenance = draft.read("provenance")
+    for evaluation in run.evaluations:
+        if evaluation.key not in provenance["predict_seconds"]:
+            start = time.perf_counter()
+            scores = model.score(inputs.evaluation_sentences(dataset, evaluation))
+            provenance["predict_seconds"][evaluation.key] = time.perf_counter() - start
+            with atomic(draft.scores(evaluation)) as path:
+                scores.save(path)
+    draft.write("provenance", provenance)
+
+
+def _setback(error: Exception) -> Setback:
+    if isinstance(error, DivergedError):
+        return Setback("diverged", str(error))
+    kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+    return Setback("failed", f"{kind}{error}"[:500])

@@ -1,0 +1,43 @@
+"""Every registered baseline and head is held to the contract, with no list to keep here."""
+
+import pytest
+import torch
+
+from outclass.heads.softmax import Softmax
+from outclass.methods.registry import baselines, heads
+from outclass.training.contract import ContractError, check_contract
+
+PAIRS = [
+    (baseline.name, head.name)
+    for baseline in baselines.values()
+    for head in heads.values()
+    if baseline.unit in head.units
+]
+
+
+@pytest.mark.parametrize(("baseline", "head"), PAIRS)
+def test_contract(baseline, head):
+    check_contract(baseline, head)
+
+
+UNSAVED = []
+
+
+def scores_from_unsaved_state(head, batch):
+    if head not in UNSAVED:
+        UNSAVED.append(head)
+    return torch.full_like(batch.features, 1 / (1 + UNSAVED.index(head)))
+
+
+@pytest.mark.parametrize(
+    ("method", "broken", "complaint"),
+    [
+        ("loss", lambda self, batch: batch.features.sum() * 0, "scores only"),
+        ("scores", lambda self, batch: batch.features.softmax(0), "differently in a batch"),
+        ("scores", scores_from_unsaved_state, "saved"),
+    ],
+)
+def test_a_broken_head_fails_it(monkeypatch, method, broken, complaint):
+    monkeypatch.setattr(Softmax, method, broken)
+    with pytest.raises(ContractError, match=complaint):
+        check_contract("tagger", "softmax")

@@ -1,0 +1,103 @@
+"""The real workflow, through Snakemake and its processes."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from projects import LEARNS, ROOT
+from scipy import stats
+
+from outclass.data.catalogue import PACKAGE_DATA
+from outclass.experiment.pretrained import DEFAULT_ENCODER
+
+
+def test_run_writes_a_report_whose_numbers_agree_and_then_rests(project):
+    own = {split: str(PACKAGE_DATA / f"sample/ner/{split}.conll") for split in ("train", "test")}
+    project.write(
+        {"my_data": own},
+        heads=["softmax", "ova-auc"],
+        sizes=[40],
+        partitions=3,
+        training=LEARNS,
+    )
+    first = project.command("run", project.file, "--cores", 1, PYTHONHASHSEED="1")
+    assert first.returncode == 0, first.stderr
+    assert (project.report / "index.html").is_file()
+    assert {path.suffix for path in (project.report / "figures").glob("[!.]*")} == {".png", ".pdf"}
+
+    runs = (
+        project.table("runs")
+        .query("metric == 'f1'")
+        .pivot(index="partition", columns="head", values="value")
+    )
+    summary = project.table("summary").query("metric == 'f1'").set_index("head")
+    comparison = project.table("comparisons").query("metric == 'f1'").iloc[0]
+    assert runs.min().min() > 0
+    assert summary["mean"].to_dict() == pytest.approx(runs.mean().to_dict())
+    assert comparison.p == pytest.approx(stats.ttest_rel(runs["ova-auc"], runs["softmax"]).pvalue)
+    planned = json.loads(project.command("plan", project.file, "--json").stdout)
+    assert (planned["runs"], planned["done"], planned["pace"]) == (6, 6, "measured")
+
+    # Plain Snakemake agrees that all is done, and does not merge in the default grid.
+    snakemake = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "--cores", "1"]
+    again = subprocess.run(
+        [*snakemake, "--configfile", project.file], capture_output=True, text=True
+    )
+    assert "Nothing to be done" in again.stderr
+
+    table = (project.report / "tables/runs.csv").read_bytes()
+    scores = project.stored("*/scores/test.npz")
+    contents, times = (
+        [path.read_bytes() for path in scores],
+        [path.stat().st_mtime for path in scores],
+    )
+    shutil.rmtree(project.stored()[-1])
+    assert project.command("run", project.file, PYTHONHASHSEED="2").returncode == 0
+    assert [path.read_bytes() for path in scores] == contents
+    assert [path.stat().st_mtime for path in scores[:-1]] == times[:-1]
+    assert (project.report / "tables/runs.csv").read_bytes() == table
+
+
+def test_a_diverging_run_is_reported_and_stops_nothing_else(project):
+    project.write(heads=[{"name": "crf", "training": {"lr": 1e30}}, "softmax"])
+    result = project.command("run", project.file, "--cores", 1)
+    assert result.returncode == 1
+    assert "runs that did not finish: 1" in result.stderr
+    assert project.table("runs").groupby("head").status.first().to_dict() == {
+        "crf": "diverged",
+        "softmax": "ok",
+    }
+    assert "try a lower lr" in (project.report / "index.html").read_text()
+
+
+def test_an_encoder_that_cannot_be_had_says_how_to_name_a_folder(project):
+    project.write(top={"encoder": DEFAULT_ENCODER})
+    empty = str(project.folder / "cache")
+    result = project.command("run", project.file, HF_HUB_OFFLINE="1", HF_HUB_CACHE=empty)
+    assert result.returncode == 2
+    assert "encoder: ./models/my-encoder" in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_planning_and_listing_import_no_torch(project):
+    for command in ("plan", "list"):
+        result = project.command(command, "--json", PYTHONPROFILEIMPORTTIME="1")
+        assert json.loads(result.stdout)
+        assert not {"torch", "transformers"} & set(result.stderr.split())
+
+
+def test_the_wheel_runs_from_an_empty_folder(project, tmp_path_factory):
+    site = tmp_path_factory.mktemp("site")
+    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", site]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    shutil.unpack_archive(next(site.glob("*.whl")), site, "zip")
+    assert (
+        json.loads(project.command("plan", "--json", PYTHONPATH=str(site)).stdout)["name"]
+        == "sample"
+    )
+    result = project.write().command("run", project.file, PYTHONPATH=str(site))
+    assert result.returncode == 0, result.stderr
+    assert str(site) in result.stderr + result.stdout
+    assert set(project.table("runs").status) == {"ok"}

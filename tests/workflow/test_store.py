@@ -1,0 +1,90 @@
+import json
+import shutil
+
+import pytest
+from projects import LEARNS
+
+from outclass.evaluation import measures
+from outclass.experiment.store import Store
+from outclass.workflow import execute
+from outclass.workflow.bundles import Remaining
+from outclass.workflow.progress import Tracker, status
+
+
+def test_only_new_cells_run(project):
+    assert len(project.write(partitions=2).work()) == 2
+    assert project.work() == []
+    made = project.write(partitions=2, heads=["softmax", "crf"]).work()
+    assert [run.spec.setup.head.name for run in made] == ["crf", "crf"]
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [
+        shutil.rmtree,
+        lambda run: (run / "metrics.json").unlink(),
+        lambda run: (run / "contents.json").write_text("{"),
+        lambda run: (run / "scores/test.npz").write_bytes(
+            (run / "scores/test.npz").read_bytes()[::-1]
+        ),
+    ],
+)
+def test_a_damaged_run_is_made_again_with_the_same_scores(project, harm):
+    project.write(partitions=2).work()
+    scores = [(run / "scores/test.npz").read_bytes() for run in project.stored()]
+    harm(project.stored()[1])
+    # Alone this time, and after another run in its bundle the first time.
+    assert [run.spec.partition for run in project.work()] == [1]
+    assert [(run / "scores/test.npz").read_bytes() for run in project.stored()] == scores
+
+
+def test_a_new_measure_or_with_weights_a_new_test_set_never_retrains(project, monkeypatch):
+    project.write(keep_weights=True).work()
+    monkeypatch.setattr(execute, "_train", None)
+    monkeypatch.setattr(measures, "VERSION", measures.VERSION + 1)
+    assert list(Remaining(project.plan(), Store()).needs.values()) == ["measure"]
+    project.work()
+    project.write(evaluate_on="dev").work()
+    assert set(project.table("runs").status) == {"ok"}
+    metrics = json.loads((project.stored()[0] / "metrics.json").read_text())
+    assert {name: one["version"] for name, one in metrics.items()} == dict.fromkeys(
+        ("test", "dev"), measures.VERSION
+    )
+
+
+def test_the_report_says_why_f1_is_zero(project):
+    (project.folder / "rare.conll").write_text("Mia B-PER\n\n" + "Mia O\nruns O\n\n" * 30)
+    files = {"train": "rare.conll", "dev": "rare.conll", "test": "rare.conll"}
+    project.write({"rare": files}, sizes=["all"], training={"epochs": 5, "lr": 1e-4}).work(
+        page=True
+    )
+    assert set(project.table("runs").value) == {0}
+    assert "predicts only the Universum" in (project.report / "index.html").read_text()
+
+
+def test_the_bootstrap_over_sentences_widens_the_interval(project):
+    widths = []
+    for test in ("t", "bootstrap"):
+        study = {
+            "heads": ["softmax", "crf"],
+            "partitions": 3,
+            "sizes": [40],
+            "training": LEARNS,
+        }
+        project.write(top={"test": test}, **study).work()
+        row = project.table("comparisons").query("metric == 'f1'").iloc[0]
+        widths.append(row.ci_high - row.ci_low)
+    assert widths[1] > widths[0] > 0
+
+
+def test_bundles_cover_the_runs_once_and_share_the_work(project):
+    plan = project.write(sizes=[20, 200], partitions=4, training={"epochs": 100}).plan()
+    bundles = Remaining(plan, Store()).bundles(cores=2)
+    assert sorted(job.run.key for bundle in bundles for job in bundle.jobs) == sorted(plan.runs)
+    assert [len(bundle.jobs) for bundle in bundles] == [4, 4]
+
+    notes = {project.folder / f"{number}.progress": one for number, one in enumerate(bundles)}
+    tracker = Tracker(*next(iter(notes.items())))
+    for _ in range(4):
+        tracker.run_ended()
+    assert status(notes, elapsed=600) == "4 of 8 runs, 50% of the work; about 10 min left"
