@@ -1,4 +1,4 @@
-"""Relation classification with markers around the arguments (Baldini Soares et al., 2019)."""
+"""Relation classification from the states of the opening markers (Baldini Soares et al., 2019)."""
 
 from collections.abc import Sequence
 
@@ -14,12 +14,10 @@ from outclass.heads.base import Candidates
 
 
 class EntityMarker(Baseline):
-    """Reads each argument's opening marker and the mean of its words."""
-
     def __init__(self, blueprint: Blueprint):
         super().__init__(blueprint)
         self.output = nn.Sequential(
-            Dropout(self.options.dropout), nn.Linear(4 * self.encoder.width, blueprint.width)
+            Dropout(self.options.dropout), nn.Linear(2 * self.encoder.width, blueprint.width)
         )
 
     def texts(self, sentence: Sentence) -> list[Text]:
@@ -28,8 +26,8 @@ class EntityMarker(Baseline):
     def forward(self, sentences: Sequence[Sentence]) -> Candidates:
         encoded = self.read(sentences)
         spans = [marked.spans for sentence in sentences for marked in mark_all(sentence)]
-        parts = []
-        for argument in zip(*spans, strict=True):
-            parts.append(encoded.mean_of([(span.start, span.start + 1) for span in argument]))
-            parts.append(encoded.mean_of([(span.start + 1, span.end - 1) for span in argument]))
-        return self.candidates(sentences, self.output(torch.cat(parts, 1)))
+        openings = [
+            encoded.mean_of([(span.start, span.start + 1) for span in argument])
+            for argument in zip(*spans, strict=True)
+        ]
+        return self.candidates(sentences, self.output(torch.cat(openings, 1)))
