@@ -39,7 +39,7 @@ def test_only_optional_tables_may_be_absent(tmp_path):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda text: text[:-30], "runs.csv:3: expected 19 fields"),
+        (lambda text: text[:-30], "runs.csv:3: expected 20 fields"),
         (lambda text: text.replace(b"0.25", b"high"), "runs.csv:2: 'value' must be a number"),
         (lambda text: text.replace(b"f1,1,", b"f1,,"), "runs.csv:3: 'partition' must be a whole"),
         (lambda text: text.replace(b"status", b"state"), "runs.csv:1: the header lacks status"),

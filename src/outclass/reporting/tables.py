@@ -37,6 +37,14 @@ def _cell_without(*axes: str) -> dict[str, type]:
 
 _LEADING, _TRAILING = _typed(str, *CELL[:7]), _typed(str, *CELL[7:])
 _REPEAT = _typed(int, "partition", "seed")
+_RUN = _cell_without("metric") | _REPEAT | {"run_key": str}
+
+AREA_COUNTS = [
+    f"{confident}_{outcome}"
+    for confident in ("none", "several", "one")
+    for outcome in ("correct", "incorrect")
+]
+AREA_PROBABILITIES = ["p_confusion", "p_correct_in_confusion", "p_correct_outside"]
 
 SCHEMAS = {
     "runs": Schema(
@@ -45,6 +53,7 @@ SCHEMAS = {
         | {"value": float, "status": str, "run_key": str}
         | _TRAILING
         | {"train_sentences": int, "dev_sentences": int, "note": str}
+        | {"entity_share_reached": float}
     ),
     "summary": Schema(
         _LEADING
@@ -62,11 +71,24 @@ SCHEMAS = {
         | {"test": str, "family": str, "planned": int, "units": int}
     ),
     "per-label": Schema(
-        _cell_without("metric")
-        | _REPEAT
-        | _typed(str, "run_key", "label")
-        | _typed(float, "precision", "recall", "f1")
-        | {"support": int, "auc": float},
+        _RUN | {"label": str} | _typed(float, "precision", "recall", "f1") | {"support": int},
+        optional=True,
+    ),
+    "auc": Schema(_RUN | {"label": str, "auc": float, "support": int}, optional=True),
+    "confusion-areas": Schema(
+        _RUN | {"group": str} | _typed(int, *AREA_COUNTS) | _typed(float, *AREA_PROBABILITIES),
+        optional=True,
+    ),
+    "score-scatter": Schema(
+        _RUN | {"group": str, "universum_score": float, "target_score": float}, optional=True
+    ),
+    "label-distribution": Schema(
+        _typed(str, "dataset", "split", "label") | {"count": int, "share": float}, optional=True
+    ),
+    "corpora": Schema(
+        _typed(str, "dataset", "split")
+        | _typed(int, "sentences", "tokens", "labels")
+        | _typed(float, "b_share", "i_share", "o_share", "universum_share"),
         optional=True,
     ),
     "timings": Schema(
