@@ -11,5 +11,6 @@ include: "rules/report.smk"
 rule all:
     default_target: True
     input:
+        rules.tables.output,
         rules.page.output,
         rules.check.output,

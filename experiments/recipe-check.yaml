@@ -4,6 +4,7 @@ training: {precision: bfloat16}
 
 datasets:
   conll2003: {accept_terms: true}  # research use only: see `outclass list`
+  ncbi-disease: {}
   semeval2010-task8: {}
   mams-acsa: {}
 
@@ -24,3 +25,22 @@ studies:
     sizes: [500]
     partitions: 1
     evaluate_on: dev
+
+  diseases:
+    datasets: [ncbi-disease]
+    baselines: [tagger]
+    heads: [ova-bce, ova-auc, ova-auc-maml, comauc]
+    sizes: [100]
+    partitions: 1
+    evaluate_on: dev
+
+  published:
+    datasets: [conll2003]
+    encoder: google-bert/bert-base-cased
+    baselines: [tagger]
+    heads: [softmax, ova-auc]
+    recipe: published
+    sizes: [20]
+    partitions: 1
+    evaluate_on: dev
+    test_size: 700

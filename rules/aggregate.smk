@@ -9,10 +9,9 @@ rule tables:
         runs=TABLES / "runs.csv",
         summary=TABLES / "summary.csv",
         comparisons=TABLES / "comparisons.csv",
+        flag=touch(WORK.flag("tabled")),
     log:
         LOGS / "tables.log",
-    params:
-        plan=WORK.fingerprint,
     localrule: True
     shell:
         "{OUTCLASS} step tables {WORK.file:q} {TABLES:q} 2>&1 | tee {log:q} >&2"

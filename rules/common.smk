@@ -42,7 +42,6 @@ LOGS = layout.LOGS / WORK.plan.experiment.name
 
 
 wildcard_constraints:
-    bundle=r"\d+-\d+",
     digest="[0-9a-f]{16}",
 
 

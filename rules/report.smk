@@ -1,6 +1,8 @@
 rule page:
     input:
-        rules.tables.output,
+        rules.tables.output.runs,
+        rules.tables.output.summary,
+        rules.tables.output.comparisons,
     output:
         WORK.report / "index.html",
         directory(WORK.report / "figures"),
@@ -17,7 +19,7 @@ rule check:
         runs=rules.tables.output.runs,
         page=rules.page.output,
     output:
-        WORK.folder / "complete",
+        WORK.flag("complete"),
     log:
         LOGS / "check.log",
     localrule: True

@@ -3,6 +3,8 @@
 
 
 rule train:
+    wildcard_constraints:
+        bundle=r"\d+-\d+",
     input:
         lambda wildcards: WORK.bundle(wildcards.bundle).inputs,
     output:
@@ -14,3 +16,13 @@ rule train:
     threads: WORK.plan.experiment.threads
     shell:
         "{OUTCLASS} step train {params.bundle:q} {output:q} > {log:q} 2>&1"
+
+
+# Derived runs, such as ensembles, only read stored scores.
+use rule train as derive with:
+    wildcard_constraints:
+        bundle=r"\d+-derived",
+    input:
+        lambda wildcards: WORK.bundle(wildcards.bundle).inputs,
+        [WORK.manifest(name) for name in WORK.bundle_names if not name.endswith("derived")],
+    threads: 1

@@ -42,6 +42,20 @@ class Project:
         self.file.write_text(yaml.safe_dump(experiment, sort_keys=False))
         return self
 
+    def shrink(self, experiment, stand_ins):
+        """A ready experiment's own studies, on sample corpora and the toy encoder."""
+        content = yaml.safe_load((ROOT / "experiments" / experiment).read_text())
+        content |= {"name": "trial", "encoder": str(self.encoder)}
+        for name in content["datasets"]:
+            content["datasets"][name] = stand_ins.get(name, content["datasets"][name])
+        for study in content["studies"].values():
+            study.pop("encoder", None)
+            study["datasets"] = [name for name in study["datasets"] if name in stand_ins]
+            study["sizes"] = [16, 24][: len(study.get("sizes", [0]))]
+            study |= {"partitions": 2, "seeds": 1, "training": {"epochs": 1}, "test_size": 12}
+        self.file.write_text(yaml.safe_dump(content, sort_keys=False))
+        return self
+
     def plan(self):
         return read_plan(self.file)
 
@@ -58,12 +72,10 @@ class Project:
     def work(self, page=False):
         """The workflow's steps without Snakemake and its processes. Returns the runs it made."""
         work = Work(self.file)
+        inputs.prepare_missing(work.plan, work.inputs)
         for name, bundle in work.fresh.items():
-            for path in bundle.inputs:
-                if not path.exists():
-                    inputs.prepare(work.plan, path)
-            bundle.write(work.bundle_file(name))
-            run_bundle(work.bundle_file(name), work.manifest(name))
+            bundle.write(file := self.folder / "results" / f"{name}.json")
+            run_bundle(file, file.with_suffix(".done"))
         aggregate(work.plan, work.report / "tables")
         if page:
             draw_report(work.report)

@@ -1,5 +1,6 @@
 """The base of everything that an experiment file can set."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -42,5 +43,9 @@ def folder_of(info: ValidationInfo) -> Path:
     return (info.context or {}).get("folder", Path())
 
 
-# A path that an experiment file gives relative to itself.
-LocalPath = Annotated[Path, AfterValidator(lambda path, info: folder_of(info) / path.expanduser())]
+def _located(path: Path, info: ValidationInfo) -> Path:
+    return folder_of(info) / Path(os.path.expandvars(path)).expanduser()
+
+
+# A path relative to the experiment file, in which `~` and `$VARIABLES` are expanded.
+LocalPath = Annotated[Path, AfterValidator(_located)]

@@ -34,7 +34,7 @@ def plan_of(project, text):
         ("[softmax]", "[softmax, softmax]", r":8: .*listed twice"),
         ("[10]", "[10, half]", r":9: .*or 'all', not 'half'"),
         ("[10]", "[10]\n    sizes: [20]", r":10: the key 'sizes' appears twice"),
-        ("[10]", "[10]\n    reference: crf", r"no head 'crf' to compare"),
+        ("[10]", "[10]\n    reference: crf", r"has no head 'crf'"),
         ("[10]", "[10]\n    training: {epocs: 2}", r":10: .*Did you mean 'epochs'"),
         ("[10]", "[10]\n    partitions: 1000\n    seeds: 1000", r"1,000,000 runs; the limit"),
         ("[10]", "[10", r"not valid YAML"),

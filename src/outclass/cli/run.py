@@ -28,10 +28,7 @@ def run(
         launch.snakemake(file, [*arguments, "--dry-run", "--quiet", "rules"])
 
     # The rules would fetch these too, but here a fault is one short message, before any job.
-    needed = {path for bundle in work.fresh.values() for path in bundle.inputs}
-    for path in sorted(needed):
-        if not path.exists():
-            inputs.prepare(work.plan, path)
+    inputs.prepare_missing(work.plan, work.inputs)
     total, left = len(work.plan.runs), sum(len(bundle.jobs) for bundle in work.fresh.values())
     typer.echo(f"{total - left} of {total} runs are stored. Report: {work.report / 'index.html'}")
     launch.snakemake(file, [*arguments, "--quiet", "rules", "host", "progress"])

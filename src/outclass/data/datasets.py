@@ -3,17 +3,18 @@
 import hashlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
-from pydantic import field_validator, model_validator
+from pydantic import PositiveInt, field_validator, model_validator
 
 from outclass.data import download
 from outclass.data.catalogue import PACKAGE_DATA, Corpus, find_corpus
 from outclass.data.conventions import choose_metric, choose_universum
 from outclass.data.readers import FORMATS, AspectLayer, ReadOptions
 from outclass.data.records import Dataset, Metric, Task
+from outclass.data.sampling import fixed_sample
 from outclass.data.splits import SPLITS, Splits, read_splits
 from outclass.data.storage import encode_sentences
 from outclass.errors import InputError, suggest
@@ -37,6 +38,7 @@ class DatasetOptions(Settings):
     universum: str | None = None
     metric: Metric | None = None
     aspects: AspectLayer | None = None
+    subset: dict[Literal["train", "dev", "test"], PositiveInt] = {}
 
     @property
     def files(self) -> dict[str, Path]:
@@ -54,6 +56,10 @@ class DatasetOptions(Settings):
     def _require_one_source(self) -> Self:
         if self.files and self.corpus is not None:
             raise ValueError("set either 'corpus' or your own files, not both.")
+        if self.subset and not self.files:
+            raise ValueError(
+                "'subset' is for your own files; use a study's 'sizes' and 'test_size'."
+            )
         if self.files and (self.train is None or self.test is None):
             raise ValueError("your own data needs both a 'train' and a 'test' file.")
         return self
@@ -154,7 +160,12 @@ def _local_files(corpus: Corpus | None, options: DatasetOptions) -> Mapping[str,
 
 def _read(corpus: Corpus | None, options: DatasetOptions, paths: Mapping[str, Path]) -> Splits:
     if corpus is None:
-        return read_splits(paths, ReadOptions(options.format, options.aspects))
+        splits = read_splits(paths, ReadOptions(options.format, options.aspects))
+        sizes = {str(split): size for split, size in options.subset.items()}
+        kept = {
+            name: tuple(fixed_sample(s, sizes.get(name))) for name, s in splits.sentences.items()
+        }
+        return replace(splits, sentences=kept)
     reading = ReadOptions(corpus.format, options.aspects or corpus.aspects)
     return read_splits(paths, reading, dev_size=corpus.sentences["dev"])
 

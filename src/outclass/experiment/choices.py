@@ -9,13 +9,20 @@ from typing import Any
 from pydantic import ValidationError
 
 from outclass.errors import InputError
-from outclass.experiment.fields import listed
+from outclass.experiment.fields import Members, Several, listed
 from outclass.experiment.yaml_file import explain
-from outclass.methods.spec import Spec
+from outclass.methods.spec import HeadSpec, Spec
 from outclass.methods.training import Training
 from outclass.settings import Settings
 
 MOST_VARIANTS = 1000
+
+
+class Placement(Settings):
+    """What a head's entry may say in place of the study."""
+
+    ensemble: Members | None = None
+    baselines: Several[str] | None = None
 
 
 @dataclass(frozen=True)
@@ -23,6 +30,8 @@ class Choice:
     name: str
     options: dict[str, Any] = field(default_factory=dict)
     training: dict[str, Any] = field(default_factory=dict)
+    ensemble: int | None = None
+    baselines: list[str] | None = None
     variant: str = ""  # the settings in which it differs from its namesakes in the study
 
 
@@ -56,9 +65,17 @@ def _expand(entry: Any, find: Callable[[str], Spec]) -> Iterator[Choice]:
     if not isinstance(name, str) or not isinstance(training, dict):
         raise ValueError("write a name, or {name: NAME, OPTION: VALUE, training: {KEY: VALUE}}.")
     spec = find(name)
+    placement = {}
+    if isinstance(spec, HeadSpec):
+        placement = {key: options.pop(key) for key in Placement.model_fields if key in options}
     for own, shared in product(_sweep(options), _sweep(training)):
         try:
-            yield Choice(name, typed(spec.options, own), typed(Training, shared))
+            yield Choice(
+                name,
+                typed(spec.options, own),
+                typed(Training, shared),
+                **typed(Placement, placement),
+            )
         except ValueError as error:
             raise ValueError(f"{name}: {error}") from None
 

@@ -25,7 +25,8 @@ class Estimator:
         self.plan = plan
         groups = defaultdict(list)
         for run in done:
-            groups[_kind(run)].append(run)
+            if not run.members:
+                groups[_kind(run)].append(run)
         self.paces: dict[tuple[str, ...], float] = {}
         for kind, runs in groups.items():
             opened = ((run, store.open(run)) for run in islice(runs, _MEASURED_RUNS))

@@ -13,6 +13,8 @@ def contrasts(plan: Plan) -> list[Contrast]:
     for name, study in plan.experiment.studies.items():
         found += [Contrast(name, c.candidate.given(), c.reference.given()) for c in study.compare]
         found.append(Contrast(name, {}, {"head": study.reference_head}))
+        for size in sorted({study.ensemble, *(head.ensemble or 1 for head in study.heads)} - {1}):
+            found.append(Contrast(name, {"variant": f"ensemble={size}"}, {"variant": ""}))
     return found
 
 
@@ -31,7 +33,7 @@ def statistical_warnings(plan: Plan) -> list[str]:
     ]
 
 
-def sampling_notes(plan: Plan) -> list[str]:
+def _sampling_notes(plan: Plan) -> list[str]:
     samples = dict.fromkeys(
         (entry.axes.study, entry.axes.dataset, entry.evaluations[0]) for entry in plan.entries
     )
@@ -43,3 +45,8 @@ def sampling_notes(plan: Plan) -> list[str]:
             note = f"{dataset} is scored on {part} {whole:,} {clean.split} sentences"
             studies.setdefault(note, []).append(study)
     return [f"{note} ({', '.join(names)})." for note, names in studies.items()]
+
+
+def notes(plan: Plan) -> list[str]:
+    absent = [f"{name} is left out: {reason}." for name, reason in plan.absent.items()]
+    return [*absent, *_sampling_notes(plan)]

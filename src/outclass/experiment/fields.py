@@ -39,6 +39,7 @@ def _size(value: Any) -> int | Literal["all"]:
 
 Name = Annotated[str, AfterValidator(_safe_name)]
 Size = Annotated[int | Literal["all"], PlainValidator(_size)]
+Members = Annotated[int, Field(ge=1, le=100)]
 Repeats = Annotated[int, Field(ge=1, le=1000)]
 # One value, or a list of different ones.
 Several = Annotated[

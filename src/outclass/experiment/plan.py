@@ -42,12 +42,14 @@ class Skipped(NamedTuple):
 class Plan:
     experiment: Experiment
     datasets: dict[str, DatasetInfo] = field(default_factory=dict)
+    absent: dict[str, str] = field(default_factory=dict)  # optional datasets, and why
     runs: dict[str, Run] = field(default_factory=dict)
     entries: list[Entry] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 
     def include(self, run: Run) -> Run:
-        """Add the run, or add its wishes to the one with the same key."""
+        """Add the run, or add its wishes to the one with the same key. Members come first."""
+        run.members = [self.include(member) for member in run.members]
         shared = self.runs.setdefault(run.key, run)
         shared.evaluations += [one for one in run.evaluations if one not in shared.evaluations]
         shared.keep_weights |= run.keep_weights

@@ -19,6 +19,8 @@ class RunSpec(Settings):
     sentences: int
     partition: int
     seed: int
+    entity_share: float | None = None
+    members: tuple[str, ...] | None = None  # the keys of the runs that a derived run reads
 
     @cached_property
     def key(self) -> str:
@@ -56,6 +58,7 @@ class Run:
     encoder: Pretrained
     evaluations: list[EvaluationSet] = field(default_factory=list)
     keep_weights: bool = False
+    members: list["Run"] = field(default_factory=list)
 
     @property
     def key(self) -> str:
@@ -65,4 +68,6 @@ class Run:
     def name(self) -> str:
         spec, setup = self.spec, self.spec.setup
         sample = f"n{spec.sentences}-p{spec.partition}-s{spec.seed}"
+        if len(self.members) > 1:
+            sample += f"-ensemble{len(self.members)}"
         return f"{self.dataset}-{setup.baseline.name}-{setup.head.name}-{sample}"

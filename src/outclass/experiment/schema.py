@@ -17,7 +17,7 @@ from pydantic import (
 from outclass.data.datasets import DatasetOptions
 from outclass.errors import suggest
 from outclass.experiment.choices import Choice, read_choices
-from outclass.experiment.fields import Name, Repeats, Several, Size
+from outclass.experiment.fields import Members, Name, Repeats, Several, Size
 from outclass.experiment.pretrained import DEFAULT_ENCODER
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.training import RecipeName, Training
@@ -47,6 +47,7 @@ Encoder = Annotated[str, Field(min_length=1), AfterValidator(_folder_or_name)]
 
 class DatasetEntry(DatasetOptions):
     encoder: Encoder | None = None
+    optional: bool = False  # if its files are absent, leave it out and say so
 
 
 class Side(Settings):
@@ -72,6 +73,8 @@ class Study(Settings):
     sizes: Several[Size] = ["all"]
     partitions: Repeats = 5
     seeds: Repeats = 1
+    entity_share: Several[Annotated[float, Field(gt=0, lt=1)] | None] = [None]
+    ensemble: Members = 1
     training: Training = Training()
     encoder: Encoder | None = None
     evaluate_on: Literal["test", "dev"] = "test"
@@ -84,17 +87,18 @@ class Study(Settings):
         return self.reference or ("softmax" if "softmax" in names else names[0])
 
     @model_validator(mode="after")
-    def _compare_only_what_runs(self) -> Self:
+    def _name_only_what_runs(self) -> Self:
         offered = {
             "head": {head.name for head in self.heads},
             "baseline": {baseline.name for baseline in self.baselines},
             "recipe": set(self.recipe),
         }
         sides = [side for pair in self.compare for side in (pair.candidate, pair.reference)]
+        sides += [Side(baseline=name) for head in self.heads for name in head.baselines or ()]
         for side in (Side(head=self.reference), *sides):
             for axis, names in offered.items():
                 if (name := getattr(side, axis)) and name not in names:
-                    raise ValueError(f"no {axis} '{name}' to compare. {suggest(name, names)}")
+                    raise ValueError(f"the study has no {axis} '{name}'. {suggest(name, names)}")
         return self
 
 

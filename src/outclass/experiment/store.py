@@ -12,13 +12,14 @@ from typing import Any, Literal, NamedTuple
 
 from outclass.errors import InputError
 from outclass.evaluation import measures
+from outclass.evaluation.scores import Scores
 from outclass.experiment.layout import RESULTS
 from outclass.experiment.runs import EvaluationSet, Run
 from outclass.files import atomic, file_sha256, read_json, write_json
 
 FORMAT = 1
 CONTENTS = "contents.json"
-Need = Literal["train", "predict", "measure"]
+Need = Literal["train", "predict", "derive", "measure"]
 
 
 class Setback(NamedTuple):
@@ -35,6 +36,10 @@ class StoredRun:
 
     def scores(self, evaluation: EvaluationSet) -> Path:
         return self.folder / "scores" / f"{evaluation.key}.npz"
+
+    def write_scores(self, evaluation: EvaluationSet, scores: Scores) -> None:
+        with atomic(self.scores(evaluation)) as path:
+            scores.save(path)
 
     def read(self, name: Literal["spec", "provenance", "metrics"]) -> dict[str, Any]:
         return read_json(self.folder / f"{name}.json")
@@ -95,11 +100,12 @@ class Store:
     def need(self, run: Run) -> Need | None:
         """The least work that would complete the run."""
         stored = self.open(run)
-        if stored is None or (run.keep_weights and not stored.model.is_dir()):
-            return "train"
-        metrics = stored.read("metrics")
+        metrics = stored.read("metrics") if stored else {}
+        has_weights = stored is not None and stored.model.is_dir()
         if any(evaluation.key not in metrics for evaluation in run.evaluations):
-            return "predict" if stored.model.is_dir() else "train"
+            return "derive" if run.members else "predict" if has_weights else "train"
+        if run.keep_weights and not has_weights:
+            return "train"
         stale = any(metrics[one.key]["version"] < measures.VERSION for one in run.evaluations)
         return "measure" if stale else None
 

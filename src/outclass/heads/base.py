@@ -109,6 +109,13 @@ class Head(nn.Module):
         """Set thresholds on unseen candidates. `quality()` scores the head, as it is, on them."""
 
 
+class OneVsAll(Head):
+    """A sigmoid classifier for each label; the most confident one decides."""
+
+    def scores(self, batch: Candidates) -> Tensor:
+        return batch.features.sigmoid()
+
+
 def cross_entropy(logits: Tensor, batch: Candidates) -> Tensor:
     targets = batch.gold if batch.soft_targets is None else batch.soft_targets
     return batch.mean(nn.functional.cross_entropy(logits, targets, reduction="none"))

@@ -8,21 +8,21 @@ from torch.optim import Optimizer
 
 from outclass.data.labels import Labels
 from outclass.heads.auc_margin import AucMargin, closed_form_auc_margin
-from outclass.heads.base import Candidates, Head, Loss, ParameterGroups, Phase, adamw, one_hot
+from outclass.heads.base import Candidates, Loss, OneVsAll, ParameterGroups, Phase, adamw, one_hot
 from outclass.heads.pesg import Pesg
 from outclass.methods.heads import AucOptions, OvaAucOptions
 from outclass.methods.training import Training
 
 
-class AucHead(Head):
-    """A sigmoid classifier for each label; the most confident one decides."""
+class AucHead(OneVsAll):
+    """What the AUC heads share: the loss in either form, and the optimiser that goes with it."""
+
+    Options = AucOptions
+    min_max_optimiser = Pesg
 
     def __init__(self, labels: Labels, options: AucOptions | None = None):
         super().__init__(labels, options)
         self.min_max = AucMargin(len(labels), self.options.margin)
-
-    def scores(self, batch: Candidates) -> Tensor:
-        return batch.features.sigmoid()
 
     def auc_loss(self, batch: Candidates, chosen: list[int] | None = None) -> Tensor:
         """The sum over the `chosen` labels, or over all."""
@@ -36,7 +36,7 @@ class AucHead(Head):
     def optimiser(self, groups: ParameterGroups, training: Training) -> Optimizer:
         if self.options.optimiser == "adamw":
             return adamw(groups, training)
-        return Pesg(
+        return self.min_max_optimiser(
             groups,
             self.min_max,
             weight_decay=training.weight_decay,

@@ -60,3 +60,23 @@ class Pesg(Optimizer):
                         dual_rate = group["lr"]
         if dual_rate is not None:
             self.loss.ascend(dual_rate)
+
+
+class Pdsca(Pesg):
+    """PESG for compositional training, with a moving average in each of its two kinds of step.
+
+    A step whose loss did not involve a is a cross-entropy step, so clear gradients to None.
+    """
+
+    # The weight of the newest value in each average, as in LibAUC.
+    weight_momentum = 0.99
+    direction_momentum = 0.999
+
+    def move(self, weight: Tensor, group: dict[str, Any]) -> None:
+        state, direction = self.state[weight], self.direction(weight, group)
+        if self.loss.a.grad is None:
+            stepped = weight - group["lr"] * direction
+            weight.copy_(state.setdefault("weight", stepped).lerp_(stepped, self.weight_momentum))
+        else:
+            average = state.setdefault("direction", direction)
+            weight.sub_(average.lerp_(direction, self.direction_momentum), alpha=group["lr"])

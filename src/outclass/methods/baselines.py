@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from pydantic import PositiveInt
+
 from outclass.methods.spec import BaselineSpec, Recipe
 from outclass.methods.training import Share
 from outclass.settings import Settings
@@ -36,6 +38,10 @@ class DropoutOptions(Settings):
     dropout: Share = 0.1
 
 
+class BilstmOptions(DropoutOptions):
+    hidden: PositiveInt = 128  # in each direction
+
+
 BASELINES = (
     BaselineSpec(
         name="tagger",
@@ -45,6 +51,15 @@ BASELINES = (
         tasks=("ner",),
         unit="token",
         published=Recipe(training=TABLE_5),
+    ),
+    BaselineSpec(
+        name="bilstm-tagger",
+        summary="The tagger with a BiLSTM over its words, as in BiLSTM-CRF",
+        implementation="outclass.baselines.bilstm_tagger:BilstmTagger",
+        options=BilstmOptions,
+        tasks=("ner",),
+        unit="token",
+        published=Recipe(training=TABLE_5 | {"lr": 3e-4}),
     ),
     BaselineSpec(
         name="entity-marker",

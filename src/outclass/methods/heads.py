@@ -24,6 +24,10 @@ class OvaAucOptions(AucOptions):
     grouped: bool = False  # a step for each of the B, I and O groups, not one for their sum
 
 
+class MamlOptions(AucOptions):
+    subset: PositiveInt | None = None  # labels for each step; None takes half of them
+
+
 class NPairOptions(Settings):
     pretraining: Share = 0.7  # its share of the epochs; 0 turns it off
     positives: Literal["batch", "proxies"] = "proxies"
@@ -66,12 +70,34 @@ HEADS = (
         published=Recipe({"constrained": False}),
     ),
     HeadSpec(
+        name="ova-bce",
+        summary="One classifier a label, trained with binary cross-entropy",
+        implementation="outclass.heads.ova_bce:OvaBce",
+        one_vs_all=True,
+    ),
+    HeadSpec(
         name="ova-auc",
         summary="One classifier a label, trained with the AUC-margin loss",
         implementation="outclass.heads.ova_auc:OvaAuc",
         options=OvaAucOptions,
         one_vs_all=True,
         published=Recipe({"optimiser": "pesg", "grouped": True}, PESG_TRAINING),
+    ),
+    HeadSpec(
+        name="ova-auc-maml",
+        summary="The AUC-margin loss of a random subset of the labels at each step",
+        implementation="outclass.heads.ova_auc_maml:OvaAucMaml",
+        options=MamlOptions,
+        one_vs_all=True,
+        published=Recipe({"optimiser": "pesg"}, PESG_TRAINING),
+    ),
+    HeadSpec(
+        name="comauc",
+        summary="Cross-entropy and the AUC-margin loss on alternate batches",
+        implementation="outclass.heads.comauc:ComAuc",
+        options=AucOptions,
+        one_vs_all=True,
+        published=Recipe({"optimiser": "pesg"}, PESG_TRAINING),
     ),
     HeadSpec(
         name="coolu",

@@ -2,13 +2,16 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from outclass.data.records import Dataset
+from outclass.evaluation.confusion import derived_probabilities
+from outclass.evaluation.distribution import describe_labels
 from outclass.evaluation.metrics import main_metric
-from outclass.experiment.design import contrasts, sampling_notes, statistical_warnings
-from outclass.experiment.plan import Entry, Plan
+from outclass.experiment.design import contrasts, notes, statistical_warnings
+from outclass.experiment.plan import Axes, Entry, Plan
 from outclass.experiment.store import Store
 from outclass.files import atomic
 from outclass.reporting.about import About, AboutDataset, AboutStudy, write_about
@@ -16,23 +19,35 @@ from outclass.reporting.aggregate import Scorers, compare, summarise
 from outclass.reporting.tables import make_table, write_table
 
 Row = dict[str, Any]
+Rows = Iterator[tuple[str, Row]]  # each with the name of its table
+_PICTURED_SIZE = 100  # sentences, as in the AUC paper's Figure 1
 
 
-def write_tables(plan: Plan, store: Store, folder: Path, scorers: Scorers) -> None:
+def write_tables(
+    plan: Plan, store: Store, datasets: Mapping[str, Dataset], folder: Path, scorers: Scorers
+) -> None:
     """Replace `folder`. Runs without results are rows too."""
-    rows: dict[str, list[Row]] = {"runs": []}
+    rows: dict[str, list[Row]] = defaultdict(list)
     provenance: dict[str, set[str]] = defaultdict(set)
+    pictured = _pictured(plan)
     for entry in plan.entries:
         stored = store.open(entry.run)
         metrics, made = (stored.read("metrics"), stored.read("provenance")) if stored else ({}, {})
         place = entry.axes._asdict()
         place |= {"partition": entry.partition, "seed": entry.seed, "run_key": entry.run.key}
-        for table, row in _rows(plan, store, entry, metrics, made):
-            rows.setdefault(table, []).append(place | row)
+        for table, row in _run_rows(plan, store, entry, metrics, made):
+            rows[table].append(place | row)
+        clean = entry.evaluations[0]
+        if clean.key in metrics:
+            for table, row in _detail_rows(metrics[clean.key], pictured.get(entry.axes) is entry):
+                rows[table].append(place | {"test_set": clean.name} | row)
         if made:
             facts = made["versions"] | {"device": made["device"], "encoder": made["encoder"]}
             for name, value in facts.items():
                 provenance[name].add(value)
+    for name, dataset in datasets.items():
+        for table, row in describe_labels(dataset):
+            rows[table].append({"dataset": name} | row)
     rows["skipped"] = [skipped._asdict() for skipped in plan.skipped]
 
     tables = {name: make_table(name, found) for name, found in rows.items()}
@@ -44,28 +59,48 @@ def write_tables(plan: Plan, store: Store, folder: Path, scorers: Scorers) -> No
         write_about(draft, _about(plan, provenance))
 
 
-def _rows(
-    plan: Plan, store: Store, entry: Entry, metrics: Row, made: Row
-) -> Iterator[tuple[str, Row]]:
-    """Each table's rows for one entry, less the columns that say which entry it is."""
+def _run_rows(plan: Plan, store: Store, entry: Entry, metrics: Row, made: Row) -> Rows:
     headline = main_metric(plan.datasets[entry.axes.dataset].metric)
-    sizes = {name: made.get(name, 0) for name in ("train_sentences", "dev_sentences")}
+    sample = {name: made.get(name, 0) for name in ("train_sentences", "dev_sentences")}
+    sample["entity_share_reached"] = made.get("entity_share_reached", math.nan)
     for evaluation in entry.evaluations:
-        on = {"test_set": evaluation.name}
         if measured := metrics.get(evaluation.key):
             note = "predicts only the Universum" if measured["only_universum"] else ""
             outcome, values = {"status": "ok", "note": note}, measured["overall"]
-            for label, scores in measured["per_label"].items():
-                yield "per-label", on | {"label": label} | scores
         else:
             names = ("f1", "precision", "recall") if headline == "f1" else (headline,)
             outcome, values = store.setback(entry.run)._asdict(), dict.fromkeys(names, math.nan)
         for metric, value in values.items():
-            yield "runs", on | sizes | outcome | {"metric": metric, "value": value}
+            yield (
+                "runs",
+                sample | outcome | {"test_set": evaluation.name, "metric": metric, "value": value},
+            )
     if made:
         seconds = made["predict_seconds"].get(entry.evaluations[0].key, math.nan)
         times = {"train_seconds": made["train_seconds"], "predict_seconds": seconds}
         yield "timings", times | {"device": made["device"]}
+
+
+def _detail_rows(measured: Row, pictured: bool) -> Rows:
+    for table, name in (("per-label", "per_label"), ("auc", "auc")):
+        for label, values in measured.get(name, {}).items():
+            yield table, {"label": label} | values
+    for group, counts in measured.get("confusion", {}).items():
+        yield "confusion-areas", {"group": group} | counts | derived_probabilities(counts)
+    for group, points in measured.get("points", {}).items() if pictured else ():
+        for universum, target in points:
+            yield (
+                "score-scatter",
+                {"group": group, "universum_score": universum, "target_score": target},
+            )
+
+
+def _pictured(plan: Plan) -> dict[Axes, Entry]:
+    """The runs whose single candidates are drawn: each method's first, at one size of a study."""
+    chosen: dict[Axes, Entry] = {}
+    for entry in sorted(plan.entries, key=lambda e: abs(e.run.spec.sentences - _PICTURED_SIZE)):
+        chosen.setdefault(entry.axes._replace(size="", entity_share=""), entry)
+    return {entry.axes: entry for entry in chosen.values()}
 
 
 def _about(plan: Plan, provenance: dict[str, set[str]]) -> About:
@@ -88,7 +123,7 @@ def _about(plan: Plan, provenance: dict[str, set[str]]) -> About:
             )
             for name, info in plan.datasets.items()
         },
-        notes=[*sampling_notes(plan), *statistical_warnings(plan)],
+        notes=[*notes(plan), *statistical_warnings(plan)],
         test=experiment.test,
         provenance={name: ", ".join(sorted(values)) for name, values in provenance.items()},
     )

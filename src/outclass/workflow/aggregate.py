@@ -28,4 +28,5 @@ def aggregate(plan: Plan, folder: Path) -> None:
         counts = count(dataset.metric, dataset.universum, gold, decode(gold, scores))
         return len(gold), lambda weights: counts.overall(weights)[metric]
 
-    write_tables(plan, store, folder, scorer)
+    corpora = {name: datasets(dataset_file(info)) for name, info in plan.datasets.items()}
+    write_tables(plan, store, corpora, folder, scorer)

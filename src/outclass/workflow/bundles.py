@@ -31,7 +31,8 @@ class Bundle:
     """All that a training job needs, so that it never reads the experiment file."""
 
     jobs: list[Job]
-    threads: int
+    threads: int = 1
+    derived: bool = False  # it reads what the other bundles store
 
     @property
     def seconds(self) -> float:
@@ -39,7 +40,7 @@ class Bundle:
 
     @property
     def inputs(self) -> list[Path]:
-        encoders = {encoder_file(job.run.encoder) for job in self.jobs}
+        encoders = {encoder_file(job.run.encoder) for job in self.jobs if not self.derived}
         return sorted({job.dataset for job in self.jobs} | encoders)
 
     def write(self, path: Path) -> None:
@@ -65,19 +66,23 @@ class Remaining:
         self.jobs = [self._job(plan.runs[key], need) for key, need in self.needs.items()]
 
     def _job(self, run: Run, need: Need) -> Job:
-        seconds = 0.2 if need == "measure" else self.estimator.seconds(run, need == "train")
+        runs_model = need in ("train", "predict")
+        seconds = self.estimator.seconds(run, need == "train") if runs_model else 0.2
         return Job(run, dataset_file(self.plan.datasets[run.dataset]), seconds)
 
     def bundles(self, cores: int) -> list[Bundle]:
         threads = self.plan.experiment.threads
         by_encoder = defaultdict(list)
         for job in self.jobs:
-            by_encoder[job.run.spec.encoder].append(job)
-        return [
+            if not job.run.members:
+                by_encoder[job.run.spec.encoder].append(job)
+        bundles = [
             Bundle(sorted(jobs, key=lambda job: job.dataset), threads)
             for group in by_encoder.values()
             for jobs in _pack(group, max(cores // threads, 1))
         ]
+        derived = [job for job in self.jobs if job.run.members]
+        return [*bundles, Bundle(derived, derived=True)] if derived else bundles
 
 
 def _pack(jobs: list[Job], workers: int) -> list[list[Job]]:

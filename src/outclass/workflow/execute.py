@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from outclass.data.imbalance import EntityCounts
 from outclass.data.records import Dataset
 from outclass.data.storage import read_dataset
 from outclass.errors import DivergedError, InputError
@@ -18,9 +19,11 @@ from outclass.evaluation.scores import Scores
 from outclass.experiment.pretrained import fetch
 from outclass.experiment.runs import Run
 from outclass.experiment.store import Setback, Store, StoredRun
-from outclass.files import atomic, write_json
+from outclass.files import write_json
+from outclass.methods.registry import head_spec
 from outclass.workflow import inputs
 from outclass.workflow.bundles import Bundle
+from outclass.workflow.derive import derive
 from outclass.workflow.progress import Tracker
 from outclass.workflow.work import progress_file
 
@@ -56,7 +59,9 @@ def complete(
     if (need := store.need(run)) is None:
         return
     with store.editing(run) as draft:
-        if need != "measure":
+        if need == "derive":
+            derive(run, store, draft)
+        elif need != "measure":
             from outclass.training.device import tune_process
             from outclass.training.model import Model
 
@@ -65,9 +70,11 @@ def complete(
             model = _train(run, dataset, draft, progress) if trains else Model.load(draft.model)
             _predict(model, run, dataset, draft)
         metrics = draft.read("metrics")
+        one_vs_all = head_spec(run.spec.setup.head.name).one_vs_all
         for evaluation in run.evaluations:
             gold = inputs.evaluation_sentences(dataset, evaluation)
-            metrics[evaluation.key] = measure(dataset, gold, Scores.load(draft.scores(evaluation)))
+            scores = Scores.load(draft.scores(evaluation))
+            metrics[evaluation.key] = measure(dataset, gold, scores, one_vs_all)
         draft.write("metrics", metrics)
 
 
@@ -93,6 +100,8 @@ def _train(
         "train_seconds": fitted.seconds,
         "predict_seconds": {},
     }
+    if spec.entity_share:
+        provenance["entity_share_reached"] = EntityCounts(sample).share
     draft.write("provenance", provenance)
     return fitted.model
 
@@ -104,8 +113,7 @@ def _predict(model: "Model", run: Run, dataset: Dataset, draft: StoredRun) -> No
             start = time.perf_counter()
             scores = model.score(inputs.evaluation_sentences(dataset, evaluation))
             provenance["predict_seconds"][evaluation.key] = time.perf_counter() - start
-            with atomic(draft.scores(evaluation)) as path:
-                scores.save(path)
+            draft.write_scores(evaluation, scores)
     draft.write("provenance", provenance)
 
 

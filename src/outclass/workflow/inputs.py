@@ -1,11 +1,12 @@
 """What runs read: datasets, encoders, and each run's own sentences."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from outclass.data.datasets import load_dataset
+from outclass.data.imbalance import EntityCounts
 from outclass.data.records import Dataset, Sentence
 from outclass.data.sampling import fixed_sample, partition
 from outclass.data.storage import write_dataset
@@ -33,12 +34,22 @@ def prepare(plan: Plan, target: Path) -> None:
     return write_json(target, {"name": encoder.name, "revision": revision})
 
 
+def prepare_missing(plan: Plan, targets: Iterable[Path]) -> None:
+    for target in sorted(targets):
+        if not target.exists():
+            prepare(plan, target)
+
+
 def as_fetched(encoder: Pretrained) -> Pretrained:
     return replace(encoder, revision=read_json(layout.encoder_file(encoder))["revision"])
 
 
 def training_sample(dataset: Dataset, spec: RunSpec) -> Sequence[Sentence]:
-    return partition(dataset.splits["train"], spec.sentences, spec.partition)
+    train = dataset.splits["train"]
+    if spec.entity_share is None:
+        return partition(train, spec.sentences, spec.partition)
+    chosen = EntityCounts(train).sample(spec.sentences, spec.entity_share, spec.partition)
+    return [train[number] for number in chosen]
 
 
 def evaluation_sentences(dataset: Dataset, evaluation: EvaluationSet) -> Sequence[Sentence]:

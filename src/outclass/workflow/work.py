@@ -20,8 +20,8 @@ from outclass.workflow.bundles import Bundle, Remaining
 class Work:
     """Constructing it writes nothing, so a dry run changes nothing.
 
-    Jobs come in rounds, each of the runs that the store then lacks. A round's manifests have new
-    names, so a run that was deleted or damaged is made again whatever earlier rounds left.
+    A new round begins when the store lacks runs or the experiment has changed. Its files have new
+    names, so it happens whatever earlier rounds left and whatever Snakemake remembers.
     """
 
     def __init__(self, file: Path, cores: int = 1, in_job: bool = False):
@@ -29,19 +29,23 @@ class Work:
         self.plan: Plan = read_plan(file)
         self.folder = layout.work_folder(self.plan.experiment.name)
         self.report = layout.REPORTS / self.plan.experiment.name
+        self._round_file = self.folder / "bundles" / "round.json"
         self._lock = FileLock(self.folder / "lock", thread_local=False)
 
         last = {"round": 0, "fingerprint": "", "bundles": []}
         with suppress(OSError, ValueError):
-            last = read_json(self.folder / "round.json")
+            last = read_json(self._round_file)
         # On a cluster each job reads the Snakefile again, and must find the same bundles.
         fresh = [] if in_job else Remaining(self.plan, Store()).bundles(cores)
-        self.round = last["round"] + 1 if fresh else last["round"]
-        self.fresh = {f"{self.round}-{number}": bundle for number, bundle in enumerate(fresh)}
+        settled = in_job or (not fresh and last["fingerprint"] == self.fingerprint)
+        self.round = last["round"] if settled else last["round"] + 1
+        self.fresh = {
+            f"{self.round}-{'derived' if bundle.derived else number}": bundle
+            for number, bundle in enumerate(fresh)
+        }
         # With nothing to do, naming the last round's manifests keeps the report up to date.
-        settled = not fresh and last["fingerprint"] == self.fingerprint
-        kept = [name for name in last["bundles"] if settled and self.manifest(name).exists()]
-        self.bundle_names: list[str] = list(self.fresh) or kept
+        self.bundle_names: list[str] = last["bundles"] if settled else list(self.fresh)
+        self._settled = settled
 
     @cached_property
     def fingerprint(self) -> str:
@@ -51,6 +55,15 @@ class Work:
             (one.axes, one.run.key, [e.key for e in one.evaluations]) for one in plan.entries
         ]
         return digest([__version__, repr(plan.experiment), entries])
+
+    @property
+    def inputs(self) -> set[Path]:
+        """The datasets and encoders that the jobs and the tables read."""
+        datasets = set(map(layout.dataset_file, self.plan.datasets.values()))
+        return datasets.union(*(bundle.inputs for bundle in self.fresh.values()))
+
+    def flag(self, stage: str) -> Path:
+        return self.folder / "bundles" / f"{self.round}.{stage}"
 
     def manifest(self, name: str) -> Path:
         return self.folder / "bundles" / f"{name}.done.json"
@@ -69,13 +82,15 @@ class Work:
         except Timeout:
             name = self.plan.experiment.name
             raise InputError(f"the experiment {name} is already running in this folder.") from None
+        if self._settled:
+            return
+        remove(self.folder / "bundles")
+        for name, bundle in self.fresh.items():
+            bundle.write(self.bundle_file(name))
         if self.fresh:
-            remove(self.folder / "bundles")
-            for name, bundle in self.fresh.items():
-                bundle.write(self.bundle_file(name))
             progress.watch({progress_file(self.bundle_file(n)): b for n, b in self.fresh.items()})
         state = {"round": self.round, "fingerprint": self.fingerprint, "bundles": self.bundle_names}
-        write_json(self.folder / "round.json", state)
+        write_json(self._round_file, state)
 
 
 def progress_file(bundle_file: Path) -> Path:

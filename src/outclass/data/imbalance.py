@@ -1,0 +1,52 @@
+"""Algorithm 3 of the AUC paper: a sample in which entities make up a chosen share of the words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from outclass.data.records import Sentence
+from outclass.errors import InputError
+
+TOLERANCE = 0.05  # relative: 0.01 accepts 0.0095 to 0.0105
+_ATTEMPTS = 500
+
+
+class EntityCounts:
+    """Each sentence's words, and how many of them are within entities."""
+
+    def __init__(self, sentences: Sequence[Sentence]):
+        self.words = np.array([len(sentence.words) for sentence in sentences])
+        self.inside = np.array([sum(len(a.spans[0]) for a in s.annotations) for s in sentences])
+
+    @property
+    def share(self) -> float:
+        return float(self.inside.sum() / self.words.sum())
+
+    def sample(self, size: int, share: float, partition: int) -> list[int]:
+        """The numbers of k sentences with entities and size − k without, for some k.
+
+        Each attempt draws both pools once and tries every k, as prefixes of the draws.
+        """
+        generator = np.random.RandomState([partition, size])  # its stream never changes
+        with_entities, without = np.flatnonzero(self.inside), np.flatnonzero(self.inside == 0)
+        counts = np.arange(max(1, size - len(without)), min(size, len(with_entities)) + 1)
+        nearest = np.inf
+        for _ in range(_ATTEMPTS):
+            rich, poor = (generator.permutation(pool)[:size] for pool in (with_entities, without))
+            words = _sums(self.words[rich])[counts] + _sums(self.words[poor])[size - counts]
+            shares = _sums(self.inside[rich])[counts] / words
+            best = np.abs(shares - share).argmin()
+            if abs(shares[best] - share) <= TOLERANCE * share:
+                return sorted(
+                    [*rich[: counts[best]].tolist(), *poor[: size - counts[best]].tolist()]
+                )
+            nearest = min(nearest, shares[best], key=lambda found: abs(found - share))
+        raise InputError(
+            f"no sample of {size} sentences comes within {TOLERANCE:.0%} of that share; "
+            f"the nearest in {_ATTEMPTS} attempts was {nearest:.4f}"
+        )
+
+
+def _sums(values: np.ndarray) -> np.ndarray:
+    """The sum of the first 0, 1, 2, ... values."""
+    return np.concatenate([[0], values.cumsum()])

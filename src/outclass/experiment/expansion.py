@@ -1,0 +1,96 @@
+"""One study's runs on one dataset."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import product
+
+from outclass.experiment.choices import Choice
+from outclass.experiment.plan import Axes, Entry, Plan
+from outclass.experiment.pretrained import Pretrained
+from outclass.experiment.runs import EvaluationSet, Run, RunSpec
+from outclass.experiment.samples import Sample, Sampler
+from outclass.methods.registry import baseline_spec, head_spec
+from outclass.methods.setup import Setup, resolve
+from outclass.methods.training import RecipeName
+
+
+class Expansion:
+    def __init__(self, plan: Plan, name: str, sampler: Sampler, encoder: Pretrained):
+        self.plan, self.name, self.sampler, self.encoder = plan, name, sampler, encoder
+        self.study, self.dataset = plan.experiment.studies[name], sampler.dataset
+        self.skip = partial(plan.skip, name)
+        available = self.dataset.sentences[self.study.evaluate_on]
+        limit = self.study.test_size or plan.experiment.test_size or available
+        self.evaluations = (
+            EvaluationSet(self.study.evaluate_on, limit if limit < available else None),
+        )
+
+    def add_runs(self) -> None:
+        if not self.dataset.sentences[self.study.evaluate_on]:
+            self.skip(self.dataset.name, f"it has no {self.study.evaluate_on} sentences")
+            return
+        pairs, samples = list(self._pairs()), list(self.sampler.samples(self.study, self.skip))
+        for (baseline, head), recipe, sample in product(pairs, self.study.recipe, samples):
+            setup = self._setup(baseline, head, recipe, sample)
+            for members in sorted({1, head.ensemble or self.study.ensemble}):
+                variant = (baseline.variant, head.variant, f"ensemble={members}" * (members > 1))
+                axes = Axes(
+                    self.name,
+                    self.dataset.name,
+                    baseline.name,
+                    head.name,
+                    sample.size,
+                    recipe,
+                    self.encoder.name,
+                    ", ".join(filter(None, variant)),
+                    str(sample.entity_share or ""),
+                )
+                for partition, seed in product(sample.partitions, range(self.study.seeds)):
+                    run = self.plan.include(self._run(setup, sample, partition, seed, members))
+                    self.plan.entries.append(Entry(axes, partition, seed, run, self.evaluations))
+
+    def _pairs(self) -> Iterator[tuple[Choice, Choice]]:
+        """The baselines and heads that have a meaning together on this dataset."""
+        for baseline in self.study.baselines:
+            network = baseline_spec(baseline.name)
+            if reason := network.objection(self.dataset):
+                self.skip(f"{baseline.name} on {self.dataset.name}", reason)
+                continue
+            for head in self.study.heads:
+                if head.baselines and baseline.name not in head.baselines:
+                    continue
+                if reason := head_spec(head.name).objection(network, self.dataset):
+                    self.skip(f"{head.name} on {baseline.name} for {self.dataset.name}", reason)
+                else:
+                    yield baseline, head
+
+    def _setup(self, baseline: Choice, head: Choice, recipe: RecipeName, sample: Sample) -> Setup:
+        shared = self.plan.experiment.training.given() | self.study.training.given()
+        return resolve(
+            baseline.name,
+            head.name,
+            sample.sentences,
+            recipe,
+            baseline_options=baseline.options,
+            head_options=head.options,
+            training=shared | baseline.training | head.training,
+        )
+
+    def _run(self, setup: Setup, sample: Sample, partition: int, seed: int, count: int) -> Run:
+        """One model, or an ensemble of ordinary runs that no other seed's ensemble shares."""
+        seeds = range(seed * count, (seed + 1) * count) if count > 1 else ()
+        members = [self._run(setup, sample, partition, own, 1) for own in seeds]
+        spec = RunSpec(
+            data=self.dataset.digest,
+            encoder=self.encoder.identity,
+            setup=setup,
+            sentences=sample.sentences,
+            partition=partition,
+            seed=seed,
+            entity_share=sample.entity_share,
+            members=tuple(member.key for member in members) or None,
+        )
+        keep_weights = self.study.keep_weights and not members
+        return Run(
+            spec, self.dataset.name, self.encoder, list(self.evaluations), keep_weights, members
+        )

@@ -1,0 +1,16 @@
+"""One-vs-all classifiers trained with binary cross-entropy, the AUC paper's control."""
+
+from torch import Tensor, nn
+
+from outclass.heads.base import Candidates, OneVsAll, one_hot
+
+
+class OvaBce(OneVsAll):
+    def loss(self, batch: Candidates) -> Tensor:
+        targets = (
+            one_hot(batch, len(self.labels)) if batch.soft_targets is None else batch.soft_targets
+        )
+        losses = nn.functional.binary_cross_entropy_with_logits(
+            batch.features, targets, reduction="none"
+        )
+        return batch.mean(losses.sum(1))

@@ -1,0 +1,53 @@
+import json
+
+import numpy as np
+import pytest
+
+from outclass.evaluation.scores import Scores
+
+PAPER = "experiments/ova-auc-paper.yaml"
+
+
+def test_the_whole_grid_plans_and_dry_runs_without_ontonotes(project):
+    plan = json.loads(project.command("plan", PAPER, "--json").stdout)
+    curves = 3 * 2 * 7 * 10 * (3 * (5 + 1) + 2 + 1)
+    imbalance = 3 * 2 * 4 * 4 * 10 * 5
+    assert plan["runs"] == curves + imbalance + 2 * 10 * (5 + 1)
+    assert {skipped["what"] for skipped in plan["skipped"]} == {"ontonotes5"}
+    dry = project.command("run", PAPER, "--dry-run")
+    assert dry.returncode == 0, dry.stderr
+    assert "derive" in dry.stdout + dry.stderr
+    assert not (project.folder / "results").exists()
+
+
+def test_its_studies_run_to_a_report_at_toy_size(project):
+    stand_ins = {
+        "conll2003": {"corpus": "sample-ner"},
+        "ontonotes5": {"train": "absent", "test": "absent", "optional": True},
+    }
+    project.shrink("ova-auc-paper.yaml", stand_ins).work(page=True)
+    runs = project.table("runs")
+    assert set(runs.status) == {"ok"}
+    assert set(runs.study) == {"low-resource", "bilstm-crf", "imbalance", "confusion"}
+    shares = runs.query("study == 'imbalance'")
+    assert set(shares.entity_share) == {0.01, 0.02, 0.05, 0.1}
+    np.testing.assert_allclose(shares.entity_share_reached, shares.entity_share, rtol=0.05)
+    areas = project.table("confusion-areas").query("study == 'confusion'")
+    assert set(areas.group) == {"B", "I", "O", "all"}
+    assert set(areas["head"]) == {"ova-bce", "ova-auc"}
+    assert "ontonotes5 is left out" in (project.report / "index.html").read_text()
+
+
+def test_an_ensemble_is_the_mean_of_ordinary_runs(project):
+    assert len(project.write(seeds=3).work()) == 3
+    project.write(ensemble=3)
+    result = project.command("run", project.file)
+    assert result.returncode == 0, result.stderr
+    assert "3 of 4 runs are stored" in result.stdout
+    (ensemble,) = project.stored("*ensemble3*/scores/test.npz")
+    members = [
+        Scores.load(path) for path in project.stored("*/scores/test.npz") if path != ensemble
+    ]
+    expected = sum(member.probabilities for member in members) / 3
+    assert Scores.load(ensemble).probabilities == pytest.approx(expected, abs=1e-6)
+    assert set(project.table("comparisons").variant) == {"ensemble=3"}
