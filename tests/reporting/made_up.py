@@ -72,3 +72,8 @@ def store(folder, table, demonstration=False, metric="f1", **about):
     write_table(folder / "tables", "summary", summarise(table))
     write_table(folder / "tables", "comparisons", compare(table, contrasts))
     return folder
+
+
+def add_table(folder, name, rows):
+    write_table(folder / "tables", name, make_table(name, rows))
+    return folder

@@ -1,7 +1,8 @@
 """Draws a report's figures and its self-contained page from the stored tables alone."""
 
 from base64 import b64encode
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,37 +11,42 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from outclass.evaluation.power import ALPHA, TESTS
 from outclass.files import write_text
 from outclass.reporting import wording
+from outclass.reporting.exports import write_exports
 from outclass.reporting.figures import draw_figures
 from outclass.reporting.figures.style import look
 from outclass.reporting.findings import findings
 from outclass.reporting.stored import read_report
-from outclass.reporting.views import PROBLEM_VIEWS, STUDY_VIEWS
+from outclass.reporting.views import CORPUS_VIEWS, PROBLEM_VIEWS, STUDY_VIEWS
 from outclass.reporting.views.grid import Grid
 
 Subject = TypeVar("Subject")
 
 
 def draw_report(folder: Path) -> Path:
-    """Read `folder/tables`, write `folder/figures` and `folder/index.html`, and return the last."""
+    """Write the figures, the exported tables and the page from `folder/tables`; return the page."""
     report = read_report(folder)
     figures = draw_figures(report, folder / "figures")
+    grids = {study.name: _grids(STUDY_VIEWS, study) for study in report.studies()}
+    corpora = _grids(CORPUS_VIEWS, report)
+    stems = write_exports(chain(corpora, *grids.values()), folder / "tables")
     studies = [
         {
             "name": study.name,
             "about": report.about.studies.get(study.name),
             "findings": [(part, findings(part)) for part in study.parts()],
-            "figures": [figure for figure in figures if figure.study == study.name],
-            "grids": _grids(STUDY_VIEWS, study),
+            "figures": [figure for figure in figures if figure.part.study.name == study.name],
+            "grids": grids[study.name],
         }
         for study in report.studies()
     ]
     runs = report.tables["runs"].drop_duplicates("run_key")
     html = (
-        _environment(folder)
+        _environment(folder, stems)
         .get_template("page.html")
         .render(
             about=report.about,
             studies=studies,
+            corpora=corpora,
             problems=_grids(PROBLEM_VIEWS, report),
             planned=len(runs),
             finished=int((runs["status"] == "ok").sum()),
@@ -58,7 +64,7 @@ def _grids(views: Iterable[Callable[[Subject], Iterable[Grid]]], subject: Subjec
     return sorted(grids, key=lambda grid: grid.folded)
 
 
-def _environment(folder: Path) -> Environment:
+def _environment(folder: Path, export_stems: Mapping[str, str]) -> Environment:
     def embedded(stem: str) -> str:
         image = (folder / "figures" / f"{stem}.png").read_bytes()
         return f"data:image/png;base64,{b64encode(image).decode()}"
@@ -70,6 +76,7 @@ def _environment(folder: Path) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.globals.update(export_stems=export_stems, demonstration=wording.DEMONSTRATION)
     environment.filters.update(
         embedded=embedded,
         colour=lambda head: look(head).color,

@@ -50,10 +50,19 @@ class Part:
         table = self.study.table(name)
         return table[table["dataset"] == self.dataset]
 
+    def clean(self, name: str) -> pd.DataFrame:
+        """The rows for the clean test set."""
+        table = self.table(name)
+        return table[table["test_set"].isin(CLEAN)]
+
     def headline(self, name: str) -> pd.DataFrame:
         """The rows for the task's official metric on the clean test set."""
-        table = self.table(name)
-        return table[(table["metric"] == self.about.metric) & table["test_set"].isin(CLEAN)]
+        table = self.clean(name)
+        return table[table["metric"] == self.about.metric]
+
+    def file_name(self, *words: str) -> str:
+        """Names one of this part's figures or exports, for `wording.file_stem`."""
+        return " ".join([self.study.name, self.dataset, *words])
 
 
 def read_report(folder: Path) -> Report:

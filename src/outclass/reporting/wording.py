@@ -1,7 +1,8 @@
 """How scores, sizes and methods are written for people, the same in text, tables and figures."""
 
 import math
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,7 @@ import pandas as pd
 Row = Any  # one of a table's `itertuples()`
 
 ABSENT = "–"
+DEMONSTRATION = "demonstration corpus, not evidence"
 AXES = ("baseline", "recipe", "encoder", "entity_share")
 
 
@@ -54,9 +56,22 @@ def sorted_sizes(sizes: Iterable[str]) -> list[str]:
     return sorted(set(sizes), key=lambda size: int(size) if size.isdecimal() else math.inf)
 
 
+def sorted_groups(groups: Iterable[str]) -> list[str]:
+    """B, I, O or target, Universum; and the total last."""
+    return sorted(set(groups), key=lambda group: (group == "all", group.lower()))
+
+
+def file_stem(name: str, taken: Collection[str]) -> str:
+    """Safe on any file system, and none of `taken`."""
+    stem = re.sub(r"[^a-z0-9]+", "-", name.lower())[:120].strip("-")
+    return f"{stem}_{len(taken)}" if stem in taken else stem
+
+
 def axis_name(axis: str, value: str) -> str:
     if axis == "entity_share":
         return f"entity share {value or 'as in the corpus'}"
+    if axis == "variant":
+        return value or "no variant"
     return f"{axis} {value or 'none'}"
 
 

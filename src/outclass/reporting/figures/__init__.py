@@ -1,6 +1,5 @@
 """The figures of a report. To add one, write a function of a study and list it in `FIGURES`."""
 
-import re
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -9,21 +8,30 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from outclass.files import atomic
+from outclass.reporting import wording
 from outclass.reporting.figures.curves import learning_curves
 from outclass.reporting.figures.dots import dot_plots
+from outclass.reporting.figures.imbalance import imbalance_bars
 from outclass.reporting.figures.plot import Plot
+from outclass.reporting.figures.scatter import score_scatters
 from outclass.reporting.figures.style import house_style
-from outclass.reporting.stored import Report, Study
+from outclass.reporting.stored import Part, Report, Study
 
-FIGURES: list[Callable[[Study], Iterable[Plot]]] = [learning_curves, dot_plots]
+FIGURES: list[Callable[[Study], Iterable[Plot]]] = [
+    learning_curves,
+    dot_plots,
+    imbalance_bars,
+    score_scatters,
+]
 
 
 @dataclass(frozen=True)
 class SavedFigure:
-    study: str
+    part: Part
     stem: str
     caption: str
     inches: float
+    folded_as: str
 
 
 def draw_figures(report: Report, folder: Path) -> list[SavedFigure]:
@@ -33,13 +41,10 @@ def draw_figures(report: Report, folder: Path) -> list[SavedFigure]:
         draft.mkdir()
         for study in report.studies():
             for plot in (plot for draw in FIGURES for plot in draw(study)):
-                stem = re.sub(r"[^a-z0-9]+", "-", f"{study.name}-{plot.name}".lower())
-                stem = stem[:120].strip("-")
-                if stem in saved:
-                    stem = f"{stem}_{len(saved)}"
+                stem = wording.file_stem(plot.part.file_name(plot.name), saved)
                 _save(plot.figure, draft / stem)
                 saved[stem] = SavedFigure(
-                    study.name, stem, plot.caption, plot.figure.get_figwidth()
+                    plot.part, stem, plot.caption, plot.figure.get_figwidth(), plot.folded_as
                 )
     return list(saved.values())
 

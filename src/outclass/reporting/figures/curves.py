@@ -1,6 +1,5 @@
 """Learning curves: score against training sentences, with 95% bands."""
 
-import math
 from collections.abc import Iterator
 from textwrap import fill
 
@@ -10,78 +9,43 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from outclass.reporting import wording
-from outclass.reporting.figures.plot import Plot, plotted_scores, titled_figure
+from outclass.reporting.figures import series
+from outclass.reporting.figures.plot import Plot, has_shares, plotted_scores, titled_figure
 from outclass.reporting.figures.style import LINE_STYLES, look
 from outclass.reporting.stored import Part, Study
 
-LINE_AXES = ["encoder", "entity_share", "baseline", "recipe", "variant"]
-MOST_LINES = 8
-LEGEND_CHARACTERS = 12  # an inch
 CLOSEST_TICKS = 0.13  # of the axis; labels any closer are turned
 
 
 def learning_curves(study: Study) -> Iterator[Plot]:
     for part in study.parts():
         cells, metrics = plotted_scores(part)
-        if metrics and cells["size"].nunique() > 1:
+        if metrics and cells["size"].nunique() > 1 and not has_shares(cells):
             yield _draw(part, cells, metrics)
 
 
 def _draw(part: Part, cells: pd.DataFrame, metrics: list[str]) -> Plot:
-    row_axes = _row_axes(cells)
-    rows = _split(cells, row_axes)
+    row_axes = series.splitting_axes(cells)
+    rows = series.split(cells, row_axes)
     positions = _positions(cells)
     figure = titled_figure(part, len(metrics), height=0.9 + 3.0 * len(rows))
     grid = figure.subplots(len(rows), len(metrics), sharey=True, squeeze=False)
     legend: dict[str, Line2D] = {}
-    dashes = _dashes(cells, [axis for axis in LINE_AXES if axis not in row_axes])
+    dashes = series.styles(cells, row_axes)
     for panels, row in zip(grid, rows, strict=True):
         for panel, metric in zip(panels, metrics, strict=True):
-            for line in _split(row[row["metric"] == metric], ["head", *LINE_AXES]):
+            for line in series.split(row[row["metric"] == metric], ["head", *series.SERIES_AXES]):
                 name = part.naming.method(next(line.itertuples()), omit=row_axes)
                 legend[name] = _draw_line(panel, line, positions, dashes[line.index[0]])
             _label_sizes(panel, positions)
             panel.set_ylabel(f"{wording.capitalised(wording.metric_name(metric))} (%)")
             panel.tick_params(labelleft=True)
-        title = ", ".join(wording.axis_name(axis, row[axis].iloc[0]) for axis in row_axes)
-        panels[0].set_title(fill(title, 45), fontweight="bold")
+        panels[0].set_title(fill(series.describe(row, row_axes), 45), fontweight="bold")
     low, high = grid[0, 0].get_ylim()
     grid[0, 0].set_ylim(max(low, -2), min(high, 102))
-
-    columns = int(LEGEND_CHARACTERS * figure.get_figwidth() / (max(map(len, legend)) + 9)) or 1
-    legend_rows = math.ceil(len(legend) / columns)
-    columns = math.ceil(len(legend) / legend_rows)
-    figure.legend(legend.values(), legend, loc="outside lower center", ncols=columns)
-    figure.set_figheight(figure.get_figheight() + 0.2 * (legend_rows - 1))
+    series.add_legend(figure, legend)
     caption = f"Learning curves on {part.dataset}: means with 95% bands. One run gives no band."
-    return Plot(f"{part.dataset}-curves", caption, figure)
-
-
-def _split(cells: pd.DataFrame, axes: list[str]) -> list[pd.DataFrame]:
-    return [group for _, group in cells.groupby(axes, sort=False)] if axes else [cells]
-
-
-def _row_axes(cells: pd.DataFrame) -> list[str]:
-    """The axes that get rows of their own, so that no panel is crowded with lines."""
-    lines = cells.drop_duplicates(["head", *LINE_AXES])
-    axes: list[str] = []
-    for axis in LINE_AXES:
-        per_head = lines.drop_duplicates(["head", *(a for a in LINE_AXES if a not in axes)])
-        few_styles = per_head["head"].value_counts().max() <= len(LINE_STYLES)
-        rows = _split(lines, axes)
-        if few_styles and all(len(row) <= max(MOST_LINES, row["head"].nunique()) for row in rows):
-            break
-        if lines[axis].nunique() > 1 and not (axis == "variant" and few_styles):
-            axes.append(axis)
-    return axes
-
-
-def _dashes(cells: pd.DataFrame, axes: list[str]) -> pd.Series:
-    """Each cell's place in LINE_STYLES: shared by all heads if there are enough styles."""
-    kinds = cells.groupby(axes, sort=False).ngroup() if axes else pd.Series(0, cells.index)
-    if kinds.max() < len(LINE_STYLES):
-        return kinds
-    return kinds.groupby(cells["head"]).rank(method="dense").astype(int) - 1
+    return Plot(part, "curves", caption, figure)
 
 
 def _positions(cells: pd.DataFrame) -> dict[str, int]:

@@ -6,7 +6,7 @@ from textwrap import fill
 import pandas as pd
 
 from outclass.reporting import wording
-from outclass.reporting.figures.plot import Plot, plotted_scores, titled_figure
+from outclass.reporting.figures.plot import Plot, has_shares, plotted_scores, titled_figure
 from outclass.reporting.figures.style import look
 from outclass.reporting.stored import Part, Study
 
@@ -16,7 +16,7 @@ LABEL_CHARACTERS = 44
 def dot_plots(study: Study) -> Iterator[Plot]:
     for part in study.parts():
         cells, metrics = plotted_scores(part)
-        if metrics and cells["size"].nunique() == 1:
+        if metrics and cells["size"].nunique() == 1 and not has_shares(cells):
             yield _draw(part, cells, metrics)
 
 
@@ -42,4 +42,4 @@ def _draw(part: Part, cells: pd.DataFrame, metrics: list[str]) -> Plot:
     panels[0].set_ylim(len(names) - 0.5, -0.5)
     panels[0].set_ylabel("Head")
     caption = f"Scores on {part.dataset}: means with 95% intervals. One run gives no interval."
-    return Plot(f"{part.dataset}-scores", caption, figure)
+    return Plot(part, "scores", caption, figure)

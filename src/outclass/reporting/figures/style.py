@@ -30,6 +30,14 @@ HEADS = {
 SPARE_COLOURS = ("#117733", "#AA4499", "#44AA99", "#CC6677", "#6699CC", "#997700", "#661100")
 SPARE_MARKERS = ("*", "d", "H", "8")
 LINE_STYLES = ("solid", "dashed", "dotted", "dashdot", (0, (8, 2)), (0, (4, 1, 1, 1, 1, 1)))
+HATCHES = ("", "////", "....", "xxxx", "----", "\\" * 4)  # one for each line style
+GROUPS = {
+    "B": Look("#D55E00", "^"),
+    "I": Look("#009E73", "s"),
+    "O": Look("#0072B2", "o"),
+    "target": Look("#D55E00", "^"),
+    "Universum": Look("#0072B2", "o"),
+}
 
 SETTINGS = {
     "font.size": 9.5,

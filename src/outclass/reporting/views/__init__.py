@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 
 from outclass.reporting.stored import Report, Study
 from outclass.reporting.views.comparisons import comparison_grids
+from outclass.reporting.views.confusion import confusion_grids
+from outclass.reporting.views.corpora import corpus_grids, distribution_grids
 from outclass.reporting.views.grid import Grid
 from outclass.reporting.views.labels import label_grids
 from outclass.reporting.views.problems import failure_grids, remark_grids, skipped_grids
@@ -13,9 +15,11 @@ from outclass.reporting.views.timings import timing_grids
 STUDY_VIEWS: list[Callable[[Study], Iterable[Grid]]] = [
     score_grids,
     comparison_grids,
+    confusion_grids,
     label_grids,
     timing_grids,
 ]
+CORPUS_VIEWS: list[Callable[[Report], Iterable[Grid]]] = [corpus_grids, distribution_grids]
 PROBLEM_VIEWS: list[Callable[[Report], Iterable[Grid]]] = [
     failure_grids,
     skipped_grids,

@@ -6,10 +6,13 @@ from outclass.evaluation.cells import CLEAN
 from outclass.reporting import wording
 from outclass.reporting.findings import outcome
 from outclass.reporting.stored import Part, Study
-from outclass.reporting.views.grid import Entry, Grid
+from outclass.reporting.views.grid import Entry, Grid, changes
 from outclass.reporting.wording import Row
 
-HEADER = ["Candidate", "Reference", "Sentences", "Difference", "p", "Corrected p", "Candidate is"]
+HEADER = [
+    *("Candidate", "Reference", "Sentences", "Pairs", "Difference", "95% interval"),
+    *("p", "Corrected p", "Candidate is"),
+]
 
 
 def comparison_grids(study: Study) -> Iterator[Grid]:
@@ -31,25 +34,23 @@ def comparison_grids(study: Study) -> Iterator[Grid]:
                     f"Holm's correction covers this study's {family} of {name} on this test set."
                 ),
                 text_columns=2,
+                breaks=changes(row.size for row in ordered),
                 folded=test_set not in CLEAN or metric != part.about.metric,
                 part=part,
+                export=part.file_name(test_set, metric, "comparisons"),
             )
 
 
 def _row(part: Part, row: Row) -> list[Entry]:
-    result, pairs = outcome(row), wording.completed(row, "pair")
-    details = [wording.interval(row, signed=True)]
-    warnings: list[str] = []
-    (details if row.n == row.planned else warnings).append(pairs)
+    result = outcome(row)
+    lost = f"{row.planned - row.n} unfinished" if row.n < row.planned else ""
     return [
         Entry(part.naming.method(row), head=row.head),
         Entry(part.naming.reference(row), head=row.reference),
         Entry(row.size),
-        Entry(
-            wording.points(row.difference, signed=True),
-            " · ".join(filter(None, details)),
-            " · ".join(warnings),
-        ),
+        Entry(str(row.n), warning=lost),
+        Entry(wording.points(row.difference, signed=True)),
+        Entry(wording.interval(row, signed=True) or wording.ABSENT),
         Entry(wording.p_value(row.p)),
         Entry(wording.p_value(row.p_holm)),
         Entry(result, strong=result in ("better", "worse")),

@@ -1,17 +1,18 @@
 """Mean scores: a row for each method, a column for each training size."""
 
-from collections import defaultdict
+import math
 from collections.abc import Iterator
 
 import pandas as pd
 
-from outclass.evaluation.cells import CELL, CLEAN
+from outclass.evaluation.cells import CELL, CLEAN, METHOD
 from outclass.reporting import wording
 from outclass.reporting.stored import Part, Study
-from outclass.reporting.views.grid import Entry, Grid
+from outclass.reporting.views.grid import Entry, Grid, changes
 from outclass.reporting.wording import Row
 
-CAPTION = "Means in percent, with 95% intervals. Bold marks the highest mean, not a proven lead."
+BLOCK = ["entity_share", "recipe"]  # methods are rivals within a block and a size
+DECIMALS = 9  # means that agree this far are tied
 
 
 def score_grids(study: Study) -> Iterator[Grid]:
@@ -29,33 +30,64 @@ def _remarks(part: Part) -> pd.DataFrame:
 
 def _grid(part: Part, cells: pd.DataFrame, test_set: str, metric: str) -> Grid:
     sizes = wording.sorted_sizes(cells["size"])
-    rivals = cells.groupby(["size", "entity_share"])["mean"]
-    highest = (cells["mean"] == rivals.transform("max")) & (rivals.transform("nunique") > 1)
-    rows: dict[Entry, dict[str, Entry]] = defaultdict(dict)
-    for cell in cells.assign(highest=highest).itertuples():
-        rows[Entry(part.naming.method(cell), head=cell.head)][cell.size] = _score(cell)
+    same_runs = cells["planned"].nunique() == 1
+    rows, blocks = [], []
+    for block, rivals in cells.assign(place=_places(cells)).groupby(BLOCK, sort=False):
+        for _, curve in rivals.groupby([*METHOD, "encoder"], sort=False):
+            found = list(curve.itertuples())
+            scores = {cell.size: _score(cell, same_runs) for cell in found}
+            name = Entry(part.naming.method(found[0]), head=found[0].head)
+            rows.append([name, *(scores.get(size, Entry("")) for size in sizes)])
+            blocks.append(block)
     where = part.dataset if test_set in CLEAN else f"{part.dataset}, {test_set}"
     return Grid(
         title=f"{wording.capitalised(wording.metric_name(metric))} on {where}",
-        header=["Head", *(f"{size} sentences" for size in sizes)],
-        rows=[
-            [name, *(scores.get(size, Entry("")) for size in sizes)]
-            for name, scores in rows.items()
-        ],
-        caption=CAPTION,
+        header=["Head / sentences", *sizes],
+        rows=rows,
+        caption=_caption(cells, test_set),
+        details="Under each mean is its 95% interval.",
+        breaks=changes(blocks),
         folded=test_set not in CLEAN or metric != part.about.metric,
         part=part,
+        export=part.file_name(test_set, metric, "scores"),
     )
 
 
-def _score(cell: Row) -> Entry:
-    runs = wording.completed(cell, "run")
+def _places(cells: pd.DataFrame) -> pd.Series:
+    """1 for the highest mean among rivals, 2 for the next. None where all are tied."""
+    rivals = cells.round({"mean": DECIMALS}).groupby(["size", *BLOCK])["mean"]
+    return rivals.rank(method="dense", ascending=False).where(rivals.transform("nunique") > 1)
+
+
+def _caption(cells: pd.DataFrame, test_set: str) -> str:
+    fewest, most = cells["planned"].min(), cells["planned"].max()
+    runs = ("" if fewest == most else f"{fewest} to ") + wording.counted(most, "run")
+    caption = (
+        f"Means of {runs} on the {test_set} set in percent, by number of training sentences. "
+        "Subscripts are bootstrap standard errors. Among methods of one size, entity share and "
+        "recipe, the highest mean is bold and the second underlined; neither is a proven lead."
+    )
+    if dev := cells["dev_sentences"].max():
+        caption += f" Training also used up to {wording.counted(dev, 'dev sentence')}."
+    return caption
+
+
+def _score(cell: Row, same_runs: bool) -> Entry:
     details = [wording.interval(cell)]
-    warnings: list[str] = []
-    (details if cell.n == cell.planned else warnings).append(runs)
+    warnings = []
+    if cell.n < cell.planned:
+        warnings.append(wording.completed(cell, "run"))
+    elif not same_runs:
+        details.append(wording.completed(cell, "run"))
     if cell.dev_sentences:
-        details.append(f"+ {wording.counted(cell.dev_sentences, 'dev sentence')}")
+        details.append(f"+ {cell.dev_sentences:,} dev")
     if cell.remarks > 0:
         warnings.append(wording.counted(int(cell.remarks), "remark"))
-    detail = " · ".join(filter(None, details))
-    return Entry(wording.points(cell.mean), detail, " · ".join(warnings), cell.highest)
+    return Entry(
+        wording.points(cell.mean),
+        " · ".join(filter(None, details)),
+        " · ".join(warnings),
+        strong=cell.place == 1,
+        underlined=cell.place == 2,
+        subscript="" if math.isnan(cell.se) else wording.points(cell.se),
+    )

@@ -1,0 +1,126 @@
+"""Grids as Markdown and LaTeX files, to paste into a paper. Names from users stay plain text."""
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from outclass.files import write_text
+from outclass.reporting import wording
+from outclass.reporting.views.grid import Entry, Grid
+
+FLOAT_ROWS = 40  # LaTeX cuts off a float that is taller than the page
+LATEX_ESCAPES = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    # At the start of a row, these would be read as arguments of the line break before it.
+    | {character: f"{{{character}}}" for character in "[]*"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "`": r"\textasciigrave{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "−": "$-$",
+        "–": "--",
+        "·": r"$\cdot$",
+    }
+)
+
+
+def write_exports(grids: Iterable[Grid], folder: Path) -> dict[str, str]:
+    """Replace the exports in `folder`, a report's `tables`. Gives each export name's file stem."""
+    for former in [*folder.glob("*.md"), *folder.glob("*.tex")]:
+        former.unlink()
+    stems: dict[str, str] = {}
+    for grid in grids:
+        if grid.export:
+            stem = stems[grid.export] = wording.file_stem(grid.export, stems.values())
+            write_text(folder / f"{stem}.md", markdown(grid))
+            write_text(folder / f"{stem}.tex", latex(grid))
+    return stems
+
+
+def markdown(grid: Grid) -> str:
+    rows = [
+        [MARKDOWN.text(name) for name in grid.header],
+        [{"l": ":--", "r": "--:"}[side] for side in _alignment(grid)],
+        *([MARKDOWN.entry(entry) for entry in row] for row in grid.rows),
+    ]
+    table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    return f"{table}\n{MARKDOWN.text(_caption(grid))}\n"
+
+
+def latex(grid: Grid) -> str:
+    def line(cells: Iterable[str]) -> str:
+        return " & ".join(cells) + r" \\"
+
+    head = [r"\toprule", line(map(LATEX.text, grid.header)), r"\midrule"]
+    body = []
+    for index, row in enumerate(grid.rows):
+        if index in grid.breaks:
+            body.append(r"\midrule")
+        body.append(line(map(LATEX.entry, row)))
+    body.append(r"\bottomrule")
+    caption, columns = rf"\caption{{{LATEX.text(_caption(grid))}}}", _alignment(grid)
+    if len(grid.rows) > FLOAT_ROWS:
+        opening = [
+            r"% Needs \usepackage{booktabs,longtable}.",
+            rf"\begin{{longtable}}{{{columns}}}",
+        ]
+        opening += [line([caption]), *head, r"\endfirsthead", *head, r"\endhead"]
+        closing = [r"\end{longtable}"]
+    else:
+        opening = [r"% Needs \usepackage{booktabs}.", r"\begin{table}", r"\centering", caption]
+        opening += [rf"\begin{{tabular}}{{{columns}}}", *head]
+        closing = [r"\end{tabular}", r"\end{table}"]
+    return "\n".join([*opening, *body, *closing]) + "\n"
+
+
+def _alignment(grid: Grid) -> str:
+    return ("l" * grid.text_columns).ljust(len(grid.header), "r")
+
+
+def _caption(grid: Grid) -> str:
+    """Names the setting too, as an export is read without its page."""
+    sentences = [f"{grid.title}."]
+    if grid.part and grid.part.about.demonstration:
+        sentences.append(f"{wording.capitalised(wording.DEMONSTRATION)}.")
+    if grid.part and grid.part.naming.common:
+        sentences.append(f"{wording.capitalised(grid.part.naming.common)}.")
+    return " ".join([*sentences, grid.caption])
+
+
+class Markup(NamedTuple):
+    escape: Callable[[str], str]
+    strong: str
+    underlined: str
+    subscript: str
+
+    def text(self, text: str) -> str:
+        return self.escape(" ".join(text.split()))
+
+    def entry(self, entry: Entry) -> str:
+        text = self.text(entry.text)
+        if entry.strong:
+            text = self.strong % text
+        if entry.underlined:
+            text = self.underlined % text
+        if entry.subscript:
+            text += self.subscript % self.text(entry.subscript)
+        return f"{text} ({self.text(entry.warning)})" if entry.warning else text
+
+
+MARKDOWN = Markup(
+    lambda text: re.sub(r"[\\`*_\[\]<>|&~$#]", r"\\\g<0>", text),
+    strong="**%s**",
+    underlined="<ins>%s</ins>",  # GitHub drops <u>
+    subscript="<sub>%s</sub>",
+)
+LATEX = Markup(
+    lambda text: text.translate(LATEX_ESCAPES),
+    strong=r"\textbf{%s}",
+    underlined=r"\underline{%s}",
+    subscript=r"\textsubscript{%s}",
+)

@@ -1,0 +1,59 @@
+"""The size of each corpus, and how its labels are distributed."""
+
+from collections.abc import Iterable, Iterator
+
+from outclass.reporting import wording
+from outclass.reporting.stored import Report
+from outclass.reporting.views.grid import Entry, Grid, changes
+
+COUNTS = {"sentences": "Sentences", "tokens": "Tokens", "labels": "Labels"}
+SHARES = {"b_share": "B", "i_share": "I", "o_share": "O", "universum_share": "Universum"}
+
+
+def corpus_grids(report: Report) -> Iterator[Grid]:
+    table = report.tables["corpora"]
+    shares = [share for share in SHARES if table[share].notna().any()]
+    yield Grid(
+        title="Sizes and label shares",
+        header=["Corpus", "Split", *COUNTS.values(), *(f"{SHARES[name]} (%)" for name in shares)],
+        rows=[
+            [
+                Entry(row["dataset"]),
+                Entry(row["split"]),
+                *(Entry(f"{row[name]:,}") for name in COUNTS),
+                *(Entry(wording.points(row[name])) for name in shares),
+            ]
+            for row in table.to_dict("records")
+        ],
+        caption="Whole splits, before any sampling." + _flags(report, table["dataset"].unique()),
+        text_columns=2,
+        breaks=changes(table["dataset"]),
+        export="corpora",
+    )
+
+
+def distribution_grids(report: Report) -> Iterator[Grid]:
+    for dataset, table in report.tables["label-distribution"].groupby("dataset", sort=False):
+        splits = table["split"].unique()
+        found = {(row["label"], row["split"]): row for row in table.to_dict("records")}
+        rows = []
+        for label in table["label"].unique():
+            row = [Entry(label)]
+            for split in splits:
+                seen = found.get((label, split), {"count": 0, "share": 0})
+                row += [Entry(f"{seen['count']:,}"), Entry(f"{100 * seen['share']:.2f}")]
+            rows.append(row)
+        names = map(wording.capitalised, splits)
+        yield Grid(
+            title=f"Labels of {dataset}",
+            header=["Label", *(column for name in names for column in (name, f"{name} (%)"))],
+            rows=rows,
+            caption="Each label's count, and its share of the split." + _flags(report, [dataset]),
+            folded=True,
+            export=f"{dataset} label-distribution",
+        )
+
+
+def _flags(report: Report, datasets: Iterable[str]) -> str:
+    flagged = {name for name, about in report.about.datasets.items() if about.demonstration}
+    return "".join(f" {name} is a {wording.DEMONSTRATION}." for name in datasets if name in flagged)
