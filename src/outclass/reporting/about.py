@@ -19,6 +19,10 @@ class _Record(BaseModel):
 class AboutStudy(_Record):
     reference: str | None = None
     description: str = ""
+    substitutes: dict[str, str] = {}
+    """For a baseline that lacks a part of the original, what stands in for it."""
+    hidden: list[str] = []
+    """Target classes that training never saw, and that count as Universum in the test."""
 
 
 class AboutDataset(_Record):

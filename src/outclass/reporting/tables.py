@@ -82,13 +82,23 @@ SCHEMAS = {
     "score-scatter": Schema(
         _RUN | {"group": str, "universum_score": float, "target_score": float}, optional=True
     ),
+    "compactness": Schema(
+        _RUN | {"label": str, "rmssd": float, "msd": float, "points": int}, optional=True
+    ),
+    "unseen": Schema(
+        _RUN | _typed(int, "unseen", "unseen_rejected", "known", "known_rejected"), optional=True
+    ),
+    "boundary-regions": Schema(
+        _RUN | {"label": str} | _typed(float, "left", "right", "bottom", "top"), optional=True
+    ),
+    "boundary-points": Schema(_RUN | {"label": str, "x": float, "y": float}, optional=True),
     "label-distribution": Schema(
         _typed(str, "dataset", "split", "label") | {"count": int, "share": float}, optional=True
     ),
     "corpora": Schema(
         _typed(str, "dataset", "split")
         | _typed(int, "sentences", "tokens", "labels")
-        | _typed(float, "b_share", "i_share", "o_share", "universum_share"),
+        | _typed(float, "b_share", "i_share", "o_share", "universum_share", "span_universum_share"),
         optional=True,
     ),
     "timings": Schema(
