@@ -28,4 +28,5 @@ install: .venv/.main
 .venv/.test: .venv/.main
 	$(PIP) --editable '.[test]'
 	$(PIP) --no-deps libauc==2.0.1  # an oracle; its dependencies are for images and graphs
+	$(BIN)/outclass install-parser
 	touch $@

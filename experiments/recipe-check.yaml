@@ -18,6 +18,14 @@ studies:
     evaluate_on: dev
     test_size: 1000
 
+  relations:
+    datasets: [semeval2010-task8]
+    baselines: [entity-marker]
+    heads: [softmax, coolu]
+    sizes: [2000]
+    partitions: 1
+    evaluate_on: dev
+
   aspects:
     datasets: [mams-acsa]
     baselines: [classifier]
@@ -44,3 +52,12 @@ studies:
     partitions: 1
     evaluate_on: dev
     test_size: 700
+
+  universum:
+    datasets: [conll2003, semeval2010-task8, mams-acsa]
+    baselines: [spanner, boundary-smoothing, a-gcn, tamm, ac-mimlln, scapt]
+    heads: [softmax, coolu]
+    sizes: [1000]
+    partitions: 1
+    evaluate_on: dev
+    test_size: 1000

@@ -1,5 +1,6 @@
-# Both files are named after their content, so they are never stale. Both rules are local, as
+# These files are named after their content, so they are never stale. The rules are local, as
 # compute nodes are often offline.
+from outclass.data.parser import PARSER
 
 
 rule dataset:
@@ -10,6 +11,15 @@ rule dataset:
     localrule: True
     shell:
         "{OUTCLASS} step prepare {WORK.file:q} {output:q} 2>&1 | tee {log:q} >&2"
+
+
+use rule dataset as parse with:
+    input:
+        rules.dataset.output,
+    output:
+        layout.DATASETS / f"{{digest}}.{PARSER}.json",
+    log:
+        layout.LOGS / "parse-{digest}.log",
 
 
 rule encoder:

@@ -42,7 +42,7 @@ class Project:
         self.file.write_text(yaml.safe_dump(experiment, sort_keys=False))
         return self
 
-    def shrink(self, experiment, stand_ins):
+    def shrink(self, experiment, stand_ins, partitions=2):
         """A ready experiment's own studies, on sample corpora and the toy encoder."""
         content = yaml.safe_load((ROOT / "experiments" / experiment).read_text())
         content |= {"name": "trial", "encoder": str(self.encoder)}
@@ -52,7 +52,11 @@ class Project:
             study.pop("encoder", None)
             study["datasets"] = [name for name in study["datasets"] if name in stand_ins]
             study["sizes"] = [16, 24][: len(study.get("sizes", [0]))]
-            study |= {"partitions": 2, "seeds": 1, "training": {"epochs": 1}, "test_size": 12}
+            study |= {
+                "partitions": partitions,
+                "training": {"epochs": 1, "dev_size": 12},
+                "test_size": 12,
+            }
         self.file.write_text(yaml.safe_dump(content, sort_keys=False))
         return self
 

@@ -5,9 +5,11 @@ import json
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+from platformdirs import user_cache_dir
 
 
 def digest(value: Any) -> str:
@@ -19,6 +21,27 @@ def digest(value: Any) -> str:
 def file_sha256(path: Path) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def cache_folder() -> Path:
+    """For what is shared by all of a user's working folders."""
+    return Path(os.environ.get("OUTCLASS_CACHE") or user_cache_dir("outclass"))
+
+
+def cached_sha256(path: Path) -> str:
+    """For files of gigabytes, which planning should not read every time."""
+    now = path.stat()
+    if now.st_size < 1 << 25:
+        return file_sha256(path)
+    note = (
+        cache_folder() / "checksums" / digest([str(path.resolve()), now.st_size, now.st_ctime_ns])
+    )
+    with suppress(OSError):
+        return note.read_text()
+    checksum = file_sha256(path)
+    with suppress(OSError):
+        write_text(note, checksum)
+    return checksum
 
 
 def remove(path: Path) -> None:

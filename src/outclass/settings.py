@@ -38,6 +38,10 @@ class Settings(BaseModel):
         return self.model_dump(exclude_unset=True)
 
 
+def listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
 def folder_of(info: ValidationInfo) -> Path:
     """The folder of the file being read."""
     return (info.context or {}).get("folder", Path())
@@ -49,3 +53,12 @@ def _located(path: Path, info: ValidationInfo) -> Path:
 
 # A path relative to the experiment file, in which `~` and `$VARIABLES` are expanded.
 LocalPath = Annotated[Path, AfterValidator(_located)]
+
+
+def _existing(path: Path) -> Path:
+    if not path.is_file():
+        raise ValueError(f"there is no file {path}.")
+    return path
+
+
+LocalFile = Annotated[LocalPath, AfterValidator(_existing)]

@@ -5,13 +5,13 @@ import torch
 
 from outclass.heads.softmax import Softmax
 from outclass.methods.registry import baselines, heads
-from outclass.training.contract import ContractError, check_contract
+from outclass.training.contract import ContractError, check_contract, suitable_datasets
 
 PAIRS = [
     (baseline.name, head.name)
     for baseline in baselines.values()
     for head in heads.values()
-    if baseline.unit in head.units
+    if suitable_datasets(baseline.name, head.name)
 ]
 
 

@@ -26,6 +26,16 @@ class Blueprint:
     facts: dict[str, Any]  # what `survey` found
 
 
+@dataclass(frozen=True)
+class Pretraining:
+    """A stage of the baseline's own, before the head's phases."""
+
+    loss: nn.Module  # from a batch of sentences; holds whatever the stage trains
+    sentences: Sequence[Sentence]
+    epochs: int
+    lr: float | None  # the encoder's; None follows the run's
+
+
 class Baseline(nn.Module):
     """A subclass builds its layers from the blueprint and gives `forward`."""
 
@@ -37,9 +47,15 @@ class Baseline(nn.Module):
         self.facts = blueprint.facts
 
     @classmethod
-    def survey(cls, sentences: Sequence[Sentence]) -> dict[str, Any]:
+    def survey(cls, sentences: Sequence[Sentence], options: Any) -> dict[str, Any]:
         """Facts about the training sample that shape the layers, such as vocabularies, as JSON."""
         return {}
+
+    def load_resources(self) -> None:
+        """Read the files that the options name. A saved model has their content in its weights."""
+
+    def pretraining(self, sample: Sequence[Sentence]) -> Pretraining | None:
+        return None
 
     def texts(self, sentence: Sentence) -> list[Text]:
         """What the encoder reads for this sentence."""

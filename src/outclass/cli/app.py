@@ -9,6 +9,7 @@ import typer
 from outclass import __version__
 from outclass.cli import steps
 from outclass.cli.inspect import inspect
+from outclass.cli.install import install_parser
 from outclass.cli.listing import list_all
 from outclass.cli.plan import plan
 from outclass.cli.report import report
@@ -22,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (run, plan, report, inspect, score):
+for command in (run, plan, report, inspect, score, install_parser):
     app.command()(command)
 app.command("list")(list_all)
 app.add_typer(steps.app, name="step", hidden=True)

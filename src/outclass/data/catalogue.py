@@ -33,6 +33,7 @@ class Corpus:
     terms: str
     credit: str
     files: Mapping[str, CorpusFile]
+    targets: int = 0  # labels other than the Universum; the samples are counted when read
     repository: str = ""
     commit: str = ""
     aspects: AspectLayer | None = None

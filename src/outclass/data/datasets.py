@@ -5,21 +5,23 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import PositiveInt, field_validator, model_validator
+from pydantic import BeforeValidator, PositiveInt, field_validator, model_validator
 
 from outclass.data import download
 from outclass.data.catalogue import PACKAGE_DATA, Corpus, find_corpus
+from outclass.data.conllu import Treebank
 from outclass.data.conventions import choose_metric, choose_universum
 from outclass.data.readers import FORMATS, AspectLayer, ReadOptions
 from outclass.data.records import Dataset, Metric, Task
 from outclass.data.sampling import fixed_sample
 from outclass.data.splits import SPLITS, Splits, read_splits
 from outclass.data.storage import encode_sentences
+from outclass.data.text import read_text
 from outclass.errors import InputError, suggest
 from outclass.files import digest
-from outclass.settings import LocalPath, Settings
+from outclass.settings import LocalPath, Settings, listed
 
 # A public corpus is known by its checksums, so raise this when the same bytes are read differently.
 READER_VERSION = 1
@@ -38,6 +40,7 @@ class DatasetOptions(Settings):
     universum: str | None = None
     metric: Metric | None = None
     aspects: AspectLayer | None = None
+    parses: Annotated[list[LocalPath], BeforeValidator(listed)] = []
     subset: dict[Literal["train", "dev", "test"], PositiveInt] = {}
 
     @property
@@ -80,6 +83,8 @@ class DatasetInfo:
     credit: str
     quotable: bool  # whether a report may show its text
     demonstration: bool
+    targets: int  # how many labels are not the Universum
+    parsed: bool  # whether it comes with dependency parses
 
 
 def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
@@ -92,11 +97,16 @@ def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
         universum = options.universum or corpus.universum
         checksums = {split: file.sha256 for split, file in corpus.files.items()}
         content: object = [checksums, sentences, aspects, READER_VERSION]
+        if options.parses:
+            content = [content, [digest(read_text(path)) for path in options.parses]]
+        targets, parsed = corpus.targets, bool(options.parses)
     else:
         splits = _read(corpus, options, _local_files(corpus, options))
         task, aspects = splits.task, splits.aspects
         sentences = {split: len(each) for split, each in splits.sentences.items()}
         metric, universum = _scoring(name, corpus, options, splits)
+        targets = len(splits.labels - {universum})
+        parsed = all(one.parse for each in splits.sentences.values() for one in each)
         content = [
             hashlib.sha256(encode_sentences(each)).hexdigest() for each in splits.sentences.values()
         ]
@@ -112,6 +122,8 @@ def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
         credit=corpus.credit if corpus else "",
         quotable=not (corpus and corpus.restricted),
         demonstration=bool(corpus and corpus.demonstration),
+        targets=targets,
+        parsed=parsed,
     )
 
 
@@ -161,13 +173,15 @@ def _local_files(corpus: Corpus | None, options: DatasetOptions) -> Mapping[str,
 def _read(corpus: Corpus | None, options: DatasetOptions, paths: Mapping[str, Path]) -> Splits:
     if corpus is None:
         splits = read_splits(paths, ReadOptions(options.format, options.aspects))
-        sizes = {str(split): size for split, size in options.subset.items()}
-        kept = {
-            name: tuple(fixed_sample(s, sizes.get(name))) for name, s in splits.sentences.items()
-        }
-        return replace(splits, sentences=kept)
-    reading = ReadOptions(corpus.format, options.aspects or corpus.aspects)
-    return read_splits(paths, reading, dev_size=corpus.sentences["dev"])
+    else:
+        reading = ReadOptions(corpus.format, options.aspects or corpus.aspects)
+        splits = read_splits(paths, reading, dev_size=corpus.sentences["dev"])
+    sizes = {str(split): size for split, size in options.subset.items()}
+    kept = {name: tuple(fixed_sample(s, sizes.get(name))) for name, s in splits.sentences.items()}
+    if options.parses:
+        attach = Treebank(options.parses).attach
+        kept = {name: tuple(map(attach, sentences)) for name, sentences in kept.items()}
+    return replace(splits, sentences=kept)
 
 
 def _scoring(

@@ -27,6 +27,7 @@ class EntityCounts:
 
         Each attempt draws both pools once and tries every k, as prefixes of the draws.
         """
+        size = min(size, len(self.words))
         generator = np.random.RandomState([partition, size])  # its stream never changes
         with_entities, without = np.flatnonzero(self.inside), np.flatnonzero(self.inside == 0)
         counts = np.arange(max(1, size - len(without)), min(size, len(with_entities)) + 1)

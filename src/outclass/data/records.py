@@ -41,16 +41,42 @@ class Annotation:
 
 
 @dataclass(frozen=True, slots=True)
+class Parse:
+    """Each word's head, which is -1 for a root, and its relation to that head."""
+
+    heads: tuple[int, ...]
+    relations: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        if len(self.relations) != len(self.heads):
+            raise ValueError("a parse needs a head and a relation for each word")
+        if any(not -1 <= head < len(self.heads) for head in self.heads):
+            raise ValueError("a word's head lies outside the sentence")
+        rooted = {-1}
+        for word in range(len(self.heads)):
+            climbed = set()
+            while word not in rooted:
+                if word in climbed:
+                    raise ValueError("the heads form a cycle")
+                climbed.add(word)
+                word = self.heads[word]
+            rooted |= climbed
+
+
+@dataclass(frozen=True, slots=True)
 class Sentence:
     """Words with their annotations. Predictions are sentences too."""
 
     id: str
     words: tuple[str, ...]
     annotations: tuple[Annotation, ...] = ()
+    parse: Parse | None = None
 
     def __post_init__(self) -> None:
         if not self.words:
             raise ValueError(f"sentence {self.id} has no words")
+        if self.parse and len(self.parse.heads) != len(self.words):
+            raise ValueError(f"the parse of sentence {self.id} is of other words")
         for annotation in self.annotations:
             if any(span.end > len(self.words) for span in annotation.spans):
                 raise ValueError(f"a span of sentence {self.id} runs past its last word")

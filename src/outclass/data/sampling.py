@@ -20,5 +20,7 @@ def partition(items: Sequence[T], size: int, number: int) -> list[T]:
 
 def fixed_sample(items: Sequence[T], size: int | None) -> list[T]:
     """The same `size` items for every run, in their original order."""
+    if size is None or size >= len(items):
+        return list(items)
     chosen = shuffled(range(len(items)), "fixed sample")[:size]
     return [items[index] for index in sorted(chosen)]

@@ -41,9 +41,18 @@ class Encoded:
     def first_pieces(self) -> Tensor:
         return self.pieces.index_select(0, self.starts)
 
-    def mean_of(self, ranges: Sequence[tuple[int, int]]) -> Tensor:
-        """[texts, width]: for each text, the mean over the pieces of a half-open range of words."""
-        first, end = (np.array(ranges) + np.array(self.offsets)[:, None]).T
+    def word_means(self) -> Tensor:
+        return _range_means(self.pieces, self.starts, self.ends - self.starts)
+
+    def mean_of(
+        self, ranges: Sequence[tuple[int, int]], texts: Sequence[int] | None = None
+    ) -> Tensor:
+        """[ranges, width]: the mean over the pieces of each half-open range of words.
+
+        `texts` says which text each range is in; by default there is one range for each.
+        """
+        offsets = np.array(self.offsets)[slice(None) if texts is None else list(texts)]
+        first, end = (np.array(ranges) + offsets[:, None]).T
         starts = self.starts[first]
         return _range_means(self.pieces, starts, self.ends[end - 1] - starts)
 
@@ -83,6 +92,21 @@ class Encoder(nn.Module):
     def embed(self, ids: Tensor) -> Tensor:
         vectors = self.model.get_input_embeddings()(ids)
         return vectors if self.trained_rows is None else self.trained_rows(ids, vectors)
+
+    @torch.no_grad()
+    def static_vectors(self, text: Text) -> Tensor:
+        """[words, size]: the mean input embedding of each word, at unit variance."""
+        pieces = self.splitter.split(text)
+        counts = self.indices(pieces.ends - pieces.starts)
+        means = _range_means(
+            self.embed(self.indices(pieces.ids)), self.indices(pieces.starts), counts
+        )
+        return nn.functional.layer_norm(means, means.shape[1:])
+
+    def pool(self, summaries: Tensor) -> Tensor:
+        """BERT's pooler output, for a model that has one."""
+        dense = getattr(getattr(self.model, "pooler", None), "dense", None)
+        return summaries if dense is None else dense(summaries).tanh()
 
     def forward(self, texts: Sequence[Text]) -> Encoded:
         self.splitter.learn(texts)
@@ -127,7 +151,8 @@ class Encoder(nn.Module):
     def training_on(self, texts: Sequence[Text]) -> Iterator[None]:
         """Within this block, only the embedding rows of these texts learn."""
         table = self.model.get_input_embeddings()
-        if type(table) is not nn.Embedding:  # a subclass may scale what it looks up
+        # A subclass may scale what it looks up.
+        if type(table) is not nn.Embedding or not table.weight.requires_grad:
             yield
             return
         self.splitter.learn(texts)

@@ -1,11 +1,11 @@
-"""How a corpus's labels are spread: Tables 1 and 4 of the AUC paper."""
+"""How a corpus's labels are spread: both papers' Table 1, and the AUC paper's Table 4."""
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from outclass.data.records import Dataset
+from outclass.data.records import Dataset, Sentence
 from outclass.data.tags import to_tags
 
 
@@ -34,4 +34,11 @@ def describe_labels(dataset: Dataset) -> Iterator[tuple[str, dict[str, Any]]]:
         for prefix in "BIO":
             share = sum(count for tag, count in counts.items() if tag[0] == prefix) / total
             row[f"{prefix.lower()}_share"] = share if tagged else math.nan
+        row["span_universum_share"] = _span_universum_share(sentences) if tagged else math.nan
         yield "corpora", row
+
+
+def _span_universum_share(sentences: Sequence[Sentence], longest: int = 4) -> float:
+    """Among the candidates of a span model such as SpanNER."""
+    spans = sum(max(len(one.words) - extra, 0) for one in sentences for extra in range(longest))
+    return 1 - sum(len(a.spans[0]) <= longest for one in sentences for a in one.annotations) / spans

@@ -1,22 +1,30 @@
 """Everything that is measured from one set of stored scores."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
+from outclass.data.hiding import as_universum
 from outclass.data.labels import UNIVERSUM
 from outclass.data.records import Dataset, Sentence
 from outclass.evaluation.auc import label_aucs
 from outclass.evaluation.confusion import confusion_counts, score_points
+from outclass.evaluation.geometry import compactness, picture
 from outclass.evaluation.metrics import count
 from outclass.evaluation.scores import Scores, decode, gold_labels
+from outclass.evaluation.unseen import rejections
 
 VERSION = 2  # raise it with a new measure, and stored runs are measured again without training
 
 
 def measure(
-    dataset: Dataset, gold: Sequence[Sentence], scores: Scores, one_vs_all: bool = False
+    dataset: Dataset,
+    sentences: Sequence[Sentence],
+    scores: Scores,
+    one_vs_all: bool = False,
+    hidden: Collection[str] = (),
 ) -> dict[str, Any]:
-    counts = count(dataset.metric, dataset.universum, gold, decode(gold, scores))
+    gold, predicted = as_universum(dataset, sentences, hidden), decode(sentences, scores)
+    counts = count(dataset.metric, dataset.universum, gold, predicted)
     labels = gold_labels(gold, scores.where, scores.labels)
     measured = {
         "version": VERSION,
@@ -29,4 +37,10 @@ def measure(
     if one_vs_all:
         measured["confusion"] = confusion_counts(scores, labels)
         measured["points"] = score_points(scores, labels)
+    if hidden:
+        measured["unseen"] = rejections(dataset, sentences, predicted, hidden)
+    if scores.geometry:
+        measured["compactness"] = compactness(scores.geometry, scores.labels)
+        if scores.geometry.regions is not None:
+            measured["picture"] = picture(scores.geometry, scores.labels)
     return measured

@@ -1,7 +1,7 @@
 """A model's scores for its candidates, and the annotations that they amount to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from outclass.data.labels import UNIVERSUM, UNKNOWN, Labels
 from outclass.data.records import Annotation, Sentence, Span
 from outclass.data.tags import from_tags, to_tags
+from outclass.evaluation.geometry import Geometry
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,10 @@ class Scores:
     where: np.ndarray
     probabilities: np.ndarray
     decisions: np.ndarray
+    geometry: Geometry | None = None
 
     def save(self, path: Path) -> None:
+        space = vars(self.geometry) if self.geometry else {}
         with path.open("wb") as stream:
             np.savez_compressed(
                 stream,
@@ -33,13 +36,18 @@ class Scores:
                 where=self.where.astype(np.int32),
                 probabilities=self.probabilities.astype(np.float32),
                 decisions=self.decisions.astype(np.int32),
+                **{name: values for name, values in space.items() if values is not None},
             )
 
     @classmethod
     def load(cls, path: Path) -> "Scores":
         with np.load(path, allow_pickle=False) as stored:
             labels = Labels(tuple(stored["labels"].tolist()), stored["unit"].item())
-            return cls(labels, stored["where"], stored["probabilities"], stored["decisions"])
+            space = {one.name: stored[one.name] for one in fields(Geometry) if one.name in stored}
+            geometry = Geometry(**space) if space else None
+            return cls(
+                labels, stored["where"], stored["probabilities"], stored["decisions"], geometry
+            )
 
     def rows_by_sentence(self, count: int) -> list[np.ndarray]:
         bounds = np.searchsorted(self.where[:, 0], np.arange(1, count))

@@ -4,16 +4,17 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
+from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import ValidationError, ValidationInfo
 
 from outclass.errors import InputError
-from outclass.experiment.fields import Members, Several, listed
+from outclass.experiment.fields import Members, Several
 from outclass.experiment.yaml_file import explain
 from outclass.methods.spec import HeadSpec, Spec
 from outclass.methods.training import Training
-from outclass.settings import Settings
+from outclass.settings import Settings, listed
 
 MOST_VARIANTS = 1000
 
@@ -35,10 +36,12 @@ class Choice:
     variant: str = ""  # the settings in which it differs from its namesakes in the study
 
 
-def read_choices(entries: Any, find: Callable[[str], Spec]) -> list[Choice]:
+def read_choices(find: Callable[[str], Spec], entries: Any, info: ValidationInfo) -> list[Choice]:
     """Each entry is a name, or a mapping with `name`, options and `training`. A list is a sweep."""
     try:
-        choices = [choice for entry in listed(entries) for choice in _expand(entry, find)]
+        choices = [
+            choice for entry in listed(entries) for choice in _expand(entry, find, info.context)
+        ]
     except InputError as error:
         raise ValueError(str(error)) from None
     if not choices:
@@ -49,17 +52,17 @@ def read_choices(entries: Any, find: Callable[[str], Spec]) -> list[Choice]:
     return named
 
 
-def typed(model: type[Settings], given: dict[str, Any]) -> dict[str, Any]:
+def typed(model: type[Settings], given: dict[str, Any], context: Any = None) -> dict[str, Any]:
     """The given settings alone, checked and converted."""
     try:
-        settings = model.model_validate(given)
+        settings = model.model_validate(given, context=context)
     except ValidationError as invalid:
         message, keys = explain(invalid)
         raise ValueError(f"{keys[0]}: {message}" if keys else message) from None
     return {key: getattr(settings, key) for key in given}
 
 
-def _expand(entry: Any, find: Callable[[str], Spec]) -> Iterator[Choice]:
+def _expand(entry: Any, find: Callable[[str], Spec], context: Any) -> Iterator[Choice]:
     options = dict(entry) if isinstance(entry, dict) else {"name": entry}
     name, training = options.pop("name", None), options.pop("training", None) or {}
     if not isinstance(name, str) or not isinstance(training, dict):
@@ -72,7 +75,7 @@ def _expand(entry: Any, find: Callable[[str], Spec]) -> Iterator[Choice]:
         try:
             yield Choice(
                 name,
-                typed(spec.options, own),
+                typed(spec.options, own, context),
                 typed(Training, shared),
                 **typed(Placement, placement),
             )
@@ -95,9 +98,15 @@ def _sweep(settings: dict[str, Any]) -> list[dict[str, Any]]:
 def _variant(choice: Choice, choices: Sequence[Choice]) -> str:
     namesakes = [other for other in choices if other.name == choice.name]
     differing = [
-        f"{key}={str(value).lower() if isinstance(value, bool) else value}"
+        f"{key}={_shown(value)}"
         for part in ("options", "training")
         for key, value in getattr(choice, part).items()
         if any(getattr(other, part).get(key, ...) != value for other in namesakes)
     ]
     return ", ".join(differing)
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, Path):
+        return value.name
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -6,6 +6,8 @@ from outclass.evaluation.cells import Cell
 from outclass.evaluation.contrasts import Contrast, pair_cells
 from outclass.evaluation.power import design_warnings
 from outclass.experiment.plan import Plan
+from outclass.experiment.schema import Study
+from outclass.methods.registry import baseline_spec
 
 
 def contrasts(plan: Plan) -> list[Contrast]:
@@ -49,4 +51,16 @@ def _sampling_notes(plan: Plan) -> list[str]:
 
 def notes(plan: Plan) -> list[str]:
     absent = [f"{name} is left out: {reason}." for name, reason in plan.absent.items()]
-    return [*absent, *_sampling_notes(plan)]
+    studies = plan.experiment.studies.values()
+    standing_in = {f"In {name}, {what}." for s in studies for name, what in substitutes(s).items()}
+    return [*absent, *sorted(standing_in), *_sampling_notes(plan)]
+
+
+def substitutes(study: Study) -> dict[str, str]:
+    """For each baseline that lacks a part of its original, what stands in for that part."""
+    return {
+        baseline.name: substitute
+        for baseline in study.baselines
+        for option, substitute in baseline_spec(baseline.name).substitutes.items()
+        if not baseline.options.get(option)
+    }

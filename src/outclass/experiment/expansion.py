@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import product
 
+from outclass.data.parser import PARSER
 from outclass.experiment.choices import Choice
 from outclass.experiment.plan import Axes, Entry, Plan
 from outclass.experiment.pretrained import Pretrained
@@ -31,7 +32,7 @@ class Expansion:
             return
         pairs, samples = list(self._pairs()), list(self.sampler.samples(self.study, self.skip))
         for (baseline, head), recipe, sample in product(pairs, self.study.recipe, samples):
-            setup = self._setup(baseline, head, recipe, sample)
+            setups = self._setups(baseline, head, recipe, sample)
             for members in sorted({1, head.ensemble or self.study.ensemble}):
                 variant = (baseline.variant, head.variant, f"ensemble={members}" * (members > 1))
                 axes = Axes(
@@ -46,7 +47,7 @@ class Expansion:
                     str(sample.entity_share or ""),
                 )
                 for partition, seed in product(sample.partitions, range(self.study.seeds)):
-                    run = self.plan.include(self._run(setup, sample, partition, seed, members))
+                    run = self.plan.include(self._run(setups, sample, partition, seed, members))
                     self.plan.entries.append(Entry(axes, partition, seed, run, self.evaluations))
 
     def _pairs(self) -> Iterator[tuple[Choice, Choice]]:
@@ -64,22 +65,37 @@ class Expansion:
                 else:
                     yield baseline, head
 
-    def _setup(self, baseline: Choice, head: Choice, recipe: RecipeName, sample: Sample) -> Setup:
+    def _setups(
+        self, baseline: Choice, head: Choice, recipe: RecipeName, sample: Sample
+    ) -> list[Setup]:
+        """The head's own, and then that of the head from which it is derived."""
         shared = self.plan.experiment.training.given() | self.study.training.given()
-        return resolve(
-            baseline.name,
-            head.name,
-            sample.sentences,
-            recipe,
-            baseline_options=baseline.options,
-            head_options=head.options,
-            training=shared | baseline.training | head.training,
-        )
+        source = head_spec(head.name).derived_from
+        return [
+            resolve(
+                baseline.name,
+                name,
+                sample.sentences,
+                recipe,
+                baseline_options=baseline.options,
+                head_options=options,
+                training=shared | baseline.training | head.training,
+            )
+            for name, options in ((head.name, head.options), (source, {}))
+            if name
+        ]
 
-    def _run(self, setup: Setup, sample: Sample, partition: int, seed: int, count: int) -> Run:
+    def _run(
+        self, setups: list[Setup], sample: Sample, partition: int, seed: int, count: int
+    ) -> Run:
         """One model, or an ensemble of ordinary runs that no other seed's ensemble shares."""
-        seeds = range(seed * count, (seed + 1) * count) if count > 1 else ()
-        members = [self._run(setup, sample, partition, own, 1) for own in seeds]
+        setup, *source = setups
+        if source:
+            members = [self._run(source, sample, partition, seed, count)]
+        else:
+            seeds = range(seed * count, (seed + 1) * count) if count > 1 else ()
+            members = [self._run(setups, sample, partition, own, 1) for own in seeds]
+        lacks_parse = baseline_spec(setup.baseline.name).needs_parse and not self.dataset.parsed
         spec = RunSpec(
             data=self.dataset.digest,
             encoder=self.encoder.identity,
@@ -88,6 +104,8 @@ class Expansion:
             partition=partition,
             seed=seed,
             entity_share=sample.entity_share,
+            hidden=tuple(sorted(self.study.hide or ())) or None,
+            parser=PARSER if lacks_parse else None,
             members=tuple(member.key for member in members) or None,
         )
         keep_weights = self.study.keep_weights and not members

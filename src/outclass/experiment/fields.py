@@ -5,11 +5,9 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
+from outclass.settings import listed
+
 T = TypeVar("T")
-
-
-def listed(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def _distinct(values: list[T]) -> list[T]:

@@ -14,8 +14,8 @@ ENCODERS = RESULTS / "encoders"
 LOGS = RESULTS / "logs"
 
 
-def dataset_file(dataset: DatasetInfo) -> Path:
-    return DATASETS / f"{dataset.digest}.json"
+def dataset_file(dataset: DatasetInfo, parser: str | None = None) -> Path:
+    return DATASETS / ".".join(filter(None, (dataset.digest, parser, "json")))
 
 
 def encoder_file(encoder: Pretrained) -> Path:

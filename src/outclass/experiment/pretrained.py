@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from outclass.errors import InputError
-from outclass.files import digest, file_sha256
+from outclass.files import cached_sha256, digest
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 # Revision, and millions of weights outside the embeddings, which set the cost of a sub-word.
@@ -41,7 +41,7 @@ def identify(encoder: str) -> Pretrained:
             raise InputError(
                 "an encoder's folder needs config.json, weights and a tokenizer.", folder
             )
-        content = digest({path.name: file_sha256(path) for path in files})
+        content = digest({path.name: cached_sha256(path) for path in files})
         millions = max(path.stat().st_size for path in files) / 4e6
         return Pretrained(folder.name, content, str(folder), max(0.6 * millions, 1.0))
     name, _, revision = encoder.partition("@")

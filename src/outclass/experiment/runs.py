@@ -20,12 +20,17 @@ class RunSpec(Settings):
     partition: int
     seed: int
     entity_share: float | None = None
+    hidden: tuple[str, ...] | None = None
+    parser: str | None = None  # where the baseline needs parses that the data lacks
     members: tuple[str, ...] | None = None  # the keys of the runs that a derived run reads
 
     @cached_property
     def key(self) -> str:
         # Unset fields are left out, so that adding one keeps the keys of stored runs.
-        return digest(self.model_dump(mode="json", exclude_none=True))
+        content = self.model_dump(mode="json", exclude_none=True)
+        for method in (content["setup"]["baseline"], content["setup"]["head"]):
+            method["options"] |= method.pop("files", {})  # their content counts, not their paths
+        return digest(content)
 
     @property
     def torch_seed(self) -> int:

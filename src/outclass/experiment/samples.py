@@ -1,12 +1,14 @@
 """Which of the training samples that a study asks for a dataset can give."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
 from outclass.data.datasets import DatasetInfo, DatasetOptions, is_local, load_dataset
+from outclass.data.hiding import hidden_labels, without
 from outclass.data.imbalance import EntityCounts
+from outclass.data.records import Dataset, Sentence
 from outclass.data.storage import read_dataset
 from outclass.errors import InputError
 from outclass.experiment import layout
@@ -25,13 +27,24 @@ class Sampler:
         self.dataset, self.options = dataset, options
 
     def samples(self, study: Study, skip: Callable[[str, str], None]) -> Iterator[Sample]:
-        available, name = self.dataset.sentences["train"], self.dataset.name
+        whole, name = self.dataset.sentences["train"], self.dataset.name
+        # Until a corpus is downloaded only its size is known. `run` plans again after that.
+        needs_text = study.hide or any(study.entity_share)
+        try:
+            train = self._train(study.hide or ()) if needs_text else None
+        except InputError as error:
+            skip(name, str(error))
+            return
+        available = whole if train is None else len(train)
+        counts = EntityCounts(train) if train and self.dataset.task == "ner" else None
         for size, share in product(study.sizes, study.entity_share):
-            sentences = available if size == "all" else size
-            if sentences > available:
+            if size != "all" and size > available:
                 skip(f"size {size} of {name}", f"it has only {available:,} training sentences")
                 continue
-            reasons = {n: self._obstacle(sentences, share, n) for n in range(study.partitions)}
+            sentences = whole if size == "all" else size
+            reasons = {
+                n: self._obstacle(counts, sentences, share, n) for n in range(study.partitions)
+            }
             if refused := {number: reason for number, reason in reasons.items() if reason}:
                 what = f"entity share {share} at size {size} of {name}"
                 if len(refused) < len(reasons):
@@ -39,22 +52,28 @@ class Sampler:
                 skip(what, next(iter(refused.values())))
             yield Sample(str(size), sentences, share, [n for n in reasons if n not in refused])
 
-    def _obstacle(self, sentences: int, share: float | None, partition: int) -> str | None:
-        if share is not None and self.dataset.task != "ner":
+    def _obstacle(
+        self, counts: EntityCounts | None, size: int, share: float | None, partition: int
+    ) -> str | None:
+        if share and self.dataset.task != "ner":
             return "only NER data has entities"
-        if share is not None and self._counts:
+        if share and counts:
             try:
-                self._counts.sample(sentences, share, partition)
+                counts.sample(size, share, partition)
             except InputError as error:
                 return str(error)
         return None
 
+    def _train(self, hide: Collection[str]) -> Sequence[Sentence] | None:
+        if self._local is None:
+            return None
+        return without(self._local, hidden_labels(self._local, hide)).splits["train"]
+
     @cached_property
-    def _counts(self) -> EntityCounts | None:
-        """None until the corpus is downloaded; `run` plans again after that."""
+    def _local(self) -> Dataset | None:
         name, prepared = self.dataset.name, layout.dataset_file(self.dataset)
         if prepared.exists():
-            return EntityCounts(read_dataset(prepared).splits["train"])
+            return read_dataset(prepared)
         if is_local(name, self.options, layout.DOWNLOADS):
-            return EntityCounts(load_dataset(name, self.options, layout.DOWNLOADS).splits["train"])
+            return load_dataset(name, self.options, layout.DOWNLOADS)
         return None

@@ -65,8 +65,8 @@ class Comparison(Settings):
 class Study(Settings):
     description: str = ""
     datasets: Several[str]
-    baselines: Annotated[list[Choice], PlainValidator(partial(read_choices, find=baseline_spec))]
-    heads: Annotated[list[Choice], PlainValidator(partial(read_choices, find=head_spec))]
+    baselines: Annotated[list[Choice], PlainValidator(partial(read_choices, baseline_spec))]
+    heads: Annotated[list[Choice], PlainValidator(partial(read_choices, head_spec))]
     reference: str | None = None
     compare: list[Annotated[Comparison, BeforeValidator(_pair)]] = []
     recipe: Several[RecipeName] = ["tuned"]
@@ -75,6 +75,7 @@ class Study(Settings):
     seeds: Repeats = 1
     entity_share: Several[Annotated[float, Field(gt=0, lt=1)] | None] = [None]
     ensemble: Members = 1
+    hide: Several[str] | None = None
     training: Training = Training()
     encoder: Encoder | None = None
     evaluate_on: Literal["test", "dev"] = "test"

@@ -117,7 +117,7 @@ class Store:
             if stored:
                 shutil.copytree(stored.folder, folder, copy_function=_link)
             draft = StoredRun(folder)
-            draft.write("spec", run.spec.model_dump(mode="json", exclude_none=True))
+            draft.write("spec", run.spec.model_dump(mode="json"))
             if not stored:
                 draft.write("metrics", {})
             yield draft

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.optim import AdamW, Optimizer
 
-from outclass.data.labels import Labels
+from outclass.data.labels import UNIVERSUM, Labels
 from outclass.methods.training import Training
 from outclass.settings import Settings
 
@@ -61,6 +61,7 @@ class Phase:
     head_lr: float | None = None  # for the head's own parameters
     optimiser: Callable[[ParameterGroups, Training], Optimizer] = adamw
     start: Callable[[Candidates], None] | None = None  # first sees the whole training sample
+    end: Callable[[Candidates], None] | None = None  # sees it afterwards
 
 
 class Head(nn.Module):
@@ -71,6 +72,7 @@ class Head(nn.Module):
     """
 
     Options: ClassVar[type[Settings]] = Settings
+    calibrates_on_dev: ClassVar[bool] = False
     options: Any
 
     def __init__(self, labels: Labels, options: Settings | None = None):
@@ -121,6 +123,12 @@ def cross_entropy(logits: Tensor, batch: Candidates) -> Tensor:
     return batch.mean(nn.functional.cross_entropy(logits, targets, reduction="none"))
 
 
+def target_cross_entropy(logits: Tensor, batch: Candidates) -> Tensor:
+    """The mean over the rows of target classes, for logits [n, labels − 1] without a Universum."""
+    total = nn.functional.cross_entropy(logits, batch.gold - 1, ignore_index=-1, reduction="sum")
+    return total / (batch.gold != UNIVERSUM).sum().clamp(min=1)
+
+
 def one_hot(batch: Candidates, count: int) -> Tensor:
     return nn.functional.one_hot(batch.gold, count).to(batch.features.dtype)
 
@@ -138,4 +146,6 @@ def set_to_best(setting: Tensor, values: Tensor, quality: Callable[[], float]) -
         measured.append(quality())
     positions = np.arange(len(values))
     kernel = np.exp(-0.5 * ((positions[:, None] - positions) / (len(values) / 16)) ** 2)
-    setting.copy_(values[int(np.argmax(kernel @ measured / kernel.sum(1)))])
+    smoothed = kernel @ measured / kernel.sum(1)
+    best = np.flatnonzero(smoothed >= smoothed.max() - 1e-3)
+    setting.copy_(values[best[len(best) // 2]])

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from outclass.data.labels import UNIVERSUM
 from outclass.heads.base import Candidates, Phase, cross_entropy
-from outclass.methods.heads import NPairOptions
+from outclass.methods.heads import CooluOptions
 
 _PENALTY = 0.002
 
@@ -34,7 +34,7 @@ class NPair(nn.Module):
     Universum has no proxy: its rows only have to be unlike all of them.
     """
 
-    def __init__(self, targets: int, width: int, options: NPairOptions):
+    def __init__(self, targets: int, width: int, options: CooluOptions):
         super().__init__()
         self.options = options
         self.proxies = nn.Parameter(nn.init.orthogonal_(torch.empty(targets, width)))

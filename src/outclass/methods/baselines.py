@@ -1,12 +1,12 @@
 """The baselines: their options and recipes. docs/methods.md gives the sources."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from outclass.methods.spec import BaselineSpec, Recipe
 from outclass.methods.training import Share
-from outclass.settings import Settings
+from outclass.settings import LocalFile, Settings
 
 # Table 5 of the one-vs-all AUC paper.
 TABLE_5: dict[str, Any] = {
@@ -22,7 +22,7 @@ TABLE_5: dict[str, Any] = {
     "dropout": 0.1,
     "max_length": 128,
 }
-# Neither paper trains the plain classifiers, so they get BERT's usual fine-tuning.
+# BERT's usual fine-tuning, from which the other published recipes depart.
 FINE_TUNING: dict[str, Any] = {
     "epochs": 10,
     "batch_size": 32,
@@ -40,6 +40,39 @@ class DropoutOptions(Settings):
 
 class BilstmOptions(DropoutOptions):
     hidden: PositiveInt = 128  # in each direction
+
+
+class SpannerOptions(DropoutOptions):
+    max_span: Annotated[int, Field(ge=1, le=64)] = 4  # words
+    universum_weight: PositiveFloat = 0.5
+
+
+class SmoothingOptions(DropoutOptions):
+    epsilon: Share = 0.1  # of a gold span's probability, shared among its neighbours
+    reach: Annotated[int, Field(ge=1, le=8)] = 1
+    word_dropout: Share = 0.2
+    lstm_dropout: Share = 0.1
+
+
+class AGcnOptions(DropoutOptions):
+    layers: Annotated[int, Field(ge=1, le=16)] = 2
+
+
+class TammOptions(DropoutOptions):
+    order: PositiveInt = 2  # how many edges away an in-entity memory reaches
+
+
+class MimllnOptions(Settings):
+    dropout: Share = 0.3
+    vectors: LocalFile | None = None  # in GloVe's text format
+    vocabulary: PositiveInt = 100_000  # how many of its words to read
+
+
+class ScaptOptions(DropoutOptions):
+    corpus: LocalFile | None = None  # labelled sentences to pre-train on
+    pretraining_epochs: NonNegativeInt = 1
+    pretraining_lr: PositiveFloat | None = 3e-5
+    decoder_layers: Annotated[int, Field(ge=1, le=24)] = 1
 
 
 BASELINES = (
@@ -62,12 +95,62 @@ BASELINES = (
         published=Recipe(training=TABLE_5 | {"lr": 3e-4}),
     ),
     BaselineSpec(
+        name="spanner",
+        summary="SpanNER: a label for every span of up to four words",
+        implementation="outclass.baselines.spanner:SpanNer",
+        options=SpannerOptions,
+        tasks=("ner",),
+        unit="span",
+        tuned=Recipe(training={"head_lr": 1e-3}),
+        published=Recipe(
+            {"dropout": 0.2},
+            FINE_TUNING
+            | {"epochs": 30, "batch_size": 10, "lr": 1e-5, "betas": (0.9, 0.98)}
+            | {"warmup": 0.0, "dropout": 0.2},
+        ),
+    ),
+    BaselineSpec(
+        name="boundary-smoothing",
+        summary="A biaffine scorer of all spans, with targets smoothed over near misses",
+        implementation="outclass.baselines.boundary_smoothing:BoundarySmoothing",
+        options=SmoothingOptions,
+        tasks=("ner",),
+        unit="span",
+        published=Recipe(
+            {"epsilon": 0.3, "word_dropout": 0.5, "lstm_dropout": 0.4, "dropout": 0.2},
+            FINE_TUNING
+            | {"epochs": 50, "batch_size": 48, "lr": 2e-5, "head_lr": 2e-3, "warmup": 0.2}
+            | {"clip": 5.0, "dropout": 0.2, "max_length": 512},
+        ),
+    ),
+    BaselineSpec(
         name="entity-marker",
         summary="A relation from markers placed around its two arguments",
         implementation="outclass.baselines.entity_marker:EntityMarker",
         options=DropoutOptions,
         tasks=("relation",),
         unit="example",
+        published=Recipe(training=FINE_TUNING),
+    ),
+    BaselineSpec(
+        name="a-gcn",
+        summary="A-GCN: attention over the dependency edges at and between the arguments",
+        implementation="outclass.baselines.a_gcn:AGcn",
+        options=AGcnOptions,
+        tasks=("relation",),
+        unit="example",
+        needs_parse=True,
+        tuned=Recipe(training={"head_lr": 1e-3}),
+        published=Recipe(training=FINE_TUNING),
+    ),
+    BaselineSpec(
+        name="tamm",
+        summary="TaMM: memories of the typed dependencies around and between the arguments",
+        implementation="outclass.baselines.tamm:Tamm",
+        options=TammOptions,
+        tasks=("relation",),
+        unit="example",
+        needs_parse=True,
         published=Recipe(training=FINE_TUNING),
     ),
     BaselineSpec(
@@ -78,5 +161,39 @@ BASELINES = (
         tasks=("aspect",),
         unit="example",
         published=Recipe(training=FINE_TUNING),
+    ),
+    BaselineSpec(
+        name="ac-mimlln",
+        summary="AC-MIMLLN: LSTMs over static vectors; a category's words give its sentiment",
+        implementation="outclass.baselines.ac_mimlln:AcMimlln",
+        options=MimllnOptions,
+        tasks=("aspect",),
+        unit="example",
+        needs_categories=True,
+        substitutes={"vectors": "the encoder's input embeddings stand in for GloVe vectors"},
+        tuned=Recipe(training={"head_lr": 2e-3}),
+        published=Recipe(
+            {"dropout": 0.5, "vocabulary": 500_000},
+            FINE_TUNING
+            | {"epochs": 100, "patience": 10, "batch_size": 64, "lr": 1e-3, "weight_decay": 1e-5}
+            | {"schedule": "constant", "warmup": 0.0, "clip": 5.0},
+        ),
+    ),
+    BaselineSpec(
+        name="scapt",
+        summary="SCAPT: contrastive, masked-aspect and reconstruction pre-training, then BERTAsp",
+        implementation="outclass.baselines.scapt:Scapt",
+        options=ScaptOptions,
+        tasks=("aspect",),
+        unit="example",
+        substitutes={
+            "corpus": "the run's training sentences stand in for Yelp in any pre-training"
+        },
+        tuned=Recipe(training={"head_lr": 1e-3}),
+        published=Recipe(
+            {"pretraining_epochs": 8, "pretraining_lr": 3.5e-7, "decoder_layers": 6},
+            FINE_TUNING
+            | {"epochs": 8, "lr": 5e-5, "weight_decay": 0.015, "warmup": 0.24, "clip": 5.0},
+        ),
     ),
 )

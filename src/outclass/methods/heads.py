@@ -8,6 +8,13 @@ from outclass.methods.spec import HeadSpec, Recipe
 from outclass.methods.training import Share
 from outclass.settings import Settings
 
+Dimension = Annotated[int, Field(ge=1, le=1024)]
+Part = Annotated[float, Field(gt=0, lt=1)]
+
+
+class SoftmaxOptions(Settings):
+    dimension: Dimension | None = None  # a narrow layer before the logits; 2 can be drawn
+
 
 class CrfOptions(Settings):
     constrained: bool = True  # forbid an I- tag that continues no entity of its type
@@ -28,13 +35,10 @@ class MamlOptions(AucOptions):
     subset: PositiveInt | None = None  # labels for each step; None takes half of them
 
 
-class NPairOptions(Settings):
+class CooluOptions(Settings):
     pretraining: Share = 0.7  # its share of the epochs; 0 turns it off
     positives: Literal["batch", "proxies"] = "proxies"
-
-
-class CooluOptions(NPairOptions):
-    dimension: Annotated[int, Field(ge=1, le=256)] = 20
+    dimension: Dimension = 20
     components: Annotated[PositiveInt, Field(le=64)] = 4
     covariance: Literal["full", "diagonal", "spherical"] = "full"
     ridge: PositiveFloat = 0.3  # added to every covariance, in units of the pooled variance
@@ -43,6 +47,21 @@ class CooluOptions(NPairOptions):
     joint_rate: PositiveFloat = 0.25  # the network's rate after pre-training, as a multiple
     mixture_lr: PositiveFloat = 1e-2
     held_out: Share = 0.1  # of the training sample, kept back to set the thresholds
+
+
+class NPairSoftmaxOptions(Settings):
+    pretraining: Part = 0.3  # its share of the epochs
+
+
+class OeccOptions(Settings):
+    exposure: Part = 0.7  # the share of the epochs that see the Universum
+    confidence: NonNegativeFloat = 0.1  # λ₁
+    uniformity: NonNegativeFloat = 0.05  # λ₂
+
+
+class AdbOptions(Settings):
+    dimension: Dimension = 64
+    held_out: Share = 0.1  # of the training sample, kept back to scale the radii
 
 
 # Table 5 of the one-vs-all AUC paper: PESG steps every weight at one constant rate.
@@ -60,6 +79,7 @@ HEADS = (
         name="softmax",
         summary="Cross-entropy over all labels, with open boundaries",
         implementation="outclass.heads.softmax:Softmax",
+        options=SoftmaxOptions,
     ),
     HeadSpec(
         name="crf",
@@ -116,5 +136,34 @@ HEADS = (
                 "held_out": 0.0,
             }
         ),
+    ),
+    HeadSpec(
+        name="npair-softmax",
+        summary="N-pair pre-training and then softmax, to tell its effect from that of boundaries",
+        implementation="outclass.heads.npair_softmax:NPairSoftmax",
+        options=NPairSoftmaxOptions,
+    ),
+    HeadSpec(
+        name="oecc",
+        summary="Outlier exposure: reject what no target claims above a threshold chosen on dev",
+        implementation="outclass.heads.oecc:Oecc",
+        options=OeccOptions,
+        fewest_targets=2,
+        published=Recipe({"exposure": 0.2}),
+    ),
+    HeadSpec(
+        name="adb",
+        summary="A sphere around each target class, learnt without the Universum",
+        implementation="outclass.heads.adb:Adb",
+        options=AdbOptions,
+        fewest_targets=2,
+        published=Recipe({"dimension": 768, "held_out": 0.0}),
+    ),
+    HeadSpec(
+        name="expected-f1",
+        summary="The labelling with the greatest expected F1 under softmax's scores (ML^E)",
+        implementation="outclass.evaluation.expected_f1:relabel",
+        derived_from="softmax",
+        needs_f1=True,
     ),
 )

@@ -1,8 +1,10 @@
 """A model and its training, with every setting resolved."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
+from outclass.files import cached_sha256
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.spec import Spec
 from outclass.methods.training import RecipeName, Training, tuned_schedule
@@ -13,6 +15,12 @@ class Method(Settings):
     name: str
     version: int
     options: dict[str, Any]
+    files: dict[str, str] | None = None  # a checksum for each option that names a file
+
+    def typed(self, spec: Spec, files: bool = True) -> Settings:
+        """The options. A saved model does without its files, which may be gone."""
+        left_out = () if files else self.files or ()
+        return spec.options(**{k: v for k, v in self.options.items() if k not in left_out})
 
 
 class Setup(Settings):
@@ -48,4 +56,9 @@ def resolve(
 
 def _method(spec: Spec, recipe: RecipeName, given: Mapping[str, Any]) -> Method:
     options = spec.options(**{**spec.recipe(recipe).options, **given})
-    return Method(name=spec.name, version=spec.version, options=options.model_dump(mode="json"))
+    files = {name: cached_sha256(value) for name, value in options if isinstance(value, Path)}
+    values = options.model_dump(mode="json")
+    # An unset option is left out, so that adding one keeps the keys of stored runs.
+    fields = type(options).model_fields
+    values = {k: v for k, v in values.items() if v is not None or fields[k].default is not None}
+    return Method(name=spec.name, version=spec.version, options=values, files=files or None)

@@ -42,10 +42,16 @@ class Spec:
 class BaselineSpec(Spec):
     tasks: tuple[Task, ...]
     unit: Unit
+    needs_parse: bool = False
+    needs_categories: bool = False
+    # For an option that names a file: what stands in without it, which the report declares.
+    substitutes: Mapping[str, str] = field(default_factory=dict)
 
     def objection(self, dataset: DatasetInfo) -> str | None:
         if dataset.task not in self.tasks:
             return f"it is for {' and '.join(self.tasks)} tasks, not {dataset.task}"
+        if self.needs_categories and dataset.aspects != "categories":
+            return "it detects aspect categories, and this dataset has terms"
         return None
 
 
@@ -53,8 +59,16 @@ class BaselineSpec(Spec):
 class HeadSpec(Spec):
     units: tuple[Unit, ...] = ("token", "span", "example")
     one_vs_all: bool = False
+    fewest_targets: int = 1
+    needs_f1: bool = False
+    # A derived head trains nothing. Its implementation is a function of this head's scores.
+    derived_from: str | None = None
 
     def objection(self, baseline: BaselineSpec, dataset: DatasetInfo) -> str | None:
         if baseline.unit not in self.units:
             return f"it labels {' or '.join(self.units)}s, and this baseline gives {baseline.unit}s"
+        if dataset.targets * (2 if baseline.unit == "token" else 1) < self.fewest_targets:
+            return f"it learns by telling targets apart, and needs {self.fewest_targets} of them"
+        if self.needs_f1 and dataset.metric == "accuracy":
+            return "it optimises F1, and this dataset is scored by accuracy"
         return None

@@ -25,6 +25,7 @@ class Training(Settings):
     max_length: Annotated[int, Field(ge=8)] = 512
     select_on_dev: bool = False
     patience: PositiveInt | None = None
+    dev_size: PositiveInt | None = None  # how many dev sentences may be used for choosing
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
 
     def encoder_lr(self, width: int) -> float:

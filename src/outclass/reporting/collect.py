@@ -10,7 +10,7 @@ from outclass.data.records import Dataset
 from outclass.evaluation.confusion import derived_probabilities
 from outclass.evaluation.distribution import describe_labels
 from outclass.evaluation.metrics import main_metric
-from outclass.experiment.design import contrasts, notes, statistical_warnings
+from outclass.experiment.design import contrasts, notes, statistical_warnings, substitutes
 from outclass.experiment.plan import Axes, Entry, Plan
 from outclass.experiment.store import Store
 from outclass.files import atomic
@@ -82,9 +82,13 @@ def _run_rows(plan: Plan, store: Store, entry: Entry, metrics: Row, made: Row) -
 
 
 def _detail_rows(measured: Row, pictured: bool) -> Rows:
-    for table, name in (("per-label", "per_label"), ("auc", "auc")):
+    for table, name in (("per-label", "per_label"), ("auc", "auc"), ("compactness", "compactness")):
         for label, values in measured.get(name, {}).items():
             yield table, {"label": label} | values
+    if "unseen" in measured:
+        yield "unseen", measured["unseen"]
+    for kind, shapes in measured.get("picture", {}).items() if pictured else ():
+        yield from ((f"boundary-{kind}", shape) for shape in shapes)
     for group, counts in measured.get("confusion", {}).items():
         yield "confusion-areas", {"group": group} | counts | derived_probabilities(counts)
     for group, points in measured.get("points", {}).items() if pictured else ():
@@ -108,7 +112,12 @@ def _about(plan: Plan, provenance: dict[str, set[str]]) -> About:
     return About(
         name=experiment.name,
         studies={
-            name: AboutStudy(reference=study.reference_head, description=study.description)
+            name: AboutStudy(
+                reference=study.reference_head,
+                description=study.description,
+                substitutes=substitutes(study),
+                hidden=study.hide or [],
+            )
             for name, study in experiment.studies.items()
         },
         datasets={

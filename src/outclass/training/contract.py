@@ -1,13 +1,15 @@
 """What every baseline and head must do, checked on a few sentences with a toy encoder."""
 
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from outclass.data.catalogue import catalogue
-from outclass.data.datasets import DatasetOptions, describe_dataset, load_dataset
+from outclass.data.datasets import DatasetInfo, DatasetOptions, describe_dataset, load_dataset
+from outclass.data.parser import parsed
 from outclass.data.records import Dataset
 from outclass.encoders.toy import write_toy_encoder
 from outclass.errors import InputError
@@ -27,15 +29,19 @@ class ContractError(AssertionError):
     pass
 
 
+@cache
+def _samples() -> list[tuple[DatasetOptions, DatasetInfo]]:
+    samples = [DatasetOptions(corpus=c.name) for c in catalogue().values() if c.demonstration]
+    samples.append(DatasetOptions(corpus="sample-aspects", aspects="categories"))
+    return [(options, describe_dataset("sample", options)) for options in samples]
+
+
 def suitable_datasets(baseline: str, head: str) -> list[DatasetOptions]:
     """The sample corpora on which this pair has a meaning."""
     network, layer = baseline_spec(baseline), head_spec(head)
-    samples = [DatasetOptions(corpus=c.name) for c in catalogue().values() if c.demonstration]
-    samples.append(DatasetOptions(corpus="sample-aspects", aspects="categories"))
-    described = [(options, describe_dataset("sample", options)) for options in samples]
     return [
         options
-        for options, dataset in described
+        for options, dataset in _samples()
         if not network.objection(dataset) and not layer.objection(network, dataset)
     ]
 
@@ -48,7 +54,10 @@ def check_contract(baseline: str, head: str) -> None:
         folder = Path(scratch)
         encoder = write_toy_encoder(folder / "encoder")
         for options in samples:
-            _check(baseline, head, _tiny(load_dataset("sample", options, folder)), encoder, folder)
+            dataset = _tiny(load_dataset("sample", options, folder))
+            if baseline_spec(baseline).needs_parse:
+                dataset = parsed(dataset)
+            _check(baseline, head, dataset, encoder, folder)
 
 
 def _tiny(dataset: Dataset) -> Dataset:
@@ -58,11 +67,13 @@ def _tiny(dataset: Dataset) -> Dataset:
 
 def _check(baseline: str, head: str, dataset: Dataset, encoder: Path, scratch: Path) -> None:
     sentences = dataset.splits["train"]
-    setup = resolve(baseline, head, len(sentences), training=_TRAINING)
+    layer = head_spec(head)
+    setup = resolve(baseline, layer.derived_from or head, len(sentences), training=_TRAINING)
     model = fit(setup, encoder, dataset, sentences * _COPIES, seed=0).model
     together = model.score(sentences)
 
-    counts = count(dataset.metric, dataset.universum, sentences, decode(sentences, together))
+    predicted = decode(sentences, layer.load()(together) if layer.derived_from else together)
+    counts = count(dataset.metric, dataset.universum, sentences, predicted)
     if (score := counts.overall()[main_metric(dataset.metric)]) < 0.9:
         raise ContractError(f"{head} on {baseline} scores only {score:.2f} on what it trained on")
     if not (together.probabilities.min() >= 0 and together.probabilities.max() <= 1):

@@ -10,7 +10,7 @@ import torch
 
 from outclass.data.labels import Labels
 from outclass.data.records import Dataset, Sentence
-from outclass.data.sampling import shuffled
+from outclass.data.sampling import fixed_sample, shuffled
 from outclass.encoders.loading import pretrained_encoder
 from outclass.errors import InputError
 from outclass.evaluation.metrics import count, main_metric
@@ -44,18 +44,23 @@ def fit(
     pretrained = pretrained_encoder(encoder, training.max_length, training.dropout)
     start = time.perf_counter()
     torch.manual_seed(seed)
-    model = Model(setup, dataset.task, labels, pretrained, network.load().survey(sample))
+    facts = network.load().survey(sample, setup.baseline.typed(network))
+    model = Model(setup, dataset.task, labels, pretrained, facts)
     model.to(choose_device())
 
     def quality(sentences: Sequence[Sentence], scores: Scores) -> float:
         counts = count(dataset.metric, dataset.universum, sentences, decode(sentences, scores))
         return counts.overall()[main_metric(dataset.metric)]
 
-    dev = dataset.splits["dev"] if training.select_on_dev else ()
-    if training.select_on_dev and not dev:
-        raise InputError("this recipe chooses an epoch on dev data; give the dataset a dev file")
+    uses_dev = training.select_on_dev or model.head.calibrates_on_dev
+    dev = fixed_sample(dataset.splits["dev"], training.dev_size) if uses_dev else []
+    if uses_dev and not dev:
+        raise InputError("this run chooses an epoch or threshold on dev data; name a dev file")
     held_out, kept = _hold_out(sample, model.head.held_out())
-    train(model, kept, (lambda: quality(dev, model.score(dev))) if dev else None, progress)
+    dev_quality = (lambda: quality(dev, model.score(dev))) if training.select_on_dev else None
+    train(model, kept, dev_quality, progress)
+    if model.head.calibrates_on_dev:
+        held_out = dev
     if held_out:
         rows = model.represent(held_out)
         model.head.calibrate(rows, lambda: quality(held_out, model.judge(rows)))

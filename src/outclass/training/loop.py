@@ -10,10 +10,13 @@ import torch
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
+from outclass.baselines.base import Pretraining
 from outclass.data.records import Sentence
+from outclass.encoders.pieces import Text
 from outclass.errors import DivergedError
-from outclass.heads.base import Loss, ParameterGroups, Phase
+from outclass.heads.base import Candidates, Loss, ParameterGroups, Phase, adamw
 from outclass.methods.training import Training
+from outclass.training.device import autocast
 from outclass.training.model import Model
 
 Objective = Callable[[Sequence[Sentence]], Tensor]
@@ -28,6 +31,7 @@ class Stage:
     epochs: int
     objectives: Sequence[Objective]
     begin: Callable[[], Optimizer]
+    conclude: Callable[[], None] = lambda: None  # readies the model to predict
 
 
 def train(
@@ -38,8 +42,11 @@ def train(
 ) -> None:
     """Run the head's phases. With `dev_quality`, the last one ends on its best epoch."""
     stages = [_stage(model, phase, sentences) for phase in model.head.phases()]
+    if own := model.baseline.pretraining(sentences):
+        stages.insert(0, _pretraining_stage(model, own))
     costs = [stage.epochs * len(stage.sentences) * len(stage.objectives) for stage in stages]
     texts = [text for sentence in sentences for text in model.baseline.texts(sentence)]
+    texts += [Text(sentence.words) for sentence in (own.sentences if own else ())]
     done = 0
 
     def advance(count: int) -> None:
@@ -62,29 +69,50 @@ def _stage(model: Model, phase: Phase, sentences: Sequence[Sentence]) -> Stage:
         extra = candidates.auxiliary_loss
         return loss(candidates) if extra is None else loss(candidates) + extra
 
-    def begin() -> Optimizer:
-        if phase.start:
+    def show_sample(hook: Callable[[Candidates], None] | None) -> None:
+        if hook:
             sample = model.represent(sentences)
             _require_finite(sample.features.sum(), phase.name)
-            phase.start(sample)
-        return phase.optimiser(_parameter_groups(model, phase), training)
+            hook(sample)
+
+    def begin() -> Optimizer:
+        show_sample(phase.start)
+        lr = training.encoder_lr(model.baseline.encoder.width)
+        head_lr = training.head_lr or lr
+        groups = _groups(
+            (model.baseline.encoder, lr * phase.rate),
+            (model.baseline, head_lr * phase.rate),
+            (model.head, phase.head_lr or head_lr),
+        )
+        return phase.optimiser(groups, training)
 
     epochs = max(1, round(phase.share * training.epochs))
     objectives = [partial(objective, loss) for loss in phase.losses]
-    return Stage(phase.name, sentences, epochs, objectives, begin)
+    return Stage(phase.name, sentences, epochs, objectives, begin, partial(show_sample, phase.end))
 
 
-def _parameter_groups(model: Model, phase: Phase) -> ParameterGroups:
+def _pretraining_stage(model: Model, own: Pretraining) -> Stage:
     training, encoder = model.setup.training, model.baseline.encoder
-    lr = training.encoder_lr(encoder.width)
-    head_lr = training.head_lr or lr
-    pretrained = set(encoder.parameters())
-    groups = [
-        (encoder.parameters(), lr * phase.rate),
-        ((p for p in model.baseline.parameters() if p not in pretrained), head_lr * phase.rate),
-        (model.head.parameters(), phase.head_lr or head_lr),
-    ]
-    return [{"params": [p for p in group if p.requires_grad], "lr": rate} for group, rate in groups]
+    loss, lr = own.loss.to(model.device), own.lr or training.encoder_lr(encoder.width)
+
+    def objective(batch: Sequence[Sentence]) -> Tensor:
+        with autocast(model.device, training.precision):
+            return loss(batch)
+
+    def begin() -> Optimizer:
+        return adamw(_groups((encoder, lr), (loss, training.head_lr or lr)), training)
+
+    return Stage("the baseline's pre-training", own.sentences, own.epochs, [objective], begin)
+
+
+def _groups(*modules: tuple[nn.Module, float]) -> ParameterGroups:
+    """Each parameter learns at the rate of the first module that has it."""
+    groups, taken = [], set()
+    for module, lr in modules:
+        own = [p for p in module.parameters() if p.requires_grad and p not in taken]
+        taken.update(own)
+        groups.append({"params": own, "lr": lr})
+    return groups
 
 
 def _run(
@@ -112,7 +140,7 @@ def _run(
                 group["lr"] = rate * factor
             batch = [stage.sentences[index] for index in members]
             for objective in stage.objectives:
-                model.zero_grad()
+                optimiser.zero_grad()
                 loss = objective(batch)
                 _require_finite(loss, f"{stage.name}, epoch {epoch + 1}")
                 loss.backward()
@@ -121,6 +149,7 @@ def _run(
                 optimiser.step()
                 advance(len(batch))
         if dev_quality:
+            stage.conclude()
             if (quality := dev_quality()) > best_quality:
                 best_quality, best_epoch = quality, epoch
                 best_weights = {name: value.clone() for name, value in model.state_dict().items()}
@@ -128,6 +157,8 @@ def _run(
                 break
     if best_weights:
         model.load_state_dict(best_weights)
+    else:
+        stage.conclude()
 
 
 def schedule(step: int, steps: int, training: Training) -> float:

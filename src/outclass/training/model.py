@@ -1,6 +1,7 @@
 """A baseline with its head: prediction, saving and loading."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from outclass.heads.base import Candidates, Head
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import Setup
 from outclass.training.device import autocast, choose_device
+from outclass.training.geometry import survey_space
 
 FORMAT = 1
 _HEAD_ROWS = 8192
@@ -28,17 +30,25 @@ _HEAD_ROWS = 8192
 
 class Model(nn.Module):
     def __init__(
-        self, setup: Setup, task: Task, labels: Labels, encoder: Encoder, facts: dict[str, Any]
+        self,
+        setup: Setup,
+        task: Task,
+        labels: Labels,
+        encoder: Encoder,
+        facts: dict[str, Any],
+        fresh: bool = True,
     ):
         super().__init__()
         self.setup, self.task, self.labels = setup, task, labels
         network, layer = baseline_spec(setup.baseline.name), head_spec(setup.head.name)
         # Built apart from the network's random start, which heads of one width then share.
         with torch.random.fork_rng(devices=[]):
-            self.head: Head = layer.load()(labels, layer.options(**setup.head.options))
-        options = network.options(**setup.baseline.options)
+            self.head: Head = layer.load()(labels, setup.head.typed(layer, files=fresh))
+        options = setup.baseline.typed(network, files=fresh)
         blueprint = Blueprint(encoder, labels, self.head.width, options, facts)
         self.baseline: Baseline = network.load()(blueprint)
+        if fresh:
+            self.baseline.load_resources()
 
     @property
     def device(self) -> torch.device:
@@ -83,8 +93,10 @@ class Model(nn.Module):
             raise DivergedError("the model's scores are not finite; try a lower lr")
         return Scores(self.labels, where, probabilities, decisions)
 
-    def score(self, sentences: Sequence[Sentence]) -> Scores:
-        return self.judge(self.represent(sentences))
+    def score(self, sentences: Sequence[Sentence], geometry: bool = False) -> Scores:
+        candidates = self.represent(sentences)
+        scores = self.judge(candidates)
+        return replace(scores, geometry=survey_space(self.head, candidates)) if geometry else scores
 
     def _batches(self, sentences: Sequence[Sentence]) -> Iterator[list[int]]:
         """Sentence numbers by length. On a CPU, small batches stay in the cache."""
@@ -127,7 +139,7 @@ class Model(nn.Module):
             setup = Setup(**stored["setup"])
             labels = Labels(stored["labels"], baseline_spec(setup.baseline.name).unit)
             encoder = blank_encoder(folder / "encoder", setup.training.max_length)
-            model = cls(setup, stored["task"], labels, encoder, stored["facts"])
+            model = cls(setup, stored["task"], labels, encoder, stored["facts"], fresh=False)
             model.load_state_dict(safetensors.torch.load_file(folder / "weights.safetensors"))
         except (OSError, ValueError, KeyError, safetensors.SafetensorError) as error:
             raise InputError(f"not a saved outclass model, or damaged: {error}", folder) from error

@@ -3,6 +3,7 @@
 from functools import cache
 from pathlib import Path
 
+from outclass.data.hiding import as_universum, hidden_labels
 from outclass.data.storage import read_dataset
 from outclass.evaluation.bootstrap import Score
 from outclass.evaluation.metrics import count
@@ -23,7 +24,8 @@ def aggregate(plan: Plan, folder: Path) -> None:
         entry = entries[study, run_key]
         evaluation = next(one for one in entry.evaluations if one.name == test_set)
         dataset = datasets(dataset_file(plan.datasets[entry.run.dataset]))
-        gold = evaluation_sentences(dataset, evaluation)
+        hidden = hidden_labels(dataset, entry.run.spec.hidden or ())
+        gold = as_universum(dataset, evaluation_sentences(dataset, evaluation), hidden)
         scores = Scores.load(StoredRun(store.folder(entry.run)).scores(evaluation))
         counts = count(dataset.metric, dataset.universum, gold, decode(gold, scores))
         return len(gold), lambda weights: counts.overall(weights)[metric]

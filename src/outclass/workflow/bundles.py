@@ -68,7 +68,7 @@ class Remaining:
     def _job(self, run: Run, need: Need) -> Job:
         runs_model = need in ("train", "predict")
         seconds = self.estimator.seconds(run, need == "train") if runs_model else 0.2
-        return Job(run, dataset_file(self.plan.datasets[run.dataset]), seconds)
+        return Job(run, dataset_file(self.plan.datasets[run.dataset], run.spec.parser), seconds)
 
     def bundles(self, cores: int) -> list[Bundle]:
         threads = self.plan.experiment.threads

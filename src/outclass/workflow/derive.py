@@ -8,10 +8,11 @@ from outclass.evaluation.ensemble import average
 from outclass.evaluation.scores import Scores
 from outclass.experiment.runs import Run
 from outclass.experiment.store import Store, StoredRun
+from outclass.methods.registry import head_spec
 
 
 def derive(run: Run, store: Store, draft: StoredRun) -> None:
-    members = []
+    members, head = [], head_spec(run.spec.setup.head.name)
     for member in run.members:
         if store.need(member) or not (stored := store.open(member)):
             raise InputError(f"it needs {member.name}: {store.setback(member).note}")
@@ -23,8 +24,9 @@ def derive(run: Run, store: Store, draft: StoredRun) -> None:
     }
     for evaluation in run.evaluations:
         start = time.perf_counter()
+        scores = [Scores.load(member.scores(evaluation)) for member in members]
         draft.write_scores(
-            evaluation, average([Scores.load(m.scores(evaluation)) for m in members])
+            evaluation, head.load()(*scores) if head.derived_from else average(scores)
         )
         theirs = sum(one["predict_seconds"][evaluation.key] for one in made)
         provenance["predict_seconds"][evaluation.key] = theirs + time.perf_counter() - start

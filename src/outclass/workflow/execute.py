@@ -3,13 +3,14 @@
 import platform
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import UTC, datetime
 from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from outclass.data.hiding import as_universum, hidden_labels, without
 from outclass.data.imbalance import EntityCounts
 from outclass.data.records import Dataset
 from outclass.data.storage import read_dataset
@@ -58,6 +59,7 @@ def complete(
     """Do what the stored run lacks. Measuring again needs no model, and so no torch."""
     if (need := store.need(run)) is None:
         return
+    hidden = hidden_labels(dataset, run.spec.hidden or ())
     with store.editing(run) as draft:
         if need == "derive":
             derive(run, store, draft)
@@ -66,15 +68,17 @@ def complete(
             from outclass.training.model import Model
 
             tune_process(threads)
-            trains = need == "train"
-            model = _train(run, dataset, draft, progress) if trains else Model.load(draft.model)
-            _predict(model, run, dataset, draft)
+            if need == "train":
+                model = _train(run, without(dataset, hidden), draft, progress)
+            else:
+                model = Model.load(draft.model)
+            _predict(model, run, dataset, hidden, draft)
         metrics = draft.read("metrics")
         one_vs_all = head_spec(run.spec.setup.head.name).one_vs_all
         for evaluation in run.evaluations:
             gold = inputs.evaluation_sentences(dataset, evaluation)
             scores = Scores.load(draft.scores(evaluation))
-            metrics[evaluation.key] = measure(dataset, gold, scores, one_vs_all)
+            metrics[evaluation.key] = measure(dataset, gold, scores, one_vs_all, hidden)
         draft.write("metrics", metrics)
 
 
@@ -106,12 +110,15 @@ def _train(
     return fitted.model
 
 
-def _predict(model: "Model", run: Run, dataset: Dataset, draft: StoredRun) -> None:
+def _predict(
+    model: "Model", run: Run, dataset: Dataset, hidden: Collection[str], draft: StoredRun
+) -> None:
     provenance = draft.read("provenance")
     for evaluation in run.evaluations:
         if evaluation.key not in provenance["predict_seconds"]:
             start = time.perf_counter()
-            scores = model.score(inputs.evaluation_sentences(dataset, evaluation))
+            sentences = inputs.evaluation_sentences(dataset, evaluation)
+            scores = model.score(as_universum(dataset, sentences, hidden), geometry=True)
             provenance["predict_seconds"][evaluation.key] = time.perf_counter() - start
             draft.write_scores(evaluation, scores)
     draft.write("provenance", provenance)

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from outclass.data.datasets import load_dataset
 from outclass.data.imbalance import EntityCounts
+from outclass.data.parser import PARSER, parsed
 from outclass.data.records import Dataset, Sentence
 from outclass.data.sampling import fixed_sample, partition
-from outclass.data.storage import write_dataset
+from outclass.data.storage import read_dataset, write_dataset
 from outclass.experiment import layout
 from outclass.experiment.plan import Plan
 from outclass.experiment.pretrained import Pretrained, fetch
@@ -25,6 +26,10 @@ def prepare(plan: Plan, target: Path) -> None:
             for line in filter(None, (info.terms, info.credit, *dataset.warnings)):
                 print(f"{name}: {line}", file=sys.stderr)
             return write_dataset(dataset, target)
+        if layout.dataset_file(info, PARSER) == target:
+            prepare_missing(plan, [source := layout.dataset_file(info)])
+            print(f"{name}: parsing with {PARSER}", file=sys.stderr)
+            return write_dataset(parsed(read_dataset(source)), target)
     encoder = next(
         r.encoder for r in plan.runs.values() if layout.encoder_file(r.encoder) == target
     )

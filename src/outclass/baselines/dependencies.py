@@ -1,0 +1,114 @@
+"""What the two relation models that read a dependency tree share."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from outclass.baselines.base import Baseline
+from outclass.baselines.markers import mark_all
+from outclass.data.records import Sentence, Span
+from outclass.encoders.pieces import Text
+from outclass.encoders.transformer import Encoded
+from outclass.errors import InputError
+
+SELF = "self"
+
+
+class Tree:
+    """`edges[i][j]` is the type of the step from word i to its neighbour j: label and direction."""
+
+    def __init__(self, sentence: Sentence):
+        if sentence.parse is None:
+            raise InputError(f"sentence {sentence.id} has no dependency parse.")
+        self.edges: list[dict[int, str]] = [{} for _ in sentence.words]
+        links = zip(sentence.parse.heads, sentence.parse.relations, strict=True)
+        for word, (head, relation) in enumerate(links):
+            if head >= 0:
+                self.edges[word][head], self.edges[head][word] = (
+                    f"{relation} up",
+                    f"{relation} down",
+                )
+
+    def paths_from(self, word: int) -> dict[int, list[int]]:
+        """The path to every word that can be reached, with both its ends."""
+        paths, waiting = {word: [word]}, [word]
+        for current in waiting:
+            for neighbour in self.edges[current].keys() - paths.keys():
+                paths[neighbour] = [*paths[current], neighbour]
+                waiting.append(neighbour)
+        return paths
+
+    def last_step(self, path: list[int]) -> str:
+        return self.edges[path[-2]][path[-1]] if len(path) > 1 else SELF
+
+
+class Example(NamedTuple):
+    sentence: Sentence
+    tree: Tree
+    arguments: tuple[range, ...]
+    offset: int  # of its first word among the batch's
+
+
+class Vocabulary(nn.Embedding):
+    """Vectors by name. Names that training never saw share one."""
+
+    def __init__(self, names: Sequence[str], width: int):
+        super().__init__(len(names) + 1, width)
+        nn.init.normal_(self.weight, std=0.02)
+        self.numbers = {name: number for number, name in enumerate(names, start=1)}
+
+    def of(self, names: Sequence[str]) -> Tensor:
+        numbers = [self.numbers.get(name, 0) for name in names]
+        return self(torch.tensor(numbers, device=self.weight.device))
+
+
+class DependencyBaseline(Baseline):
+    @classmethod
+    def survey(cls, sentences: Sequence[Sentence], options: Any) -> dict[str, Any]:
+        types = {kind for one in sentences for edges in Tree(one).edges for kind in edges.values()}
+        return {"types": [SELF, *sorted(types)]}
+
+    def texts(self, sentence: Sentence) -> list[Text]:
+        return [Text(tuple(map(str.lower, marked.words))) for marked in mark_all(sentence)]
+
+    def word_states(self, encoded: Encoded, sentences: Sequence[Sentence]) -> Tensor:
+        """[words, width]: the encoder has seen the markers, which are then dropped."""
+        marked = [one for sentence in sentences for one in mark_all(sentence)]
+        kept = [
+            by + i for one, by in zip(marked, encoded.offsets, strict=True) for i in one.originals
+        ]
+        return encoded.first_pieces().index_select(0, self.encoder.indices(kept))
+
+
+def examples(sentences: Sequence[Sentence]) -> Iterator[Example]:
+    offset = 0
+    for sentence in sentences:
+        tree = Tree(sentence)
+        for annotation in sentence.annotations:
+            yield Example(sentence, tree, tuple(map(_words, annotation.spans)), offset)
+            offset += len(sentence.words)
+
+
+def _words(span: Span) -> range:
+    return range(span.start, span.end)
+
+
+def group_softmax(scores: Tensor, groups: Tensor, count: int) -> Tensor:
+    """A softmax among the scores [n] of each of `count` groups."""
+    scores = scores.float()
+    highest = scores.new_zeros(count).scatter_reduce(
+        0, groups, scores.detach(), "amax", include_self=False
+    )
+    weights = (scores - highest[groups]).exp()
+    return weights / weights.new_zeros(count).index_add(0, groups, weights)[groups]
+
+
+def group_sum(rows: Tensor, groups: Tensor, count: int) -> Tensor:
+    return rows.new_zeros(count, rows.shape[1]).index_add(0, groups, rows)
+
+
+def max_pool(rows: Tensor, sizes: list[int]) -> Tensor:
+    """[groups, width], for consecutive groups of rows."""
+    return torch.stack([group.amax(0) for group in rows.split(sizes)])
