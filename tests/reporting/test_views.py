@@ -47,14 +47,14 @@ def test_best_and_second_best_are_marked_among_rivals(tmp_path, axis):
 def test_ties_share_a_mark_unless_all_are_tied(tmp_path, third, bold):
     table = runs(cell("softmax", [0.1, 0.2]), cell("crf", [0.15] * 2), cell("adb", [third] * 2))
     (grid,) = shown(score_grids, store(tmp_path, table))
-    assert [score.strong for _, score in grid.rows] == bold
+    assert [score.strong for _, score, *_ in grid.rows] == bold
 
 
 def test_the_subscript_is_the_bootstrap_error(tmp_path):
     table = runs(cell("softmax", [0.4, 0.6]), cell("crf", [0.3]))
     (grid,) = shown(score_grids, store(tmp_path, table))
     stored = read_report(tmp_path).tables["summary"]["se"][0]
-    assert [score.subscript for _, score in grid.rows] == [f"{100 * stored:.1f}", ""]
+    assert [score.subscript for _, score, *_ in grid.rows] == [f"{100 * stored:.1f}", ""]
 
 
 def test_confusion_probabilities_come_from_pooled_counts(folder):

@@ -9,7 +9,8 @@ import pandas as pd
 from outclass.evaluation.power import ALPHA
 from outclass.evaluation.statistics import ROUNDING
 from outclass.reporting import wording
-from outclass.reporting.stored import Part
+from outclass.reporting.estimates import Estimate, rejections
+from outclass.reporting.stored import Part, at_largest_size
 from outclass.reporting.wording import Row, counted, points
 
 MOST_SIZES = 3  # a longer curve is told by its two ends
@@ -30,7 +31,7 @@ def findings(part: Part) -> list[str]:
             sentences.append(_standing(part, rivals, contests))
     if len(comparisons) > len(sentences):
         sentences.append(_tally(comparisons))
-    return [*sentences, *_troubles(part)]
+    return [*sentences, *_unseen(part), *_troubles(part)]
 
 
 def _standing(part: Part, cells: pd.DataFrame, comparisons: pd.DataFrame) -> str:
@@ -59,7 +60,7 @@ def _training_set(cell: Row) -> str:
     if size == "all" and cell.train_sentences:
         size = f"all {cell.train_sentences:,}"
     share = f" at entity share {cell.entity_share}" if cell.entity_share else ""
-    return f"{size} training sentence{'' if size == '1' else 's'}{share}"
+    return _size(size) + share
 
 
 def _lead(part: Part, ranking: list[str], comparisons: pd.DataFrame) -> str:
@@ -120,6 +121,26 @@ def _tally(comparisons: pd.DataFrame) -> str:
     }
     told = ", ".join(f"{counts[key]} {phrase}" for key, phrase in phrases.items() if counts[key])
     return f"Of {counted(len(comparisons), 'comparison')} in all: {told}."
+
+
+def _unseen(part: Part) -> Iterator[str]:
+    def share(found: Estimate) -> str:
+        spread = wording.interval(found)
+        return f"{points(found.mean)}%" + (f" (95% interval {spread})" if spread else "")
+
+    methods = rejections(part, at_largest_size(part.clean("unseen")))
+    if scored := [method for method in methods if method.unseen.n]:
+        told = "; ".join(
+            f"{part.naming.method(run)} rejected {share(unseen)}"
+            + (f" and, wrongly, {points(known.mean)}% of known targets" if known.n else "")
+            for run, unseen, known in scored
+        )
+        hidden = ", ".join(part.study.about.hidden)
+        yield f"Of the unseen examples ({hidden}), with {_size(scored[0].run.size)}: {told}."
+
+
+def _size(size: str) -> str:
+    return f"{size} training sentence{'' if size == '1' else 's'}"
 
 
 def _troubles(part: Part) -> Iterator[str]:

@@ -8,9 +8,9 @@ import pandas as pd
 
 from outclass.errors import InputError
 from outclass.evaluation.cells import CLEAN
-from outclass.reporting.about import FILE_NAME, About, AboutDataset, read_about
+from outclass.reporting.about import FILE_NAME, About, AboutDataset, AboutStudy, read_about
 from outclass.reporting.tables import REBUILD, SCHEMAS, read_table
-from outclass.reporting.wording import Naming
+from outclass.reporting.wording import Naming, sorted_sizes
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,18 @@ class Study:
     report: Report
     name: str
 
+    @property
+    def about(self) -> AboutStudy:
+        return self.report.about.studies.get(self.name, AboutStudy())
+
     def table(self, name: str) -> pd.DataFrame:
         table = self.report.tables[name]
         return table[table["study"] == self.name]
 
     def parts(self) -> Iterator["Part"]:
         for dataset, cells in self.table("summary").groupby("dataset", sort=False):
-            yield Part(self, dataset, self.report.about.datasets[dataset], Naming.of(cells))
+            naming = Naming.of(cells, self.about.substitutes)
+            yield Part(self, dataset, self.report.about.datasets[dataset], naming)
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,10 @@ class Part:
     def file_name(self, *words: str) -> str:
         """Names one of this part's figures or exports, for `wording.file_stem`."""
         return " ".join([self.study.name, self.dataset, *words])
+
+
+def at_largest_size(table: pd.DataFrame) -> pd.DataFrame:
+    return table[table["size"].isin(sorted_sizes(table["size"])[-1:])]
 
 
 def read_report(folder: Path) -> Report:

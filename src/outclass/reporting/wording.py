@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -83,10 +83,14 @@ class Naming:
     common: str
 
     @classmethod
-    def of(cls, cells: pd.DataFrame) -> "Naming":
+    def of(cls, cells: pd.DataFrame, substitutes: Mapping[str, str]) -> "Naming":
+        """Substitutes go into `common`, which every table and figure shows."""
         values = {axis: cells[axis].unique() for axis in AXES}
         constant = {axis: found[0] for axis, found in values.items() if len(found) == 1}
         common = ", ".join(axis_name(axis, value) for axis, value in constant.items() if value)
+        for baseline in values["baseline"]:
+            if baseline in substitutes:
+                common = f"{common} (in {baseline}, {substitutes[baseline]})".lstrip()
         return cls(tuple(axis for axis in AXES if axis not in constant), common)
 
     def method(self, row: Row, omit: Iterable[str] = ()) -> str:

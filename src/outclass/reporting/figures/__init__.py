@@ -9,19 +9,25 @@ from matplotlib.figure import Figure
 
 from outclass.files import atomic
 from outclass.reporting import wording
+from outclass.reporting.figures.boundaries import boundary_pictures
+from outclass.reporting.figures.compactness import compactness_bars
 from outclass.reporting.figures.curves import learning_curves
 from outclass.reporting.figures.dots import dot_plots
 from outclass.reporting.figures.imbalance import imbalance_bars
 from outclass.reporting.figures.plot import Plot
 from outclass.reporting.figures.scatter import score_scatters
 from outclass.reporting.figures.style import house_style
+from outclass.reporting.figures.sweeps import sweep_curves
 from outclass.reporting.stored import Part, Report, Study
 
 FIGURES: list[Callable[[Study], Iterable[Plot]]] = [
     learning_curves,
     dot_plots,
     imbalance_bars,
+    sweep_curves,
     score_scatters,
+    boundary_pictures,
+    compactness_bars,
 ]
 
 

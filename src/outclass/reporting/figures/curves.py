@@ -36,7 +36,8 @@ def _draw(part: Part, cells: pd.DataFrame, metrics: list[str]) -> Plot:
         for panel, metric in zip(panels, metrics, strict=True):
             for line in series.split(row[row["metric"] == metric], ["head", *series.SERIES_AXES]):
                 name = part.naming.method(next(line.itertuples()), omit=row_axes)
-                legend[name] = _draw_line(panel, line, positions, dashes[line.index[0]])
+                placed = line.assign(x=line["size"].map(positions))
+                legend[name] = draw_band(panel, placed, dashes[line.index[0]])
             _label_sizes(panel, positions)
             panel.set_ylabel(f"{wording.capitalised(wording.metric_name(metric))} (%)")
             panel.tick_params(labelleft=True)
@@ -56,9 +57,10 @@ def _positions(cells: pd.DataFrame) -> dict[str, int]:
     return {size: place for size, place in places.items() if place > 0}
 
 
-def _draw_line(panel: Axes, line: pd.DataFrame, positions: dict[str, int], dash: int) -> Line2D:
+def draw_band(panel: Axes, line: pd.DataFrame, dash: int) -> Line2D:
+    """One method's cells, each at its `x`."""
     colour, marker = look(line["head"].iloc[0])
-    line = line.assign(x=line["size"].map(positions)).sort_values("x")
+    line = line.sort_values("x")
     x, mean, low, high = (line[key].to_numpy() for key in ("x", "mean", "ci_low", "ci_high"))
     panel.fill_between(x, 100 * low, 100 * high, color=colour, alpha=0.12, linewidth=0)
     # A band needs two neighbouring intervals; this also shows one that stands alone.

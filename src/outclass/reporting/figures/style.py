@@ -1,6 +1,8 @@
 """One look for all figures. A head keeps its colour and marker in every report."""
 
+from collections.abc import Collection
 from contextlib import AbstractContextManager
+from itertools import cycle
 from typing import NamedTuple
 
 import matplotlib.style
@@ -38,6 +40,12 @@ GROUPS = {
     "target": Look("#D55E00", "^"),
     "Universum": Look("#0072B2", "o"),
 }
+UNIVERSUM = Look("#777777", "o")
+LABEL_COLOURS = (
+    *("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00"),
+    *("#56B4E9", "#332288", "#882255", "#999933"),
+)
+LABEL_MARKERS = ("^", "s", "D", "v", "P")  # with the colours, 45 different pairs
 
 SETTINGS = {
     "font.size": 9.5,
@@ -64,6 +72,17 @@ def look(head: str) -> Look:
     marker, colour = divmod(int(digest(head), 16), len(SPARE_COLOURS))
     spare = Look(SPARE_COLOURS[colour], SPARE_MARKERS[marker % len(SPARE_MARKERS)])
     return HEADS.get(head, spare)
+
+
+def label_looks(labels: Collection[str], universum: str | None) -> dict[str, Look]:
+    """The Universum comes first, so that it is drawn under the targets."""
+    looks = {label: UNIVERSUM for label in labels if label == universum}
+    palette = map(Look, cycle(LABEL_COLOURS), cycle(LABEL_MARKERS))
+    return looks | dict(zip(sorted(set(labels) - set(looks)), palette, strict=False))
+
+
+def label_name(label: str, universum: str | None) -> str:
+    return f"{label} (Universum)" if label == universum else label
 
 
 def house_style() -> AbstractContextManager[None]:

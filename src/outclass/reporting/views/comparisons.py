@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from outclass.evaluation.cells import CLEAN
+from outclass.evaluation.cells import CLEAN, METHOD
 from outclass.reporting import wording
 from outclass.reporting.findings import outcome
 from outclass.reporting.stored import Part, Study
@@ -25,6 +25,10 @@ def comparison_grids(study: Study) -> Iterator[Grid]:
             name = wording.metric_name(metric)
             where = part.dataset if test_set in CLEAN else f"{part.dataset}, {test_set}"
             family = wording.counted(family_sizes[ordered[0].family], "tested comparison")
+            one_size = part.table("summary")["size"].nunique() == 1
+            beside_scores = one_size and len(against_reference(part, test_set, metric)) == len(
+                group
+            )
             yield Grid(
                 title=f"Differences in {name} on {where}",
                 header=HEADER,
@@ -35,10 +39,30 @@ def comparison_grids(study: Study) -> Iterator[Grid]:
                 ),
                 text_columns=2,
                 breaks=changes(row.size for row in ordered),
-                folded=test_set not in CLEAN or metric != part.about.metric,
+                folded=beside_scores or test_set not in CLEAN or metric != part.about.metric,
                 part=part,
                 export=part.file_name(test_set, metric, "comparisons"),
             )
+
+
+def method_of(row: Row) -> tuple[str, ...]:
+    return tuple(getattr(row, axis) for axis in [*METHOD, "encoder", "entity_share"])
+
+
+def against_reference(part: Part, test_set: str, metric: str) -> dict[tuple[str, ...], Row]:
+    """In a study of one size, each method's comparison with its own baseline's reference head."""
+    table = part.table("comparisons")
+    table = table[
+        (table["test_set"] == test_set)
+        & (table["metric"] == metric)
+        & (table["reference"] == part.study.about.reference)
+        & (table["reference_baseline"] == table["baseline"])
+        & (table["reference_recipe"] == table["recipe"])
+    ]
+    found: dict[tuple[str, ...], Row] = {}
+    for row in table.itertuples():
+        found.setdefault(method_of(row), row)
+    return found
 
 
 def _row(part: Part, row: Row) -> list[Entry]:

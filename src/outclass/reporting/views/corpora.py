@@ -2,20 +2,36 @@
 
 from collections.abc import Iterable, Iterator
 
+import pandas as pd
+
 from outclass.reporting import wording
 from outclass.reporting.stored import Report
 from outclass.reporting.views.grid import Entry, Grid, changes
 
 COUNTS = {"sentences": "Sentences", "tokens": "Tokens", "labels": "Labels"}
-SHARES = {"b_share": "B", "i_share": "I", "o_share": "O", "universum_share": "Universum"}
+SHARES = {
+    "b_share": "B (%)",
+    "i_share": "I (%)",
+    "o_share": "O (%)",
+    "universum_share": "Universum (%)",
+    "span_universum_share": "Universum spans (%)",
+    "misc_share": "MISC entities (%)",
+}
+EXPLAINED = {
+    "span_universum_share": " Universum spans are those of up to four words that are no entity.",
+    "misc_share": " MISC, itself an “other” class, is given as a share of all entities.",
+}
 
 
 def corpus_grids(report: Report) -> Iterator[Grid]:
-    table = report.tables["corpora"]
+    table = report.tables["corpora"].merge(
+        _misc_shares(report), on=["dataset", "split"], how="left"
+    )
     shares = [share for share in SHARES if table[share].notna().any()]
+    explained = "".join(EXPLAINED.get(share, "") for share in shares)
     yield Grid(
         title="Sizes and label shares",
-        header=["Corpus", "Split", *COUNTS.values(), *(f"{SHARES[name]} (%)" for name in shares)],
+        header=["Corpus", "Split", *COUNTS.values(), *(SHARES[name] for name in shares)],
         rows=[
             [
                 Entry(row["dataset"]),
@@ -25,11 +41,20 @@ def corpus_grids(report: Report) -> Iterator[Grid]:
             ]
             for row in table.to_dict("records")
         ],
-        caption="Whole splits, before any sampling." + _flags(report, table["dataset"].unique()),
+        caption=f"Whole splits, before any sampling.{explained}"
+        + _flags(report, table["dataset"].unique()),
         text_columns=2,
         breaks=changes(table["dataset"]),
         export="corpora",
     )
+
+
+def _misc_shares(report: Report) -> pd.DataFrame:
+    tags = report.tables["label-distribution"]
+    starts = tags[tags["label"].str.startswith("B-")]  # one for each entity
+    entities = starts.groupby(["dataset", "split"])["count"].transform("sum")
+    shares = starts.assign(misc_share=starts["count"] / entities)
+    return shares.loc[shares["label"] == "B-MISC", ["dataset", "split", "misc_share"]]
 
 
 def distribution_grids(report: Report) -> Iterator[Grid]:

@@ -1,4 +1,7 @@
-"""Mean scores: a row for each method, a column for each training size."""
+"""Mean scores: a row for each method, a column for each training size.
+
+With one size there is room for more: each method's interval, and its gain on the reference.
+"""
 
 import math
 from collections.abc import Iterator
@@ -8,11 +11,13 @@ import pandas as pd
 from outclass.evaluation.cells import CELL, CLEAN, METHOD
 from outclass.reporting import wording
 from outclass.reporting.stored import Part, Study
+from outclass.reporting.views.comparisons import against_reference, method_of
 from outclass.reporting.views.grid import Entry, Grid, changes
 from outclass.reporting.wording import Row
 
 BLOCK = ["entity_share", "recipe"]  # methods are rivals within a block and a size
 DECIMALS = 9  # means that agree this far are tied
+GAIN = ["Against", "Difference", "Corrected p"]
 
 
 def score_grids(study: Study) -> Iterator[Grid]:
@@ -31,26 +36,51 @@ def _remarks(part: Part) -> pd.DataFrame:
 def _grid(part: Part, cells: pd.DataFrame, test_set: str, metric: str) -> Grid:
     sizes = wording.sorted_sizes(cells["size"])
     same_runs = cells["planned"].nunique() == 1
+    one_size = len(sizes) == 1
+    gains = against_reference(part, test_set, metric) if one_size else {}
+    header, caption = ["Head / sentences", *sizes], _caption(cells, test_set)
+    if one_size:
+        name = wording.capitalised(wording.metric_name(metric))
+        header = ["Head", name, "95% interval", *(GAIN if gains else [])]
+    if gains:
+        caption += " Differences are paired and in points; their p-values have Holm's correction."
     rows, blocks = [], []
     for block, rivals in cells.assign(place=_places(cells)).groupby(BLOCK, sort=False):
         for _, curve in rivals.groupby([*METHOD, "encoder"], sort=False):
             found = list(curve.itertuples())
-            scores = {cell.size: _score(cell, same_runs) for cell in found}
-            name = Entry(part.naming.method(found[0]), head=found[0].head)
-            rows.append([name, *(scores.get(size, Entry("")) for size in sizes)])
+            scores = {cell.size: _score(cell, same_runs, not one_size) for cell in found}
+            row = [Entry(part.naming.method(found[0]), head=found[0].head)]
+            row += [scores.get(size, Entry("")) for size in sizes]
+            if one_size:
+                row.append(Entry(wording.interval(found[0]) or wording.ABSENT))
+            if gains:
+                row += _gain(gains.get(method_of(found[0])))
+            rows.append(row)
             blocks.append(block)
     where = part.dataset if test_set in CLEAN else f"{part.dataset}, {test_set}"
     return Grid(
         title=f"{wording.capitalised(wording.metric_name(metric))} on {where}",
-        header=["Head / sentences", *sizes],
+        header=header,
         rows=rows,
-        caption=_caption(cells, test_set),
-        details="Under each mean is its 95% interval.",
+        caption=caption,
+        details="" if one_size else "Under each mean is its 95% interval.",
         breaks=changes(blocks),
         folded=test_set not in CLEAN or metric != part.about.metric,
         part=part,
         export=part.file_name(test_set, metric, "scores"),
     )
+
+
+def _gain(comparison: Row | None) -> list[Entry]:
+    if comparison is None:
+        return [Entry("")] * len(GAIN)
+    variant = comparison.reference_variant
+    lost = wording.completed(comparison, "pair") if comparison.n < comparison.planned else ""
+    return [
+        Entry(comparison.reference + (f" ({variant})" if variant else "")),
+        Entry(wording.points(comparison.difference, signed=True), warning=lost),
+        Entry(wording.p_value(comparison.p_holm)),
+    ]
 
 
 def _places(cells: pd.DataFrame) -> pd.Series:
@@ -62,8 +92,10 @@ def _places(cells: pd.DataFrame) -> pd.Series:
 def _caption(cells: pd.DataFrame, test_set: str) -> str:
     fewest, most = cells["planned"].min(), cells["planned"].max()
     runs = ("" if fewest == most else f"{fewest} to ") + wording.counted(most, "run")
+    size, *others = cells["size"].unique()
+    sized = "by number of" if others else f"with {size}"
     caption = (
-        f"Means of {runs} on the {test_set} set in percent, by number of training sentences. "
+        f"Means of {runs} on the {test_set} set in percent, {sized} training sentences. "
         "Subscripts are bootstrap standard errors. Among methods of one size, entity share and "
         "recipe, the highest mean is bold and the second underlined; neither is a proven lead."
     )
@@ -72,8 +104,8 @@ def _caption(cells: pd.DataFrame, test_set: str) -> str:
     return caption
 
 
-def _score(cell: Row, same_runs: bool) -> Entry:
-    details = [wording.interval(cell)]
+def _score(cell: Row, same_runs: bool, with_interval: bool) -> Entry:
+    details = [wording.interval(cell)] if with_interval else []
     warnings = []
     if cell.n < cell.planned:
         warnings.append(wording.completed(cell, "run"))
