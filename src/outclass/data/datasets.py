@@ -13,8 +13,8 @@ from outclass.data import download
 from outclass.data.catalogue import PACKAGE_DATA, Corpus, find_corpus
 from outclass.data.conllu import Treebank
 from outclass.data.conventions import choose_metric, choose_universum
-from outclass.data.readers import FORMATS, AspectLayer, ReadOptions
-from outclass.data.records import Dataset, Metric, Task
+from outclass.data.readers import FORMATS, AspectLayer, ReadOptions, read_file
+from outclass.data.records import Dataset, Metric, Sentence, Task
 from outclass.data.sampling import fixed_sample
 from outclass.data.splits import SPLITS, Splits, read_splits
 from outclass.data.storage import encode_sentences
@@ -142,6 +142,14 @@ def load_dataset(name: str, options: DatasetOptions, downloads: Path) -> Dataset
         splits = _read(corpus, options, _local_files(corpus, options))
     metric, universum = _scoring(name, corpus, options, splits)
     return Dataset(name, splits.task, metric, universum, splits.sentences, splits.warnings)
+
+
+def read_test_set(dataset: DatasetInfo, path: Path) -> tuple[Sentence, ...]:
+    """A further file to score a dataset's models on."""
+    reading = read_file(path, ReadOptions(aspects=dataset.aspects))
+    if reading.task != dataset.task:
+        raise InputError(f"this file's task is {reading.task}, not {dataset.task}.", path)
+    return reading.sentences
 
 
 def _corpus(name: str, options: DatasetOptions) -> Corpus | None:
