@@ -156,6 +156,7 @@ HEADS = (
         summary="A sphere around each target class, learnt without the Universum",
         implementation="outclass.heads.adb:Adb",
         options=AdbOptions,
+        learns_universum=False,
         fewest_targets=2,
         published=Recipe({"dimension": 768, "held_out": 0.0}),
     ),

@@ -61,6 +61,7 @@ class HeadSpec(Spec):
     one_vs_all: bool = False
     fewest_targets: int = 1
     needs_f1: bool = False
+    learns_universum: bool = True  # false if training ignores its examples
     # A derived head trains nothing. Its implementation is a function of this head's scores.
     derived_from: str | None = None
 

@@ -9,12 +9,13 @@ import numpy as np
 
 from outclass.data.catalogue import catalogue
 from outclass.data.datasets import DatasetInfo, DatasetOptions, describe_dataset, load_dataset
+from outclass.data.labels import UNIVERSUM
 from outclass.data.parser import parsed
 from outclass.data.records import Dataset
 from outclass.encoders.toy import write_toy_encoder
 from outclass.errors import InputError
 from outclass.evaluation.metrics import count, main_metric
-from outclass.evaluation.scores import Scores, decode
+from outclass.evaluation.scores import Scores, decode, gold_labels
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import resolve
 from outclass.training.fit import fit
@@ -22,7 +23,11 @@ from outclass.training.model import Model
 
 _SENTENCES = 8
 _COPIES = 3  # so that a head that holds some sentences back has still seen them all
-_TRAINING = {"epochs": 40, "batch_size": 12, "lr": 5e-3, "head_lr": 1e-2, "precision": "float32"}
+# The longer schedule is tried only if the short one falls short.
+_SCHEDULES = (
+    {"epochs": 30, "lr": 5e-3, "head_lr": 1e-2},
+    {"epochs": 150, "lr": 2e-3, "head_lr": 3e-3},
+)
 
 
 class ContractError(AssertionError):
@@ -65,17 +70,28 @@ def _tiny(dataset: Dataset) -> Dataset:
     return replace(dataset, splits=dict.fromkeys(dataset.splits, sentences))
 
 
-def _check(baseline: str, head: str, dataset: Dataset, encoder: Path, scratch: Path) -> None:
-    sentences = dataset.splits["train"]
-    layer = head_spec(head)
-    setup = resolve(baseline, layer.derived_from or head, len(sentences), training=_TRAINING)
-    model = fit(setup, encoder, dataset, sentences * _COPIES, seed=0).model
-    together = model.score(sentences)
+def _overfit(baseline: str, head: str, dataset: Dataset, encoder: Path) -> Model:
+    sentences, layer = dataset.splits["train"], head_spec(head)
+    for schedule in _SCHEDULES:
+        training = {"batch_size": 12, "precision": "float32"} | schedule
+        setup = resolve(baseline, layer.derived_from or head, len(sentences), training=training)
+        model = fit(setup, encoder, dataset, sentences * _COPIES, seed=0).model
+        scores = model.score(sentences)
+        scores = layer.load()(scores) if layer.derived_from else scores
+        if layer.learns_universum:
+            counts = count(dataset.metric, dataset.universum, sentences, decode(sentences, scores))
+            score = counts.overall()[main_metric(dataset.metric)]
+        else:  # it can only be asked to tell the targets apart
+            gold = gold_labels(sentences, scores.where, scores.labels)
+            score = np.mean((scores.probabilities[:, 1:].argmax(1) + 1 == gold)[gold != UNIVERSUM])
+        if score >= 0.9:
+            return model
+    raise ContractError(f"{head} on {baseline} scores only {score:.2f} on what it trained on")
 
-    predicted = decode(sentences, layer.load()(together) if layer.derived_from else together)
-    counts = count(dataset.metric, dataset.universum, sentences, predicted)
-    if (score := counts.overall()[main_metric(dataset.metric)]) < 0.9:
-        raise ContractError(f"{head} on {baseline} scores only {score:.2f} on what it trained on")
+
+def _check(baseline: str, head: str, dataset: Dataset, encoder: Path, scratch: Path) -> None:
+    sentences, model = dataset.splits["train"], _overfit(baseline, head, dataset, encoder)
+    together = model.score(sentences)
     if not (together.probabilities.min() >= 0 and together.probabilities.max() <= 1):
         raise ContractError(f"{head} gives scores outside 0 to 1")
     if not _agree(together, [model.score([sentence]) for sentence in sentences]):
