@@ -171,7 +171,7 @@ def test_options_that_cannot_work_are_refused():
         describe_dataset("wnut", DatasetOptions())
     with pytest.raises(InputError, match="does not fit"):
         describe_dataset("mams-acsa", DatasetOptions(aspects="terms"))
-    with pytest.raises(ValidationError, match="both a 'train' and a 'test'"):
-        DatasetOptions(train="a")
+    with pytest.raises(ValidationError, match="needs a 'train' file"):
+        DatasetOptions(test="a")
     with pytest.raises(ValidationError, match="not both"):
         DatasetOptions(corpus="wnut17", train="a", test="b")

@@ -55,6 +55,6 @@ def find_corpus(name: str) -> Corpus:
     if name not in catalogue():
         raise InputError(
             f"the catalogue has no corpus '{name}'. {suggest(name, catalogue())} "
-            "For your own files, set 'train' and 'test'."
+            "For your own files, set 'train'."
         )
     return catalogue()[name]

@@ -6,11 +6,16 @@ from outclass.data.readers.semeval import undirected
 from outclass.data.records import OUTSIDE, Metric, Task
 from outclass.errors import InputError, suggest
 
-_USUAL_UNIVERSUMS = {"o", "other", "others", "norelation", "none", "na", "neutral", "oos"}
+# In lower case, without spaces or punctuation.
+_USUAL_UNIVERSUMS = {
+    *("o", "other", "others", "none", "noneoftheabove", "na", "neutral", "unrelated"),
+    *("norelation", "nointent", "oos", "outofscope", "ood", "outofdomain", "nlufallback"),
+}
 _METRICS: dict[Task, tuple[Metric, ...]] = {
     "ner": ("entity-f1",),
     "relation": ("micro-f1", "semeval-f1", "accuracy"),
     "aspect": ("accuracy", "micro-f1"),
+    "text": ("micro-f1", "accuracy"),
 }
 
 

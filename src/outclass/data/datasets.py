@@ -63,8 +63,8 @@ class DatasetOptions(Settings):
             raise ValueError(
                 "'subset' is for your own files; use a study's 'sizes' and 'test_size'."
             )
-        if self.files and (self.train is None or self.test is None):
-            raise ValueError("your own data needs both a 'train' and a 'test' file.")
+        if self.files and self.train is None:
+            raise ValueError("your own data needs a 'train' file.")
         return self
 
 
@@ -85,6 +85,7 @@ class DatasetInfo:
     demonstration: bool
     targets: int  # how many labels are not the Universum
     parsed: bool  # whether it comes with dependency parses
+    own: bool  # whether it is the user's files, and not a corpus of the catalogue
 
 
 def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
@@ -124,6 +125,7 @@ def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
         demonstration=bool(corpus and corpus.demonstration),
         targets=targets,
         parsed=parsed,
+        own=corpus is None,
     )
 
 

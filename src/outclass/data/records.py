@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-Task = Literal["ner", "relation", "aspect"]
+Task = Literal["ner", "relation", "aspect", "text"]
 Metric = Literal["entity-f1", "semeval-f1", "micro-f1", "accuracy"]
 OUTSIDE = "O"
+PLACEHOLDER = "?"  # the label of an example that is yet to be predicted
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -32,7 +33,7 @@ class Annotation:
     """A label and what it is about.
 
     An entity or an aspect term has one span, a relation has two (its first and second argument),
-    and an aspect category has none.
+    and an aspect category or the label of a whole text has none.
     """
 
     label: str
@@ -71,6 +72,7 @@ class Sentence:
     words: tuple[str, ...]
     annotations: tuple[Annotation, ...] = ()
     parse: Parse | None = None
+    second: tuple[str, ...] = ()  # the other text of a pair
 
     def __post_init__(self) -> None:
         if not self.words:

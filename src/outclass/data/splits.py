@@ -27,7 +27,11 @@ class Splits:
 def read_splits(
     paths: Mapping[str, Path], options: ReadOptions, dev_size: int | None = None
 ) -> Splits:
-    """Read each split's file. With no dev file, hold out `dev_size` sentences, or a tenth."""
+    """Read each split's file.
+
+    With a test file but no dev file, hold out `dev_size` sentences, or a tenth. With no test file
+    nothing is held out, and the splits that are not given are empty.
+    """
     first = read_file(paths["train"], options)
     alike = replace(options, aspects=first.aspects)
     sentences, warnings = {}, []
@@ -45,7 +49,9 @@ def read_splits(
         if unlabelled := len(reading.sentences) - len(kept):
             warnings.append(f"{split}: sentences with no label were left out: {unlabelled:,}")
         sentences[split] = kept
-    if "dev" not in sentences:
+    if "test" not in sentences:
+        sentences = {"dev": (), "test": (), **sentences}
+    elif "dev" not in sentences:
         size = len(sentences["train"]) // 10 if dev_size is None else dev_size
         sentences["train"], sentences["dev"] = hold_out(sentences["train"], size)
 
