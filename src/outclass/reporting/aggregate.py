@@ -38,13 +38,16 @@ class Run(NamedTuple):
     dev_sentences: int
 
 
-def summarise(runs: pd.DataFrame) -> pd.DataFrame:
-    """A row for each cell: its mean over units, bootstrap error and 95% interval."""
+def summarise(runs: pd.DataFrame, least: float = 0) -> pd.DataFrame:
+    """A row for each cell: its mean over units, bootstrap error and 95% interval.
+
+    Values, and so intervals, lie between `least` and 1.
+    """
     rows = []
     for cell, planned in _group(runs).items():
         done = {repeat: run for repeat, run in planned.items() if run.status == "ok"}
         units = statistics.unit_means([run.value for run in done.values()], _units(done, planned))
-        low, high = np.clip(statistics.interval(units), 0, 1)
+        low, high = np.clip(statistics.interval(units), least, 1)
         sized = (done or planned).values()
         rows.append(
             cell._asdict()

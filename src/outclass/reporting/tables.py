@@ -4,7 +4,7 @@ import csv
 import io
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,8 @@ QUOTED_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "'")
 class Schema:
     columns: dict[str, type]
     optional: bool = False
+    added: dict[str, Any] = field(default_factory=dict)
+    """Defaults for the columns that a table from an earlier release lacks."""
 
 
 def _typed(kind: type, *names: str) -> dict[str, type]:
@@ -37,6 +39,8 @@ def _cell_without(*axes: str) -> dict[str, type]:
 
 _LEADING, _TRAILING = _typed(str, *CELL[:7]), _typed(str, *CELL[7:])
 _REPEAT = _typed(int, "partition", "seed")
+_TEST_SET = _typed(str, "study", "dataset", "test_set")
+_SOURCE = _typed(str, "engine", "stand_ins")
 _RUN = _cell_without("metric") | _REPEAT | {"run_key": str}
 
 AREA_COUNTS = [
@@ -53,7 +57,9 @@ SCHEMAS = {
         | {"value": float, "status": str, "run_key": str}
         | _TRAILING
         | {"train_sentences": int, "dev_sentences": int, "note": str}
-        | {"entity_share_reached": float}
+        | _typed(float, "entity_share_reached", "clean_value")
+        | _SOURCE,
+        added={"clean_value": math.nan, "engine": "", "stand_ins": ""},
     ),
     "summary": Schema(
         _LEADING
@@ -70,6 +76,27 @@ SCHEMAS = {
         | _typed(str, "reference_baseline", "reference_recipe", "reference_variant")
         | {"test": str, "family": str, "planned": int, "units": int}
     ),
+    "robustness": Schema(
+        _LEADING
+        | {"n": int}
+        | _typed(float, "clean", "perturbed", "drop", "ci_low", "ci_high")
+        | {"changed_share": float, "sentences": int}
+        | _SOURCE
+        | {"reference": str}
+        | _typed(float, "difference", "p", "p_holm")
+        | _TRAILING
+        | {"planned": int},
+        optional=True,
+    ),
+    "test-sets": Schema(
+        _TEST_SET
+        | _SOURCE
+        | {"resources": str}
+        | _typed(int, "sentences", "total", "broken")
+        | {"changed_share": float},
+        optional=True,
+    ),
+    "perturbation-examples": Schema(_TEST_SET | _typed(str, "before", "after"), optional=True),
     "per-label": Schema(
         _RUN | {"label": str} | _typed(float, "precision", "recall", "f1") | {"support": int},
         optional=True,
@@ -113,8 +140,9 @@ SCHEMAS = {
 
 def make_table(name: str, rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
     """The named table with its columns in order and typed, even when there are no rows."""
-    columns = SCHEMAS[name].columns
-    return pd.DataFrame(list(rows), columns=list(columns)).astype(columns)
+    schema = SCHEMAS[name]
+    complete = [{**schema.added, **row} for row in rows]
+    return pd.DataFrame(complete, columns=list(schema.columns)).astype(schema.columns)
 
 
 def write_table(folder: Path, name: str, frame: pd.DataFrame) -> None:
@@ -146,7 +174,8 @@ def read_table(folder: Path, name: str) -> pd.DataFrame:
         rows = [_parse_row(row, kinds) for row in reader if row]
     except (csv.Error, ValueError) as error:
         raise InputError(f"{error}. {REBUILD}", path, max(reader.line_num, 1)) from error
-    return pd.DataFrame(rows, columns=list(kinds)).astype(kinds)
+    defaults = {column: value for column, value in schema.added.items() if column not in kinds}
+    return pd.DataFrame(rows, columns=list(kinds)).assign(**defaults).astype(kinds | schema.columns)
 
 
 def _neutralise(value: Any) -> Any:
@@ -154,7 +183,7 @@ def _neutralise(value: Any) -> Any:
 
 
 def _column_kinds(header: list[str], schema: Schema) -> dict[str, type]:
-    if absent := [column for column in schema.columns if column not in header]:
+    if absent := [column for column in schema.columns if column not in {*header, *schema.added}]:
         raise ValueError(f"the header lacks {', '.join(absent)}")
     return {column: schema.columns.get(column, str) for column in header}
 
@@ -163,18 +192,18 @@ def _parse_row(row: list[str], kinds: dict[str, type]) -> list[Any]:
     if len(row) != len(kinds):
         raise ValueError(f"expected {len(kinds)} fields but found {len(row)}")
     return [
-        field.removeprefix("'") if kind is str else _parse_number(field, column, kind)
-        for field, (column, kind) in zip(row, kinds.items(), strict=True)
+        text.removeprefix("'") if kind is str else _parse_number(text, column, kind)
+        for text, (column, kind) in zip(row, kinds.items(), strict=True)
     ]
 
 
-def _parse_number(field: str, column: str, kind: type) -> float:
+def _parse_number(text: str, column: str, kind: type) -> float:
     try:
-        number = float(field or "nan")
+        number = float(text or "nan")
         valid = number.is_integer() if kind is int else not math.isinf(number)
     except ValueError:
         valid = False
     if not valid:
         wanted = "a whole number" if kind is int else "a number"
-        raise ValueError(f"'{column}' must be {wanted}, not '{field}'")
+        raise ValueError(f"'{column}' must be {wanted}, not '{text}'")
     return number
