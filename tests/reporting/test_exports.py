@@ -21,7 +21,10 @@ def test_a_report_exports_its_scores_and_comparisons(tmp_path):
     scores = "curve-notes-test-f1-scores"
     assert "| softmax | <ins>50.0</ins><sub>0.0</sub> (2 of 3 runs) |" in files[f"{scores}.md"]
     assert "| crf | **70.0**<sub>0.0</sub> |" in files[f"{scores}.md"]
-    assert r"crf & \textbf{70.0}\textsubscript{0.0} \\" in files[f"{scores}.tex"]
+    assert (
+        r"crf & \textbf{70.0}\textsubscript{0.0} & 70.0 to 70.0 & softmax & +20.0"
+        in files[f"{scores}.tex"]
+    )
     assert r"softmax & \underline{50.0}" in files[f"{scores}.tex"]
     assert (
         "adb & softmax & 20 & 2 (1 unfinished) & $-$40.0"

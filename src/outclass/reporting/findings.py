@@ -31,7 +31,7 @@ def findings(part: Part) -> list[str]:
             sentences.append(_standing(part, rivals, contests))
     if len(comparisons) > len(sentences):
         sentences.append(_tally(comparisons))
-    return [*sentences, *_unseen(part), *_troubles(part)]
+    return [*sentences, *_robustness(part), *_unseen(part), *_troubles(part)]
 
 
 def _standing(part: Part, cells: pd.DataFrame, comparisons: pd.DataFrame) -> str:
@@ -111,7 +111,7 @@ def outcome(comparison: Row) -> str:
     return "better" if comparison.difference > 0 else "worse"
 
 
-def _tally(comparisons: pd.DataFrame) -> str:
+def _tally(comparisons: pd.DataFrame, scope: str = "in all") -> str:
     counts = Counter(outcome(row) for row in comparisons.itertuples())
     phrases = {
         "better": "for the candidate",
@@ -120,7 +120,32 @@ def _tally(comparisons: pd.DataFrame) -> str:
         "not tested": "with too few runs to test",
     }
     told = ", ".join(f"{counts[key]} {phrase}" for key, phrase in phrases.items() if counts[key])
-    return f"Of {counted(len(comparisons), 'comparison')} in all: {told}."
+    return f"Of {counted(len(comparisons), 'comparison')} {scope}: {told}."
+
+
+def _robustness(part: Part) -> Iterator[str]:
+    cells = at_largest_size(part.robustness().query("n > 0"))
+    if not cells.empty:
+        worst = next(cells.nlargest(1, "drop").itertuples())
+        yield _drop(part, worst)
+    if not (compared := cells[cells["reference"] != ""]).empty:
+        yield _tally(compared, "of perturbed scores at that size")
+    if idle := ", ".join(part.perturbed_sets().query("sentences == 0")["test_set"]):
+        yield f"{idle} changed no sentence, so there was nothing to score."
+
+
+def _drop(part: Part, worst: Row) -> str:
+    opening, metric = f"With {_size(worst.size)},", wording.metric_name(worst.metric)
+    if worst.drop < ROUNDING:
+        return f"{opening} no transformation lowered any head's mean {metric}."
+    engine = f"engine {worst.engine}" + (", with stand-ins" if worst.stand_ins else "")
+    spread = f"; 95% interval {wording.interval(worst)}" if wording.interval(worst) else ""
+    return (
+        f"{opening} the largest drop in {metric} came from {worst.test_set} ({engine}): "
+        f"{part.naming.method(worst)} fell from {points(worst.clean)} to {points(worst.perturbed)} "
+        f"on the {counted(worst.sentences, 'changed sentence')} "
+        f"({points(worst.drop)} points{spread})."
+    )
 
 
 def _unseen(part: Part) -> Iterator[str]:

@@ -9,6 +9,7 @@ import pandas as pd
 from outclass.errors import InputError
 from outclass.evaluation.cells import CLEAN
 from outclass.reporting.about import FILE_NAME, About, AboutDataset, AboutStudy, read_about
+from outclass.reporting.robustness import perturbed_sets
 from outclass.reporting.tables import REBUILD, SCHEMAS, read_table
 from outclass.reporting.wording import Naming, sorted_sizes
 
@@ -63,6 +64,19 @@ class Part:
     def headline(self, name: str) -> pd.DataFrame:
         """The rows for the task's official metric on the clean test set."""
         table = self.clean(name)
+        return table[table["metric"] == self.about.metric]
+
+    def perturbed_sets(self) -> pd.DataFrame:
+        return perturbed_sets(self.table("test-sets"))
+
+    def unperturbed(self, name: str) -> pd.DataFrame:
+        """The rows for the clean test set and the user's own."""
+        table = self.table(name)
+        return table[~table["test_set"].isin(self.perturbed_sets()["test_set"])]
+
+    def robustness(self) -> pd.DataFrame:
+        """The perturbed cells of the task's official metric."""
+        table = self.table("robustness")
         return table[table["metric"] == self.about.metric]
 
     def file_name(self, *words: str) -> str:

@@ -52,6 +52,15 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def sources(test_sets: pd.DataFrame) -> str:
+    """Which engine made each perturbed set, and what stood in for the engine's own lists."""
+    return " ".join(
+        f"{', '.join(alike['test_set'])}: engine {engine}"
+        + (f", with stand-ins ({stand_ins})." if stand_ins else ".")
+        for (engine, stand_ins), alike in test_sets.groupby(["engine", "stand_ins"], sort=False)
+    )
+
+
 def sorted_sizes(sizes: Iterable[str]) -> list[str]:
     return sorted(set(sizes), key=lambda size: int(size) if size.isdecimal() else math.inf)
 

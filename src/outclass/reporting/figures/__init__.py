@@ -15,6 +15,7 @@ from outclass.reporting.figures.curves import learning_curves
 from outclass.reporting.figures.dots import dot_plots
 from outclass.reporting.figures.imbalance import imbalance_bars
 from outclass.reporting.figures.plot import Plot
+from outclass.reporting.figures.robustness import robustness_plots
 from outclass.reporting.figures.scatter import score_scatters
 from outclass.reporting.figures.style import house_style
 from outclass.reporting.figures.sweeps import sweep_curves
@@ -25,6 +26,7 @@ FIGURES: list[Callable[[Study], Iterable[Plot]]] = [
     dot_plots,
     imbalance_bars,
     sweep_curves,
+    robustness_plots,
     score_scatters,
     boundary_pictures,
     compactness_bars,

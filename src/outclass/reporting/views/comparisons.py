@@ -18,7 +18,7 @@ HEADER = [
 def comparison_grids(study: Study) -> Iterator[Grid]:
     family_sizes = study.table("comparisons").groupby("family")["p"].count()
     for part in study.parts():
-        table = part.table("comparisons")
+        table = part.unperturbed("comparisons")
         for (test_set, metric), group in table.groupby(["test_set", "metric"], sort=False):
             sizes = wording.sorted_sizes(group["size"])
             ordered = sorted(group.itertuples(), key=lambda row: sizes.index(row.size))

@@ -18,6 +18,8 @@ class Entry:
     subscript: str = ""
     head: str = ""
     """Shows that head's colour."""
+    marked: Collection[int] = ()
+    """The positions of the words that the page highlights."""
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ GAIN = ["Against", "Difference", "Corrected p"]
 
 def score_grids(study: Study) -> Iterator[Grid]:
     for part in study.parts():
-        cells = part.table("summary").merge(_remarks(part), on=CELL, how="left")
+        cells = part.unperturbed("summary").merge(_remarks(part), on=CELL, how="left")
         for (test_set, metric), group in cells.groupby(["test_set", "metric"], sort=False):
             yield _grid(part, group, test_set, metric)
 
