@@ -58,8 +58,9 @@ SCHEMAS = {
         | _TRAILING
         | {"train_sentences": int, "dev_sentences": int, "note": str}
         | _typed(float, "entity_share_reached", "clean_value")
-        | _SOURCE,
-        added={"clean_value": math.nan, "engine": "", "stand_ins": ""},
+        | _SOURCE
+        | {"folds": int},
+        added={"clean_value": math.nan, "engine": "", "stand_ins": "", "folds": 0},
     ),
     "summary": Schema(
         _LEADING
@@ -132,6 +133,19 @@ SCHEMAS = {
         _cell_without("test_set", "metric")
         | _REPEAT
         | {"run_key": str, "train_seconds": float, "predict_seconds": float, "device": str},
+        optional=True,
+    ),
+    "tuning": Schema(
+        _cell_without("test_set", "metric")
+        | _REPEAT
+        | {"run_key": str, "trials": int, "dev_sentences": int, "chosen": str, "dev_value": float},
+        optional=True,
+    ),
+    "disagreements": Schema(
+        _typed(str, "study", "dataset", "baseline", "head", "recipe", "variant")
+        | {"sentence": int}
+        | _typed(str, "text", "gold", "predicted")
+        | {"correct": int},
         optional=True,
     ),
     "skipped": Schema(_typed(str, "study", "what", "reason"), optional=True),
