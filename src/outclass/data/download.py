@@ -1,9 +1,10 @@
-"""Getting a public corpus's files: from OUTCLASS_DATA, an earlier download, or their source."""
+"""Getting pinned public files: from OUTCLASS_DATA, an earlier download, or their source."""
 
 import os
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from outclass.data.catalogue import Corpus, CorpusFile
+from outclass.data.catalogue import Corpus
 from outclass.errors import InputError
 from outclass.files import file_sha256
 
@@ -11,56 +12,81 @@ SOURCE = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 30
 
 
+class DownloadError(InputError):
+    """A pinned file could not be had from its source."""
+
+
+@dataclass(frozen=True)
+class PinnedFile:
+    """A file at one commit of a public repository."""
+
+    repository: str
+    commit: str
+    path: str
+    sha256: str
+    place: Path  # under OUTCLASS_DATA, or under the folder of downloads
+    setting: str  # where an experiment names a file of the user's own instead
+
+
 def is_present(corpus: Corpus, downloads: Path) -> bool:
     """Whether every file is on this machine. Checksums are left to `fetch`."""
     return all(
-        _own_copy(corpus, file) or (downloads / _place(corpus, file)).is_file()
-        for file in corpus.files.values()
+        _own_copy(file) or (downloads / file.place).is_file() for file in _pins(corpus).values()
     )
 
 
 def fetch(corpus: Corpus, downloads: Path) -> dict[str, Path]:
     """The path of each split's file, verified against its pinned checksum."""
-    return {split: _fetch_file(corpus, file, downloads) for split, file in corpus.files.items()}
+    return {split: fetch_file(file, downloads) for split, file in _pins(corpus).items()}
 
 
-def _place(corpus: Corpus, file: CorpusFile) -> Path:
-    return Path(corpus.name, PurePosixPath(file.path).name)
+def fetch_file(file: PinnedFile, downloads: Path) -> Path:
+    if copy := _own_copy(file):
+        if (found := file_sha256(copy)) != file.sha256:
+            raise InputError(
+                f"this is not the published file of {file.place.parts[0]}: its sha256 is {found}, "
+                f"not {file.sha256}. Remove it to have it downloaded, or name your own version "
+                f"under {file.setting}.",
+                copy,
+            )
+        return copy
+    target = downloads / file.place
+    if not target.is_file() or file_sha256(target) != file.sha256:
+        _download(file, target)
+    return target
 
 
-def _own_copy(corpus: Corpus, file: CorpusFile) -> Path | None:
+def _pins(corpus: Corpus) -> dict[str, PinnedFile]:
+    return {
+        split: PinnedFile(
+            corpus.repository,
+            corpus.commit,
+            file.path,
+            file.sha256,
+            place=Path(corpus.name, PurePosixPath(file.path).name),
+            setting="'train' and 'test'",
+        )
+        for split, file in corpus.files.items()
+    }
+
+
+def _own_copy(file: PinnedFile) -> Path | None:
     if not (named := os.environ.get("OUTCLASS_DATA")):
         return None
     folder = Path(named).expanduser()
     if not folder.is_dir():
         raise InputError("OUTCLASS_DATA is not a folder. Correct it or unset it.", folder)
-    path = folder / _place(corpus, file)
+    path = folder / file.place
     return path if path.is_file() else None
 
 
-def _fetch_file(corpus: Corpus, file: CorpusFile, downloads: Path) -> Path:
-    if copy := _own_copy(corpus, file):
-        if (found := file_sha256(copy)) != file.sha256:
-            raise InputError(
-                f"this is not the published file of {corpus.name}: its sha256 is {found}, not "
-                f"{file.sha256}. Remove it to have it downloaded, or name your own version "
-                "under 'train' and 'test'.",
-                copy,
-            )
-        return copy
-    target = downloads / _place(corpus, file)
-    if not target.is_file() or file_sha256(target) != file.sha256:
-        _download(corpus, file, target)
-    return target
-
-
-def _download(corpus: Corpus, file: CorpusFile, target: Path) -> None:
+def _download(file: PinnedFile, target: Path) -> None:
     import pooch
 
-    url = f"{SOURCE}/{corpus.repository}/{corpus.commit}/{file.path}"
+    url = f"{SOURCE}/{file.repository}/{file.commit}/{file.path}"
     remedy = (
         "Try again, or get the file elsewhere, set OUTCLASS_DATA to a folder and save it there "
-        f"as {_place(corpus, file)}."
+        f"as {file.place}."
     )
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -73,9 +99,9 @@ def _download(corpus: Corpus, file: CorpusFile, target: Path) -> None:
             downloader=pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS, chunk_size=1 << 16),
         )
     except OSError as error:  # the errors of requests are among these
-        raise InputError(f"could not download {url}: {_cause(error)}. {remedy}") from None
+        raise DownloadError(f"could not download {url}: {_cause(error)}. {remedy}") from None
     except ValueError:
-        raise InputError(
+        raise DownloadError(
             f"the file at {url} does not have the pinned sha256 {file.sha256}, "
             f"so it was discarded. {remedy}"
         ) from None

@@ -1,0 +1,98 @@
+"""The engine that needs nothing installed and takes any entity types."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from random import Random
+
+from outclass.data.records import Dataset, Sentence, Span
+from outclass.robustness.editing import annotated_words, free_spans, respelled, shifted, spliced
+from outclass.robustness.formats import ANY, Table
+from outclass.robustness.typos import can_mistype, mistype, pick
+
+TYPO_RATE = 0.3
+_Change = Callable[[Sentence, Random], Sentence]
+
+
+def transformation(name: str, dataset: Dataset, lists: Mapping[str, Table]) -> _Change:
+    """A function that perturbs a sentence, or returns it as it is if it cannot."""
+    match name:
+        case "typos":
+            return _add_typos
+        case "distractor":
+            return partial(_surround, lists["beginnings"][ANY], lists["endings"][ANY])
+        case "swap-entity":
+            return partial(_swap_entities, lists["entities"])
+        case "insert-clause":
+            return partial(_insert_clauses, lists["clauses"])
+        case "swap-argument":
+            return partial(_swap_argument, _arguments(dataset.splits["train"]))
+    raise KeyError(name)
+
+
+def _add_typos(sentence: Sentence, random: Random) -> Sentence:
+    words, annotated = list(sentence.words), annotated_words(sentence)
+    open_words = [i for i, word in enumerate(words) if i not in annotated and can_mistype(word)]
+    open_words.sort(key=lambda _: random.random())
+    for index in open_words[: max(1, round(TYPO_RATE * len(open_words)))]:
+        words[index] = mistype(words[index], random)
+    return respelled(sentence, words)
+
+
+def _surround(
+    beginnings: Sequence[str], endings: Sequence[str], sentence: Sentence, random: Random
+) -> Sentence:
+    before, after = pick(beginnings, random).split(), pick(endings, random).split()
+    return shifted(sentence, [*before, *sentence.words, *after], len(before))
+
+
+def _swap_entities(names: Table, sentence: Sentence, random: Random) -> Sentence:
+    types = {span: entity.label for entity in sentence.annotations for span in entity.spans}
+    edits = {
+        span: (pick(others, random).split(), ())
+        for span in free_spans(sentence)
+        if (others := _others(names.get(types[span], ()), sentence, span))
+    }
+    return spliced(sentence, edits)
+
+
+def _insert_clauses(clauses: Table, sentence: Sentence, random: Random) -> Sentence:
+    edits = {}
+    for span in free_spans(sentence):
+        argument = sentence.text_of(span)
+        if choices := clauses.get(" ".join(argument)) or clauses.get(ANY):
+            edits[span] = (argument, pick(choices, random).split())
+    return spliced(sentence, edits)
+
+
+def _arguments(sentences: Sequence[Sentence]) -> dict[tuple[str, int], list[str]]:
+    """The different arguments that each place of each relation has."""
+    found: dict[tuple[str, int], set[str]] = {}
+    for sentence in sentences:
+        for relation in sentence.annotations:
+            for place, span in enumerate(relation.spans):
+                text = " ".join(sentence.text_of(span))
+                found.setdefault((relation.label, place), set()).add(text)
+    return {role: sorted(texts) for role, texts in found.items()}
+
+
+def _swap_argument(
+    arguments: Mapping[tuple[str, int], Sequence[str]], sentence: Sentence, random: Random
+) -> Sentence:
+    # Only one is swapped, since a whole pair from the training split could be known by heart.
+    free = free_spans(sentence)
+    options = [
+        (span, others)
+        for relation in sentence.annotations
+        for place, span in enumerate(relation.spans)
+        if span in free
+        and (others := _others(arguments.get((relation.label, place), ()), sentence, span))
+    ]
+    if not options:
+        return sentence
+    span, others = pick(options, random)
+    return spliced(sentence, {span: (pick(others, random).split(), ())})
+
+
+def _others(names: Sequence[str], sentence: Sentence, span: Span) -> list[str]:
+    own = " ".join(sentence.text_of(span))
+    return [name for name in names if name != own]
