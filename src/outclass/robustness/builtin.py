@@ -5,7 +5,14 @@ from functools import partial
 from random import Random
 
 from outclass.data.records import Dataset, Sentence, Span
-from outclass.robustness.editing import annotated_words, free_spans, respelled, shifted, spliced
+from outclass.robustness.editing import (
+    annotated_words,
+    free_spans,
+    respelled,
+    shifted,
+    sole_roles,
+    spliced,
+)
 from outclass.robustness.formats import ANY, Table
 from outclass.robustness.typos import can_mistype, mistype, pick
 
@@ -46,11 +53,10 @@ def _surround(
 
 
 def _swap_entities(names: Table, sentence: Sentence, random: Random) -> Sentence:
-    types = {span: entity.label for entity in sentence.annotations for span in entity.spans}
     edits = {
         span: (pick(others, random).split(), ())
-        for span in free_spans(sentence)
-        if (others := _others(names.get(types[span], ()), sentence, span))
+        for span, (label, _) in sole_roles(sentence).items()
+        if (others := _others(names.get(label, ()), sentence, span))
     }
     return spliced(sentence, edits)
 
@@ -79,13 +85,10 @@ def _swap_argument(
     arguments: Mapping[tuple[str, int], Sequence[str]], sentence: Sentence, random: Random
 ) -> Sentence:
     # Only one is swapped, since a whole pair from the training split could be known by heart.
-    free = free_spans(sentence)
     options = [
         (span, others)
-        for relation in sentence.annotations
-        for place, span in enumerate(relation.spans)
-        if span in free
-        and (others := _others(arguments.get((relation.label, place), ()), sentence, span))
+        for span, role in sole_roles(sentence).items()
+        if (others := _others(arguments.get(role, ()), sentence, span))
     ]
     if not options:
         return sentence

@@ -16,6 +16,15 @@ def free_spans(sentence: Sentence) -> list[Span]:
     return [span for span in spans if sum(span.overlaps(other) for other in spans) == 1]
 
 
+def sole_roles(sentence: Sentence) -> dict[Span, tuple[str, int]]:
+    """The free spans that serve one label in one place, with that label and place."""
+    roles: dict[Span, set[tuple[str, int]]] = {}
+    for annotation in sentence.annotations:
+        for place, span in enumerate(annotation.spans):
+            roles.setdefault(span, set()).add((annotation.label, place))
+    return {span: roles[span].pop() for span in free_spans(sentence) if len(roles[span]) == 1}
+
+
 def annotated_words(sentence: Sentence) -> set[int]:
     return {index for span in spans_of(sentence) for index in range(span.start, span.end)}
 

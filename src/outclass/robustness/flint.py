@@ -8,7 +8,14 @@ from typing import Any
 from outclass.data.parser import NAME as SPACY_MODEL
 from outclass.data.records import OUTSIDE, Sentence, Span, Task
 from outclass.data.tags import from_tags
-from outclass.robustness.editing import annotated_words, free_spans, relocated, respelled, shifted
+from outclass.robustness.editing import (
+    annotated_words,
+    free_spans,
+    relocated,
+    respelled,
+    shifted,
+    sole_roles,
+)
 from outclass.robustness.environment import TEXTFLINT_VERSION
 from outclass.robustness.formats import ANY, Table, table_of
 from outclass.robustness.process import Worker
@@ -125,10 +132,9 @@ def _whole(sentence: Sentence) -> _Request:
 
 def _entities(sentence: Sentence, types: set[str]) -> _Request:
     """TextFlint raises on a type that it has no names for, but leaves MISC alone."""
-    kinds = {s: _swapped_type(each.label) for each in sentence.annotations for s in each.spans}
     sent = {
-        span: kind if (kind := kinds[span]) and kind in types else "MISC"
-        for span in free_spans(sentence)
+        span: kind if (kind := _swapped_type(label)) and kind in types else "MISC"
+        for span, (label, _) in sole_roles(sentence).items()
     }
 
     def read(result: _Fields) -> Sentence:

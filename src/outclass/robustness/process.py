@@ -35,7 +35,7 @@ class Worker:
         with ExitStack() as stack:
             self._cache = Path(stack.enter_context(TemporaryDirectory(prefix="outclass-")))
             self._fill(_PLACEHOLDERS)
-            model = self._cache / "SPACY_MODEL/model.zip/en_core_web_lg/en_core_web_lg-3.0.0"
+            model = self._cache / "SPACY_MODEL/en_core_web_lg/en_core_web_lg-3.0.0"
             model.parent.mkdir(parents=True)
             model.symlink_to(environment.spacy_model())
             inherited = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")}

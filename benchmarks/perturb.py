@@ -1,0 +1,75 @@
+"""Run TextFlint's six transformations on the CoNLL-2003 and SemEval test sets, twice.
+
+Each round has a process of its own. Running this accepts the terms of both corpora.
+"""
+
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from outclass.data.datasets import DatasetOptions, describe_dataset, load_dataset
+from outclass.data.records import Sentence
+from outclass.files import cache_folder
+from outclass.robustness import Perturbed, Robustness, choose, perturb
+from outclass.robustness.process import Worker
+
+CORPORA = ("conll2003", "semeval2010-task8")
+SWAPS = ("CrossCategory", "OOV", "SwapEnt")
+
+
+def one_round(folder: Path) -> Iterator[tuple[str, str, tuple[Sentence, ...], Path]]:
+    options, downloads = DatasetOptions(accept_terms=True), cache_folder() / "downloads"
+    with Worker() as worker:
+        for corpus in CORPORA:
+            dataset = load_dataset(corpus, options, downloads)
+            clean = dataset.splits["test"]
+            chosen, _ = choose(Robustness(engine="textflint"), describe_dataset(corpus, options))
+            for perturbation in chosen:
+                path = folder / corpus / f"{perturbation.name}.json"
+                perturb(dataset, clean, perturbation, downloads, worker).write(path)
+                yield corpus, perturbation.name, clean, path
+
+
+def invariant(corpus: str, name: str, sentence: Sentence) -> object:
+    """What the transformation must keep, worked out apart from the package's own check."""
+    spans = [span for annotation in sentence.annotations for span in annotation.spans]
+    labels = [annotation.label for annotation in sentence.annotations]
+    if name in SWAPS:
+        words = list(sentence.words)
+        for number, span in sorted(enumerate(spans), key=lambda pair: pair[1], reverse=True):
+            words[span.start : span.end] = [f"<{number}>"]
+        return labels, words
+    if name == "SpellingError" and corpus == "conll2003":
+        return labels, spans, len(sentence.words)
+    return labels, [sentence.text_of(span) for span in spans]
+
+
+def main() -> int:
+    started, faults = time.monotonic(), 0
+    print(
+        "| Corpus | Transformation | Changed | Share | Dropped | Broken | Identical | Stand-ins |"
+    )
+    print("|---" * 8 + "|")
+    with TemporaryDirectory() as scratch:
+        first, second = (list(one_round(Path(scratch, name))) for name in ("first", "second"))
+        for (corpus, name, clean, path), (*_, again) in zip(first, second, strict=True):
+            result, identical = Perturbed.read(path), path.read_bytes() == again.read_bytes()
+            broken = sum(
+                invariant(corpus, name, clean[origin]) != invariant(corpus, name, sentence)
+                for origin, sentence in zip(result.origins, result.sentences, strict=True)
+            )
+            count = len(result.sentences)
+            faults += broken + (not identical) + (not count)
+            print(
+                f"| {corpus} | {name} | {count:,} of {result.total:,} | {count / result.total:.1%} "
+                f"| {result.broken} | {broken} | {'yes' if identical else 'no'} "
+                f"| {'; '.join(result.stand_ins) or 'none'} |"
+            )
+    print(f"\n{time.monotonic() - started:.0f} s")
+    return int(faults > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,67 @@
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from outclass.data import download
+from outclass.data.datasets import DatasetOptions, describe_dataset, load_dataset
+from outclass.data.records import Annotation, Sentence, Span
+from outclass.robustness import Robustness, choose, perturb
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requests.append(self.path)
+        self.send_response(200 if self.server.body else 404)
+        self.end_headers()
+        self.wfile.write(self.server.body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(autouse=True)
+def server(monkeypatch):
+    """Takes the place of the lists' source, and has no files unless a test gives it a body."""
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests, server.body = [], b""
+        monkeypatch.setattr(download, "SOURCE", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.delenv("OUTCLASS_DATA", raising=False)
+        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
+        thread.start()
+        yield server
+        server.shutdown()
+        thread.join()
+
+
+@pytest.fixture(scope="session")
+def sentence():
+    """From words and annotations given as (label, start, end, start, end, ...)."""
+
+    def build(text, *annotations):
+        made = tuple(
+            Annotation(label, tuple(map(Span, ends[::2], ends[1::2])))
+            for label, *ends in annotations
+        )
+        return Sentence("1", tuple(text.split()), made)
+
+    return build
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Perturb a sample corpus's test set, or other sentences. Lists are given as their text."""
+
+    def run(corpus, name, sentences=None, worker=None, seed=0, lists=None):
+        paths = {each: tmp_path / each for each in lists or {}}
+        for each, path in paths.items():
+            path.write_text(lists[each])
+        engine = "builtin" if name.islower() else "textflint"
+        settings = Robustness(engine=engine, transformations=[name], seed=seed, lists=paths)
+        (perturbation,), _ = choose(settings, describe_dataset(corpus, DatasetOptions()))
+        dataset = load_dataset(corpus, DatasetOptions(), tmp_path)
+        sentences = dataset.splits["test"] if sentences is None else sentences
+        return perturb(dataset, sentences, perturbation, tmp_path, worker)
+
+    return run
