@@ -53,8 +53,16 @@ def test_commands_stay_text_in_latex():
     assert latex(Grid(name, [name], [[Entry(name)]])).count(escaped) == 3
 
 
-def test_a_long_table_can_break_across_pages():
-    assert r"\begin{longtable}{lr}" in latex(Grid("", ["a", "b"], [[Entry("1")] * 2] * 99))
+def test_a_wide_and_long_table_fits_its_pages():
+    text = latex(Grid("Wide", ["h"] * 12, [[Entry(f"row{n}")] * 12 for n in range(99)]))
+    assert text.startswith("% Needs \\usepackage{booktabs,adjustbox}.\n")
+    boxes = re.findall(
+        r"\\begin{adjustbox}{max width=\\linewidth}(.*?)\\end{adjustbox}", text, re.S
+    )
+    rows = [re.findall(r"^row(\d+)", box, re.M) for box in boxes]
+    assert [int(n) for box in rows for n in box] == list(range(99))
+    assert max(map(len, rows)) <= 40
+    assert text.count("Wide (continued)") == len(boxes) - 1
 
 
 def test_similar_names_get_files_of_their_own(tmp_path):

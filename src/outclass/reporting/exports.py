@@ -9,7 +9,7 @@ from outclass.files import write_text
 from outclass.reporting import wording
 from outclass.reporting.views.grid import Entry, Grid
 
-FLOAT_ROWS = 40  # LaTeX cuts off a float that is taller than the page
+FLOAT_ROWS = 36  # LaTeX cuts off a float that is taller than the page
 LATEX_ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     # At the start of a row, these would be read as arguments of the line break before it.
@@ -53,29 +53,24 @@ def markdown(grid: Grid) -> str:
 
 
 def latex(grid: Grid) -> str:
+    """A table that is too wide shrinks to the line, and one that is too long goes on in another."""
+
     def line(cells: Iterable[str]) -> str:
         return " & ".join(cells) + r" \\"
 
-    head = [r"\toprule", line(map(LATEX.text, grid.header)), r"\midrule"]
-    body = []
-    for index, row in enumerate(grid.rows):
-        if index in grid.breaks:
-            body.append(r"\midrule")
-        body.append(line(map(LATEX.entry, row)))
-    body.append(r"\bottomrule")
-    caption, columns = rf"\caption{{{LATEX.text(_caption(grid))}}}", _alignment(grid)
-    if len(grid.rows) > FLOAT_ROWS:
-        opening = [
-            r"% Needs \usepackage{booktabs,longtable}.",
-            rf"\begin{{longtable}}{{{columns}}}",
-        ]
-        opening += [line([caption]), *head, r"\endfirsthead", *head, r"\endhead"]
-        closing = [r"\end{longtable}"]
-    else:
-        opening = [r"% Needs \usepackage{booktabs}.", r"\begin{table}", r"\centering", caption]
-        opening += [rf"\begin{{tabular}}{{{columns}}}", *head]
-        closing = [r"\end{tabular}", r"\end{table}"]
-    return "\n".join([*opening, *body, *closing]) + "\n"
+    lines = [r"% Needs \usepackage{booktabs,adjustbox}."]
+    for start in range(0, len(grid.rows) or 1, FLOAT_ROWS):
+        caption = f"{grid.title} (continued)." if start else _caption(grid)
+        lines += [r"\begin{table}", r"\centering", rf"\caption{{{LATEX.text(caption)}}}"]
+        lines += [r"\begin{adjustbox}{max width=\linewidth}"]
+        lines += [rf"\begin{{tabular}}{{{_alignment(grid)}}}"]
+        lines += [r"\toprule", line(map(LATEX.text, grid.header))]
+        for index, row in enumerate(grid.rows[start : start + FLOAT_ROWS], start):
+            if index == start or index in grid.breaks:
+                lines.append(r"\midrule")
+            lines.append(line(map(LATEX.entry, row)))
+        lines += [r"\bottomrule", r"\end{tabular}", r"\end{adjustbox}", r"\end{table}"]
+    return "\n".join(lines) + "\n"
 
 
 def _alignment(grid: Grid) -> str:
