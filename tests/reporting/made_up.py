@@ -57,7 +57,7 @@ def grid(heads, partitions=3, **axes):
     return cells
 
 
-def store(folder, table, demonstration=False, metric="f1", **about):
+def store(folder, table, demonstration=False, metric="f1", contrasts=(), **about):
     studies = list(table["study"].unique())
     dataset = {"task": "ner", "metric": metric, "universum": "O", "demonstration": demonstration}
     dataset |= {"terms": "CC BY 4.0", "credit": "The Notes Project", "sentences": {"train": 2400}}
@@ -66,7 +66,7 @@ def store(folder, table, demonstration=False, metric="f1", **about):
         "studies": {study: {"reference": "softmax"} for study in studies},
         "datasets": dict.fromkeys(table["dataset"], dataset),
     }
-    contrasts = [Contrast(study, {}, {"head": "softmax"}) for study in studies]
+    contrasts = [*(Contrast(study, {}, {"head": "softmax"}) for study in studies), *contrasts]
     write_about(folder / "tables", About(**described | about))
     write_table(folder / "tables", "runs", table)
     write_table(folder / "tables", "summary", summarise(table))

@@ -1,6 +1,7 @@
 import pytest
 from reporting.made_up import cell, grid, runs, store
 
+from outclass.reporting.aggregate import Contrast
 from outclass.reporting.findings import findings
 from outclass.reporting.stored import read_report
 
@@ -9,8 +10,8 @@ SOFTMAX = cell("softmax", [0.50, 0.52, 0.48])
 
 @pytest.fixture
 def told(tmp_path):
-    def tell(*cells):
-        (study,) = read_report(store(tmp_path, runs(*cells))).studies()
+    def tell(*cells, **options):
+        (study,) = read_report(store(tmp_path, runs(*cells), **options)).studies()
         return " ".join(findings(next(study.parts())))
 
     return tell
@@ -58,3 +59,52 @@ def test_a_long_curve_is_told_by_its_ends(told):
     text = told(*grid(["softmax", "crf"], size=["100", "all", "20", "50"]))
     assert text.count("With ") == 2
     assert text.index("With 20 training") < text.index("With all 2,400 training")
+
+
+def test_the_winner_is_told_from_each_rival_that_it_met(told):
+    cells = [SOFTMAX, cell("crf", [0.60, 0.63, 0.57]), cell("adb", [0.7, 0.4, 0.6])]
+    cells.append(cell("coolu", [0.3, 0.7, 0.5]))
+    assert "It was not compared with adb and coolu." in told(*cells)
+    text = told(*cells, contrasts=[Contrast("curve", {}, {"head": h}) for h in ("adb", "crf")])
+    assert "It leads adb by 3.3 points, which these runs cannot tell" in text
+    assert "ahead of softmax by more than chance explains; it cannot be told from coolu." in text
+
+
+def test_each_recipe_has_its_own_ranking(told):
+    published = [cell(h, [v] * 3, recipe="published") for h, v in [("softmax", 0.2), ("crf", 0.1)]]
+    text = told(SOFTMAX, cell("crf", [0.60, 0.63, 0.57]), *published)
+    assert "and recipe tuned, crf scored highest: F1 60.0" in text
+    assert "and recipe published, softmax scored highest: F1 20.0" in text
+
+
+@pytest.mark.parametrize(
+    ("larger", "folds", "verdict", "gain"),
+    [
+        (
+            [0.60, 0.63, 0.57],
+            0,
+            "is likely to help",
+            "gained 10.0 points (95% interval +7.5 to +12.5",
+        ),
+        ([0.60, 0.63, 0.57], 3, "is likely to help", "(95% interval +6.1 to +13.9"),
+        ([0.60, 0.50, 0.49], 0, "leave open", "gained 3.0 points"),
+        ([0.499, 0.52, 0.478], 0, "may not help much", "lost 0.1 points"),
+        ([0.70], 0, "is likely to help", "gained 20.0 points (95% interval +10.1 to +29.9"),
+        ([0.70, None, None], 0, "Too few runs", "to say whether more data would help"),
+    ],
+)
+def test_more_data_is_judged_by_the_best_heads_last_step(told, larger, folds, verdict, gain):
+    curves = {
+        "softmax": [[0.1] * 3, [0.50, 0.52, 0.48], larger],
+        "crf": [[0.6] * 3] * 2 + [[0.2] * 3],
+    }
+    text = told(
+        *(
+            cell(head, values, size=size, folds=folds)
+            for head, curve in curves.items()
+            for size, values in zip(["10", "20", "100"], curve, strict=True)
+        )
+    )
+    assert "from 20 to 100 training sentences" in text
+    assert verdict in text
+    assert gain in text

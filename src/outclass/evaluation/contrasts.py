@@ -14,7 +14,8 @@ class Contrast:
 
     Both select on head, baseline, recipe and variant. An axis that neither names is equal in a
     pair. The variant is the exception, as it belongs to the head: a candidate meets the
-    reference's same variant if there is one, and else each of the reference's variants.
+    reference's same variant if there is one, and else each of the reference's variants. Where
+    the baseline is named, the same goes for the encoder, which another tool's predictions lack.
     """
 
     study: str
@@ -44,16 +45,24 @@ def pair_cells(cells: Iterable[Cell], contrasts: Iterable[Contrast]) -> list[tup
 
 
 def _matches(cells: Sequence[Cell], contrast: Contrast) -> Iterator[tuple[Cell, Cell]]:
-    shared = [axis for axis in CELL if axis not in contrast.named_axes | {"variant"}]
-    # Under each setting of the shared axes: the reference methods, each with its variants.
-    references: dict[tuple[str, ...], dict[Cell, list[Cell]]] = defaultdict(dict)
+    named = contrast.named_axes
+    free = named | {"variant"} | ({"encoder"} if "baseline" in named else set())
+    shared = [axis for axis in CELL if axis not in free]
+    references = defaultdict(list)
     for cell in _select(cells, contrast.reference):
-        references[_values(cell, shared)].setdefault(cell._replace(variant=""), []).append(cell)
-    match_variants = "variant" not in contrast.named_axes
+        references[_values(cell, shared)].append(cell)
     for cell in _select(cells, contrast.candidate):
-        for variants in references[_values(cell, shared)].values():
-            same = [other for other in variants if match_variants and other.variant == cell.variant]
-            yield from ((cell, other) for other in same or variants)
+        methods = defaultdict(list)
+        for other in _nearest(references[_values(cell, shared)], cell, "encoder"):
+            methods[other._replace(variant="")].append(other)
+        for variants in methods.values():
+            met = variants if "variant" in named else _nearest(variants, cell, "variant")
+            yield from ((cell, other) for other in met)
+
+
+def _nearest(others: list[Cell], cell: Cell, axis: str) -> list[Cell]:
+    """Those that agree with the cell on this axis or, if none does, all."""
+    return [other for other in others if getattr(other, axis) == getattr(cell, axis)] or others
 
 
 def _select(cells: Sequence[Cell], wanted: Mapping[str, str]) -> list[Cell]:

@@ -8,14 +8,22 @@ TESTS = {
     "sign-flip": "sign-flip test",
     "bootstrap": "bootstrap over runs and test sentences",
 }
+CORRECTED_T = "corrected-t"  # replaces any of these under cross-validation
+MOST_REPEATS = 20
 HARD_EFFECT = 2.5  # a mean difference of so many standard deviations is rare between methods
 
 
-def design_warnings(pairs: int, comparisons: int, test: str) -> list[str]:
+def fold_overlap(folds: int) -> float:
+    """Nadeau and Bengio's term for shared training data: test over training sentences."""
+    return 1 / (folds - 1) if folds else 0
+
+
+def design_warnings(pairs: int, comparisons: int, test: str, folds: int = 0) -> list[str]:
     """Say so when a design can hardly reach significance, and how many pairs would mend that.
 
     `pairs` counts independent pairs: partitions, or seeds where there is one partition.
     `comparisons` is the size of the family that Holm's correction covers.
+    With `folds`, the design is cross-validation and `pairs` counts the folds of all repeats.
     """
     if comparisons < 1:
         return []
@@ -25,9 +33,11 @@ def design_warnings(pairs: int, comparisons: int, test: str) -> list[str]:
             "Use more partitions, or more seeds at size 'all'."
         ]
     level = ALPHA / comparisons
-    design = f"With {pairs} pairs"
+    design = f"With {pairs} {'folds in all' if folds else 'pairs'}"
     if comparisons > 1:
         design += f" and Holm's correction over {comparisons} comparisons"
+    if folds:
+        return _fold_warnings(design, pairs, folds, level)
     if test == "sign-flip":
         needed = math.floor(1 - math.log2(level)) + 1
         if pairs >= needed:
@@ -45,6 +55,24 @@ def design_warnings(pairs: int, comparisons: int, test: str) -> list[str]:
     return [
         f"{design}, a difference needs t > {_critical_t(pairs, level):.1f} to be significant, "
         f"so even large ones may stay undecided. Use at least {needed} pairs."
+    ]
+
+
+def _fold_warnings(design: str, pairs: int, folds: int, level: float) -> list[str]:
+    def least_effect(count: int) -> float:
+        return _critical_t(count, level) * math.sqrt(1 / count + fold_overlap(folds))
+
+    if least_effect(pairs) <= HARD_EFFECT:
+        return []
+    enough = [r for r in range(1, MOST_REPEATS + 1) if least_effect(r * folds) <= HARD_EFFECT]
+    return [
+        f"{design}, a difference needs {least_effect(pairs):.1f} standard deviations to be "
+        "significant, so even large ones may stay undecided. "
+        + (
+            f"Set `repeats` to at least {enough[0]}."
+            if enough
+            else "Use more `folds`: `repeats` alone will not do."
+        )
     ]
 
 

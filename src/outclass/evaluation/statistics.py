@@ -34,9 +34,17 @@ def bootstrap_se(units: Floats) -> float:
     return float(units.std()) / math.sqrt(len(units)) if len(units) > 1 else math.nan
 
 
+def widened(se: float, count: int, shared: float) -> float:
+    """A mean's error where units have something in common that averaging cannot remove.
+
+    The variance of one unit is multiplied by `1 / count + shared` rather than by `1 / count`.
+    """
+    return se * math.sqrt(1 + count * shared)
+
+
 def t_margin(se: float, count: int) -> float:
     """Half of the 95% interval, from the bootstrap error of a mean of `count` units."""
-    return float(stdtrit(count - 1, 1 - ALPHA / 2)) * _unbiased(se, count)
+    return float(stdtrit(count - 1, 1 - ALPHA / 2)) * unbiased(se, count)
 
 
 def t_p_value(mean: float, se: float, count: int) -> float:
@@ -49,16 +57,18 @@ def t_p_value(mean: float, se: float, count: int) -> float:
         # Coarse scores can differ by the same step each time. Then t is infinite by accident,
         # and the only evidence is that all signs agree.
         return 0.5 ** (count - 1)
-    return float(2 * stdtr(count - 1, -abs(mean) / _unbiased(se, count)))
+    return float(2 * stdtr(count - 1, -abs(mean) / unbiased(se, count)))
 
 
-def _unbiased(se: float, count: int) -> float:
+def unbiased(se: float, count: int) -> float:
+    """From the bootstrap error to the one that Student's t expects."""
     return se * math.sqrt(count / (count - 1)) if count > 1 else math.nan
 
 
-def interval(units: Floats) -> tuple[float, float]:
+def interval(units: Floats, shared: float = 0) -> tuple[float, float]:
     """Student's 95% interval of the mean."""
-    mean, margin = average(units), t_margin(bootstrap_se(units), len(units))
+    se = widened(bootstrap_se(units), len(units), shared)
+    mean, margin = average(units), t_margin(se, len(units))
     return mean - margin, mean + margin
 
 

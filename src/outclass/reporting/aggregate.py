@@ -13,11 +13,12 @@ from outclass.evaluation import statistics
 from outclass.evaluation.bootstrap import Score, resampled_scores, two_level_se
 from outclass.evaluation.cells import CELL, Cell
 from outclass.evaluation.contrasts import Contrast, pair_cells
-from outclass.evaluation.power import TESTS
+from outclass.evaluation.power import CORRECTED_T, TESTS, fold_overlap
 from outclass.evaluation.statistics import Floats
 from outclass.reporting.tables import make_table
+from outclass.reporting.wording import EXTERNAL
 
-__all__ = ["Contrast", "Scorers", "compare", "summarise"]
+__all__ = ["Contrast", "Scorers", "compare", "size_gain", "summarise"]
 
 Scorers = Callable[[str, str, str, str], tuple[int, Score]]
 """(study, run_key, test_set, metric) to the number of sentences and the run's score on them."""
@@ -36,10 +37,11 @@ class Run(NamedTuple):
     run_key: str
     train_sentences: int
     dev_sentences: int
+    folds: int
 
 
 def summarise(runs: pd.DataFrame, least: float = 0) -> pd.DataFrame:
-    """A row for each cell: its mean over units, bootstrap error and 95% interval.
+    """A row for each cell: its mean over units, standard error and 95% interval.
 
     Values, and so intervals, lie between `least` and 1.
     """
@@ -47,14 +49,17 @@ def summarise(runs: pd.DataFrame, least: float = 0) -> pd.DataFrame:
     for cell, planned in _group(runs).items():
         done = {repeat: run for repeat, run in planned.items() if run.status == "ok"}
         units = statistics.unit_means([run.value for run in done.values()], _units(done, planned))
-        low, high = np.clip(statistics.interval(units), least, 1)
+        se, overlap = statistics.bootstrap_se(units), _overlap(planned)
+        if overlap:
+            se = statistics.unbiased(statistics.widened(se, len(units), overlap), len(units))
+        low, high = np.clip(statistics.interval(units, overlap), least, 1)
         sized = (done or planned).values()
         rows.append(
             cell._asdict()
             | {
                 "n": len(done),
                 "mean": statistics.average(units),
-                "se": statistics.bootstrap_se(units),
+                "se": se,
                 "ci_low": low,
                 "ci_high": high,
                 "planned": len(planned),
@@ -74,7 +79,8 @@ def compare(
 ) -> pd.DataFrame:
     """A row for each pair of cells: the candidate's mean gain on the reference, and its p-value.
 
-    Holm's correction covers all comparisons of one study, metric and test set.
+    Holm's correction covers all comparisons of one study, metric and test set. Cross-validated
+    cells get the corrected resampled t-test, whatever `test` is.
     """
     if test not in TESTS:
         raise InputError(f"unknown statistical test '{test}'. {suggest(test, TESTS)}")
@@ -82,13 +88,13 @@ def compare(
     cells = _group(runs)
     rows = [
         candidate._asdict()
-        | _difference(candidate, cells[candidate], cells[reference], test, resampler)
+        | _difference(candidate, *_sides(cells, candidate, reference), test, resampler)
         | {
             "reference": reference.head,
             "reference_baseline": reference.baseline,
             "reference_recipe": reference.recipe,
             "reference_variant": reference.variant,
-            "test": test,
+            "reference_encoder": reference.encoder,
             "family": "/".join(getattr(candidate, axis) for axis in FAMILY),
             "p_holm": np.nan,
         }
@@ -97,6 +103,39 @@ def compare(
     table = make_table("comparisons", rows)
     table["p_holm"] = table.groupby(FAMILY)["p"].transform(statistics.holm)
     return table
+
+
+def size_gain(smaller: pd.DataFrame, larger: pd.DataFrame) -> tuple[float, float, float]:
+    """The mean gain and its 95% interval, from the runs of one method at two training sizes."""
+    ((cell, few),), (many,) = _group(smaller).items(), _group(larger).values()
+    if larger["partition"].nunique() > 1 or smaller["partition"].nunique() == 1:
+        found = _difference(cell, many, few, "t", None)
+        return found["difference"], found["ci_low"], found["ci_high"]
+    # The whole training set is one sample, and pairs with every partition. Its own noise is
+    # unknown, and taken to be as large as that of one partition.
+    whole = np.mean([run.value for run in many.values() if run.status == "ok"])
+    done = {repeat: whole - run.value for repeat, run in few.items() if run.status == "ok"}
+    gains = statistics.unit_means(list(done.values()), _units(done, few))
+    low, high = np.clip(statistics.interval(gains, shared=1), -1, 1)
+    return statistics.average(gains), low, high
+
+
+def _sides(
+    cells: dict[Cell, dict[Repeat, Run]], candidate: Cell, reference: Cell
+) -> tuple[dict[Repeat, Run], dict[Repeat, Run]]:
+    """Another tool's one set of predictions meets every run of its rival."""
+
+    def side(cell: Cell, rival: Cell) -> dict[Repeat, Run]:
+        runs = cells[cell]
+        if cell.baseline == EXTERNAL and len(runs) == 1 and not _overlap(cells[rival]):
+            return dict.fromkeys(cells[rival], next(iter(runs.values())))
+        return runs
+
+    return side(candidate, reference), side(reference, candidate)
+
+
+def _overlap(*cells: dict[Repeat, Run]) -> float:
+    return fold_overlap(max(run.folds for runs in cells for run in runs.values()))
 
 
 def _group(runs: pd.DataFrame) -> dict[Cell, dict[Repeat, Run]]:
@@ -157,7 +196,9 @@ def _difference(
     reference: dict[Repeat, Run],
     test: str,
     resampler: Resampler | None,
-) -> dict[str, float]:
+) -> dict[str, Any]:
+    if overlap := _overlap(candidate, reference):
+        test, resampler = CORRECTED_T, None
     planned = [repeat for repeat in candidate if repeat in reference]
     pairs = {
         repeat: (candidate[repeat], reference[repeat])
@@ -171,7 +212,7 @@ def _difference(
         resampled = [resampler(cell, *pair) for pair in pairs.values()]
         se = two_level_se(statistics.unit_means(resampled, units))
     else:
-        se = statistics.bootstrap_se(gains)
+        se = statistics.widened(statistics.bootstrap_se(gains), count, overlap)
     if test == "sign-flip":
         p = statistics.sign_flip_test(gains)
     else:
@@ -184,6 +225,7 @@ def _difference(
         "ci_low": low,
         "ci_high": high,
         "p": p,
+        "test": test,
         "planned": len(planned),
         "units": count,
     }

@@ -8,6 +8,7 @@ import pandas as pd
 
 from outclass.evaluation import statistics
 from outclass.evaluation.cells import METHOD
+from outclass.evaluation.power import fold_overlap
 from outclass.reporting import wording
 from outclass.reporting.stored import Part
 from outclass.reporting.wording import Row
@@ -33,7 +34,7 @@ def estimate(part: Part, runs: pd.DataFrame, values: pd.Series, most: float = ma
     unit = "partition" if part.table("runs")["partition"].nunique() > 1 else "seed"
     values = values.dropna()
     units = statistics.unit_means(values.to_numpy(), runs.loc[values.index, unit].tolist())
-    low, high = np.clip(statistics.interval(units), 0, most)
+    low, high = np.clip(statistics.interval(units, fold_overlap(part.folds)), 0, most)
     return Estimate(statistics.average(units), low, high, len(values))
 
 

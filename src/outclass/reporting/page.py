@@ -11,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from outclass.evaluation.power import ALPHA, TESTS
 from outclass.files import write_text
 from outclass.reporting import wording
+from outclass.reporting.browser import browsers
 from outclass.reporting.exports import write_exports
 from outclass.reporting.figures import draw_figures
 from outclass.reporting.figures.style import look
@@ -36,6 +37,7 @@ def draw_report(folder: Path) -> Path:
             "findings": [(part, findings(part)) for part in study.parts()],
             "figures": [figure for figure in figures if figure.part.study.name == study.name],
             "grids": grids[study.name],
+            "browsers": list(browsers(study, folder / "tables")),
         }
         for study in report.studies()
     ]
@@ -52,6 +54,8 @@ def draw_report(folder: Path) -> Path:
             finished=int((runs["status"] == "ok").sum()),
             test=TESTS.get(report.about.test, report.about.test),
             alpha=ALPHA,
+            cross_validated=list(runs.loc[runs["folds"] > 0, "dataset"].unique()),
+            fixed_splits=runs.empty or (runs["folds"] == 0).any(),
         )
     )
     page = folder / "index.html"
@@ -81,6 +85,7 @@ def _environment(folder: Path, export_stems: Mapping[str, str]) -> Environment:
         embedded=embedded,
         colour=lambda head: look(head).color,
         counted=wording.counted,
+        listed=wording.listed,
         metric_name=wording.metric_name,
     )
     return environment

@@ -11,7 +11,7 @@ from outclass.evaluation.cells import CLEAN
 from outclass.reporting.about import FILE_NAME, About, AboutDataset, AboutStudy, read_about
 from outclass.reporting.robustness import perturbed_sets
 from outclass.reporting.tables import REBUILD, SCHEMAS, read_table
-from outclass.reporting.wording import Naming, sorted_sizes
+from outclass.reporting.wording import Naming, trained_sizes
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,11 @@ class Part:
         table = self.study.table(name)
         return table[table["dataset"] == self.dataset]
 
+    @property
+    def folds(self) -> int:
+        """The k of k-fold cross-validation, or 0 with a fixed test set."""
+        return int(self.table("runs")["folds"].to_numpy().max(initial=0))
+
     def clean(self, name: str) -> pd.DataFrame:
         """The rows for the clean test set."""
         table = self.table(name)
@@ -85,7 +90,7 @@ class Part:
 
 
 def at_largest_size(table: pd.DataFrame) -> pd.DataFrame:
-    return table[table["size"].isin(sorted_sizes(table["size"])[-1:])]
+    return table[table["size"].isin(trained_sizes(table)[-1:])]
 
 
 def read_report(folder: Path) -> Report:

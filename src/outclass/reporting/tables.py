@@ -76,6 +76,8 @@ SCHEMAS = {
         | _TRAILING
         | _typed(str, "reference_baseline", "reference_recipe", "reference_variant")
         | {"test": str, "family": str, "planned": int, "units": int}
+        | {"reference_encoder": str},
+        added={"reference_encoder": ""},
     ),
     "robustness": Schema(
         _LEADING

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,8 @@ Row = Any  # one of a table's `itertuples()`
 
 ABSENT = "–"
 DEMONSTRATION = "demonstration corpus, not evidence"
+EXTERNAL = "external"  # the baseline of another tool's predictions
+MOST_LISTED = 8
 AXES = ("baseline", "recipe", "encoder", "entity_share")
 
 
@@ -36,6 +38,22 @@ def p_value(p: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Sequence[str]) -> str:
+    if len(names) > MOST_LISTED:
+        names = [*names[: MOST_LISTED - 1], f"{len(names) - MOST_LISTED + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def between(counts: pd.Series, noun: str) -> str:
+    """Either "5 runs" or, where the counts differ, "3 to 5 runs"."""
+    fewest, most = counts.min(), counts.max()
+    return ("" if fewest == most else f"{fewest:,} to ") + counted(most, noun)
+
+
+def training_sentences(size: str) -> str:
+    return f"{size} training sentence{'' if size == '1' else 's'}"
 
 
 def completed(row: Row, noun: str) -> str:
@@ -63,6 +81,16 @@ def sources(test_sets: pd.DataFrame) -> str:
 
 def sorted_sizes(sizes: Iterable[str]) -> list[str]:
     return sorted(set(sizes), key=lambda size: int(size) if size.isdecimal() else math.inf)
+
+
+def trained(cells: pd.DataFrame) -> pd.DataFrame:
+    """Without other tools' predictions, unless there is nothing else."""
+    own = cells[cells["baseline"] != EXTERNAL]
+    return cells if own.empty else own
+
+
+def trained_sizes(cells: pd.DataFrame) -> list[str]:
+    return sorted_sizes(trained(cells)["size"])
 
 
 def sorted_groups(groups: Iterable[str]) -> list[str]:
@@ -94,7 +122,7 @@ class Naming:
     @classmethod
     def of(cls, cells: pd.DataFrame, substitutes: Mapping[str, str]) -> "Naming":
         """Substitutes go into `common`, which every table and figure shows."""
-        values = {axis: cells[axis].unique() for axis in AXES}
+        values = {axis: trained(cells)[axis].unique() for axis in AXES}
         constant = {axis: found[0] for axis, found in values.items() if len(found) == 1}
         common = ", ".join(axis_name(axis, value) for axis, value in constant.items() if value)
         for baseline in values["baseline"]:
@@ -103,12 +131,18 @@ class Naming:
         return cls(tuple(axis for axis in AXES if axis not in constant), common)
 
     def method(self, row: Row, omit: Iterable[str] = ()) -> str:
+        if row.baseline == EXTERNAL:
+            return f"{row.head} ({EXTERNAL})"
         details = [
             axis_name(axis, getattr(row, axis)) if axis == "entity_share" else getattr(row, axis)
             for axis in ("variant", *self.varying)
             if axis not in omit and getattr(row, axis)
         ]
         return f"{row.head} ({', '.join(details)})" if details else str(row.head)
+
+    def beside(self, row: Row, size: str) -> str:
+        """The method among others of one `size`, which another tool need not share."""
+        return self.method(row) + ("" if row.size == size else f", trained on {row.size} sentences")
 
     def reference(self, comparison: Row, omit: Iterable[str] = ()) -> str:
         return self.method(
@@ -117,6 +151,7 @@ class Naming:
                 baseline=comparison.reference_baseline,
                 recipe=comparison.reference_recipe,
                 variant=comparison.reference_variant,
+                encoder=comparison.reference_encoder or comparison.encoder,
             ),
             omit,
         )

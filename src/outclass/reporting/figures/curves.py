@@ -20,24 +20,29 @@ CLOSEST_TICKS = 0.13  # of the axis; labels any closer are turned
 def learning_curves(study: Study) -> Iterator[Plot]:
     for part in study.parts():
         cells, metrics = plotted_scores(part)
-        if metrics and cells["size"].nunique() > 1 and not has_shares(cells):
+        if metrics and len(wording.trained_sizes(cells)) > 1 and not has_shares(cells):
             yield _draw(part, cells, metrics)
 
 
 def _draw(part: Part, cells: pd.DataFrame, metrics: list[str]) -> Plot:
-    row_axes = series.splitting_axes(cells)
-    rows = series.split(cells, row_axes)
     positions = _positions(cells)
+    trained = wording.trained(cells)
+    tools = cells.drop(index=trained.index)
+    row_axes = series.splitting_axes(trained)
+    rows = series.split(trained, row_axes)
     figure = titled_figure(part, len(metrics), height=0.9 + 3.0 * len(rows))
     grid = figure.subplots(len(rows), len(metrics), sharey=True, squeeze=False)
     legend: dict[str, Line2D] = {}
-    dashes = series.styles(cells, row_axes)
+    dashes = series.styles(trained, row_axes)
     for panels, row in zip(grid, rows, strict=True):
         for panel, metric in zip(panels, metrics, strict=True):
             for line in series.split(row[row["metric"] == metric], ["head", *series.SERIES_AXES]):
                 name = part.naming.method(next(line.itertuples()), omit=row_axes)
                 placed = line.assign(x=line["size"].map(positions))
                 legend[name] = draw_band(panel, placed, dashes[line.index[0]])
+            for tool in series.split(tools[tools["metric"] == metric], ["head"]):
+                name = part.naming.method(next(tool.itertuples()))
+                legend[name] = _draw_tool(panel, tool.assign(x=tool["size"].map(positions)))
             _label_sizes(panel, positions)
             panel.set_ylabel(f"{wording.capitalised(wording.metric_name(metric))} (%)")
             panel.tick_params(labelleft=True)
@@ -66,6 +71,14 @@ def draw_band(panel: Axes, line: pd.DataFrame, dash: int) -> Line2D:
     # A band needs two neighbouring intervals; this also shows one that stands alone.
     panel.vlines(x, 100 * low, 100 * high, color=colour, alpha=0.35, linewidth=1)
     return panel.plot(x, 100 * mean, color=colour, marker=marker, linestyle=LINE_STYLES[dash])[0]
+
+
+def _draw_tool(panel: Axes, cells: pd.DataFrame) -> Line2D:
+    """Another tool's one score is a level to reach, with a marker where its size is known."""
+    line = draw_band(panel, cells, dash=LINE_STYLES.index("dotted"))
+    if len(cells) == 1:
+        panel.axhline(100 * cells["mean"].iloc[0], color=line.get_color(), linestyle="dotted")
+    return line
 
 
 def _label_sizes(panel: Axes, positions: dict[str, int]) -> None:

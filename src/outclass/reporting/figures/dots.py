@@ -16,20 +16,20 @@ LABEL_CHARACTERS = 44
 def dot_plots(study: Study) -> Iterator[Plot]:
     for part in study.parts():
         cells, metrics = plotted_scores(part)
-        if metrics and cells["size"].nunique() == 1 and not has_shares(cells):
+        if metrics and len(wording.trained_sizes(cells)) == 1 and not has_shares(cells):
             yield _draw(part, cells, metrics)
 
 
 def _draw(part: Part, cells: pd.DataFrame, metrics: list[str]) -> Plot:
-    names = list(dict.fromkeys(part.naming.method(cell) for cell in cells.itertuples()))
+    (size,) = wording.trained_sizes(cells)
+    names = list(dict.fromkeys(part.naming.beside(cell, size) for cell in cells.itertuples()))
     labels = [fill(name, LABEL_CHARACTERS) for name in names]
     text_lines = max(label.count("\n") + 1 for label in labels)
-    size = cells["size"].iloc[0]
     figure = titled_figure(part, len(metrics), 1.3 + len(names) * (0.15 + 0.16 * text_lines))
     panels = figure.subplots(1, len(metrics), sharex=True, sharey=True, squeeze=False)[0]
     for panel, metric in zip(panels, metrics, strict=True):
         for cell in cells[cells["metric"] == metric].itertuples():
-            y, (colour, marker) = names.index(part.naming.method(cell)), look(cell.head)
+            y, (colour, marker) = names.index(part.naming.beside(cell, size)), look(cell.head)
             panel.plot([100 * cell.ci_low, 100 * cell.ci_high], [y, y], color=colour)
             panel.plot(100 * cell.mean, y, color=colour, marker=marker, markersize=7)
             if not cell.n:

@@ -12,6 +12,7 @@ from outclass.reporting.views.problems import failure_grids, remark_grids, skipp
 from outclass.reporting.views.robustness import example_grids, robustness_grids
 from outclass.reporting.views.scores import score_grids
 from outclass.reporting.views.timings import timing_grids
+from outclass.reporting.views.tuning import tuning_grids
 from outclass.reporting.views.unseen import unseen_grids
 
 STUDY_VIEWS: list[Callable[[Study], Iterable[Grid]]] = [
@@ -23,6 +24,7 @@ STUDY_VIEWS: list[Callable[[Study], Iterable[Grid]]] = [
     confusion_grids,
     class_grids,
     label_grids,
+    tuning_grids,
     timing_grids,
 ]
 CORPUS_VIEWS: list[Callable[[Report], Iterable[Grid]]] = [corpus_grids, distribution_grids]

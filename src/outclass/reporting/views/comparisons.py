@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from outclass.evaluation.cells import CLEAN, METHOD
 from outclass.reporting import wording
-from outclass.reporting.findings import outcome
+from outclass.reporting.standings import outcome
 from outclass.reporting.stored import Part, Study
 from outclass.reporting.views.grid import Entry, Grid, changes
 from outclass.reporting.wording import Row
 
+CORRECTED = "Intervals and p-values are from Nadeau and Bengio's corrected resampled t-test."
 HEADER = [
     *("Candidate", "Reference", "Sentences", "Pairs", "Difference", "95% interval"),
     *("p", "Corrected p", "Candidate is"),
@@ -25,7 +26,7 @@ def comparison_grids(study: Study) -> Iterator[Grid]:
             name = wording.metric_name(metric)
             where = part.dataset if test_set in CLEAN else f"{part.dataset}, {test_set}"
             family = wording.counted(family_sizes[ordered[0].family], "tested comparison")
-            one_size = part.table("summary")["size"].nunique() == 1
+            one_size = len(wording.trained_sizes(part.table("summary"))) == 1
             beside_scores = one_size and len(against_reference(part, test_set, metric)) == len(
                 group
             )
@@ -36,6 +37,7 @@ def comparison_grids(study: Study) -> Iterator[Grid]:
                 caption=(
                     "Candidate minus reference in points, with uncorrected 95% intervals. "
                     f"Holm's correction covers this study's {family} of {name} on this test set."
+                    + (f" {CORRECTED}" if part.folds else "")
                 ),
                 text_columns=2,
                 breaks=changes(row.size for row in ordered),
@@ -52,12 +54,14 @@ def method_of(row: Row) -> tuple[str, ...]:
 def against_reference(part: Part, test_set: str, metric: str) -> dict[tuple[str, ...], Row]:
     """In a study of one size, each method's comparison with its own baseline's reference head."""
     table = part.table("comparisons")
+    alike = (table["reference_baseline"] == table["baseline"]) & (
+        table["reference_recipe"] == table["recipe"]
+    )
     table = table[
         (table["test_set"] == test_set)
         & (table["metric"] == metric)
         & (table["reference"] == part.study.about.reference)
-        & (table["reference_baseline"] == table["baseline"])
-        & (table["reference_recipe"] == table["recipe"])
+        & (alike | (table["baseline"] == wording.EXTERNAL))
     ]
     found: dict[tuple[str, ...], Row] = {}
     for row in table.itertuples():

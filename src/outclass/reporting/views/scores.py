@@ -11,8 +11,9 @@ import pandas as pd
 from outclass.evaluation.cells import CELL, CLEAN, METHOD
 from outclass.reporting import wording
 from outclass.reporting.stored import Part, Study
-from outclass.reporting.views.comparisons import against_reference, method_of
+from outclass.reporting.views.comparisons import CORRECTED, against_reference, method_of
 from outclass.reporting.views.grid import Entry, Grid, changes
+from outclass.reporting.views.tuning import tuning_effort
 from outclass.reporting.wording import Row
 
 BLOCK = ["entity_share", "recipe"]  # methods are rivals within a block and a size
@@ -35,27 +36,36 @@ def _remarks(part: Part) -> pd.DataFrame:
 
 def _grid(part: Part, cells: pd.DataFrame, test_set: str, metric: str) -> Grid:
     sizes = wording.sorted_sizes(cells["size"])
-    same_runs = cells["planned"].nunique() == 1
-    one_size = len(sizes) == 1
+    trained = wording.trained(cells)
+    same_runs = trained["planned"].nunique() == 1
+    one_size = trained["size"].nunique() == 1
     gains = against_reference(part, test_set, metric) if one_size else {}
-    header, caption = ["Head / sentences", *sizes], _caption(cells, test_set)
+    header, caption = ["Head / sentences", *sizes], _caption(part, trained, test_set)
     if one_size:
         name = wording.capitalised(wording.metric_name(metric))
         header = ["Head", name, "95% interval", *(GAIN if gains else [])]
     if gains:
         caption += " Differences are paired and in points; their p-values have Holm's correction."
+    if part.folds:
+        caption += f" {CORRECTED}"
+    if len(trained) < len(cells):
+        caption += " External rows score another tool's predictions, and are not ranked."
     rows, blocks = [], []
-    for block, rivals in cells.assign(place=_places(cells)).groupby(BLOCK, sort=False):
-        for _, curve in rivals.groupby([*METHOD, "encoder"], sort=False):
-            found = list(curve.itertuples())
-            scores = {cell.size: _score(cell, same_runs, not one_size) for cell in found}
-            row = [Entry(part.naming.method(found[0]), head=found[0].head)]
-            row += [scores.get(size, Entry("")) for size in sizes]
+    row_axes = [*METHOD, "encoder", *(["size"] if one_size else [])]
+    for block, rivals in cells.assign(place=_places(trained)).groupby(BLOCK, sort=False):
+        for _, curve in rivals.groupby(row_axes, sort=False):
+            first = next(curve.itertuples())
+            scores = {c.size: _score(c, same_runs, not one_size) for c in curve.itertuples()}
             if one_size:
-                row.append(Entry(wording.interval(found[0]) or wording.ABSENT))
+                name = part.naming.beside(first, trained["size"].iloc[0])
+                row = [scores[first.size], Entry(wording.interval(first) or wording.ABSENT)]
+            else:
+                name = part.naming.method(first)
+                row = [scores.get(size, Entry("")) for size in sizes]
             if gains:
-                row += _gain(gains.get(method_of(found[0])))
-            rows.append(row)
+                gain = gains.get(method_of(first))
+                row += _gain(part, gain if gain and gain.size == first.size else None)
+            rows.append([Entry(name, head=first.head), *row])
             blocks.append(block)
     where = part.dataset if test_set in CLEAN else f"{part.dataset}, {test_set}"
     return Grid(
@@ -71,13 +81,16 @@ def _grid(part: Part, cells: pd.DataFrame, test_set: str, metric: str) -> Grid:
     )
 
 
-def _gain(comparison: Row | None) -> list[Entry]:
+def _gain(part: Part, comparison: Row | None) -> list[Entry]:
     if comparison is None:
         return [Entry("")] * len(GAIN)
     variant = comparison.reference_variant
+    against = comparison.reference + (f" ({variant})" if variant else "")
+    if comparison.baseline == wording.EXTERNAL:
+        against = part.naming.reference(comparison)
     lost = wording.completed(comparison, "pair") if comparison.n < comparison.planned else ""
     return [
-        Entry(comparison.reference + (f" ({variant})" if variant else "")),
+        Entry(against),
         Entry(wording.points(comparison.difference, signed=True), warning=lost),
         Entry(wording.p_value(comparison.p_holm)),
     ]
@@ -89,17 +102,24 @@ def _places(cells: pd.DataFrame) -> pd.Series:
     return rivals.rank(method="dense", ascending=False).where(rivals.transform("nunique") > 1)
 
 
-def _caption(cells: pd.DataFrame, test_set: str) -> str:
-    fewest, most = cells["planned"].min(), cells["planned"].max()
-    runs = ("" if fewest == most else f"{fewest} to ") + wording.counted(most, "run")
+def _caption(part: Part, cells: pd.DataFrame, test_set: str) -> str:
+    runs = wording.between(cells["planned"], "run")
+    where, errors = f"the {test_set} set", "bootstrap"
+    if part.folds:
+        errors = "corrected"
+        if test_set in CLEAN:
+            where = f"the held-out folds of {part.folds}-fold cross-validation"
     size, *others = cells["size"].unique()
     sized = "by number of" if others else f"with {size}"
     caption = (
-        f"Means of {runs} on the {test_set} set in percent, {sized} training sentences. "
-        "Subscripts are bootstrap standard errors. Among methods of one size, entity share and "
+        f"Means of {runs} on {where} in percent, {sized} training sentences. "
+        f"Subscripts are {errors} standard errors. Among methods of one size, entity share and "
         "recipe, the highest mean is bold and the second underlined; neither is a proven lead."
     )
-    if dev := cells["dev_sentences"].max():
+    tuning = part.table("tuning")
+    if not tuning.empty:
+        caption += f" {tuning_effort(tuning)}"
+    if (dev := cells["dev_sentences"].max()) > max(tuning["dev_sentences"], default=0):
         caption += f" Training also used up to {wording.counted(dev, 'dev sentence')}."
     return caption
 
