@@ -3,6 +3,7 @@
 
 include: "rules/common.smk"
 include: "rules/data.smk"
+include: "rules/robustness.smk"
 include: "rules/train.smk"
 include: "rules/aggregate.smk"
 include: "rules/report.smk"

@@ -18,6 +18,7 @@ studies:
     reference: softmax
     sizes: [15, 45]
     partitions: 3
+    robustness: {engine: builtin, transformations: [typos]}
     training: {epochs: 6, batch_size: 8, lr: 3e-4, head_lr: 1e-2}
 
   relations:

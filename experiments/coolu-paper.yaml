@@ -11,10 +11,11 @@ datasets:
 
 studies:
   spanner:
-    description: Tables 2, 3, 6 and 7, and Figure 3.
+    description: Tables 2, 3, 4, 6 and 7, and Figure 3.
     datasets: [conll2003]
     baselines: [spanner]
     heads: [softmax, oecc, coolu, expected-f1, npair-softmax, adb]
+    robustness: {engine: textflint}
     <<: &as-in-the-paper
       compare: [[coolu, oecc]]
       recipe: [published, tuned]
@@ -30,10 +31,11 @@ studies:
     <<: *as-in-the-paper
 
   a-gcn:
-    description: Tables 2 and 6.
+    description: Tables 2, 4 and 6.
     datasets: [semeval2010-task8]
     baselines: [a-gcn]
     heads: [softmax, oecc, coolu, expected-f1, adb]
+    robustness: {engine: textflint}
     <<: *as-in-the-paper
 
   tamm:

@@ -4,7 +4,7 @@ TABLES = WORK.report / "tables"
 rule tables:
     input:
         [WORK.manifest(name) for name in WORK.bundle_names],
-        [layout.dataset_file(dataset) for dataset in WORK.plan.datasets.values()],
+        WORK.described,
     output:
         runs=TABLES / "runs.csv",
         summary=TABLES / "summary.csv",

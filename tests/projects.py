@@ -10,9 +10,9 @@ import yaml
 
 from outclass.experiment.grid import read_plan
 from outclass.reporting.page import draw_report
-from outclass.workflow import inputs
 from outclass.workflow.aggregate import aggregate
 from outclass.workflow.execute import run_bundle
+from outclass.workflow.preparation import prepare_missing
 from outclass.workflow.work import Work
 
 ROOT = Path(__file__).parents[1]
@@ -42,7 +42,7 @@ class Project:
         self.file.write_text(yaml.safe_dump(experiment, sort_keys=False))
         return self
 
-    def shrink(self, experiment, stand_ins, partitions=2):
+    def shrink(self, experiment, stand_ins, partitions=2, test_size=12):
         """A ready experiment's own studies, on sample corpora and the toy encoder."""
         content = yaml.safe_load((ROOT / "experiments" / experiment).read_text())
         content |= {"name": "trial", "encoder": str(self.encoder)}
@@ -50,12 +50,14 @@ class Project:
             content["datasets"][name] = stand_ins.get(name, content["datasets"][name])
         for study in content["studies"].values():
             study.pop("encoder", None)
+            if "robustness" in study:  # TextFlint has its own tests
+                study["robustness"] = "builtin"
             study["datasets"] = [name for name in study["datasets"] if name in stand_ins]
             study["sizes"] = [16, 24][: len(study.get("sizes", [0]))]
             study |= {
                 "partitions": partitions,
                 "training": {"epochs": 1, "dev_size": 12},
-                "test_size": 12,
+                "test_size": test_size,
             }
         self.file.write_text(yaml.safe_dump(content, sort_keys=False))
         return self
@@ -76,7 +78,7 @@ class Project:
     def work(self, page=False):
         """The workflow's steps without Snakemake and its processes. Returns the runs it made."""
         work = Work(self.file)
-        inputs.prepare_missing(work.plan, work.inputs)
+        prepare_missing(work.preparations, work.inputs)
         for name, bundle in work.fresh.items():
             bundle.write(file := self.folder / "results" / f"{name}.json")
             run_bundle(file, file.with_suffix(".done"))

@@ -16,7 +16,8 @@ def run(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List the jobs and stop.")] = False,
 ) -> None:
     """Train what the experiment lacks, and write reports/NAME/index.html."""
-    from outclass.workflow import inputs, launch
+    from outclass.workflow import launch
+    from outclass.workflow.preparation import prepare_missing
     from outclass.workflow.work import Work
 
     file = launch.find_experiment(file)
@@ -28,7 +29,8 @@ def run(
         launch.snakemake(file, [*arguments, "--dry-run", "--quiet", "rules"])
 
     # The rules would fetch these too, but here a fault is one short message, before any job.
-    inputs.prepare_missing(work.plan, work.inputs)
+    fetched = (path for path in work.inputs if not work.preparations[path].needs)
+    prepare_missing(work.preparations, fetched)
     total, left = len(work.plan.runs), sum(len(bundle.jobs) for bundle in work.fresh.values())
     typer.echo(f"{total - left} of {total} runs are stored. Report: {work.report / 'index.html'}")
     launch.snakemake(file, [*arguments, "--quiet", "rules", "host", "progress"])

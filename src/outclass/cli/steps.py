@@ -10,9 +10,16 @@ app = typer.Typer(rich_markup_mode=None)
 @app.command()
 def prepare(experiment: Path, target: Path) -> None:
     from outclass.experiment.grid import read_plan
-    from outclass.workflow import inputs
+    from outclass.workflow.preparation import preparations
 
-    inputs.prepare(read_plan(experiment), target)
+    preparations(read_plan(experiment))[target].make(target)
+
+
+@app.command()
+def textflint() -> None:
+    from outclass.robustness import build_environment
+
+    build_environment()
 
 
 @app.command()

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
+import numpy as np
+
 from outclass.data.hiding import as_universum
 from outclass.data.labels import UNIVERSUM
 from outclass.data.records import Dataset, Sentence
@@ -44,3 +46,11 @@ def measure(
         if scores.geometry.regions is not None:
             measured["picture"] = picture(scores.geometry, scores.labels)
     return measured
+
+
+def score_subset(
+    dataset: Dataset, gold: Sequence[Sentence], scores: Scores, chosen: Sequence[int]
+) -> dict[str, float]:
+    """The official scores on the `chosen` sentences alone."""
+    counts = count(dataset.metric, dataset.universum, gold, decode(gold, scores))
+    return counts.overall(np.isin(np.arange(len(gold)), chosen))

@@ -51,7 +51,7 @@ class Scores:
 
     def rows_by_sentence(self, count: int) -> list[np.ndarray]:
         bounds = np.searchsorted(self.where[:, 0], np.arange(1, count))
-        return np.split(np.arange(len(self.where)), bounds)
+        return np.split(np.arange(len(self.where)), bounds)[:count]
 
 
 def gold_labels(sentences: Sequence[Sentence], where: np.ndarray, labels: Labels) -> np.ndarray:

@@ -47,7 +47,10 @@ class Estimator:
 
     def _scored(self, run: Run) -> int:
         available = self.plan.datasets[run.dataset].sentences
-        return sum(one.size or available[one.split] for one in run.evaluations)
+        return sum(
+            one.own.sentences if one.own else one.size or available[one.split]
+            for one in run.evaluations
+        )
 
     def _training(self, run: Run) -> float:
         training = run.spec.setup.training

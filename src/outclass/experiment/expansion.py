@@ -1,10 +1,12 @@
 """One study's runs on one dataset."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import product
 
 from outclass.data.parser import PARSER
+from outclass.errors import InputError
 from outclass.experiment.choices import Choice
 from outclass.experiment.plan import Axes, Entry, Plan
 from outclass.experiment.pretrained import Pretrained
@@ -13,6 +15,7 @@ from outclass.experiment.samples import Sample, Sampler
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import Setup, resolve
 from outclass.methods.training import RecipeName
+from outclass.robustness import choose
 
 
 class Expansion:
@@ -20,11 +23,25 @@ class Expansion:
         self.plan, self.name, self.sampler, self.encoder = plan, name, sampler, encoder
         self.study, self.dataset = plan.experiment.studies[name], sampler.dataset
         self.skip = partial(plan.skip, name)
+        self.evaluations = tuple(self._evaluations())
+
+    def _evaluations(self) -> Iterator[EvaluationSet]:
+        """The clean set comes first."""
         available = self.dataset.sentences[self.study.evaluate_on]
-        limit = self.study.test_size or plan.experiment.test_size or available
-        self.evaluations = (
-            EvaluationSet(self.study.evaluate_on, limit if limit < available else None),
-        )
+        limit = self.study.test_size or self.plan.experiment.test_size or available
+        yield (clean := EvaluationSet(self.study.evaluate_on, limit if limit < available else None))
+        own_sets = self.plan.own_sets[self.dataset.name]
+        if self.study.robustness:
+            suitable, refused = choose(self.study.robustness, self.dataset)
+            for name, reason in refused.items():
+                self.skip(f"{name} on {self.dataset.name}", reason)
+            if twice := {one.name for one in suitable} & {one.name for one in own_sets}:
+                raise InputError(
+                    f"the test set '{min(twice)}' has a transformation's name. Rename it."
+                )
+            yield from (replace(clean, perturbation=one) for one in suitable)
+        if clean.split == "test":
+            yield from (EvaluationSet(own=one) for one in own_sets)
 
     def add_runs(self) -> None:
         if not self.dataset.sentences[self.study.evaluate_on]:

@@ -1,17 +1,21 @@
 """From an experiment file to its plan. Nothing is downloaded, trained or written."""
 
 import math
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from outclass.data.datasets import describe_dataset
+from outclass.data.datasets import DatasetInfo, describe_dataset, read_test_set
+from outclass.data.storage import encode_sentences
 from outclass.errors import InputError, suggest
 from outclass.experiment.expansion import Expansion
 from outclass.experiment.plan import Plan
 from outclass.experiment.pretrained import identify
+from outclass.experiment.runs import OwnSet
 from outclass.experiment.samples import Sampler
-from outclass.experiment.schema import Experiment, Study
+from outclass.experiment.schema import DatasetEntry, Experiment, Study
 from outclass.experiment.yaml_file import YamlFile
+from outclass.files import digest
 
 MOST_RUNS = 200_000
 
@@ -64,5 +68,12 @@ def _describe_datasets(plan: Plan, file: YamlFile) -> None:
             continue
         try:
             plan.datasets[name] = describe_dataset(name, options)
+            plan.own_sets[name] = list(_own_sets(plan.datasets[name], options))
         except InputError as error:
             raise file.error(str(error), ["datasets", name]) from None
+
+
+def _own_sets(dataset: DatasetInfo, options: DatasetEntry) -> Iterator[OwnSet]:
+    for name, path in options.test_sets.items():
+        sentences = read_test_set(dataset, path)
+        yield OwnSet(name, path, digest(encode_sentences(sentences).decode()), len(sentences))

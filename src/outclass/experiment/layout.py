@@ -4,18 +4,25 @@ from pathlib import Path
 
 from outclass.data.datasets import DatasetInfo
 from outclass.experiment.pretrained import Pretrained
+from outclass.experiment.runs import EvaluationSet
 from outclass.files import digest
 
 RESULTS = Path("results")
 REPORTS = Path("reports")
 DOWNLOADS = RESULTS / "downloads"
 DATASETS = RESULTS / "datasets"
+TEST_SETS = RESULTS / "test-sets"
 ENCODERS = RESULTS / "encoders"
 LOGS = RESULTS / "logs"
 
 
 def dataset_file(dataset: DatasetInfo, parser: str | None = None) -> Path:
     return DATASETS / ".".join(filter(None, (dataset.digest, parser, "json")))
+
+
+def further_set_file(data: str, evaluation: EvaluationSet, parser: str | None = None) -> Path:
+    """For a set that is no split of the dataset with the digest `data`."""
+    return TEST_SETS / ".".join(filter(None, (digest([data, evaluation.key]), parser, "json")))
 
 
 def encoder_file(encoder: Pretrained) -> Path:

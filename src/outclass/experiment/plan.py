@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from outclass.data.datasets import DatasetInfo
-from outclass.experiment.runs import EvaluationSet, Run
+from outclass.experiment.runs import EvaluationSet, OwnSet, Run
 from outclass.experiment.schema import Experiment
 
 
@@ -42,6 +42,7 @@ class Skipped(NamedTuple):
 class Plan:
     experiment: Experiment
     datasets: dict[str, DatasetInfo] = field(default_factory=dict)
+    own_sets: dict[str, list[OwnSet]] = field(default_factory=dict)  # by dataset
     absent: dict[str, str] = field(default_factory=dict)  # optional datasets, and why
     runs: dict[str, Run] = field(default_factory=dict)
     entries: list[Entry] = field(default_factory=list)
@@ -51,7 +52,9 @@ class Plan:
         """Add the run, or add its wishes to the one with the same key. Members come first."""
         run.members = [self.include(member) for member in run.members]
         shared = self.runs.setdefault(run.key, run)
-        shared.evaluations += [one for one in run.evaluations if one not in shared.evaluations]
+        if shared is not run:
+            wanted = (*shared.evaluations, *run.evaluations)
+            shared.evaluations = list({one.key: one for one in wanted}.values())
         shared.keep_weights |= run.keep_weights
         return shared
 

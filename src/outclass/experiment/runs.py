@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Literal
 
+from outclass.data.parser import PARSER
 from outclass.experiment.pretrained import Pretrained
 from outclass.files import digest
+from outclass.methods.registry import baseline_spec
 from outclass.methods.setup import Setup
+from outclass.robustness import Perturbation
 from outclass.settings import Settings
 
 
@@ -39,19 +43,43 @@ class RunSpec(Settings):
 
 
 @dataclass(frozen=True)
+class OwnSet:
+    """A further test file that the user names."""
+
+    name: str
+    path: Path
+    digest: str
+    sentences: int
+
+
+@dataclass(frozen=True)
 class EvaluationSet:
-    """Sentences that a run is scored on: a split, or a fixed sample of it."""
+    """A split or a fixed sample of it, perhaps perturbed; or else a file of the user's."""
 
     split: Literal["test", "dev"] = "test"
     size: int | None = None
+    perturbation: Perturbation | None = None
+    own: OwnSet | None = None
 
     @property
     def name(self) -> str:
-        return self.split
+        other = self.own or self.perturbation
+        return other.name if other else self.split
 
     @property
     def key(self) -> str:
-        return f"{self.split}-{self.size}" if self.size else self.split
+        if self.own:
+            return f"own-{self.own.digest}"
+        clean = f"{self.split}-{self.size}" if self.size else self.split
+        return f"{clean}-{self.name}-{self.perturbation.key}" if self.perturbation else clean
+
+    @property
+    def is_split(self) -> bool:
+        return not (self.own or self.perturbation)
+
+    @property
+    def clean(self) -> "EvaluationSet":
+        return EvaluationSet(self.split, self.size)
 
 
 @dataclass
@@ -68,6 +96,11 @@ class Run:
     @property
     def key(self) -> str:
         return self.spec.key
+
+    @property
+    def test_set_parser(self) -> str | None:
+        """Further test sets are parsed even if the dataset came with parses."""
+        return PARSER if baseline_spec(self.spec.setup.baseline.name).needs_parse else None
 
     @property
     def name(self) -> str:

@@ -16,12 +16,14 @@ from pydantic import (
 
 from outclass.data.datasets import DatasetOptions
 from outclass.errors import suggest
+from outclass.evaluation.cells import CLEAN
 from outclass.experiment.choices import Choice, read_choices
 from outclass.experiment.fields import Members, Name, Repeats, Several, Size
 from outclass.experiment.pretrained import DEFAULT_ENCODER
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.training import RecipeName, Training
-from outclass.settings import Settings, folder_of
+from outclass.robustness import Robustness
+from outclass.settings import LocalFile, Settings, folder_of
 
 
 def _folder_or_name(encoder: str, info: ValidationInfo) -> str:
@@ -37,9 +39,20 @@ def _head_alone(side: Any) -> Any:
     return {"head": side} if isinstance(side, str) else side
 
 
+def _engine_alone(entry: Any) -> Any:
+    """A bare `robustness:` asks for the defaults."""
+    return {"engine": entry} if isinstance(entry, str) else entry or {}
+
+
 def _pair(entry: Any) -> Any:
     is_pair = isinstance(entry, list) and len(entry) == 2
     return {"candidate": entry[0], "reference": entry[1]} if is_pair else entry
+
+
+def _not_a_split(name: str) -> str:
+    if name in CLEAN:
+        raise ValueError(f"'{name}' names a split. Call this test set something else.")
+    return name
 
 
 Encoder = Annotated[str, Field(min_length=1), AfterValidator(_folder_or_name)]
@@ -47,6 +60,7 @@ Encoder = Annotated[str, Field(min_length=1), AfterValidator(_folder_or_name)]
 
 class DatasetEntry(DatasetOptions):
     encoder: Encoder | None = None
+    test_sets: dict[Annotated[Name, AfterValidator(_not_a_split)], LocalFile] = {}
     optional: bool = False  # if its files are absent, leave it out and say so
 
 
@@ -75,6 +89,7 @@ class Study(Settings):
     seeds: Repeats = 1
     entity_share: Several[Annotated[float, Field(gt=0, lt=1)] | None] = [None]
     ensemble: Members = 1
+    robustness: Annotated[Robustness | None, BeforeValidator(_engine_alone)] = None
     hide: Several[str] | None = None
     training: Training = Training()
     encoder: Encoder | None = None

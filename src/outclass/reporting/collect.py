@@ -2,13 +2,11 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from outclass.data.records import Dataset
 from outclass.evaluation.confusion import derived_probabilities
-from outclass.evaluation.distribution import describe_labels
 from outclass.evaluation.metrics import main_metric
 from outclass.experiment.design import contrasts, notes, statistical_warnings, substitutes
 from outclass.experiment.plan import Axes, Entry, Plan
@@ -16,6 +14,7 @@ from outclass.experiment.store import Store
 from outclass.files import atomic
 from outclass.reporting.about import About, AboutDataset, AboutStudy, write_about
 from outclass.reporting.aggregate import Scorers, compare, summarise
+from outclass.reporting.robustness import robustness_table
 from outclass.reporting.tables import make_table, write_table
 
 Row = dict[str, Any]
@@ -23,9 +22,7 @@ Rows = Iterator[tuple[str, Row]]  # each with the name of its table
 _PICTURED_SIZE = 100  # sentences, as in the AUC paper's Figure 1
 
 
-def write_tables(
-    plan: Plan, store: Store, datasets: Mapping[str, Dataset], folder: Path, scorers: Scorers
-) -> None:
+def write_tables(plan: Plan, store: Store, data_rows: Rows, folder: Path, scorers: Scorers) -> None:
     """Replace `folder`. Runs without results are rows too."""
     rows: dict[str, list[Row]] = defaultdict(list)
     provenance: dict[str, set[str]] = defaultdict(set)
@@ -45,14 +42,18 @@ def write_tables(
             facts = made["versions"] | {"device": made["device"], "encoder": made["encoder"]}
             for name, value in facts.items():
                 provenance[name].add(value)
-    for name, dataset in datasets.items():
-        for table, row in describe_labels(dataset):
-            rows[table].append({"dataset": name} | row)
+    for table, row in data_rows:
+        rows[table].append(row)
     rows["skipped"] = [skipped._asdict() for skipped in plan.skipped]
 
     tables = {name: make_table(name, found) for name, found in rows.items()}
     tables["summary"] = summarise(tables["runs"])
     tables["comparisons"] = compare(tables["runs"], contrasts(plan), plan.experiment.test, scorers)
+    if "test-sets" in tables:
+        references = {name: one.reference_head for name, one in plan.experiment.studies.items()}
+        tables["robustness"] = robustness_table(
+            tables["runs"], tables["comparisons"], tables["test-sets"], references
+        )
     with atomic(folder) as draft:
         for name, table in tables.items():
             write_table(draft, name, table)
@@ -64,17 +65,24 @@ def _run_rows(plan: Plan, store: Store, entry: Entry, metrics: Row, made: Row) -
     sample = {name: made.get(name, 0) for name in ("train_sentences", "dev_sentences")}
     sample["entity_share_reached"] = made.get("entity_share_reached", math.nan)
     for evaluation in entry.evaluations:
-        if measured := metrics.get(evaluation.key):
-            note = "predicts only the Universum" if measured["only_universum"] else ""
-            outcome, values = {"status": "ok", "note": note}, measured["overall"]
-        else:
+        measured = metrics.get(evaluation.key, {})
+        if not measured:
             names = ("f1", "precision", "recall") if headline == "f1" else (headline,)
             outcome, values = store.setback(entry.run)._asdict(), dict.fromkeys(names, math.nan)
+        elif measured["sentences"]:
+            note = "predicts only the Universum" if measured["only_universum"] else ""
+            outcome, values = {"status": "ok", "note": note}, measured["overall"]
+        else:  # a transformation that changed no sentence
+            continue
+        source = {
+            "test_set": evaluation.name,
+            "engine": measured.get("engine", ""),
+            "stand_ins": "; ".join(measured.get("stand_ins", ())),
+        }
         for metric, value in values.items():
-            yield (
-                "runs",
-                sample | outcome | {"test_set": evaluation.name, "metric": metric, "value": value},
-            )
+            clean = measured.get("clean", {}).get(metric, math.nan)
+            scored = {"metric": metric, "value": value, "clean_value": clean}
+            yield "runs", sample | outcome | source | scored
     if made:
         seconds = made["predict_seconds"].get(entry.evaluations[0].key, math.nan)
         times = {"train_seconds": made["train_seconds"], "predict_seconds": seconds}

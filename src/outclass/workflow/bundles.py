@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from outclass.experiment.cost import Estimator
-from outclass.experiment.layout import dataset_file, encoder_file
+from outclass.experiment.layout import dataset_file, encoder_file, further_set_file
 from outclass.experiment.plan import Plan
 from outclass.experiment.runs import Run
 from outclass.experiment.store import Need, Store
@@ -40,8 +40,16 @@ class Bundle:
 
     @property
     def inputs(self) -> list[Path]:
-        encoders = {encoder_file(job.run.encoder) for job in self.jobs if not self.derived}
-        return sorted({job.dataset for job in self.jobs} | encoders)
+        runs = [job.run for job in self.jobs]
+        encoders = {encoder_file(run.encoder) for run in runs if not self.derived}
+        sets = {
+            further_set_file(run.spec.data, one, parser)
+            for run in runs
+            for one in run.evaluations
+            for parser in (None, run.test_set_parser)
+            if not one.is_split
+        }
+        return sorted({job.dataset for job in self.jobs} | encoders | sets)
 
     def write(self, path: Path) -> None:
         write_text(path, _BUNDLE.dump_json(self).decode())

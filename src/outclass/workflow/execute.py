@@ -15,7 +15,7 @@ from outclass.data.imbalance import EntityCounts
 from outclass.data.records import Dataset
 from outclass.data.storage import read_dataset
 from outclass.errors import DivergedError, InputError
-from outclass.evaluation.measures import measure
+from outclass.evaluation.measures import measure, score_subset
 from outclass.evaluation.scores import Scores
 from outclass.experiment.pretrained import fetch
 from outclass.experiment.runs import Run
@@ -73,13 +73,28 @@ def complete(
             else:
                 model = Model.load(draft.model)
             _predict(model, run, dataset, hidden, draft)
-        metrics = draft.read("metrics")
-        one_vs_all = head_spec(run.spec.setup.head.name).one_vs_all
-        for evaluation in run.evaluations:
-            gold = inputs.evaluation_sentences(dataset, evaluation)
-            scores = Scores.load(draft.scores(evaluation))
-            metrics[evaluation.key] = measure(dataset, gold, scores, one_vs_all, hidden)
-        draft.write("metrics", metrics)
+        _measure(run, dataset, hidden, draft)
+
+
+def _measure(run: Run, dataset: Dataset, hidden: Collection[str], draft: StoredRun) -> None:
+    metrics, one_vs_all = draft.read("metrics"), head_spec(run.spec.setup.head.name).one_vs_all
+    for evaluation in run.evaluations:
+        gold = inputs.evaluation_sentences(dataset, run.spec.data, evaluation)
+        scores = Scores.load(draft.scores(evaluation))
+        metrics[evaluation.key] = measure(dataset, gold, scores, one_vs_all, hidden)
+        if evaluation.perturbation:
+            made = inputs.perturbed_set(run.spec.data, evaluation)
+            clean = as_universum(dataset, inputs.split_sentences(dataset, evaluation), hidden)
+            before = score_subset(
+                dataset, clean, Scores.load(draft.scores(evaluation.clean)), made.origins
+            )
+            metrics[evaluation.key] |= {
+                "clean": before,
+                "engine": made.engine,
+                "stand_ins": made.stand_ins,
+                "resources": made.resources,
+            }
+    draft.write("metrics", metrics)
 
 
 def _train(
@@ -117,7 +132,9 @@ def _predict(
     for evaluation in run.evaluations:
         if evaluation.key not in provenance["predict_seconds"]:
             start = time.perf_counter()
-            sentences = inputs.evaluation_sentences(dataset, evaluation)
+            sentences = inputs.evaluation_sentences(
+                dataset, run.spec.data, evaluation, run.test_set_parser
+            )
             scores = model.score(as_universum(dataset, sentences, hidden), geometry=True)
             provenance["predict_seconds"][evaluation.key] = time.perf_counter() - start
             draft.write_scores(evaluation, scores)

@@ -1,48 +1,17 @@
-"""What runs read: datasets, encoders, and each run's own sentences."""
+"""A run's own encoder and sentences, from the prepared files."""
 
-import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
-from outclass.data.datasets import load_dataset
 from outclass.data.imbalance import EntityCounts
-from outclass.data.parser import PARSER, parsed
 from outclass.data.records import Dataset, Sentence
 from outclass.data.sampling import fixed_sample, partition
-from outclass.data.storage import read_dataset, write_dataset
+from outclass.data.storage import read_sentences
 from outclass.experiment import layout
-from outclass.experiment.plan import Plan
-from outclass.experiment.pretrained import Pretrained, fetch
+from outclass.experiment.pretrained import Pretrained
 from outclass.experiment.runs import EvaluationSet, RunSpec
-from outclass.files import read_json, write_json
-
-
-def prepare(plan: Plan, target: Path) -> None:
-    """Make the dataset's or encoder's file that the layout calls `target`."""
-    for name, info in plan.datasets.items():
-        if layout.dataset_file(info) == target:
-            dataset = load_dataset(name, plan.experiment.datasets[name], layout.DOWNLOADS)
-            for line in filter(None, (info.terms, info.credit, *dataset.warnings)):
-                print(f"{name}: {line}", file=sys.stderr)
-            return write_dataset(dataset, target)
-        if layout.dataset_file(info, PARSER) == target:
-            prepare_missing(plan, [source := layout.dataset_file(info)])
-            print(f"{name}: parsing with {PARSER}", file=sys.stderr)
-            return write_dataset(parsed(read_dataset(source)), target)
-    encoder = next(
-        r.encoder for r in plan.runs.values() if layout.encoder_file(r.encoder) == target
-    )
-    folder = fetch(encoder)
-    # A snapshot is named after its commit. Noting it keeps 'main' the same for later runs.
-    revision = encoder.revision if encoder.folder else folder.name
-    return write_json(target, {"name": encoder.name, "revision": revision})
-
-
-def prepare_missing(plan: Plan, targets: Iterable[Path]) -> None:
-    for target in sorted(targets):
-        if not target.exists():
-            prepare(plan, target)
+from outclass.files import read_json
+from outclass.robustness import Perturbed
 
 
 def as_fetched(encoder: Pretrained) -> Pretrained:
@@ -57,5 +26,25 @@ def training_sample(dataset: Dataset, spec: RunSpec) -> Sequence[Sentence]:
     return [train[number] for number in chosen]
 
 
-def evaluation_sentences(dataset: Dataset, evaluation: EvaluationSet) -> Sequence[Sentence]:
+def split_sentences(dataset: Dataset, evaluation: EvaluationSet) -> Sequence[Sentence]:
     return fixed_sample(dataset.splits[evaluation.split], evaluation.size)
+
+
+def perturbed_set(data: str, evaluation: EvaluationSet) -> Perturbed:
+    return Perturbed.read(layout.further_set_file(data, evaluation))
+
+
+def stored_set(
+    data: str, evaluation: EvaluationSet, parser: str | None = None
+) -> Sequence[Sentence]:
+    if evaluation.perturbation and not parser:
+        return perturbed_set(data, evaluation).sentences
+    return read_sentences(layout.further_set_file(data, evaluation, parser))
+
+
+def evaluation_sentences(
+    dataset: Dataset, data: str, evaluation: EvaluationSet, parser: str | None = None
+) -> Sequence[Sentence]:
+    if evaluation.is_split:
+        return split_sentences(dataset, evaluation)
+    return stored_set(data, evaluation, parser)

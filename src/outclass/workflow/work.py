@@ -15,6 +15,7 @@ from outclass.experiment.store import Store
 from outclass.files import digest, read_json, remove, write_json
 from outclass.workflow import progress
 from outclass.workflow.bundles import Bundle, Remaining
+from outclass.workflow.preparation import Preparation, preparations
 
 
 class Work:
@@ -56,11 +57,19 @@ class Work:
         ]
         return digest([__version__, repr(plan.experiment), entries])
 
+    @cached_property
+    def preparations(self) -> dict[Path, Preparation]:
+        return preparations(self.plan)
+
+    @property
+    def described(self) -> list[Path]:
+        """The datasets and test sets that the tables read."""
+        return [path for path, how in self.preparations.items() if how.described]
+
     @property
     def inputs(self) -> set[Path]:
-        """The datasets and encoders that the jobs and the tables read."""
-        datasets = set(map(layout.dataset_file, self.plan.datasets.values()))
-        return datasets.union(*(bundle.inputs for bundle in self.fresh.values()))
+        """All that the jobs and the tables read."""
+        return set(self.described).union(*(bundle.inputs for bundle in self.fresh.values()))
 
     def flag(self, stage: str) -> Path:
         return self.folder / "bundles" / f"{self.round}.{stage}"

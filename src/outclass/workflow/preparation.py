@@ -1,0 +1,91 @@
+"""The files that runs read, each with how it is made and from what."""
+
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from outclass import robustness
+from outclass.data.datasets import DatasetInfo, DatasetOptions, load_dataset, read_test_set
+from outclass.data.parser import PARSER, parsed, with_parses
+from outclass.data.storage import read_dataset, write_dataset, write_sentences
+from outclass.experiment import layout
+from outclass.experiment.plan import Plan
+from outclass.experiment.pretrained import Pretrained, fetch
+from outclass.experiment.runs import EvaluationSet
+from outclass.files import write_json
+from outclass.workflow.inputs import split_sentences, stored_set
+
+
+@dataclass(frozen=True)
+class Preparation:
+    make: Callable[[Path], None]
+    needs: tuple[Path, ...] = ()
+    described: bool = False  # the report's tables read it too
+
+
+def preparations(plan: Plan) -> dict[Path, Preparation]:
+    found = {}
+    for name, info in plan.datasets.items():
+        source, options = layout.dataset_file(info), plan.experiment.datasets[name]
+        found[source] = Preparation(partial(_dataset, info, options), described=True)
+        found[layout.dataset_file(info, PARSER)] = Preparation(partial(_parse, source), (source,))
+    for encoder in {run.encoder for run in plan.runs.values()}:
+        found[layout.encoder_file(encoder)] = Preparation(partial(_encoder, encoder))
+    wanted = dict.fromkeys((entry.axes.dataset, entry.evaluations) for entry in plan.entries)
+    for name, evaluations in wanted:
+        for evaluation in evaluations:
+            if not evaluation.is_split:
+                found |= _further_sets(plan.datasets[name], evaluation)
+    return found
+
+
+def prepare_missing(known: Mapping[Path, Preparation], targets: Iterable[Path]) -> None:
+    for target in sorted(targets):
+        if target in known and not target.exists():
+            prepare_missing(known, known[target].needs)
+            known[target].make(target)
+
+
+def _dataset(info: DatasetInfo, options: DatasetOptions, target: Path) -> None:
+    dataset = load_dataset(info.name, options, layout.DOWNLOADS)
+    for line in filter(None, (info.terms, info.credit, *dataset.warnings)):
+        print(f"{info.name}: {line}", file=sys.stderr)
+    write_dataset(dataset, target)
+
+
+def _parse(source: Path, target: Path) -> None:
+    dataset = read_dataset(source)
+    print(f"{dataset.name}: parsing with {PARSER}", file=sys.stderr)
+    write_dataset(parsed(dataset), target)
+
+
+def _encoder(encoder: Pretrained, target: Path) -> None:
+    folder = fetch(encoder)
+    # A snapshot is named after its commit. Noting it keeps 'main' the same for later runs.
+    revision = encoder.revision if encoder.folder else folder.name
+    write_json(target, {"name": encoder.name, "revision": revision})
+
+
+def _further_sets(info: DatasetInfo, evaluation: EvaluationSet) -> dict[Path, Preparation]:
+    source, plain = layout.dataset_file(info), layout.further_set_file(info.digest, evaluation)
+    own, perturbation = evaluation.own, evaluation.perturbation
+
+    def make(target: Path) -> None:
+        if own:
+            write_sentences(read_test_set(info, own.path), target)
+        elif perturbation:
+            dataset = read_dataset(source)
+            clean = split_sentences(dataset, evaluation)
+            robustness.perturb(dataset, clean, perturbation, layout.DOWNLOADS).write(target)
+
+    def parse(target: Path) -> None:
+        write_sentences(with_parses(stored_set(info.digest, evaluation)), target)
+
+    external = perturbation is not None and perturbation.engine == "textflint"
+    needs = (source, robustness.environment_stamp()) if external else (source,)
+    return {
+        plain: Preparation(make, needs, described=True),
+        layout.further_set_file(info.digest, evaluation, PARSER): Preparation(parse, (plain,)),
+    }
