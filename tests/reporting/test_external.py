@@ -34,7 +34,7 @@ def test_one_set_of_predictions_meets_every_run():
 
 def test_baselines_keep_to_their_own_encoder_where_they_can():
     table = runs(*grid(["softmax"], baseline=["tagger", "spanner"], encoder="ab"), tool())
-    candidates = [{"baseline": "spanner"}, TOOL]
+    candidates = [{"baseline": "spanner"}, CONTRAST.candidate]
     found = compare(table, [Contrast("curve", one, {"baseline": "tagger"}) for one in candidates])
     assert found[["baseline", "encoder", "reference_encoder"]].to_numpy().tolist() == [
         ["spanner", "a", "a"],
