@@ -100,6 +100,13 @@ def test_an_unchanged_success_is_not_counted_as_a_change(run, worker, sentence, 
     assert (result.sentences, result.total, result.broken) == ((), 1, 0)
 
 
+def test_common_nouns_are_swapped_for_names_of_no_type(run, worker, sentence):
+    clean = sentence("the smoke came from a fire", ("Cause", 5, 6, 1, 2))
+    result = run("sample-relations", "SwapEnt", [clean], worker, lists={"arguments": "gas leak O"})
+    expected = sentence("the gas leak came from a gas leak", ("Cause", 6, 8, 1, 3))
+    assert result.sentences == (expected,)
+
+
 def test_clauses_come_from_the_table_and_other_relations_follow(run, worker, sentence):
     clean = sentence("Kim left New York for Acme", ("Left", 2, 4, 0, 1), ("Joined", 0, 1, 5, 6))
     lists = {"clauses": "New York\t, a port,\n"}
