@@ -5,6 +5,7 @@ import typer
 from typer.testing import CliRunner
 
 from outclass.cli.inspect import inspect
+from outclass.errors import InputError
 
 
 @pytest.fixture
@@ -46,3 +47,22 @@ def test_labels_are_printed_as_they_are_written_and_warnings_shown(run):
     assert "[/bold]:smile:" in shown
     assert "[red]" in shown
     assert "repaired: 1, the first at line 3" in shown
+
+
+def test_guesses_are_named_and_can_be_overridden(run):
+    text = "body;topic;mood\nso so;tea;neutral\n"
+    shown = json.loads(run(text, "--json", "--columns", "text=body,label=3"))
+    assert (shown["task"], shown["format"], shown["delimiter"]) == ("text", "csv", "semicolon")
+    assert (shown["columns"], shown["labels"]) == ("text=body,label=mood", {"neutral": 1})
+    with pytest.raises(InputError, match="--encoding: unknown encoding"):
+        run(text, "--encoding", "nonsense")
+
+
+def test_several_files_are_compared(run, tmp_path):
+    (tmp_path / "test").write_text("Mia B-PER\n\nOslo B-LOC\n")
+    shown = json.loads(run("Mia B-PER\n", str(tmp_path / "test"), "--json"))
+    assert [each["sentences"] for each in shown["splits"].values()] == [1, 2]
+    overlap, missing = shown["warnings"]
+    assert "overlap with train, word for word: 1 of 2" in overlap
+    assert missing.endswith("missing from training are still scored: LOC")
+    assert "warning: test:" in run("Mia B-PER\n", str(tmp_path / "test"))

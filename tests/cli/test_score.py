@@ -92,3 +92,15 @@ def test_an_unusual_universum_is_asked_for(run):
 def test_predictions_that_do_not_align_are_refused(run, gold, predicted, message):
     with pytest.raises(InputError, match=message):
         run(gold, predicted)
+
+
+def test_texts_are_scored_without_the_universum_unless_by_accuracy(run):
+    gold = "text,label\na,book\nb,book\nc,oos\nd,oos\n"
+    predicted = gold.replace("b,book", "b,oos")
+    assert run(gold, predicted, "--json")["f1"] == pytest.approx(2 / 3)
+    assert run(gold, predicted, "--json", "--metric", "accuracy")["accuracy"] == 0.75
+
+
+def test_character_spans_are_compared_even_if_they_cut_words_differently(run):
+    gold = '{"text": "Mia at Oslofjord", "label": [[0, 3, "PER"], [7, 11, "LOC"]]}'
+    assert run(gold, gold.replace("11", "16"), "--json")["f1"] == 0.5

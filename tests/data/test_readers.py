@@ -104,9 +104,6 @@ def test_aspect_categories_are_read_on_request(read):
     [
         ("Just some prose.", "file: the format is not recognised"),
         ("-DOCSTART- O\n", "no sentences"),
-        ("Mia;B-PER\nruns;O\n", "file:1: .*semicolons"),
-        ('"Mia"\t"B-PER"\n', "file:1: .*quotes"),
-        ("B-PER Mia\nO runs\n", "file:1: 'Mia' is not a tag.*Move the tags"),
         ("Mia B-PER\nruns\n", "file:2: 'runs' lacks"),
         ("Mia B-PER\n\nOslo LOC\n", "file:3: 'LOC' is not a tag"),
         ("in O\nNew York B-LOC\nnow O\n", "file:2: .* 3 columns"),

@@ -1,4 +1,4 @@
-"""`outclass inspect`: what outclass reads in a labelled file."""
+"""`outclass inspect`: what outclass reads in labelled files."""
 
 import json
 from collections import Counter
@@ -10,44 +10,101 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from outclass.cli.arguments import AsJson
-from outclass.data.readers import FORMATS, AspectLayer, Reading, ReadOptions, read_file
+from outclass.cli.reading import (
+    ColumnsFlag,
+    DelimiterFlag,
+    EncodingFlag,
+    FormatFlag,
+    LabelFileFlag,
+    SchemeFlag,
+    read_options,
+)
+from outclass.data.readers import AspectLayer, Reading
+from outclass.data.splits import (
+    SPLITS,
+    file_warnings,
+    labelled,
+    overlaps,
+    read_alike,
+    unseen_labels,
+)
+from outclass.errors import InputError
+
+_SPLITS = {1: ("train",), 2: ("train", "test"), 3: SPLITS}  # by the number of files
 
 
 def inspect(
-    file: Annotated[Path, typer.Argument(help="A labelled file.", metavar="FILE")],
-    format: Annotated[
-        str | None,
-        typer.Option(help=f"One of {', '.join(FORMATS)}. By default, told from the content."),
-    ] = None,
+    files: Annotated[
+        list[Path],
+        typer.Argument(
+            help="A labelled file, or those of train, dev if any, and test.", metavar="FILE..."
+        ),
+    ],
     aspects: Annotated[
         AspectLayer | None, typer.Option(help="Which aspects to read, if the file has both.")
     ] = None,
+    format: FormatFlag = None,
+    scheme: SchemeFlag = None,
+    columns: ColumnsFlag = None,
+    delimiter: DelimiterFlag = None,
+    encoding: EncodingFlag = None,
+    label_file: LabelFileFlag = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show a file's task, format, size and labels, and anything doubtful in it."""
-    summary = _summarise(read_file(file, ReadOptions(format, aspects)))
+    """Show each file's task, format, size and labels, and anything doubtful in or between them."""
+    if len(files) not in _SPLITS:
+        raise InputError("name at most three files: train, dev and test.")
+    options = read_options(
+        format=format,
+        aspects=aspects,
+        scheme=scheme,
+        columns=columns,
+        delimiter=delimiter,
+        encoding=encoding,
+        label_file=label_file,
+    )
+    paths = dict(zip(_SPLITS[len(files)], files, strict=True))
+    readings = read_alike(paths, options)
+    summaries = {split: _summarise(reading) for split, reading in readings.items()}
+    result = summaries["train"]
+    if len(files) > 1:
+        sentences = {split: labelled(reading) for split, reading in readings.items()}
+        within = [f"{split}: {w}" for split, one in summaries.items() for w in one["warnings"]]
+        result = {
+            "task": result["task"],
+            "splits": {
+                split: {"file": str(paths[split]), **one} for split, one in summaries.items()
+            },
+            "warnings": [*within, *overlaps(sentences), *unseen_labels(sentences)],
+        }
     if as_json:
-        typer.echo(json.dumps(summary, indent=1))
-    else:
-        _show(summary)
+        typer.echo(json.dumps(result, indent=1))
+        return
+    console = Console(markup=False, emoji=False, highlight=False)
+    for split, summary in result.get("splits", {}).items():
+        _show(console, {"split": split, **summary})
+        console.print()
+    if len(files) == 1:
+        _show(console, result)
+    for warning in result["warnings"]:
+        console.print(f"warning: {warning}", style="yellow", soft_wrap=True)
 
 
 def _summarise(reading: Reading) -> dict[str, Any]:
     labels = Counter(each.label for sentence in reading.sentences for each in sentence.annotations)
-    details = {"scheme": reading.scheme, "aspects": reading.aspects}
+    details = {"scheme": reading.scheme, "aspects": reading.aspects, **reading.details}
     return {
         "task": reading.task,
         "format": reading.format,
         **{name: value for name, value in details.items() if value},
         "sentences": len(reading.sentences),
-        "tokens": sum(len(sentence.words) for sentence in reading.sentences),
+        "tokens": sum(len(sentence.words) + len(sentence.second) for sentence in reading.sentences),
         "labels": dict(sorted(labels.items(), key=lambda item: (-item[1], item[0]))),
-        "warnings": list(reading.warnings),
+        "warnings": file_warnings(reading),
     }
 
 
-def _show(summary: dict[str, Any]) -> None:
-    console = Console(markup=False, emoji=False, highlight=False)
+def _show(console: Console, summary: dict[str, Any]) -> None:
     for name, value in summary.items():
         if isinstance(value, str | int):
             console.print(f"{name:<10} {value}")
@@ -63,5 +120,3 @@ def _show(summary: dict[str, Any]) -> None:
         table.add_row(label, str(number), f"{number / total:.1%}")
     console.print()
     console.print(table if total else "The file has no labels.")
-    for warning in summary["warnings"]:
-        console.print(f"warning: {warning}", style="yellow", soft_wrap=True)

@@ -1,6 +1,7 @@
 """`outclass score`: the official metric of a prediction file."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,9 +10,18 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from outclass.cli.arguments import AsJson
+from outclass.cli.reading import (
+    ColumnsFlag,
+    DelimiterFlag,
+    EncodingFlag,
+    FormatFlag,
+    LabelFileFlag,
+    SchemeFlag,
+    read_options,
+)
 from outclass.data.conventions import choose_metric, choose_universum
 from outclass.data.predictions import read_gold, read_predictions
-from outclass.data.readers import AspectLayer, Reading, ReadOptions
+from outclass.data.readers import AspectLayer, Reading
 from outclass.data.records import Metric, labels_in
 from outclass.errors import InputError
 
@@ -40,12 +50,27 @@ def score(
     aspects: Annotated[
         AspectLayer | None, typer.Option(help="Which aspects to score, if the files have both.")
     ] = None,
+    format: FormatFlag = None,
+    scheme: SchemeFlag = None,
+    columns: ColumnsFlag = None,
+    delimiter: DelimiterFlag = None,
+    encoding: EncodingFlag = None,
+    label_file: LabelFileFlag = None,
     as_json: AsJson = False,
 ) -> None:
     """Score predictions with the task's official metric, overall and by label."""
     from outclass.evaluation.metrics import count
 
-    truth = read_gold(gold, ReadOptions(aspects=aspects, strict=strict))
+    options = read_options(
+        format=format,
+        aspects=aspects,
+        scheme=scheme,
+        columns=columns,
+        delimiter=delimiter,
+        encoding=encoding,
+        label_file=label_file,
+    )
+    truth = read_gold(gold, replace(options, strict=strict, by_character=True))
     if strict and truth.scheme is None:
         raise InputError("--strict is about entity tags, and this file has none. Remove it.", gold)
     guess = read_predictions(predictions, truth, strict)

@@ -7,27 +7,28 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, PositiveInt, field_validator, model_validator
+from pydantic import BeforeValidator, PositiveInt, model_validator
 
 from outclass.data import download
 from outclass.data.catalogue import PACKAGE_DATA, Corpus, find_corpus
 from outclass.data.conllu import Treebank
 from outclass.data.conventions import choose_metric, choose_universum
-from outclass.data.readers import FORMATS, AspectLayer, ReadOptions, read_file
+from outclass.data.overrides import Overrides
+from outclass.data.readers import AspectLayer, ReadOptions, read_file
 from outclass.data.records import Dataset, Metric, Sentence, Task
 from outclass.data.sampling import fixed_sample
 from outclass.data.splits import SPLITS, Splits, read_splits
 from outclass.data.storage import encode_sentences
 from outclass.data.text import read_text
-from outclass.errors import InputError, suggest
+from outclass.errors import InputError
 from outclass.files import digest
-from outclass.settings import LocalPath, Settings, listed
+from outclass.settings import LocalPath, listed
 
 # A public corpus is known by its checksums, so raise this when the same bytes are read differently.
 READER_VERSION = 1
 
 
-class DatasetOptions(Settings):
+class DatasetOptions(Overrides):
     """What an experiment file says under `datasets.NAME`."""
 
     corpus: str | None = None
@@ -36,10 +37,8 @@ class DatasetOptions(Settings):
     dev: LocalPath | None = None
     test: LocalPath | None = None
     task: Task | None = None
-    format: str | None = None
     universum: str | None = None
     metric: Metric | None = None
-    aspects: AspectLayer | None = None
     parses: Annotated[list[LocalPath], BeforeValidator(listed)] = []
     subset: dict[Literal["train", "dev", "test"], PositiveInt] = {}
 
@@ -47,13 +46,6 @@ class DatasetOptions(Settings):
     def files(self) -> dict[str, Path]:
         """The user's own files by split; empty for a corpus of the catalogue."""
         return {split: path for split in SPLITS if (path := getattr(self, split)) is not None}
-
-    @field_validator("format")
-    @classmethod
-    def _refuse_unknown_format(cls, name: str | None) -> str | None:
-        if name is not None and name not in FORMATS:
-            raise ValueError(f"unknown format '{name}'. {suggest(name, FORMATS)}")
-        return name
 
     @model_validator(mode="after")
     def _require_one_source(self) -> Self:
@@ -63,6 +55,9 @@ class DatasetOptions(Settings):
             raise ValueError(
                 "'subset' is for your own files; use a study's 'sizes' and 'test_size'."
             )
+        for key in ("scheme", "columns", "delimiter", "encoding", "label_file"):
+            if getattr(self, key) and not self.files:
+                raise ValueError(f"'{key}' is for your own files. Set 'train', or remove it.")
         if self.files and self.train is None:
             raise ValueError("your own data needs a 'train' file.")
         return self
@@ -146,9 +141,12 @@ def load_dataset(name: str, options: DatasetOptions, downloads: Path) -> Dataset
     return Dataset(name, splits.task, metric, universum, splits.sentences, splits.warnings)
 
 
-def read_test_set(dataset: DatasetInfo, path: Path) -> tuple[Sentence, ...]:
-    """A further file to score a dataset's models on."""
-    reading = read_file(path, ReadOptions(aspects=dataset.aspects))
+def read_test_set(
+    dataset: DatasetInfo, path: Path, options: Overrides | None = None
+) -> tuple[Sentence, ...]:
+    """A further file to score a dataset's models on, read with the overrides of its own files."""
+    alike = options.reading if options and dataset.own else ReadOptions()
+    reading = read_file(path, replace(alike, aspects=dataset.aspects))
     if reading.task != dataset.task:
         raise InputError(f"this file's task is {reading.task}, not {dataset.task}.", path)
     return reading.sentences
@@ -182,13 +180,15 @@ def _local_files(corpus: Corpus | None, options: DatasetOptions) -> Mapping[str,
 
 def _read(corpus: Corpus | None, options: DatasetOptions, paths: Mapping[str, Path]) -> Splits:
     if corpus is None:
-        splits = read_splits(paths, ReadOptions(options.format, options.aspects))
+        splits = read_splits(paths, options.reading)
     else:
         reading = ReadOptions(corpus.format, options.aspects or corpus.aspects)
         splits = read_splits(paths, reading, dev_size=corpus.sentences["dev"])
     sizes = {str(split): size for split, size in options.subset.items()}
     kept = {name: tuple(fixed_sample(s, sizes.get(name))) for name, s in splits.sentences.items()}
     if options.parses:
+        if splits.task in ("ner", "text"):
+            raise InputError(f"the task {splits.task} uses no parses. Remove 'parses'.")
         attach = Treebank(options.parses).attach
         kept = {name: tuple(map(attach, sentences)) for name, sentences in kept.items()}
     return replace(splits, sentences=kept)

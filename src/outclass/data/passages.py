@@ -1,14 +1,15 @@
 """Text to predict on, with the place of each word in it."""
 
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from pathlib import Path
 
-from outclass.data.readers import AspectLayer, ReadOptions, read_file
+from outclass.data.limits import too_long
+from outclass.data.markers import unmark_arguments, unmark_terms
+from outclass.data.readers import AspectLayer, Reading, ReadOptions, evident_format, read_file
+from outclass.data.readers.base import Source, located
 from outclass.data.records import PLACEHOLDER, Annotation, Sentence, Task
-from outclass.data.text import read_text, span_of, tokenize
+from outclass.data.text import read_text, tokenize
 from outclass.errors import InputError
 
 RAW = "raw"
@@ -18,7 +19,8 @@ RAW = "raw"
 class Passage:
     """`offsets` has the half-open character range in `text` of each of `sentence.words`.
 
-    The `text` of a pair is both texts with a tab between.
+    The `text` of a pair is both texts with a tab between. The sentences of one PubTator abstract
+    share its whole text.
     """
 
     text: str
@@ -30,63 +32,104 @@ def passage(
     item: str | tuple[str, str], task: Task, aspects: AspectLayer | None = None
 ) -> Passage | None:
     """Raw text as a model's input, or None if it is blank. Examples get placeholder labels."""
-    takes_two = task == "text" or (task == "aspect" and aspects == "categories")
-    if isinstance(item, str):
-        parts = item.split("\t") if takes_two else [item]
-    elif takes_two:
-        parts = list(item)
-    else:
-        raise InputError(f"the task {task} takes one text, not a pair.")
-    if not any(part.strip() for part in parts):
+    by_category = task == "aspect" and aspects == "categories"
+    text, other = _parts(item, takes_two=task == "text" or by_category)
+    if not text.strip():
+        if other.strip():
+            raise InputError("the first of the two texts is blank. Write both.")
         return None
-    text, second = parts[0], parts[-1] if len(parts) > 1 else ""
-    marks: list[list[tuple[int, int]]] = [[]]
+    second: tuple[str, ...] = ()
     if task == "relation":
-        text, found = _unmark(text, ("e1", "e2"))
-        marks = [[found["e1"][0], found["e2"][0]]]
-    elif task == "aspect" and not takes_two:
-        text, found = _unmark(text, ("aspect",))
-        marks = [[each] for each in found["aspect"]]
-    tokens = tokenize(text, (at for mark in marks for pair in mark for at in pair))
-    category = second.strip() if task == "aspect" and takes_two else None
-    annotations = tuple(
-        Annotation(PLACEHOLDER, tuple(s for p in mark if (s := span_of(tokens, *p))), category)
-        for mark in marks
-        if task != "ner"
-    )
-    pair = tuple(token.text for token in tokenize(second)) if task == "text" else ()
-    sentence = Sentence("1", tuple(token.text for token in tokens), annotations, second=pair)
+        text, tokens, spans = unmark_arguments(text)
+        annotations: tuple[Annotation, ...] = (Annotation(PLACEHOLDER, spans),)
+    elif by_category:
+        if not other.strip():
+            raise InputError("name the aspect category after the text, with a tab between.")
+        tokens, annotations = tokenize(text), (Annotation(PLACEHOLDER, category=other.strip()),)
+    elif task == "aspect":
+        text, tokens, spans = unmark_terms(text)
+        annotations = tuple(Annotation(PLACEHOLDER, (span,)) for span in spans)
+    else:
+        tokens = tokenize(text)
+        annotations = (Annotation(PLACEHOLDER),) if task == "text" else ()
+        second = tuple(token.text for token in tokenize(other))
+    sentence = Sentence("1", tuple(token.text for token in tokens), annotations, second=second)
+    if fault := too_long(sentence):
+        raise InputError(fault)
     offsets = tuple((token.start, token.end) for token in tokens)
-    return Passage(f"{text}\t{second}" if pair else text, sentence, offsets)
+    return Passage(f"{text}\t{other}" if second else text, sentence, offsets)
 
 
 def read_passages(
     path: Path, task: Task, aspects: AspectLayer | None = None, format: str | None = None
 ) -> list[Passage]:
-    """Raw text, a passage a line, or a data file."""
-    if format in (None, RAW):
-        lines = enumerate(read_text(path).split("\n"), start=1)
-        return [
-            replace(one, sentence=replace(one.sentence, id=str(number)))
-            for number, line in lines
-            if (one := passage(line, task, aspects))
-        ]
-    return [_spaced(each) for each in read_file(path, ReadOptions(format, aspects)).sentences]
+    """A data file, whose labels are not read, or else raw text with a passage a line.
+
+    A file counts as data only if its name or its structure leaves no doubt.
+    """
+    if format in (None, RAW) and not (format is None and path.is_dir()):
+        text = read_text(path)
+        format = format or evident_format(text, path)
+        if format in (None, RAW):
+            found = (
+                _at_line(line, str(number), task, aspects, path, number)
+                for number, line in enumerate(text.split("\n"), start=1)
+            )
+            return [each for each in found if each]
+    reading = read_file(path, ReadOptions(format, aspects, predicting=task))
+    return _from_reading(reading, task, aspects, path)
 
 
-def _spaced(sentence: Sentence) -> Passage:
+def _parts(item: object, takes_two: bool) -> tuple[str, str]:
+    if isinstance(item, str):
+        parts = item.strip("\n").rstrip("\t").split("\t") if takes_two and "\t" in item else [item]
+        if len(parts) > 2:
+            raise InputError("there are several tabs. Use one, between the two parts of a pair.")
+        return parts[0], "".join(parts[1:])
+    match item:
+        case (str(first), str(second)) if takes_two:
+            return first, second
+    expected = "a text or a pair of texts" if takes_two else "a text"
+    raise InputError(f"expected {expected}, but found {type(item).__name__} {item!r:.60}.")
+
+
+def _at_line(
+    item: str | tuple[str, str],
+    name: str,
+    task: Task,
+    aspects: AspectLayer | None,
+    path: Path,
+    line: int,
+) -> Passage | None:
+    with located(path, line):
+        found = passage(item, task, aspects)
+    return found and replace(found, sentence=replace(found.sentence, id=name))
+
+
+def _from_reading(
+    reading: Reading, task: Task, aspects: AspectLayer | None, path: Path
+) -> list[Passage]:
+    if task in ("relation", "aspect") and reading.task not in (task, "text"):
+        raise InputError(f"this file's task is {reading.task}, but the model's is {task}.", path)
+    sources = reading.sources or [_spaced(sentence) for sentence in reading.sentences]
+    passages = []
+    for sentence, source, line in zip(reading.sentences, sources, reading.lines, strict=True):
+        if reading.task == "text":  # a cell or a field, which may hold markers as a raw line does
+            takes_two = task == "text" or aspects == "categories"
+            item = (source.text, source.second) if takes_two else source.text
+            if found := _at_line(item, sentence.id, task, aspects, path, line):
+                passages.append(found)
+            continue
+        examples = {"ner": (), "text": (Annotation(PLACEHOLDER),)}.get(task, sentence.annotations)
+        blank = tuple(replace(example, label=PLACEHOLDER) for example in examples)
+        if blank or task == "ner":  # a sentence without aspects has nothing to label
+            passages.append(
+                Passage(source.text, replace(sentence, annotations=blank), source.offsets)
+            )
+    return passages
+
+
+def _spaced(sentence: Sentence) -> Source:
     starts = accumulate((len(word) + 1 for word in sentence.words), initial=0)
     offsets = tuple((at, at + len(word)) for at, word in zip(starts, sentence.words, strict=False))
-    return Passage(" ".join(sentence.words), sentence, offsets)
-
-
-def _unmark(marked: str, names: Sequence[str]) -> tuple[str, dict[str, list[tuple[int, int]]]]:
-    pieces = re.split(f"(</?(?:{'|'.join(names)})>)", marked)
-    places = list(zip(pieces[1::2], accumulate(map(len, pieces[::2])), strict=False))
-    found = {}
-    for name in names:
-        starts, ends = ([at for m, at in places if m == f"<{side}{name}>"] for side in ("", "/"))
-        if not starts or len(starts) != len(ends):
-            raise InputError(f"mark the words with <{name}>...</{name}>.")
-        found[name] = list(zip(starts, ends, strict=True))
-    return "".join(pieces[::2]), found
+    return Source(" ".join(sentence.words), offsets)

@@ -10,7 +10,7 @@ from outclass.data.readers import FORMATS, Reading, ReadOptions, read_file, seme
 from outclass.data.readers.base import excerpt
 from outclass.data.records import Annotation, Sentence, labels_in
 from outclass.data.tags import Scheme
-from outclass.data.text import read_text
+from outclass.data.text import read_encoded
 from outclass.errors import InputError
 
 _KEY_LINE = re.compile(r"\s*\d+[ \t]+\S+[ \t]*$", re.MULTILINE)
@@ -19,8 +19,9 @@ _SAME_SENTENCES = "Predict the gold file's sentences, with the same words in the
 
 def read_gold(path: Path, options: ReadOptions) -> Reading:
     """A labelled file, or an answer key of `id<TAB>label` lines as SemEval's scorer takes."""
-    text = read_text(path)
-    if not _KEY_LINE.match(text) or any(each.recognises(text) for each in FORMATS.values()):
+    text = "" if path.is_dir() else read_encoded(path, options.encoding)[0]
+    is_key = _KEY_LINE.match(text) and not (options.format or options.columns)
+    if not is_key or any(each.recognises(text) for each in FORMATS.values()):
         return read_file(path, options)
     answers = semeval.read_answers(text, path)
     sentences = tuple(  # a key has no text, so the id stands in for it
@@ -33,14 +34,17 @@ def read_gold(path: Path, options: ReadOptions) -> Reading:
 def read_predictions(path: Path, gold: Reading, strict: bool = False) -> Reading:
     """One predicted sentence for each gold one, ready for `evaluation.metrics.count`.
 
-    The file has gold's format or, for relations, `id<TAB>label` lines.
+    The file is read with gold's options. For relations it may be `id<TAB>label` lines.
     """
-    if gold.task == "relation" and not semeval.recognises(text := read_text(path)):
+    text = "" if path.is_dir() else read_encoded(path, gold.options.encoding)[0]
+    if gold.task == "relation" and not any(each.recognises(text) for each in FORMATS.values()):
         predicted = _from_answers(semeval.read_answers(text, path), gold, path)
     else:
         # Any stray I- tag is well formed in IOB1, so that scheme is considered only if gold has it.
-        schemes: tuple[Scheme, ...] = (gold.scheme or "IOB2", "IOB2", "BIOES")
-        options = ReadOptions(gold.format, gold.aspects, tuple(dict.fromkeys(schemes)), strict)
+        schemes: tuple[Scheme, ...] = (gold.scheme or "IOB2", "IOB2", "BIOES", "BILOU", "BMES")
+        options = replace(
+            gold.options, aspects=gold.aspects, schemes=tuple(dict.fromkeys(schemes)), strict=strict
+        )
         predicted = _aligned(read_file(path, options), gold, path)
     gold_labels = labels_in(gold.sentences)
     if unknown := sorted(labels_in(predicted.sentences) - gold_labels):
@@ -72,18 +76,23 @@ def _from_answers(answers: dict[str, semeval.Answer], gold: Reading, path: Path)
         )
     ordered = [answers[sentence.id] for sentence in gold.sentences]
     sentences = tuple(
-        replace(sentence, annotations=(replace(sentence.annotations[0], label=answer.label),))
+        replace(
+            sentence,
+            annotations=tuple(replace(a, label=answer.label) for a in sentence.annotations),
+        )
         for sentence, answer in zip(gold.sentences, ordered, strict=True)
     )
     return Reading(gold.task, gold.format, sentences, tuple(answer.line for answer in ordered))
 
 
 def _aligned(predicted: Reading, gold: Reading, path: Path) -> Reading:
+    if predicted.task != gold.task:
+        raise InputError(f"this file's task is {predicted.task}, but gold's is {gold.task}.", path)
     sentences = []
     pairs = zip(gold.sentences, gold.lines, predicted.sentences, predicted.lines, strict=False)
     for truth, gold_line, guess, line in pairs:
         place = f"the gold sentence at line {gold_line}"
-        if truth.words != guess.words:
+        if truth.words + truth.second != guess.words + guess.second:
             raise InputError(
                 f"{_difference(truth, guess)} in {place}. {_SAME_SENTENCES}", path, line
             )
@@ -91,7 +100,7 @@ def _aligned(predicted: Reading, gold: Reading, path: Path) -> Reading:
             answers = _in_order_of(truth, guess)
             if answers is None:
                 raise InputError(
-                    f"this sentence marks other arguments or aspects than {place}. "
+                    f"this sentence marks other arguments or aspects than {place}, or none. "
                     "Keep the gold file's and change only their labels.",
                     path,
                     line,
@@ -110,7 +119,9 @@ def _aligned(predicted: Reading, gold: Reading, path: Path) -> Reading:
 def _difference(truth: Sentence, guess: Sentence) -> str:
     number, pair = next(
         (number, pair)
-        for number, pair in enumerate(zip_longest(guess.words, truth.words), start=1)
+        for number, pair in enumerate(
+            zip_longest(guess.words + guess.second, truth.words + truth.second), start=1
+        )
         if pair[0] != pair[1]
     )
     found, expected = ("missing" if word is None else excerpt(word) for word in pair)

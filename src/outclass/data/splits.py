@@ -3,9 +3,10 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from pathlib import Path
 
-from outclass.data.readers import AspectLayer, ReadOptions, read_file
+from outclass.data.readers import AspectLayer, Reading, ReadOptions, read_file
 from outclass.data.records import Sentence, Task, labels_in
 from outclass.errors import InputError
 
@@ -32,39 +33,72 @@ def read_splits(
     With a test file but no dev file, hold out `dev_size` sentences, or a tenth. With no test file
     nothing is held out, and the splits that are not given are empty.
     """
-    first = read_file(paths["train"], options)
-    alike = replace(options, aspects=first.aspects)
-    sentences, warnings = {}, []
-    for split, path in paths.items():
-        reading = first if split == "train" else read_file(path, alike)
-        if reading.task != first.task:
-            raise InputError(
-                f"this file's task is {reading.task}, but the training file's is {first.task}. "
-                "Name files of one task.",
-                path,
-            )
-        warnings += [f"{split}: {warning}" for warning in reading.warnings]
-        # Without entities a sentence still has words to classify; without aspects it has nothing.
-        kept = tuple(each for each in reading.sentences if each.annotations or first.task == "ner")
-        if unlabelled := len(reading.sentences) - len(kept):
-            warnings.append(f"{split}: sentences with no label were left out: {unlabelled:,}")
-        sentences[split] = kept
+    readings = read_alike(paths, options)
+    first = readings["train"]
+    sentences = {split: labelled(reading) for split, reading in readings.items()}
+    warnings = [f"{split}: {w}" for split, one in readings.items() for w in file_warnings(one)]
+    if dev_size is None:  # a published split is not the user's to mend
+        warnings += overlaps(sentences)
     if "test" not in sentences:
         sentences = {"dev": (), "test": (), **sentences}
     elif "dev" not in sentences:
         size = len(sentences["train"]) // 10 if dev_size is None else dev_size
         sentences["train"], sentences["dev"] = hold_out(sentences["train"], size)
 
-    trained = labels_in(sentences["train"])
-    if not trained:
+    if not labels_in(sentences["train"]):
         raise InputError("the training sentences have no labels to learn from.", paths["train"])
-    for split in ("dev", "test"):
-        if unseen := sorted(labels_in(sentences[split]) - trained):
-            warnings.append(
-                f"{split}: labels missing from training are still scored: {', '.join(unseen)}"
-            )
+    warnings += unseen_labels(sentences)
     ordered = {split: sentences[split] for split in SPLITS}
     return Splits(first.task, first.aspects, ordered, tuple(warnings))
+
+
+def read_alike(paths: Mapping[str, Path], options: ReadOptions) -> dict[str, Reading]:
+    """Each split's file, which must be of the training file's task."""
+    first = read_file(paths["train"], options)
+    alike = replace(options, aspects=first.aspects)
+    readings = {}
+    for split, path in paths.items():
+        readings[split] = reading = first if split == "train" else read_file(path, alike)
+        if reading.task != first.task:
+            raise InputError(
+                f"this file's task is {reading.task}, but the training file's is {first.task}. "
+                "Name files of one task.",
+                path,
+            )
+    return readings
+
+
+def labelled(reading: Reading) -> tuple[Sentence, ...]:
+    """Without entities a sentence still has words to classify; in other tasks it has nothing."""
+    return tuple(each for each in reading.sentences if each.annotations or reading.task == "ner")
+
+
+def file_warnings(reading: Reading) -> list[str]:
+    warnings = list(reading.warnings)
+    if unlabelled := len(reading.sentences) - len(labelled(reading)):
+        warnings.append(f"sentences with no label were left out: {unlabelled:,}")
+    return warnings
+
+
+def overlaps(splits: Mapping[str, Sequence[Sentence]]) -> list[str]:
+    warnings = []
+    for earlier, later in combinations(splits, 2):
+        known = {(each.words, each.second) for each in splits[earlier]}
+        if shared := [each for each in splits[later] if (each.words, each.second) in known]:
+            warnings.append(
+                f"{later}: sentences that overlap with {earlier}, word for word: "
+                f"{len(shared):,} of {len(splits[later]):,}, the first with id {shared[0].id}"
+            )
+    return warnings
+
+
+def unseen_labels(splits: Mapping[str, Sequence[Sentence]]) -> list[str]:
+    trained = labels_in(splits["train"])
+    return [
+        f"{split}: labels missing from training are still scored: {', '.join(unseen)}"
+        for split in SPLITS
+        if (unseen := sorted(labels_in(splits.get(split, ())) - trained))
+    ]
 
 
 def hold_out(

@@ -1,17 +1,26 @@
-"""Entities to and from one tag a word, in the schemes IOB1, IOB2 and BIOES."""
+"""Entities to and from one tag a word, in any of the usual schemes."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 from outclass.data.records import OUTSIDE, Annotation, Sentence, Span
 
-Scheme = Literal["IOB2", "IOB1", "BIOES"]
-SCHEMES: tuple[Scheme, ...] = ("IOB2", "IOB1", "BIOES")
+Scheme = Literal["IOB2", "IO", "IOB1", "BIOES", "BILOU", "BMES"]
+SCHEMES: tuple[Scheme, ...] = get_args(Scheme)
 UNTYPED = "ENTITY"  # the type of bare B and I tags
 
-_TAG = re.compile(r"O|[BIES](?:-\S(?:.*\S)?)?")
+_TAG = re.compile(r"O|[BIESLUM](?:-\S(?:.*\S)?)?")
+# The prefixes of an entity's tags, when it is well formed.
+_SHAPES = {
+    "IOB2": re.compile("BI*"),
+    "IO": re.compile("I+"),
+    "IOB1": re.compile("I+"),
+    "BIOES": re.compile("S|BI*E"),
+    "BILOU": re.compile("U|BI*L"),
+    "BMES": re.compile("S|BM*E"),
+}
 
 
 def is_tag(text: str) -> bool:
@@ -67,19 +76,14 @@ def _chunks(tags: Sequence[str]) -> Iterator[tuple[int, int]]:
     for index, tag in enumerate((*tags, OUTSIDE)):
         if previous == OUTSIDE:
             start = index
-        elif not (previous[0] in "BI" and tag[0] in "IE" and previous[2:] == tag[2:]):
+        elif not (previous[0] in "BIM" and tag[0] in "IMEL" and previous[2:] == tag[2:]):
             yield start, index
             start = index
         previous = tag
 
 
 def _is_well_formed(tags: Sequence[str], start: int, end: int, scheme: Scheme) -> bool:
-    first, last = tags[start][0], tags[end - 1][0]
-    if scheme == "BIOES":
-        return first == "S" or (first == "B" and last == "E")
-    if last in "ES":
-        return False
-    if scheme == "IOB2":
-        return first == "B"
     before = tags[start - 1] if start else OUTSIDE
-    return first == "I" or (before != OUTSIDE and before[2:] == tags[start][2:])
+    if scheme == "IOB1" and before != OUTSIDE and before[2:] == tags[start][2:]:
+        scheme = "IOB2"  # B parts two entities of one type
+    return _SHAPES[scheme].fullmatch("".join(tag[0] for tag in tags[start:end])) is not None

@@ -2,11 +2,13 @@
 
 import codecs
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from outclass.data.limits import FILE_BYTES
 from outclass.data.records import Span
 from outclass.errors import InputError
 
@@ -29,34 +31,53 @@ _WORD = re.compile(rf"{_LETTER}+(?:(?:['’-]|(?<=\d)[.,:](?=\d)){_LETTER}+)*|\S
 
 def read_text(path: Path) -> str:
     """The file's text with LF line ends, in whichever of the usual encodings it was saved."""
+    return read_encoded(path)[0]
+
+
+def check_encoding(name: str) -> None:
+    try:
+        "text".encode(name)
+    except (LookupError, ValueError):
+        raise InputError(f"unknown encoding '{name}'. Use a name such as cp1252.") from None
+
+
+def read_encoded(path: Path, encoding: str | None = None) -> tuple[str, str]:
+    """The file's text as `read_text` gives it, and the encoding that was given or detected."""
     if path.is_dir():
         raise InputError("this is a folder. Name a file in it.", path)
     try:
+        if (size := path.stat().st_size) > FILE_BYTES:
+            raise InputError(
+                f"the file has {size / 1e6:,.0f} MB, and the limit is {FILE_BYTES / 1e6:,.0f} MB. "
+                "Use a part of it.",
+                path,
+            )
         data = path.read_bytes()
     except FileNotFoundError:
         raise InputError("there is no such file. Check the path.", path) from None
     except OSError as error:
         raise InputError(f"the file cannot be read: {error.strerror}.", path) from None
-    text = _decode(data, path)
+    text, encoding = _decode(data, path, encoding)
     if "\0" in text:
         raise InputError(_NOT_TEXT, path)
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = _LEFT_OVER_MARK.sub("", text).removesuffix("\x1a")
     if not text.strip():
         raise InputError("the file is empty.", path)
-    return text
+    return text, encoding
 
 
-def _decode(data: bytes, path: Path) -> str:
+def _decode(data: bytes, path: Path, given: str | None) -> tuple[str, str]:
     if data.startswith(_ARCHIVES):
         raise InputError(_NOT_TEXT, path)
-    if encoding := _evident_encoding(data):
+    if encoding := given or _evident_encoding(data):
+        check_encoding(encoding)
         try:
-            return data.decode(encoding)
+            return data.decode(encoding), encoding
         except UnicodeDecodeError as error:
             raise _damaged(error, encoding, path) from None
     try:
-        return data.decode("utf-8")
+        return data.decode("utf-8"), "utf-8"
     except UnicodeDecodeError as error:
         # Reading mostly valid UTF-8 as Windows-1252 would garble it without a sign.
         loose = data.decode("utf-8", errors="replace")
@@ -64,9 +85,9 @@ def _decode(data: bytes, path: Path) -> str:
         if b"\0" not in data and non_ascii >= 2 * loose.count("\ufffd"):
             raise _damaged(error, "utf-8", path) from None
     try:
-        return data.decode("cp1252")
+        return data.decode("cp1252"), "cp1252"
     except UnicodeDecodeError:
-        return data.decode("latin-1")
+        return data.decode("latin-1"), "latin-1"
 
 
 def _evident_encoding(data: bytes) -> str | None:
@@ -84,7 +105,7 @@ def _damaged(error: UnicodeDecodeError, encoding: str, path: Path) -> InputError
     line = error.object[: error.start].decode(encoding, errors="replace").count("\n") + 1
     return InputError(
         f"the file is {encoding.upper()}, but this line is damaged or in another encoding. "
-        "Mend it and save the whole file as UTF-8.",
+        "Mend it and save the whole file as UTF-8, or set encoding.",
         path,
         line,
     )
@@ -109,5 +130,6 @@ def tokenize(text: str, breaks: Iterable[int] = ()) -> list[Token]:
 
 def span_of(tokens: Sequence[Token], start: int, end: int) -> Span | None:
     """The words between two character offsets, or None if there are none."""
-    inside = [i for i, token in enumerate(tokens) if start <= token.start and token.end <= end]
-    return Span(inside[0], inside[-1] + 1) if inside else None
+    first = bisect_left(tokens, start, key=lambda token: token.start)
+    after = bisect_right(tokens, end, key=lambda token: token.end)
+    return Span(first, after) if first < after else None

@@ -1,22 +1,46 @@
 """Readers of labelled files. A new format is one module and one entry in `FORMATS`."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
-from outclass.data.readers import columns, mams, ontonotes, semeval
+from outclass.data.limits import too_long
+from outclass.data.readers import (
+    columns,
+    exports,
+    json_records,
+    mams,
+    ontonotes,
+    pubtator,
+    semeval,
+    tables,
+    tacred,
+)
 from outclass.data.readers.base import AspectLayer, Format, Reading, ReadOptions
+from outclass.data.readers.delimited import guess_delimiter, sample_rows
+from outclass.data.readers.json_text import parse_records
+from outclass.data.readers.roles import usual_roles
 from outclass.data.records import labels_in
-from outclass.data.text import read_text
+from outclass.data.text import read_encoded
 from outclass.errors import InputError, suggest
 
-__all__ = ["FORMATS", "AspectLayer", "ReadOptions", "Reading", "read_file"]
+__all__ = ["FORMATS", "AspectLayer", "ReadOptions", "Reading", "evident_format", "read_file"]
 
+_JSON = (tacred.FORMAT, *exports.FORMATS, json_records.FORMAT)
+_UNMISTAKABLE = (mams.SEMEVAL_2014, mams.FORMAT, pubtator.FORMAT, ontonotes.FORMAT)
 # Detection tries them in this order, the most distinctive first.
 FORMATS = {
-    each.name: each for each in (mams.FORMAT, semeval.FORMAT, ontonotes.FORMAT, columns.FORMAT)
+    each.name: each
+    for each in (*_JSON, *_UNMISTAKABLE, tables.TSV, tables.CSV, semeval.FORMAT, columns.FORMAT)
+}
+_BY_SUFFIX = {
+    ".csv": tables.CSV,
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), json_records.FORMAT),
+    **dict.fromkeys((".conll", ".bio", ".iob", ".iob2"), columns.FORMAT),
 }
 _DETECTION_CHARACTERS = 100_000
+_QUOTED_SENTENCE = re.compile(r'\s*\S+\t"')
 
 
 def read_file(path: Path, options: ReadOptions | None = None) -> Reading:
@@ -26,12 +50,51 @@ def read_file(path: Path, options: ReadOptions | None = None) -> Reading:
         raise InputError(f"unknown format '{options.format}'. {suggest(options.format, FORMATS)}")
     if path.is_dir() and (parts := sorted(path.rglob(ontonotes.FILE_PATTERN))):
         return _joined([read_file(part, options) for part in parts])
-    text = read_text(path)
-    chosen = FORMATS[options.format] if options.format else _detect(text, path)
+    text, encoding = read_encoded(path, options.encoding)
+    chosen = FORMATS[options.format] if options.format else _detect(text, path, options)
     reading = chosen.read(text, path, options)
     if not reading.sentences:
-        raise InputError(f"the file has no sentences. Expected {chosen.description}.", path)
-    return replace(reading, warnings=(*reading.warnings, *_near_duplicates(reading)))
+        causes = "".join(f" Note that {warning}." for warning in reading.warnings)
+        raise InputError(f"the file has no sentences. Expected {chosen.description}.{causes}", path)
+    for sentence, line in zip(reading.sentences, reading.lines, strict=True):
+        if not options.by_character and (fault := too_long(sentence)):
+            raise InputError(fault, path, line)
+    return replace(
+        reading,
+        warnings=(*reading.warnings, *_near_duplicates(reading), *_contradictions(reading)),
+        details={**reading.details, **({} if encoding == "utf-8" else {"encoding": encoding})},
+        options=options,
+    )
+
+
+def evident_format(text: str, path: Path) -> str | None:
+    """The format of a file that may also be prose, if its name or structure leaves no doubt."""
+    start, suffix = text[:_DETECTION_CHARACTERS], path.suffix.lower()
+    candidates = list(_UNMISTAKABLE)
+    if _BY_SUFFIX.get(suffix) is json_records.FORMAT or _starts_with_json(text, path):
+        candidates += _JSON
+    if _QUOTED_SENTENCE.match(start):
+        candidates.append(semeval.FORMAT)
+    if found := next((each for each in candidates if each.recognises(start)), None):
+        return found.name
+    if columns.is_evident(start):
+        return columns.FORMAT.name
+    for delimiter in "\t,;":
+        rows = sample_rows(start, delimiter)
+        roles = usual_roles(rows[0].cells) if rows else set()
+        is_a_table = len(rows) > 1 and len({len(row.cells) for row in rows}) == 1
+        if roles & {"text", "word"} and (suffix == ".tsv" or (len(roles) > 1 and is_a_table)):
+            return tables.CSV.name
+    if suffix == ".tsv" and tables.TSV.recognises(start):
+        return tables.TSV.name
+    return _BY_SUFFIX[suffix].name if suffix in _BY_SUFFIX else None
+
+
+def _starts_with_json(text: str, path: Path) -> bool:
+    try:
+        return isinstance(next(parse_records(text, path), (0, None))[1], dict)
+    except InputError:
+        return False
 
 
 def _joined(parts: list[Reading]) -> Reading:
@@ -55,9 +118,34 @@ def _near_duplicates(reading: Reading) -> list[str]:
     ]
 
 
-def _detect(text: str, path: Path) -> Format:
+def _contradictions(reading: Reading) -> list[str]:
+    if reading.task != "text":
+        return []
+    first: dict[object, object] = {}
+    lines = [
+        line
+        for one, line in zip(reading.sentences, reading.lines, strict=True)
+        if one.annotations
+        and first.setdefault((one.words, one.second), one.annotations) != one.annotations
+    ]
+    what = "texts that come again with another label"
+    return [f"{what}: {len(lines):,}, the first at line {lines[0]}"] if lines else []
+
+
+def _detect(text: str, path: Path, options: ReadOptions) -> Format:
+    start = text[:_DETECTION_CHARACTERS]
+    if options.delimiter:
+        return tables.CSV
     for candidate in FORMATS.values():
-        if candidate.recognises(text[:_DETECTION_CHARACTERS]):
+        if candidate.recognises(start):
             return candidate
+    if path.suffix.lower() in _BY_SUFFIX:
+        return _BY_SUFFIX[path.suffix.lower()]
+    if guess_delimiter(start, options):
+        return tables.CSV
+    if options.columns or options.label_file or len(options.schemes) == 1:
+        return columns.FORMAT
     known = "".join(f"\n  {name}: {each.description}" for name, each in FORMATS.items())
-    raise InputError(f"the format is not recognised. Convert the file to one of:{known}", path)
+    raise InputError(
+        f"the format is not recognised. Set format, or convert the file to one of:{known}", path
+    )

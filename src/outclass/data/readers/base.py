@@ -1,14 +1,18 @@
 """What every reader takes and gives."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from outclass.data.records import Sentence, Task
 from outclass.data.tags import SCHEMES, Scheme
+from outclass.data.text import Token
+from outclass.errors import InputError
 
 AspectLayer = Literal["terms", "categories"]
+Role = Literal["word", "tag", "sentence", "text", "second", "label"]
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,26 @@ class ReadOptions:
     aspects: AspectLayer | None = None
     schemes: tuple[Scheme, ...] = SCHEMES  # the tag schemes to detect among
     strict: bool = False  # leave out ill-formed entities instead of repairing them
+    columns: Mapping[Role, str] = field(default_factory=dict)  # a name, or a number from 1
+    delimiter: str | None = None
+    encoding: str | None = None
+    label_file: Path | None = None
+    predicting: Task | None = None  # the task of a model to apply: labels are then not needed
+    # Make each character of a text with character spans a word, so that two files that mark it
+    # differently can be compared.
+    by_character: bool = False
+
+
+class Source(NamedTuple):
+    """The text that a sentence came from, and each word's character range in it."""
+
+    text: str
+    offsets: tuple[tuple[int, int], ...]
+    second: str = ""
+
+    @classmethod
+    def of(cls, text: str, tokens: Iterable[Token], second: str = "") -> "Source":
+        return cls(text, tuple((token.start, token.end) for token in tokens), second)
 
 
 @dataclass(frozen=True)
@@ -33,6 +57,9 @@ class Reading:
     aspects: AspectLayer | None = None
     scheme: Scheme | None = None
     repairs: int = 0  # entities that are ill formed in `scheme`
+    details: Mapping[str, str] = field(default_factory=dict)  # guesses, by the option for each
+    sources: tuple[Source, ...] = ()  # when predicting, if the format has running text
+    options: ReadOptions = field(default_factory=ReadOptions)  # with which it was read
 
 
 @dataclass(frozen=True)
@@ -46,3 +73,12 @@ class Format:
 def excerpt(text: str, limit: int = 60) -> str:
     """A user's text, short and with invisible characters spelt out, for a message."""
     return repr(text if len(text) <= limit else text[:limit] + "...")
+
+
+@contextmanager
+def located(path: Path, line: int | None = None) -> Iterator[None]:
+    """Add the place to errors from code that knows of no file."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(str(error), path, line) from None

@@ -1,7 +1,7 @@
-"""MAMS XML: sentences whose aspect terms or aspect categories each have a polarity."""
+"""MAMS and SemEval-2014 XML: aspect terms or aspect categories, each with a polarity."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers.expat import ErrorString
@@ -9,13 +9,15 @@ from xml.parsers.expat import ErrorString
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
-from outclass.data.readers.base import AspectLayer, Format, Reading, ReadOptions, excerpt
-from outclass.data.records import Annotation, Sentence
+from outclass.data.limits import NESTING, TOO_DEEP
+from outclass.data.readers.base import AspectLayer, Format, Reading, ReadOptions, Source, excerpt
+from outclass.data.records import PLACEHOLDER, Annotation, Sentence
 from outclass.data.text import span_of, tokenize
 from outclass.errors import InputError
 
 _ELEMENTS: dict[AspectLayer, str] = {"terms": "aspectTerm", "categories": "aspectCategory"}
 _SENTENCE = re.compile(r"<(\w+:)?sentences?[\s>/]")
+_SENTENCE_WITH_ID = re.compile(r"<sentence\s+id\s*=")
 
 
 @dataclass(frozen=True)
@@ -62,12 +64,34 @@ def read(text: str, path: Path, options: ReadOptions) -> Reading:
     for aspect in document.root.iter(_ELEMENTS[layer]):
         if aspect not in placed:
             raise document.error(f"move this <{aspect.tag}> into its <sentence>.", aspect)
-    sentences = tuple(
-        _sentence(document, element, element.get("id") or str(number), layer)
+    found = [
+        _sentence(document, element, element.get("id") or str(number), layer, options)
         for number, element in enumerate(elements, start=1)
-    )
+    ]
     lines = tuple(document.lines[element] for element in elements)
-    return Reading("aspect", FORMAT.name, sentences, lines, tuple(warnings), aspects=layer)
+    return Reading(
+        "aspect",
+        (SEMEVAL_2014 if SEMEVAL_2014.recognises(text) else FORMAT).name,
+        tuple(sentence for sentence, _ in found),
+        lines,
+        tuple(warnings),
+        aspects=layer,
+        sources=tuple(source for _, source in found if options.predicting),
+    )
+
+
+class _ShallowBuilder(TreeBuilder):
+    depth = 0
+
+    def start(self, tag: str, attributes: dict[str, str], /) -> Element:
+        self.depth += 1
+        if self.depth > NESTING:
+            raise RecursionError
+        return super().start(tag, attributes)
+
+    def end(self, tag: str, /) -> Element:
+        self.depth -= 1
+        return super().end(tag)
 
 
 def _parse(text: str, path: Path) -> _Document:
@@ -80,7 +104,7 @@ def _parse(text: str, path: Path) -> _Document:
         lines[element] = skipped + parser.parser.CurrentLineNumber
         return element
 
-    parser = DefusedXMLParser(target=TreeBuilder(element_factory=make_element))
+    parser = DefusedXMLParser(target=_ShallowBuilder(element_factory=make_element))
     try:
         parser.feed(body)
         return _Document(path, parser.close(), lines)
@@ -92,19 +116,26 @@ def _parse(text: str, path: Path) -> _Document:
             path,
             skipped + line,
         ) from None
+    except RecursionError:
+        raise InputError(TOO_DEEP, path, max(lines.values())) from None
     except DefusedXmlException:
         raise InputError(
             "XML entity declarations are not read. Write the text out and remove the DOCTYPE.", path
         ) from None
 
 
-def _sentence(document: _Document, element: Element, name: str, layer: AspectLayer) -> Sentence:
+def _sentence(
+    document: _Document, element: Element, name: str, layer: AspectLayer, options: ReadOptions
+) -> tuple[Sentence, Source]:
     texts = element.findall("text")
     text = "".join(texts[0].itertext()) if len(texts) == 1 else ""
     if not text.strip():
         raise document.error("a <sentence> needs one <text> with its words.", element)
     aspects = list(element.iter(_ELEMENTS[layer]))
-    labels = [document.attribute(aspect, "polarity") for aspect in aspects]
+    labels = [
+        PLACEHOLDER if options.predicting else document.attribute(aspect, "polarity")
+        for aspect in aspects
+    ]
     if layer == "categories":
         tokens = tokenize(text)
         annotations = [
@@ -119,7 +150,8 @@ def _sentence(document: _Document, element: Element, name: str, layer: AspectLay
             if (span := span_of(tokens, start, end)) is None:
                 raise document.error(f"there is no word from {start} to {end}.", aspect)
             annotations.append(Annotation(label, (span,)))
-    return Sentence(name, tuple(token.text for token in tokens), tuple(annotations))
+    words = tuple(token.text for token in tokens)
+    return Sentence(name, words, tuple(annotations)), Source.of(text, tokens)
 
 
 def _offsets(document: _Document, aspect: Element, text: str) -> tuple[int, int]:
@@ -147,4 +179,9 @@ FORMAT = Format(
     "XML whose <sentence> elements hold a <text> and <aspectTerm> or <aspectCategory> elements",
     recognises,
     read,
+)
+SEMEVAL_2014 = replace(
+    FORMAT,
+    name="semeval2014",
+    recognises=lambda text: recognises(text) and bool(_SENTENCE_WITH_ID.search(text)),
 )

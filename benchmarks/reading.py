@@ -1,0 +1,52 @@
+"""Time and peak memory of reading CoNLL-2003, once and ten times over.
+
+Run as `OUTCLASS_DATA=FOLDER python benchmarks/reading.py`, where FOLDER holds `conll2003`.
+"""
+
+import os
+import resource
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from outclass.data.catalogue import find_corpus
+from outclass.data.readers import read_file
+
+COPIES = (1, 10)
+
+
+def peak_megabytes() -> float:
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+
+
+def measure(path: Path) -> tuple[int, float, float]:
+    """Sentences, processor seconds, and how far reading raises the process's peak memory."""
+    memory, start = peak_megabytes(), time.process_time()
+    sentences = len(read_file(path).sentences)
+    return sentences, time.process_time() - start, peak_megabytes() - memory
+
+
+def main() -> None:
+    if not (data := os.environ.get("OUTCLASS_DATA")):
+        sys.exit("Set OUTCLASS_DATA to a folder that holds conll2003.")
+    names = (Path(file.path).name for file in find_corpus("conll2003").files.values())
+    corpus = b"".join(Path(data, "conll2003", name).read_bytes() + b"\n" for name in names)
+    results = []
+    for copies in COPIES:
+        with TemporaryDirectory() as folder, ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+            path = Path(folder, "corpus.txt")
+            with path.open("wb") as stream:
+                stream.writelines([corpus] * copies)
+            sentences, seconds, memory = fresh.submit(measure, path).result()
+        print(f"{copies:>2} x  {sentences:>7,} sentences  {seconds:5.1f} s  {memory:4.0f} MB")
+        results.append((seconds, memory))
+    (seconds, memory), (more_seconds, more_memory) = results
+    print(f"ratios: time {more_seconds / seconds:.1f}, memory {more_memory / memory:.1f}")
+
+
+if __name__ == "__main__":
+    main()

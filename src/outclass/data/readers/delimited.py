@@ -1,0 +1,111 @@
+"""Delimited text as rows of cells, whichever way a spreadsheet saved it."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from outclass.data.readers.base import ReadOptions
+from outclass.data.readers.roles import usual_roles
+from outclass.errors import InputError
+
+DELIMITERS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
+_DECLARATION = re.compile(r'"?sep=(.)"?\n')  # Excel's
+_SAMPLE_CHARACTERS = 50_000
+_TITLE_ROWS = 20
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def delimiter_named(name: str) -> str:
+    delimiter = DELIMITERS.get(name.lower(), "\t" if name == "\\t" else name)
+    if len(delimiter) != 1 or delimiter in '"\r\n':
+        raise InputError(f"the delimiter is one character, or one of: {', '.join(DELIMITERS)}.")
+    return delimiter
+
+
+def guess_delimiter(text: str, options: ReadOptions) -> str | None:
+    """The one that gives a header, or else that cuts most rows into as many cells."""
+    if options.delimiter:
+        return delimiter_named(options.delimiter)
+    if (declared := _DECLARATION.match(text)) and declared[1] != '"':
+        return declared[1]
+
+    def merit(delimiter: str) -> tuple[bool, float]:
+        rows = sample_rows(text, delimiter)
+        widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+        agreeing = max(widths.values(), default=0) / max(len(rows), 1)
+        return find_header(rows, options) is not None, agreeing
+
+    best = max(DELIMITERS.values(), key=merit)
+    has_header, agreeing = merit(best)
+    return best if has_header or agreeing > 0.5 else None
+
+
+def sample_rows(text: str, delimiter: str) -> list[Row]:
+    """The first rows that are not blank, read leniently."""
+    rows = []
+    with suppress(csv.Error):
+        for row in islice(_quoted(text[:_SAMPLE_CHARACTERS], delimiter, strict=False), 200):
+            if any(row.cells):
+                rows.append(row)
+    return rows
+
+
+def find_header(rows: Sequence[Row], options: ReadOptions) -> Row | None:
+    """The first row with the names that the options give, or with two usual ones."""
+    given = {name.casefold() for name in options.columns.values() if not name.isdecimal()}
+    for row in islice((row for row in rows if any(row.cells)), _TITLE_ROWS):
+        if given and given <= {cell.casefold() for cell in row.cells}:
+            return row
+        if len(roles := usual_roles(row.cells)) > 1 and roles & {"word", "text"}:
+            return row
+    return None
+
+
+def read_rows(text: str, delimiter: str, path: Path) -> list[Row]:
+    """All rows, the blank ones too."""
+    rows: list[Row] = []
+    try:
+        rows.extend(_quoted(text, delimiter, strict=True))
+    except csv.Error as error:
+        if delimiter != "\t":
+            raise InputError(
+                f"the table is broken after this line ({error}). "
+                'Close each quote, and within quotes write " as "".',
+                path,
+                rows[-1].line if rows else 1,
+            ) from None
+        return _unquoted(text)
+    # Many TSV files know no quoting, and there a quote that seems to span rows is just text.
+    if delimiter == "\t" and any("\n" in c and "\t" in c for row in rows for c in row.cells):
+        return _unquoted(text)
+    return rows
+
+
+def _quoted(text: str, delimiter: str, strict: bool) -> Iterator[Row]:
+    if declared := _DECLARATION.match(text):
+        text = text[declared.end() - 1 :]
+    lines = io.StringIO(text, newline="\n")
+    reader = csv.reader(
+        lines, delimiter=delimiter, strict=strict, skipinitialspace=delimiter != " "
+    )
+    line = 1
+    for cells in reader:
+        yield Row(line, [cell.strip(" \t\n") for cell in cells])
+        line = reader.line_num + 1
+
+
+def _unquoted(text: str) -> list[Row]:
+    return [
+        Row(number, [cell.strip(" ") for cell in line.split("\t")])
+        for number, line in enumerate(text.split("\n"), start=1)
+    ]

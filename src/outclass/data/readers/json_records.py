@@ -1,0 +1,174 @@
+"""JSON and JSON Lines: tokens and tags, a text and its spans, or a text and its label."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from outclass.data.readers.base import Format, Reading, ReadOptions, Role, located
+from outclass.data.readers.builder import Builder
+from outclass.data.readers.json_text import looks_like_json, parse_records
+from outclass.data.readers.roles import Roles, plain, usual_roles
+from outclass.data.readers.spans import Mark, add_marked
+from outclass.errors import InputError
+
+Record = dict[str, Any]
+Records = Sequence[tuple[int, Record]]  # each with its line
+
+_SPAN_KEYS = ("entities", "spans", "annotations", "ents")
+
+
+def records_in(text: str, path: Path) -> Records:
+    found = list(parse_records(text, path))
+    match found:
+        case [(line, dict(wrapper))] if not usual_roles([k for k in wrapper if k != "data"]):
+            lists = [each for each in wrapper.values() if isinstance(each, list)]
+            if len(lists) == 1 and not isinstance(wrapper.get("data"), dict | str):
+                found = [(line, record) for record in lists[0]]  # as in {"data": [...]}
+    records = []
+    for line, value in found:
+        match value:
+            case dict():
+                records.append((line, value))
+            case [str(words), dict(labels)]:  # as spaCy's examples are written
+                records.append((line, {"text": words, **labels}))
+            case [str(words), str(label)]:
+                records.append((line, {"text": words, "label": label}))
+            case _:
+                raise unexpected('an object such as {"text": ..., "label": ...}', value, path, line)
+    return records
+
+
+def unexpected(expected: str, value: Any, path: Path, line: int) -> InputError:
+    found = "nothing" if value is None else f"{value!r:.80}"
+    return InputError(f"expected {expected}, but found {found}.", path, line)
+
+
+def words_in(value: Any, path: Path, line: int) -> list[str]:
+    if not isinstance(value, list) or not all(isinstance(word, str) and word for word in value):
+        raise unexpected("a list of words, none of them empty", value, path, line)
+    return value
+
+
+def label_in(value: Any, path: Path, line: int) -> str:
+    """A label that may be a number or the one item of a list; empty if there is none."""
+    match value:
+        case None | []:
+            return ""
+        case bool(truth) | [bool(truth)]:
+            return str(truth).lower()
+        case (str() | int()) as label:
+            return str(label).strip()
+        case [(str() | int()) as label]:
+            return str(label).strip()
+    raise unexpected("one label, as a name or a whole number", value, path, line)
+
+
+def add_records(builder: Builder, records: Records) -> None:
+    if not records:
+        return
+    keys = list(dict.fromkeys(key for _, record in records for key in record))
+    with located(builder.path, records[0][0]):
+        roles = Roles(keys, builder.options)
+        chosen = _choose(roles, records)
+    builder.details["columns"] = roles.describe(chosen)
+    key = {role: keys[at] for role, at in chosen.items() if at is not None}
+    rows = [(line, {role: each.get(key[role]) for role in key}) for line, each in records]
+    has_spans = _are_spans([row.get("label") for _, row in rows])
+    for line, row in rows:
+        if "word" in row:
+            _add_tagged(builder, row, line)
+            continue
+        text, second = row["text"], row.get("second") or ""
+        if not isinstance(text, str) or not isinstance(second, str):
+            found = second if isinstance(text, str) else text
+            raise unexpected(f"a text in '{key['text']}'", found, builder.path, line)
+        if has_spans:
+            add_marked(builder, text, _marks(builder, row["label"], line), line)
+        else:
+            builder.add_text(text, second, label_in(row.get("label"), builder.path, line), line)
+
+
+def _choose(roles: Roles, records: Records) -> dict[Role, int | None]:
+    def values(at: int | None) -> list[Any]:
+        return [] if at is None else [record.get(roles.names[at]) for _, record in records]
+
+    labelled = not roles.options.predicting
+    word = None if "text" in roles.given else roles.find("word")
+    if word is not None and "word" not in roles.given and "text" in usual_roles(roles.names):
+        # Beside a text, tokens count only if each has a tag.
+        tag = roles.find("tag")
+        tags = values(roles.find("label") if tag is None else tag)
+        if not any(isinstance(each, list) for each in tags) or _are_spans(tags):
+            word = None
+    if word is None:
+        text = roles.need("text")
+        if not any(isinstance(each, list) for each in values(text)):
+            spans = [at for at, name in enumerate(roles.names) if plain(name) in _SPAN_KEYS]
+            label = _label(roles, {at: values(at) for at in spans}) if labelled else None
+            return {"text": text, "second": roles.find("second"), "label": label}
+        word = text
+    return {"word": word, "tag": roles.need("tag", "label") if labelled else None}
+
+
+def _label(roles: Roles, spans: dict[int, list[Any]]) -> int:
+    """Spans win over a label of the whole text, unless there are none."""
+    if "label" not in roles.given:
+        for at, values in sorted(spans.items(), key=lambda item: not any(item[1])):
+            if _are_spans(values) and (any(values) or roles.find("label") is None):
+                return at
+    return roles.need("label", "tag")
+
+
+def _are_spans(values: Sequence[Any]) -> bool:
+    lists = [value for value in values if isinstance(value, list)]
+    items = [item for value in lists for item in value]
+    if items:
+        return any(isinstance(item, list | dict) for item in items)
+    return bool(lists) and all(value in (None, []) for value in values)
+
+
+def _add_tagged(builder: Builder, row: dict[Role, Any], line: int) -> None:
+    words, tags = words_in(row["word"], builder.path, line), row.get("tag", [])
+    if "tag" in row and not (isinstance(tags, list) and len(tags) == len(words)):
+        found = f"{len(tags)} tags" if isinstance(tags, list) else tags
+        raise unexpected(f"a tag for each of the {len(words)} words", found, builder.path, line)
+    if words:
+        names = [label_in(tag, builder.path, line) for tag in tags]
+        builder.add_tagged(words, names, [line] * len(words))
+    else:
+        builder.note("examples with no text were left out", line)
+
+
+def _marks(builder: Builder, spans: Any, line: int) -> list[Mark]:
+    if spans is None:
+        builder.note("texts with no list of spans were read as having no entities", line)
+        return []
+    if not isinstance(spans, list):
+        raise unexpected("a list of spans", spans, builder.path, line)
+    return [_mark(span, builder.path, line) for span in spans]
+
+
+def _mark(span: Any, path: Path, line: int) -> Mark:
+    parts, quote = span, None
+    if isinstance(span, dict):
+        names = (("start", "start_offset"), ("end", "end_offset"), ("label", "labels", "type"))
+        parts = [next((span[key] for key in keys if key in span), None) for keys in names]
+        quote = span["text"] if isinstance(span.get("text"), str) else None
+    match parts:
+        case [int(start), int(end), label] if name := label_in(label, path, line):
+            return Mark(start, end, name, line, quote)
+    raise unexpected("a span's start, end and label", span, path, line)
+
+
+def _read(text: str, path: Path, options: ReadOptions) -> Reading:
+    builder = Builder(path, options)
+    add_records(builder, records_in(text, path))
+    return builder.finish(FORMAT.name)
+
+
+FORMAT = Format(
+    "json",
+    'JSON or JSON Lines with "tokens" and "tags", "text" and "spans", or "text" and "label"',
+    looks_like_json,
+    _read,
+)

@@ -1,0 +1,106 @@
+"""JSON and JSON Lines as records, each with its line."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from outclass.data.limits import NESTING, TOO_DEEP
+from outclass.errors import InputError
+
+_SPACE = re.compile(r"\s*")
+_START = re.compile(r'\s*(?:\[\s*)*\{\s*["\'}]|\s*\[\s*\[\s*["\[]|\s*\[\s*\]\s*$')
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+
+
+def looks_like_json(text: str) -> bool:
+    """Not so for a column file whose first word is a bracket."""
+    return _START.match(text) is not None
+
+
+def parse_document(text: str, path: Path) -> Any:
+    """The file's one value."""
+    scanner = _Scanner(text, path)
+    _, value = scanner.value()
+    if scanner.peek():
+        raise scanner.broken("there is more after its end")
+    return value
+
+
+def parse_records(text: str, path: Path) -> Iterator[tuple[int, Any]]:
+    """The items of an array, or the values that follow each other as in JSON Lines."""
+    scanner = _Scanner(text, path)
+    while scanner.peek():
+        if not scanner.skip("["):
+            yield scanner.value()
+            continue
+        while not scanner.skip("]"):
+            yield scanner.value()
+            if not scanner.skip(",") and scanner.peek() != "]":
+                raise scanner.broken("expecting ',' or ']'")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        raise ValueError("an object has the same key twice")
+    return record
+
+
+class _Scanner:
+    def __init__(self, text: str, path: Path):
+        self.text, self.path = text, path
+        self.at, self.line = 0, 1
+        self.decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, strict=False)
+
+    def peek(self) -> str:
+        """The next character after any white space; empty at the end."""
+        if space := _SPACE.match(self.text, self.at):
+            self._move(space.end())
+        return self.text[self.at : self.at + 1]
+
+    def skip(self, mark: str) -> bool:
+        found = self.peek() == mark
+        self.at += found
+        return found
+
+    def value(self) -> tuple[int, Any]:
+        self.peek()
+        try:
+            value, end = self.decoder.raw_decode(self.text, self.at)
+        except RecursionError:
+            raise InputError(TOO_DEEP, self.path, self.line) from None
+        except json.JSONDecodeError as error:
+            self._move(error.pos)
+            raise self.broken(f"{error.msg.lower()} (column {error.colno})") from None
+        except ValueError as error:
+            raise self.broken(str(error).partition(":")[0]) from None
+        if _is_too_deep(value):
+            raise InputError(TOO_DEEP, self.path, self.line)
+        if _SURROGATE.search(self.text, self.at, end):
+            try:
+                json.dumps(value, ensure_ascii=False).encode()
+            except UnicodeEncodeError:
+                raise self.broken("a \\u escape is half of a character") from None
+        line = self.line
+        self._move(end)
+        return line, value
+
+    def broken(self, cause: str) -> InputError:
+        message = f"the JSON is broken: {cause}. Mend it, or export the file again."
+        return InputError(message, self.path, self.line)
+
+    def _move(self, to: int) -> None:
+        self.line += self.text.count("\n", self.at, to)
+        self.at = to
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(NESTING + 1):
+        level = [each for each in level if isinstance(each, list | dict)]
+        if not level:
+            return False
+        level = [x for each in level for x in (each.values() if isinstance(each, dict) else each)]
+    return True

@@ -1,0 +1,117 @@
+"""Entities that are given as character ranges of a running text."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from outclass.data.readers.base import excerpt
+from outclass.data.readers.builder import Builder
+from outclass.data.records import OUTSIDE, Annotation, Sentence, Span
+from outclass.data.text import Token, span_of, tokenize
+from outclass.errors import InputError
+
+LONG_TEXT = 128  # words; a longer text is a document, to be split into sentences
+_ABBREVIATIONS = {"al", "approx", "cf", "dr", "fig", "mr", "mrs", "ms", "no", "prof", "st", "vs"}
+
+
+class Mark(NamedTuple):
+    start: int
+    end: int
+    label: str
+    line: int
+    quote: str | None = None  # the marked text, if the file repeats it
+
+
+def add_marked(
+    builder: Builder,
+    text: str,
+    marks: Sequence[Mark],
+    line: int,
+    name: str = "",
+    always_split: bool = False,
+) -> None:
+    """Add a text as one sentence or, if it is long, as several that cut no entity."""
+    marks = _flat(builder, [_checked(builder, text, mark) for mark in marks], len(text))
+    if not text.strip():
+        builder.note("examples with no text were left out", line)
+        return
+    inner = {at for token in tokenize(text) for at in range(token.start + 1, token.end)}
+    for mark in marks:
+        if mark.start in inner or mark.end in inner:
+            builder.note("spans off token boundaries split their tokens", mark.line)
+    by_character = builder.options.by_character
+    edges = (at for mark in marks for at in (mark.start, mark.end))
+    tokens = tokenize(text, range(len(text)) if by_character else edges)
+    entities = {
+        span.start: (mark.label, span)
+        for mark in marks
+        if (span := span_of(tokens, mark.start, mark.end))
+    }
+    starts = []
+    if not by_character and (always_split or len(tokens) > LONG_TEXT):
+        inside = {at for _, span in entities.values() for at in range(span.start + 1, span.end)}
+        starts = [at for at in _sentence_starts(text, tokens) if at not in inside]
+    if starts and not always_split:
+        builder.note(f"texts of more than {LONG_TEXT} words were split into sentences", line)
+    for number, (start, end) in enumerate(pairwise([0, *starts, len(tokens)]), start=1):
+        found = (entities[at] for at in range(start, end) if at in entities)
+        sentence = Sentence(
+            name and f"{name}.{number}",
+            tuple(token.text for token in tokens[start:end]),
+            tuple(Annotation(label, (Span(s.start - start, s.end - start),)) for label, s in found),
+        )
+        builder.add_tokens("ner", sentence, line, text, tokens[start:end])
+
+
+def _checked(builder: Builder, text: str, mark: Mark) -> Mark:
+    """The mark without white space at its ends, once it is known to fit the text."""
+    start, end = mark.start, mark.end
+    if mark.quote is not None and text[start:end] != mark.quote:
+        # Tools that run in a browser count an emoji as two characters.
+        widths = accumulate((1 + (character > "\uffff") for character in text), initial=0)
+        places = {unit: at for at, unit in enumerate(widths)}
+        if start in places and end in places and text[places[start] : places[end]] == mark.quote:
+            start, end = places[start], places[end]
+    found = text[start:end]
+    if not 0 <= start < end <= len(text):
+        fault = f"{start} to {end} is not within the text's {len(text)} characters"
+    elif not found.strip():
+        fault = f"there is no word from {start} to {end}"
+    elif mark.quote is not None and _letters(found) != _letters(mark.quote.replace("\\n", "")):
+        fault = f"the text from {start} to {end} is {excerpt(found)}, not {excerpt(mark.quote)}"
+    else:
+        start += len(found) - len(found.lstrip())
+        return mark._replace(start=start, end=start + len(found.strip()))
+    remedy = "Count characters from 0; the end is one past the span's last."
+    raise InputError(f"{fault}. {remedy}", builder.path, mark.line)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
+
+
+def _flat(builder: Builder, marks: Sequence[Mark], length: int) -> list[Mark]:
+    """Tags cannot express an overlap, so the longer span stays, or else the earlier."""
+    taken, kept = bytearray(length), []
+    for mark in sorted(marks, key=lambda mark: (mark.start - mark.end, mark.start, mark.label)):
+        if mark.label == OUTSIDE:
+            builder.note(f"spans labelled {OUTSIDE} are no entities and were left out", mark.line)
+        elif taken.find(1, mark.start, mark.end) >= 0:
+            builder.note("entities that overlap a longer or earlier one were left out", mark.line)
+        else:
+            taken[mark.start : mark.end] = b"\1" * (mark.end - mark.start)
+            kept.append(mark)
+    return kept
+
+
+def _sentence_starts(text: str, tokens: Sequence[Token]) -> Iterator[int]:
+    for at in range(1, len(tokens)):
+        last, word = tokens[at - 1], tokens[at]
+        before = tokens[at - 2].text if at > 1 else ""
+        is_initial = len(before) == 1 and before.isalpha()
+        ends = last.text in ("!", "?") or (
+            last.text == "." and not is_initial and before.lower() not in _ABBREVIATIONS
+        )
+        gap = text[last.end : word.start]
+        if "\n" in gap or last.text == "。" or (ends and gap and word.text[0].isupper()):
+            yield at

@@ -1,0 +1,188 @@
+"""CSV and TSV: a word a row with its tag, or a text or two with a label."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+from outclass.data.readers.base import Format, Reading, ReadOptions, Role, excerpt, located
+from outclass.data.readers.builder import Builder
+from outclass.data.readers.columns import DOCUMENT_MARKER, tag_column, word_column
+from outclass.data.readers.delimited import (
+    DELIMITERS,
+    Row,
+    find_header,
+    guess_delimiter,
+    read_rows,
+    sample_rows,
+)
+from outclass.data.readers.roles import Roles, plain, usual_roles
+from outclass.errors import InputError
+
+Chosen = dict[Role, int | None]
+
+_DOCUMENT_NAMES = ("doc", "docid", "document", "documentid")
+_ASK = "Add a header such as `text,label` or `word,tag`, or set columns."
+
+
+def has_header(text: str, delimiters: str) -> bool:
+    return any(find_header(sample_rows(text, each), ReadOptions()) for each in delimiters)
+
+
+def _read(text: str, path: Path, options: ReadOptions) -> Reading:
+    builder = Builder(path, options)
+    delimiter = guess_delimiter(text, options) or "\t"
+    rows = read_rows(text, delimiter, path)
+    filled = [row for row in rows if any(row.cells)]
+    if not filled:
+        return builder.finish(CSV.name)
+    header = find_header(filled, options) or _partly_known_header(filled)
+    if header is None and options.predicting and usual_roles(filled[0].cells) & {"text", "word"}:
+        header = filled[0]
+    first = header or filled[0]
+    for title in filled[: filled.index(first)]:
+        builder.note("rows above the header were skipped", title.line)
+    body = [_fitted(row, first, path) for row in rows if row.line >= first.line + bool(header)]
+    if header and any(row.cells == header.cells for row in body):
+        builder.warnings.append("the header is repeated, and was skipped each time")
+        body = [Row(row.line, []) if row.cells == header.cells else row for row in body]
+    with located(path, first.line):
+        roles = Roles(header.cells if header else [""] * len(first.cells), options)
+        cells = [row.cells for row in body if any(row.cells)]
+        chosen = _by_name(roles) if header or roles.given else _by_content(cells, options)
+    if not header and roles.given and not _recurs(cells, chosen.get("label", chosen.get("tag"))):
+        builder.warnings.append("the first row was read as data; if it is a header, use its names")
+    names = {character: name for name, character in DELIMITERS.items()}
+    builder.details["delimiter"] = names.get(delimiter, delimiter)
+    builder.details["columns"] = roles.describe(chosen)
+    if "word" in chosen:
+        documents = [at for at, name in enumerate(roles.names) if plain(name) in _DOCUMENT_NAMES]
+        _add_words(builder, body, chosen, documents)
+    else:
+        _add_texts(builder, body, chosen)
+    return builder.finish(TSV.name if delimiter == "\t" else CSV.name)
+
+
+def _partly_known_header(rows: Sequence[Row]) -> Row | None:
+    """A first row with one usual name, none of whose cells comes again in its column."""
+    cells = [row.cells for row in rows]
+    if not usual_roles(cells[0]) or tag_column([cells[0]]) is not None:
+        return None
+    return None if any(_recurs(cells, at) for at in range(len(cells[0]))) else rows[0]
+
+
+def _recurs(rows: Sequence[Sequence[str]], at: int | None) -> bool:
+    """Whether the first row's cell comes again, as a label does and a column's name does not."""
+    if at is None or not rows or not rows[0][at]:
+        return False
+    return any(row[at : at + 1] == [rows[0][at]] for row in rows[1:])
+
+
+def _fitted(row: Row, first: Row, path: Path) -> Row:
+    width = len(first.cells)
+    if any(row.cells[width:]):
+        raise InputError(
+            f"this row has {len(row.cells)} cells, but line {first.line} has {width}. Put quotes "
+            "around a text that holds the delimiter, and a header below any title.",
+            path,
+            row.line,
+        )
+    return Row(row.line, row.cells[:width] + [""] * (width - len(row.cells)))
+
+
+def _by_name(roles: Roles) -> Chosen:
+    labelled = not roles.options.predicting
+    word = None if "text" in roles.given else roles.find("word")
+    has_text = any(plain(name) == "text" for name in roles.names) and "word" not in roles.given
+    if "tag" in roles.given or (word is not None and not (has_text and roles.find("tag") is None)):
+        tag = roles.need("tag", "label") if labelled else None
+        return {"word": roles.need("word"), "tag": tag, "sentence": roles.find("sentence")}
+    text, label = roles.need("text"), None
+    if labelled:
+        is_the_other = len(roles.names) == 2 and roles.find("second") is None
+        label = 1 - text if is_the_other else roles.need("label", "tag")
+    return {"text": text, "second": roles.find("second"), "label": label}
+
+
+def _by_content(rows: Sequence[Sequence[str]], options: ReadOptions) -> Chosen:
+    """For a table without a header."""
+    width = len(rows[0])
+    prose = [at for at in range(width) if 2 * sum(" " in row[at] for row in rows) > len(rows)]
+    if options.predicting and (width == 1 or (width == 2 and prose == [0, 1])):
+        return {"text": 0, "second": 1 if width == 2 else None}
+    if width > 1 and not prose and (tag := tag_column(rows)) is not None:
+        word = word_column(rows, tag)
+        # Numbers before the word name sentences if they repeat, and otherwise count words.
+        has_ids = word > 0 and tag != 0 and len(rows) > 1 and _repeats_at_once(rows)
+        return {"word": word, "tag": tag, "sentence": 0 if has_ids else None}
+    others = [at for at in range(width) if at not in prose]
+    if len(prose) not in (1, 2) or len(others) != 1:
+        raise InputError(f"there is no header, and the columns do not show what they hold. {_ASK}")
+    if not _recurs(rows, others[0]):
+        raise InputError(f"is {excerpt(rows[0][others[0]])} a label or a column's name? {_ASK}")
+    return {"text": prose[0], "second": prose[1] if len(prose) == 2 else None, "label": others[0]}
+
+
+def _repeats_at_once(rows: Sequence[Sequence[str]]) -> bool:
+    repeats = sum(row[0] == after[0] for row, after in pairwise(rows))
+    return 2 * repeats >= len(rows) - 1
+
+
+def _cell(row: Row, at: int | None) -> str:
+    return row.cells[at] if at is not None and row.cells else ""
+
+
+def _add_texts(builder: Builder, rows: Sequence[Row], chosen: Chosen) -> None:
+    for row in rows:
+        if not any(row.cells):
+            continue
+        label = _cell(row, chosen.get("label")).strip()
+        if label.startswith(("[", "{")) and "," in label:
+            raise InputError(
+                f"{excerpt(label)} is not one label. For spans, export the data as JSON.",
+                builder.path,
+                row.line,
+            )
+        builder.add_text(_cell(row, chosen["text"]), _cell(row, chosen["second"]), label, row.line)
+
+
+def _add_words(builder: Builder, rows: Sequence[Row], chosen: Chosen, documents: list[int]) -> None:
+    """A sentence ends where its id changes or, if there are no ids, at a blank row."""
+    ids = [] if chosen["sentence"] is None else [chosen["sentence"]]
+    sentences: list[list[Row]] = [[]]
+    current: dict[int, str] = {}
+    for row in rows:
+        word = _cell(row, chosen["word"])
+        if not any(row.cells) or word == DOCUMENT_MARKER:
+            sentences += [] if ids else [[]]
+            continue
+        if not word or "\n" in word:
+            raise InputError(
+                "this row's word is empty, or runs over several lines. "
+                'Write one word; a quotation mark is """" in CSV.',
+                builder.path,
+                row.line,
+            )
+        named = {at: row.cells[at] for at in (*ids, *documents) if row.cells[at]}
+        if not named.items() <= current.items():  # a row without an id continues the sentence
+            current |= named
+            sentences.append([])
+        sentences[-1].append(row)
+    sentences = [each for each in sentences if each]
+    if len(sentences) == 1 and not ids:
+        builder.warnings.append(
+            "all words were read as one sentence; add blank rows or a sentence_id column"
+        )
+    for each in sentences:
+        words = [_cell(row, chosen["word"]) for row in each]
+        tags = [_cell(row, chosen["tag"]) for row in each]
+        builder.add_tagged(words, tags, [row.line for row in each])
+
+
+CSV = Format(
+    "csv",
+    "a table with the columns text and label, two texts and label, or word and tag",
+    lambda text: has_header(text, ",;|"),
+    _read,
+)
+TSV = replace(CSV, name="tsv", recognises=lambda text: has_header(text, "\t"))
