@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from outclass.robustness import Perturbed
 from projects import LEARNS
 from seqeval.metrics import f1_score
 
@@ -10,6 +9,7 @@ from outclass.data.readers import read_file
 from outclass.data.storage import read_sentences
 from outclass.data.tags import to_tags
 from outclass.experiment.store import Store
+from outclass.robustness import Perturbed
 from outclass.training.model import Model
 from outclass.workflow import execute
 from outclass.workflow.bundles import Remaining

@@ -1,4 +1,4 @@
-"""Sentence classification about an aspect: a term is marked, and a category is a second segment."""
+"""Sentence classification. An aspect term is marked, and a category is a second segment."""
 
 from collections.abc import Sequence
 
@@ -21,15 +21,21 @@ class Classifier(Baseline):
         )
 
     def texts(self, sentence: Sentence) -> list[Text]:
-        return [Text(mark(sentence, a).words, category_words(a)) for a in sentence.annotations]
+        return [
+            Text(mark(sentence, a).words, category_words(a) or sentence.second)
+            for a in sentence.annotations
+        ]
 
     def forward(self, sentences: Sequence[Sentence]) -> Candidates:
         encoded = self.read(sentences)
-        aspects = encoded.mean_of([_aspect(s, a) for s in sentences for a in s.annotations])
+        aspects = encoded.mean_of([_subject(s, a) for s in sentences for a in s.annotations])
         return self.candidates(sentences, self.output(torch.cat([encoded.summaries, aspects], 1)))
 
 
-def _aspect(sentence: Sentence, annotation: Annotation) -> tuple[int, int]:
+def _subject(sentence: Sentence, annotation: Annotation) -> tuple[int, int]:
+    """The words to pool: the aspect's, or else the whole text's."""
     if annotation.spans:
         return annotation.spans[0].start, annotation.spans[0].end + 2  # with its markers
-    return category_range(sentence, annotation)
+    if annotation.category:
+        return category_range(sentence, annotation)
+    return 0, len(sentence.words) + len(sentence.second)

@@ -32,7 +32,8 @@ def memories(example: Example, order: int) -> list[list[Memory]]:
     """For each argument, its words' in-entity memories, and then their cross-entity ones."""
     words, tree, found = example.sentence.words, example.tree, []
     for own, other in (example.arguments, example.arguments[::-1]):
-        near, across = [], []
+        near: list[Memory] = []
+        across: list[Memory] = []
         for word in own:
             paths = tree.paths_from(word)
             within = {j for j, path in paths.items() if len(path) <= order + 1}

@@ -8,10 +8,14 @@ import typer
 
 from outclass import __version__
 from outclass.cli import steps
+from outclass.cli.check import check
+from outclass.cli.fit import fit
+from outclass.cli.init import init
 from outclass.cli.inspect import inspect
 from outclass.cli.install import install_parser
 from outclass.cli.listing import list_all
 from outclass.cli.plan import plan
+from outclass.cli.predict import predict
 from outclass.cli.report import report
 from outclass.cli.run import run
 from outclass.cli.score import score
@@ -23,7 +27,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (run, plan, report, inspect, score, install_parser):
+for command in (init, inspect, plan, run, report, fit, predict, score, check, install_parser):
     app.command()(command)
 app.command("list")(list_all)
 app.add_typer(steps.app, name="step", hidden=True)

@@ -9,11 +9,13 @@ import typer
 from outclass.cli.arguments import AsJson
 from outclass.data.catalogue import catalogue
 from outclass.methods import registry
+from outclass.methods.plugins import load_entry_points
 from outclass.methods.spec import Spec
 
 
 def list_all(as_json: AsJson = False) -> None:
     """Show the datasets with their terms and credit, and the baselines and heads with options."""
+    load_entry_points()
     listing: dict[str, dict[str, dict[str, Any]]] = {
         "datasets": {
             name: {

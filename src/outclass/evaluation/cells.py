@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 CLEAN = ("test", "dev")  # the test sets that no perturbation has touched
+EXTERNAL = "external"  # the baseline of another tool's predictions
 
 
 class Cell(NamedTuple):

@@ -35,21 +35,26 @@ class Choice:
     baselines: list[str] | None = None
     variant: str = ""  # the settings in which it differs from its namesakes in the study
 
+    def settings(self) -> str:
+        return ", ".join(f"{k}={_shown(v)}" for k, v in (self.options | self.training).items())
+
 
 def read_choices(find: Callable[[str], Spec], entries: Any, info: ValidationInfo) -> list[Choice]:
     """Each entry is a name, or a mapping with `name`, options and `training`. A list is a sweep."""
-    try:
-        choices = [
-            choice for entry in listed(entries) for choice in _expand(entry, find, info.context)
-        ]
-    except InputError as error:
-        raise ValueError(str(error)) from None
+    choices = read_sweep(find, entries, info.context)
     if not choices:
         raise ValueError("list at least one.")
     named = [replace(choice, variant=_variant(choice, choices)) for choice in choices]
     if len({(choice.name, choice.variant) for choice in named}) < len(named):
         raise ValueError("an entry is listed twice. List each once.")
     return named
+
+
+def read_sweep(find: Callable[[str], Spec], entries: Any, context: Any = None) -> list[Choice]:
+    try:
+        return [choice for entry in listed(entries) for choice in _expand(entry, find, context)]
+    except InputError as error:
+        raise ValueError(str(error)) from None
 
 
 def typed(model: type[Settings], given: dict[str, Any], context: Any = None) -> dict[str, Any]:

@@ -25,7 +25,7 @@ class Estimator:
         self.plan = plan
         groups = defaultdict(list)
         for run in done:
-            if not run.members:
+            if not run.derived:
                 groups[_kind(run)].append(run)
         self.paces: dict[tuple[str, ...], float] = {}
         for kind, runs in groups.items():
@@ -46,9 +46,10 @@ class Estimator:
         return 0.02 + self._scored(run) * rows * 40e-6 + weights
 
     def _scored(self, run: Run) -> int:
-        available = self.plan.datasets[run.dataset].sentences
+        sizes = self.plan.datasets[run.dataset].sentences
+        fold = sizes["train"] // run.spec.folds if run.spec.folds else 0
         return sum(
-            one.own.sentences if one.own else one.size or available[one.split]
+            one.own.sentences if one.own else one.size or sizes[one.split] or fold
             for one in run.evaluations
         )
 

@@ -1,8 +1,9 @@
 """The comparisons that a plan makes, and what a reader should be told of its design."""
 
 from collections import Counter
+from itertools import combinations
 
-from outclass.evaluation.cells import Cell
+from outclass.evaluation.cells import EXTERNAL, Cell
 from outclass.evaluation.contrasts import Contrast, pair_cells
 from outclass.evaluation.power import design_warnings
 from outclass.experiment.plan import Plan
@@ -11,12 +12,19 @@ from outclass.methods.registry import baseline_spec
 
 
 def contrasts(plan: Plan) -> list[Contrast]:
-    found = []
+    found, crossed = [], _cross_validated(plan)
     for name, study in plan.experiment.studies.items():
         found += [Contrast(name, c.candidate.given(), c.reference.given()) for c in study.compare]
         found.append(Contrast(name, {}, {"head": study.reference_head}))
         for size in sorted({study.ensemble, *(head.ensemble or 1 for head in study.heads)} - {1}):
             found.append(Contrast(name, {"variant": f"ensemble={size}"}, {"variant": ""}))
+        for tool in study.external:
+            theirs = {"head": tool.name, "baseline": EXTERNAL, "recipe": ""}
+            found.append(Contrast(name, theirs, {"head": study.reference_head}))
+        # With one small file the question is which head to use, so each meets every other.
+        if name in crossed:
+            heads = dict.fromkeys(head.name for head in study.heads)
+            found += [Contrast(name, {"head": b}, {"head": a}) for a, b in combinations(heads, 2)]
     return found
 
 
@@ -24,15 +32,17 @@ def statistical_warnings(plan: Plan) -> list[str]:
     points = dict.fromkeys(entry.axes for entry in plan.entries)
     cells = [Cell(**axes._asdict(), test_set="", metric="") for axes in points]
     families = Counter(candidate.study for candidate, _ in pair_cells(cells, contrasts(plan)))
-    return [
-        f"Study {name}: {warning}"
-        for name, study in plan.experiment.studies.items()
-        for warning in design_warnings(
-            study.partitions if study.partitions > 1 else study.seeds,
-            families[name],
-            plan.experiment.test,
-        )
-    ]
+    crossed, warnings = _cross_validated(plan), []
+    for name, study in plan.experiment.studies.items():
+        folds = study.folds if name in crossed else 0
+        pairs = folds * study.repeats or (study.partitions if study.partitions > 1 else study.seeds)
+        found = design_warnings(pairs, families[name], plan.experiment.test, folds)
+        warnings += [f"Study {name}: {warning}" for warning in found]
+    return warnings
+
+
+def _cross_validated(plan: Plan) -> set[str]:
+    return {entry.axes.study for entry in plan.entries if entry.run.spec.folds}
 
 
 def _sampling_notes(plan: Plan) -> list[str]:
@@ -53,7 +63,13 @@ def notes(plan: Plan) -> list[str]:
     absent = [f"{name} is left out: {reason}." for name, reason in plan.absent.items()]
     studies = plan.experiment.studies.values()
     standing_in = {f"In {name}, {what}." for s in studies for name, what in substitutes(s).items()}
-    return [*absent, *sorted(standing_in), *_sampling_notes(plan)]
+    fixed = [
+        f"{tool.name} is one file of predictions, so comparisons omit its training noise."
+        for study in studies
+        for tool in study.external
+        if len(tool.predictions) == 1
+    ]
+    return [*absent, *fixed, *sorted(standing_in), *_sampling_notes(plan)]
 
 
 def substitutes(study: Study) -> dict[str, str]:

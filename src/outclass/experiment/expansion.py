@@ -3,18 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import product
+from itertools import cycle, product
 
-from outclass.data.parser import PARSER
 from outclass.errors import InputError
+from outclass.evaluation.cells import EXTERNAL
 from outclass.experiment.choices import Choice
+from outclass.experiment.composition import Composer, Conditions
 from outclass.experiment.plan import Axes, Entry, Plan
 from outclass.experiment.pretrained import Pretrained
 from outclass.experiment.runs import EvaluationSet, Run, RunSpec
-from outclass.experiment.samples import Sample, Sampler
+from outclass.experiment.samples import Sampler
+from outclass.experiment.schema import External
+from outclass.files import file_sha256
 from outclass.methods.registry import baseline_spec, head_spec
-from outclass.methods.setup import Setup, resolve
-from outclass.methods.training import RecipeName
+from outclass.methods.setup import Method, Setup
+from outclass.methods.training import Training
 from outclass.robustness import choose
 
 
@@ -23,6 +26,7 @@ class Expansion:
         self.plan, self.name, self.sampler, self.encoder = plan, name, sampler, encoder
         self.study, self.dataset = plan.experiment.studies[name], sampler.dataset
         self.skip = partial(plan.skip, name)
+        self.folds = sampler.folds(self.study)
         self.evaluations = tuple(self._evaluations())
 
     def _evaluations(self) -> Iterator[EvaluationSet]:
@@ -44,12 +48,17 @@ class Expansion:
             yield from (EvaluationSet(own=one) for one in own_sets)
 
     def add_runs(self) -> None:
-        if not self.dataset.sentences[self.study.evaluate_on]:
+        if not self.folds and not self.dataset.sentences[self.study.evaluate_on]:
             self.skip(self.dataset.name, f"it has no {self.study.evaluate_on} sentences")
             return
         pairs, samples = list(self._pairs()), list(self.sampler.samples(self.study, self.skip))
+        training = self.plan.experiment.training.given() | self.study.training.given()
+        held = self.sampler.held_for_dev(self.study)
+        shared = Conditions(
+            self.study, self.dataset, self.encoder, self.evaluations, training, self.folds, held
+        )
         for (baseline, head), recipe, sample in product(pairs, self.study.recipe, samples):
-            setups = self._setups(baseline, head, recipe, sample)
+            composer = Composer(shared, baseline, head, recipe, sample)
             for members in sorted({1, head.ensemble or self.study.ensemble}):
                 variant = (baseline.variant, head.variant, f"ensemble={members}" * (members > 1))
                 axes = Axes(
@@ -64,8 +73,11 @@ class Expansion:
                     str(sample.entity_share or ""),
                 )
                 for partition, seed in product(sample.partitions, range(self.study.seeds)):
-                    run = self.plan.include(self._run(setups, sample, partition, seed, members))
+                    run = self.plan.include(composer.run(partition, seed, members))
                     self.plan.entries.append(Entry(axes, partition, seed, run, self.evaluations))
+        for tool in self.study.external:
+            if (tool.dataset or self.study.datasets[0]) == self.dataset.name:
+                self._add_external(tool)
 
     def _pairs(self) -> Iterator[tuple[Choice, Choice]]:
         """The baselines and heads that have a meaning together on this dataset."""
@@ -82,50 +94,33 @@ class Expansion:
                 else:
                     yield baseline, head
 
-    def _setups(
-        self, baseline: Choice, head: Choice, recipe: RecipeName, sample: Sample
-    ) -> list[Setup]:
-        """The head's own, and then that of the head from which it is derived."""
-        shared = self.plan.experiment.training.given() | self.study.training.given()
-        source = head_spec(head.name).derived_from
-        return [
-            resolve(
-                baseline.name,
-                name,
-                sample.sentences,
-                recipe,
-                baseline_options=baseline.options,
-                head_options=options,
-                training=shared | baseline.training | head.training,
+    def _add_external(self, tool: External) -> None:
+        partitions, clean = self.sampler.partitions(self.study), self.evaluations[0]
+        if len(tool.predictions) not in (1, partitions):
+            raise InputError(
+                f"give {tool.name} one file, or one for each of the {partitions} partitions."
             )
-            for name, options in ((head.name, head.options), (source, {}))
-            if name
-        ]
-
-    def _run(
-        self, setups: list[Setup], sample: Sample, partition: int, seed: int, count: int
-    ) -> Run:
-        """One model, or an ensemble of ordinary runs that no other seed's ensemble shares."""
-        setup, *source = setups
-        if source:
-            members = [self._run(source, sample, partition, seed, count)]
-        else:
-            seeds = range(seed * count, (seed + 1) * count) if count > 1 else ()
-            members = [self._run(setups, sample, partition, own, 1) for own in seeds]
-        lacks_parse = baseline_spec(setup.baseline.name).needs_parse and not self.dataset.parsed
-        spec = RunSpec(
-            data=self.dataset.digest,
-            encoder=self.encoder.identity,
-            setup=setup,
-            sentences=sample.sentences,
-            partition=partition,
-            seed=seed,
-            entity_share=sample.entity_share,
-            hidden=tuple(sorted(self.study.hide or ())) or None,
-            parser=PARSER if lacks_parse else None,
-            members=tuple(member.key for member in members) or None,
-        )
-        keep_weights = self.study.keep_weights and not members
-        return Run(
-            spec, self.dataset.name, self.encoder, list(self.evaluations), keep_weights, members
-        )
+        axes = Axes(self.name, self.dataset.name, EXTERNAL, tool.name, str(tool.size), "", "", "")
+        # One file is one run, except that each fold scores its own part of it.
+        count = partitions if self.folds else len(tool.predictions)
+        for partition, path in zip(range(count), cycle(tool.predictions)):
+            setup = Setup(
+                baseline=Method(name=EXTERNAL, version=1, options={}),
+                head=Method(name=tool.name, version=1, options={}, source=file_sha256(path)),
+                training=Training(),
+            )
+            spec = RunSpec(
+                data=self.dataset.digest,
+                encoder="",
+                setup=setup,
+                sentences=self.dataset.sentences["train"] if tool.size == "all" else tool.size,
+                partition=partition,
+                seed=0,
+                folds=self.folds,
+                hidden=tuple(sorted(self.study.hide or ())) or None,
+            )
+            run = self.plan.include(
+                Run(spec, self.dataset.name, self.encoder, [clean], predictions=path)
+            )
+            seeds = range(self.study.seeds if count > 1 else 1)
+            self.plan.entries += [Entry(axes, partition, seed, run, (clean,)) for seed in seeds]

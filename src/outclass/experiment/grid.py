@@ -1,7 +1,7 @@
 """From an experiment file to its plan. Nothing is downloaded, trained or written."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from functools import cache
 from pathlib import Path
 
@@ -39,7 +39,10 @@ def read_plan(path: Path) -> Plan:
                 plan.skip(name, dataset, plan.absent[dataset])
             else:
                 chosen = study.encoder or experiment.datasets[dataset].encoder or experiment.encoder
-                Expansion(plan, name, samplers[dataset], encoder(chosen)).add_runs()
+                try:
+                    Expansion(plan, name, samplers[dataset], encoder(chosen)).add_runs()
+                except InputError as error:
+                    raise file.error(str(error), ["studies", name]) from None
     if not plan.runs:
         reasons = "".join(f"\n  {one.what}: {one.reason}" for one in plan.skipped)
         raise file.error(f"nothing can run.{reasons}", ["studies"])
@@ -47,9 +50,22 @@ def read_plan(path: Path) -> Plan:
 
 
 def _count(study: Study) -> int:
-    axes = (study.datasets, study.baselines, study.recipe, study.sizes, study.entity_share)
+    axes: list[Sized] = [
+        study.datasets,
+        study.baselines,
+        study.recipe,
+        study.sizes,
+        study.entity_share,
+    ]
     heads = sum(head.ensemble or study.ensemble for head in study.heads)
-    return math.prod(map(len, axes)) * heads * study.partitions * study.seeds
+    repeats = max(study.partitions, study.folds * study.repeats if study.repeats > 1 else 1)
+    return (
+        math.prod(map(len, axes))
+        * heads
+        * repeats
+        * study.seeds
+        * (study.tuning.trials if study.tuning else 1)
+    )
 
 
 def _describe_datasets(plan: Plan, file: YamlFile) -> None:

@@ -24,6 +24,9 @@ class RunSpec(Settings):
     partition: int
     seed: int
     entity_share: float | None = None
+    folds: int | None = None  # under cross-validation, where the partition names a fold
+    held_for_dev: int | None = None  # training sentences that stand in for a dev split
+    chosen_on: str | None = None  # the dev set on which a tuned run chooses among its members
     hidden: tuple[str, ...] | None = None
     parser: str | None = None  # where the baseline needs parses that the data lacks
     members: tuple[str, ...] | None = None  # the keys of the runs that a derived run reads
@@ -60,6 +63,7 @@ class EvaluationSet:
     size: int | None = None
     perturbation: Perturbation | None = None
     own: OwnSet | None = None
+    for_choosing: bool = False  # dev sentences as training may see them: without hidden labels
 
     @property
     def name(self) -> str:
@@ -70,6 +74,8 @@ class EvaluationSet:
     def key(self) -> str:
         if self.own:
             return f"own-{self.own.digest}"
+        if self.for_choosing:
+            return f"tuning-{self.size}"
         clean = f"{self.split}-{self.size}" if self.size else self.split
         return f"{clean}-{self.name}-{self.perturbation.key}" if self.perturbation else clean
 
@@ -92,6 +98,12 @@ class Run:
     evaluations: list[EvaluationSet] = field(default_factory=list)
     keep_weights: bool = False
     members: list["Run"] = field(default_factory=list)
+    choice: EvaluationSet | None = None  # if it takes the best of its members, and not their mean
+    predictions: Path | None = None  # if it is another tool's
+
+    @property
+    def derived(self) -> bool:
+        return bool(self.members or self.predictions)
 
     @property
     def key(self) -> str:
@@ -100,12 +112,18 @@ class Run:
     @property
     def test_set_parser(self) -> str | None:
         """Further test sets are parsed even if the dataset came with parses."""
-        return PARSER if baseline_spec(self.spec.setup.baseline.name).needs_parse else None
+        return (
+            PARSER
+            if not self.derived and baseline_spec(self.spec.setup.baseline.name).needs_parse
+            else None
+        )
 
     @property
     def name(self) -> str:
         spec, setup = self.spec, self.spec.setup
         sample = f"n{spec.sentences}-p{spec.partition}-s{spec.seed}"
-        if len(self.members) > 1:
+        if self.choice:
+            sample += "-tuned"
+        elif len(self.members) > 1:
             sample += f"-ensemble{len(self.members)}"
         return f"{self.dataset}-{setup.baseline.name}-{setup.head.name}-{sample}"

@@ -1,5 +1,6 @@
 """Which of the training samples that a study asks for a dataset can give."""
 
+import math
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import product
@@ -26,6 +27,20 @@ class Sampler:
     def __init__(self, dataset: DatasetInfo, options: DatasetOptions):
         self.dataset, self.options = dataset, options
 
+    def folds(self, study: Study) -> int | None:
+        """A dataset without a test split is cross-validated."""
+        return (
+            study.folds
+            if not self.dataset.sentences["test"] and study.evaluate_on == "test"
+            else None
+        )
+
+    def partitions(self, study: Study) -> int:
+        return study.folds * study.repeats if self.folds(study) else study.partitions
+
+    def held_for_dev(self, study: Study) -> int | None:
+        return study.tuning.dev_size if study.tuning and not self.dataset.sentences["dev"] else None
+
     def samples(self, study: Study, skip: Callable[[str, str], None]) -> Iterator[Sample]:
         whole, name = self.dataset.sentences["train"], self.dataset.name
         # Until a corpus is downloaded only its size is known. `run` plans again after that.
@@ -36,6 +51,11 @@ class Sampler:
             skip(name, str(error))
             return
         available = whole if train is None else len(train)
+        folds, held = self.folds(study), self.held_for_dev(study)
+        available -= (math.ceil(whole / folds) if folds else 0) + (held or 0)
+        if available < 1 or whole < (folds or 1):
+            skip(name, f"its {whole:,} sentences are too few to set test and dev sentences apart")
+            return
         counts = EntityCounts(train) if train and self.dataset.task == "ner" else None
         for size, share in product(study.sizes, study.entity_share):
             if size != "all" and size > available:
@@ -43,7 +63,8 @@ class Sampler:
                 continue
             sentences = whole if size == "all" else size
             reasons = {
-                n: self._obstacle(counts, sentences, share, n) for n in range(study.partitions)
+                n: self._obstacle(counts, sentences, share, n)
+                for n in range(self.partitions(study))
             }
             if refused := {number: reason for number, reason in reasons.items() if reason}:
                 what = f"entity share {share} at size {size} of {name}"

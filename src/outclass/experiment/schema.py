@@ -20,10 +20,12 @@ from outclass.evaluation.cells import CLEAN
 from outclass.experiment.choices import Choice, read_choices
 from outclass.experiment.fields import Members, Name, Repeats, Several, Size
 from outclass.experiment.pretrained import DEFAULT_ENCODER
+from outclass.experiment.tuning import Tuning
+from outclass.methods.plugins import load_plugin
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.training import RecipeName, Training
 from outclass.robustness import Robustness
-from outclass.settings import LocalFile, Settings, folder_of
+from outclass.settings import LocalFile, Settings, folder_of, listed
 
 
 def _folder_or_name(encoder: str, info: ValidationInfo) -> str:
@@ -47,6 +49,11 @@ def _engine_alone(entry: Any) -> Any:
 def _pair(entry: Any) -> Any:
     is_pair = isinstance(entry, list) and len(entry) == 2
     return {"candidate": entry[0], "reference": entry[1]} if is_pair else entry
+
+
+def _loaded(plugin: Path) -> Path:
+    load_plugin(plugin)
+    return plugin
 
 
 def _not_a_split(name: str) -> str:
@@ -76,6 +83,15 @@ class Comparison(Settings):
     reference: Annotated[Side, BeforeValidator(_head_alone)]
 
 
+class External(Settings):
+    """Another tool's predictions: one file, or one for each partition."""
+
+    name: Name
+    dataset: str | None = None  # by default the study's first
+    size: Size = "all"
+    predictions: Annotated[list[LocalFile], Field(min_length=1), BeforeValidator(listed)]
+
+
 class Study(Settings):
     description: str = ""
     datasets: Several[str]
@@ -87,6 +103,10 @@ class Study(Settings):
     sizes: Several[Size] = ["all"]
     partitions: Repeats = 5
     seeds: Repeats = 1
+    folds: Annotated[int, Field(ge=2, le=100)] = 5  # for a dataset without a test split
+    repeats: Annotated[int, Field(ge=1, le=100)] = 1
+    tuning: Tuning | None = None
+    external: list[External] = []
     entity_share: Several[Annotated[float, Field(gt=0, lt=1)] | None] = [None]
     ensemble: Members = 1
     robustness: Annotated[Robustness | None, BeforeValidator(_engine_alone)] = None
@@ -104,11 +124,24 @@ class Study(Settings):
 
     @model_validator(mode="after")
     def _name_only_what_runs(self) -> Self:
-        offered = {
+        offered: dict[str, set[str]] = {
             "head": {head.name for head in self.heads},
             "baseline": {baseline.name for baseline in self.baselines},
             "recipe": set(self.recipe),
         }
+        if self.tuning and self.evaluate_on == "dev":
+            raise ValueError("tuning chooses on dev data, so it cannot also be scored there.")
+        for name in self.tuning.spaces if self.tuning else ():
+            if name not in offered["head"]:
+                raise ValueError(
+                    f"the study has no head '{name}'. {suggest(name, offered['head'])}"
+                )
+        for tool in self.external:
+            if tool.name in offered["head"]:
+                raise ValueError(f"'{tool.name}' is a head. Call the other tool something else.")
+            if tool.dataset and tool.dataset not in self.datasets:
+                advice = suggest(tool.dataset, self.datasets)
+                raise ValueError(f"the study has no dataset '{tool.dataset}'. {advice}")
         sides = [side for pair in self.compare for side in (pair.candidate, pair.reference)]
         sides += [Side(baseline=name) for head in self.heads for name in head.baselines or ()]
         for side in (Side(head=self.reference), *sides):
@@ -120,6 +153,10 @@ class Study(Settings):
 
 class Experiment(Settings):
     name: Name
+    # Before the studies, which may name what the plug-ins add.
+    plugins: Annotated[
+        list[Annotated[LocalFile, AfterValidator(_loaded)]], BeforeValidator(listed)
+    ] = []
     encoder: Encoder = DEFAULT_ENCODER
     datasets: dict[Name, Annotated[DatasetEntry, BeforeValidator(lambda entry: entry or {})]]
     studies: Annotated[dict[Name, Study], Field(min_length=1)]

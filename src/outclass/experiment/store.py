@@ -103,7 +103,7 @@ class Store:
         metrics = stored.read("metrics") if stored else {}
         has_weights = stored is not None and stored.model.is_dir()
         if any(evaluation.key not in metrics for evaluation in run.evaluations):
-            return "derive" if run.members else "predict" if has_weights else "train"
+            return "derive" if run.derived else "predict" if has_weights else "train"
         if run.keep_weights and not has_weights:
             return "train"
         stale = any(metrics[one.key]["version"] < measures.VERSION for one in run.evaluations)

@@ -155,10 +155,10 @@ BASELINES = (
     ),
     BaselineSpec(
         name="classifier",
-        summary="A label from the sentence and its marked term or named category",
+        summary="A label for a text, a pair of texts, or a marked term or named category",
         implementation="outclass.baselines.classifier:Classifier",
         options=DropoutOptions,
-        tasks=("aspect",),
+        tasks=("aspect", "text"),
         unit="example",
         published=Recipe(training=FINE_TUNING),
     ),

@@ -16,6 +16,7 @@ class Method(Settings):
     version: int
     options: dict[str, Any]
     files: dict[str, str] | None = None  # a checksum for each option that names a file
+    source: str | None = None  # the checksum of a plug-in
 
     def typed(self, spec: Spec, files: bool = True) -> Settings:
         """The options. A saved model does without its files, which may be gone."""
@@ -61,4 +62,10 @@ def _method(spec: Spec, recipe: RecipeName, given: Mapping[str, Any]) -> Method:
     # An unset option is left out, so that adding one keeps the keys of stored runs.
     fields = type(options).model_fields
     values = {k: v for k, v in values.items() if v is not None or fields[k].default is not None}
-    return Method(name=spec.name, version=spec.version, options=values, files=files or None)
+    return Method(
+        name=spec.name,
+        version=spec.version,
+        options=values,
+        files=files or None,
+        source=spec.source.sha256 if spec.source else None,
+    )

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from outclass.data.datasets import DatasetInfo
 from outclass.data.labels import Unit
@@ -20,20 +21,28 @@ class Recipe:
     training: Mapping[str, Any] = field(default_factory=dict)
 
 
+class Source(NamedTuple):
+    path: Path
+    sha256: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Spec:
     name: str
     summary: str
-    implementation: str  # "module:Class", imported only to train or predict
+    implementation: str | type  # a class, or "module:Class" to import it only when it is used
     options: type[Settings] = Settings
     version: int = 1  # raise it when results change, and stored runs are made again
     tuned: Recipe = Recipe()
     published: Recipe = Recipe()
+    source: Source | None = None  # a plug-in's file; `register` fills it in
 
     def recipe(self, name: RecipeName) -> Recipe:
         return self.tuned if name == "tuned" else self.published
 
     def load(self) -> Any:
+        if not isinstance(self.implementation, str):
+            return self.implementation
         module, name = self.implementation.split(":")
         return getattr(import_module(module), name)
 

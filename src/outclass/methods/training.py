@@ -15,6 +15,7 @@ class Training(Settings):
     batch_size: PositiveInt = 8
     lr: PositiveFloat | None = None  # the encoder's; None scales with its width and the batch
     head_lr: PositiveFloat | None = 3e-3  # for everything above the encoder; None follows lr
+    lr_scale: PositiveFloat | None = None  # multiplies every learning rate
     weight_decay: Annotated[float, Field(ge=0)] = 0.01
     betas: tuple[Share, Share] = (0.9, 0.999)
     epsilon: PositiveFloat = 1e-8

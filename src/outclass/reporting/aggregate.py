@@ -11,12 +11,11 @@ import pandas as pd
 from outclass.errors import InputError, suggest
 from outclass.evaluation import statistics
 from outclass.evaluation.bootstrap import Score, resampled_scores, two_level_se
-from outclass.evaluation.cells import CELL, Cell
+from outclass.evaluation.cells import CELL, EXTERNAL, Cell
 from outclass.evaluation.contrasts import Contrast, pair_cells
 from outclass.evaluation.power import CORRECTED_T, TESTS, fold_overlap
 from outclass.evaluation.statistics import Floats
 from outclass.reporting.tables import make_table
-from outclass.reporting.wording import EXTERNAL
 
 __all__ = ["Contrast", "Scorers", "compare", "size_gain", "summarise"]
 

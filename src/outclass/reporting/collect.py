@@ -64,6 +64,7 @@ def _run_rows(plan: Plan, store: Store, entry: Entry, metrics: Row, made: Row) -
     headline = main_metric(plan.datasets[entry.axes.dataset].metric)
     sample = {name: made.get(name, 0) for name in ("train_sentences", "dev_sentences")}
     sample["entity_share_reached"] = made.get("entity_share_reached", math.nan)
+    sample["folds"] = entry.run.spec.folds or 0
     for evaluation in entry.evaluations:
         measured = metrics.get(evaluation.key, {})
         if not measured:
@@ -87,6 +88,12 @@ def _run_rows(plan: Plan, store: Store, entry: Entry, metrics: Row, made: Row) -
         seconds = made["predict_seconds"].get(entry.evaluations[0].key, math.nan)
         times = {"train_seconds": made["train_seconds"], "predict_seconds": seconds}
         yield "timings", times | {"device": made["device"]}
+    if entry.run.choice and made and (tuning := plan.experiment.studies[entry.axes.study].tuning):
+        chosen = (
+            tuning.trials_of(entry.axes.head)[made["tuning"]["trial"]].settings() or "the recipe"
+        )
+        effort = {"trials": tuning.trials, "dev_sentences": made["dev_sentences"]}
+        yield "tuning", effort | {"chosen": chosen, "dev_value": made["tuning"]["dev_value"]}
 
 
 def _detail_rows(measured: Row, pictured: bool) -> Rows:

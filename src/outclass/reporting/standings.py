@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from outclass.evaluation.cells import CELL
+from outclass.evaluation.cells import CELL, EXTERNAL
 from outclass.evaluation.power import ALPHA
 from outclass.evaluation.statistics import ROUNDING
 from outclass.reporting import wording
 from outclass.reporting.aggregate import size_gain
 from outclass.reporting.estimates import Estimate
 from outclass.reporting.stored import Part, at_largest_size
-from outclass.reporting.wording import EXTERNAL, Row, listed, points
+from outclass.reporting.wording import Row, listed, points
 
 MOST_SIZES = 3  # a longer curve is told by its two ends
 SMALL_GAIN = 0.01

@@ -8,11 +8,12 @@ from typing import Any
 
 import pandas as pd
 
+from outclass.evaluation.cells import EXTERNAL
+
 Row = Any  # one of a table's `itertuples()`
 
 ABSENT = "–"
 DEMONSTRATION = "demonstration corpus, not evidence"
-EXTERNAL = "external"  # the baseline of another tool's predictions
 MOST_LISTED = 8
 AXES = ("baseline", "recipe", "encoder", "entity_share")
 

@@ -11,7 +11,7 @@ from outclass.data.catalogue import catalogue
 from outclass.data.datasets import DatasetInfo, DatasetOptions, describe_dataset, load_dataset
 from outclass.data.labels import UNIVERSUM
 from outclass.data.parser import parsed
-from outclass.data.records import Dataset
+from outclass.data.records import Annotation, Dataset, Task
 from outclass.encoders.toy import write_toy_encoder
 from outclass.errors import InputError
 from outclass.evaluation.metrics import count, main_metric
@@ -38,14 +38,15 @@ class ContractError(AssertionError):
 def _samples() -> list[tuple[DatasetOptions, DatasetInfo]]:
     samples = [DatasetOptions(corpus=c.name) for c in catalogue().values() if c.demonstration]
     samples.append(DatasetOptions(corpus="sample-aspects", aspects="categories"))
-    return [(options, describe_dataset("sample", options)) for options in samples]
+    described = [(options, describe_dataset("sample", options)) for options in samples]
+    return [*described, (samples[-1], replace(described[-1][1], task="text", aspects=None))]
 
 
-def suitable_datasets(baseline: str, head: str) -> list[DatasetOptions]:
+def suitable_datasets(baseline: str, head: str) -> list[tuple[DatasetOptions, DatasetInfo]]:
     """The sample corpora on which this pair has a meaning."""
     network, layer = baseline_spec(baseline), head_spec(head)
     return [
-        options
+        (options, dataset)
         for options, dataset in _samples()
         if not network.objection(dataset) and not layer.objection(network, dataset)
     ]
@@ -58,16 +59,20 @@ def check_contract(baseline: str, head: str) -> None:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         encoder = write_toy_encoder(folder / "encoder")
-        for options in samples:
-            dataset = _tiny(load_dataset("sample", options, folder))
+        for options, info in samples:
+            dataset = _tiny(load_dataset("sample", options, folder), info.task)
             if baseline_spec(baseline).needs_parse:
                 dataset = parsed(dataset)
             _check(baseline, head, dataset, encoder, folder)
 
 
-def _tiny(dataset: Dataset) -> Dataset:
+def _tiny(dataset: Dataset, task: Task) -> Dataset:
     sentences = dataset.splits["train"][:_SENTENCES]
-    return replace(dataset, splits=dict.fromkeys(dataset.splits, sentences))
+    if task == "text":  # there is no sample of it, so a sentence takes its first aspect's label
+        sentences = tuple(
+            replace(s, annotations=(Annotation(s.annotations[0].label),)) for s in sentences
+        )
+    return replace(dataset, task=task, splits=dict.fromkeys(dataset.splits, sentences))
 
 
 def _overfit(baseline: str, head: str, dataset: Dataset, encoder: Path) -> Model:

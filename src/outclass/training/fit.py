@@ -12,7 +12,6 @@ from outclass.data.labels import Labels
 from outclass.data.records import Dataset, Sentence
 from outclass.data.sampling import fixed_sample, shuffled
 from outclass.encoders.loading import pretrained_encoder
-from outclass.errors import InputError
 from outclass.evaluation.metrics import count, main_metric
 from outclass.evaluation.scores import Scores, decode
 from outclass.methods.registry import baseline_spec
@@ -20,6 +19,8 @@ from outclass.methods.setup import Setup
 from outclass.training.device import choose_device
 from outclass.training.loop import train
 from outclass.training.model import Model
+
+_DEV_SHARE = 0.15
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ def fit(
     facts = network.load().survey(sample, setup.baseline.typed(network))
     model = Model(setup, dataset.task, labels, pretrained, facts)
     model.to(choose_device())
+    if dataset.task == "aspect":
+        model.aspects = "terms" if sample[0].annotations[0].spans else "categories"
 
     def quality(sentences: Sequence[Sentence], scores: Scores) -> float:
         counts = count(dataset.metric, dataset.universum, sentences, decode(sentences, scores))
@@ -54,17 +57,20 @@ def fit(
 
     uses_dev = training.select_on_dev or model.head.calibrates_on_dev
     dev = fixed_sample(dataset.splits["dev"], training.dev_size) if uses_dev else []
-    if uses_dev and not dev:
-        raise InputError("this run chooses an epoch or threshold on dev data; name a dev file")
+    counted = len(dev)
+    if uses_dev and not dev:  # then the run pays for it out of its own sample
+        dev, sample = _hold_out(sample, _DEV_SHARE)
     held_out, kept = _hold_out(sample, model.head.held_out())
-    dev_quality = (lambda: quality(dev, model.score(dev))) if training.select_on_dev else None
+    dev_quality = (
+        (lambda: quality(dev, model.score(dev))) if training.select_on_dev and dev else None
+    )
     train(model, kept, dev_quality, progress)
     if model.head.calibrates_on_dev:
         held_out = dev
     if held_out:
         rows = model.represent(held_out)
         model.head.calibrate(rows, lambda: quality(held_out, model.judge(rows)))
-    return Fitted(model, len(dev), time.perf_counter() - start)
+    return Fitted(model, counted, time.perf_counter() - start)
 
 
 def _hold_out(sample: Sequence[Sentence], share: float) -> tuple[list[Sentence], list[Sentence]]:

@@ -123,7 +123,7 @@ def _run(
 ) -> None:
     training = model.setup.training
     optimiser = stage.begin()
-    rates = [group["lr"] for group in optimiser.param_groups]
+    rates = [group["lr"] * (training.lr_scale or 1) for group in optimiser.param_groups]
     parameters = [p for group in optimiser.param_groups for p in group["params"]]
     size = training.batch_size
     batches = math.ceil(len(stage.sentences) / size)

@@ -1,5 +1,6 @@
 """A baseline with its head: prediction, saving and loading."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from torch import nn
 
 from outclass.baselines.base import Baseline, Blueprint
 from outclass.data.labels import Labels
+from outclass.data.readers import AspectLayer
 from outclass.data.records import Sentence, Task
 from outclass.encoders.loading import blank_encoder, save_architecture
 from outclass.encoders.transformer import Encoder
@@ -19,7 +21,8 @@ from outclass.errors import DivergedError, InputError
 from outclass.evaluation.scores import Scores
 from outclass.files import atomic, read_json, write_json
 from outclass.heads.base import Candidates, Head
-from outclass.methods.registry import baseline_spec, head_spec
+from outclass.methods.plugins import load_plugin
+from outclass.methods.registry import baseline_spec, baselines, head_spec, heads
 from outclass.methods.setup import Setup
 from outclass.training.device import autocast, choose_device
 from outclass.training.geometry import survey_space
@@ -40,6 +43,7 @@ class Model(nn.Module):
     ):
         super().__init__()
         self.setup, self.task, self.labels = setup, task, labels
+        self.aspects: AspectLayer | None = None
         network, layer = baseline_spec(setup.baseline.name), head_spec(setup.head.name)
         # Built apart from the network's random start, which heads of one width then share.
         with torch.random.fork_rng(devices=[]):
@@ -121,26 +125,52 @@ class Model(nn.Module):
             description = {
                 "format": FORMAT,
                 "task": self.task,
+                "aspects": self.aspects,
                 "labels": self.labels.names,
                 "setup": self.setup.model_dump(mode="json"),
                 "facts": self.baseline.facts,
             }
             write_json(draft / "model.json", description)
+            for spec in (baseline_spec(self.setup.baseline.name), head_spec(self.setup.head.name)):
+                if spec.source:
+                    shutil.copyfile(
+                        spec.source.path, draft / f"plugin-{spec.source.sha256[:16]}.py"
+                    )
             save_architecture(self.baseline.encoder, draft / "encoder")
             weights = {name: value.cpu().clone() for name, value in self.state_dict().items()}
             safetensors.torch.save_file(weights, draft / "weights.safetensors")
 
     @classmethod
-    def load(cls, folder: Path) -> "Model":
+    def load(cls, folder: Path, trust_plugins: bool = False) -> "Model":
         try:
             stored = read_json(folder / "model.json")
             if stored["format"] > FORMAT:
                 raise InputError("a newer outclass saved this model; upgrade to load it", folder)
             setup = Setup(**stored["setup"])
+            _load_plugins(setup, folder, trust_plugins)
             labels = Labels(stored["labels"], baseline_spec(setup.baseline.name).unit)
             encoder = blank_encoder(folder / "encoder", setup.training.max_length)
             model = cls(setup, stored["task"], labels, encoder, stored["facts"], fresh=False)
+            model.aspects = stored.get("aspects")
             model.load_state_dict(safetensors.torch.load_file(folder / "weights.safetensors"))
-        except (OSError, ValueError, KeyError, safetensors.SafetensorError) as error:
+        except (
+            OSError,
+            ValueError,
+            KeyError,
+            TypeError,
+            RuntimeError,
+            safetensors.SafetensorError,
+        ) as error:
             raise InputError(f"not a saved outclass model, or damaged: {error}", folder) from error
         return model.to(choose_device()).eval()
+
+
+def _load_plugins(setup: Setup, folder: Path, trusted: bool) -> None:
+    loaded = {spec.source.sha256 for spec in (*baselines.values(), *heads.values()) if spec.source}
+    for method in (setup.baseline, setup.head):
+        if method.source and method.source not in loaded:
+            path = folder / f"plugin-{method.source[:16]}.py"
+            if not trusted:
+                remedy = "If you trust it, pass --trust-plugins, or trust_plugins=True in Python."
+                raise InputError(f"the model needs to run this plug-in code. {remedy}", path)
+            load_plugin(path)

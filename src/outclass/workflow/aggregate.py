@@ -1,23 +1,24 @@
 """The step from stored runs to tables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from outclass.data.datasets import DatasetInfo
-from outclass.data.hiding import as_universum, hidden_labels
-from outclass.data.records import Dataset
+from outclass.data.records import Dataset, Sentence
 from outclass.data.storage import read_dataset
 from outclass.evaluation.bootstrap import Score
 from outclass.evaluation.distribution import describe_labels
 from outclass.evaluation.metrics import count
 from outclass.evaluation.scores import Scores, decode
 from outclass.experiment.layout import dataset_file
-from outclass.experiment.plan import Plan
+from outclass.experiment.plan import Entry, Plan
 from outclass.experiment.runs import EvaluationSet
-from outclass.experiment.store import Store, StoredRun
+from outclass.experiment.store import Store
 from outclass.reporting.collect import Rows, write_tables
-from outclass.workflow.inputs import evaluation_sentences, perturbed_set, split_sentences
+from outclass.workflow.disagreements import disagreement_rows
+from outclass.workflow.inputs import RunData, perturbed_set, split_sentences
 
 _EXAMPLES = 2
 
@@ -26,20 +27,27 @@ def aggregate(plan: Plan, folder: Path) -> None:
     store, datasets = Store(), cache(read_dataset)
     entries = {(entry.axes.study, entry.run.key): entry for entry in plan.entries}
 
-    def scorer(study: str, run_key: str, test_set: str, metric: str) -> tuple[int, Score]:
-        """Only the bootstrap over test sentences goes back to the scores and the corpus."""
-        entry = entries[study, run_key]
-        evaluation = next(one for one in entry.evaluations if one.name == test_set)
-        dataset = datasets(dataset_file(plan.datasets[entry.run.dataset]))
-        hidden = hidden_labels(dataset, entry.run.spec.hidden or ())
-        gold = as_universum(
-            dataset, evaluation_sentences(dataset, entry.run.spec.data, evaluation), hidden
-        )
-        scores = Scores.load(StoredRun(store.folder(entry.run)).scores(evaluation))
-        counts = count(dataset.metric, dataset.universum, gold, decode(gold, scores))
-        return len(gold), lambda weights: counts.overall(weights)[metric]
+    def outcome(
+        entry: Entry, test_set: str | None = None
+    ) -> tuple[Sequence[Sentence], Sequence[Sentence]] | None:
+        """Gold and predictions. Only the error browser and the bootstrap go back to the scores."""
+        evaluation = next(one for one in entry.evaluations if test_set in (None, one.name))
+        stored = store.open(entry.run)
+        if not stored or not stored.scores(evaluation).exists():
+            return None
+        dataset = datasets(dataset_file(plan.datasets[entry.axes.dataset]))
+        gold = RunData(dataset, entry.run.spec).gold(evaluation)
+        return gold, decode(gold, Scores.load(stored.scores(evaluation)))
 
-    write_tables(plan, store, _data_rows(plan, datasets), folder, scorer)
+    def scorer(study: str, run_key: str, test_set: str, metric: str) -> tuple[int, Score]:
+        entry = entries[study, run_key]
+        info, found = plan.datasets[entry.axes.dataset], outcome(entry, test_set)
+        assert found is not None
+        counts = count(info.metric, info.universum, *found)
+        return len(found[0]), lambda weights: counts.overall(weights)[metric]
+
+    rows = chain(_data_rows(plan, datasets), disagreement_rows(plan, outcome))
+    write_tables(plan, store, rows, folder, scorer)
 
 
 def _data_rows(plan: Plan, datasets: Callable[[Path], Dataset]) -> Rows:

@@ -32,6 +32,7 @@ class Bundle:
 
     jobs: list[Job]
     threads: int = 1
+    plugins: tuple[Path, ...] = ()
     derived: bool = False  # it reads what the other bundles store
 
     @property
@@ -79,18 +80,18 @@ class Remaining:
         return Job(run, dataset_file(self.plan.datasets[run.dataset], run.spec.parser), seconds)
 
     def bundles(self, cores: int) -> list[Bundle]:
-        threads = self.plan.experiment.threads
+        threads, plugins = self.plan.experiment.threads, tuple(self.plan.experiment.plugins)
         by_encoder = defaultdict(list)
         for job in self.jobs:
-            if not job.run.members:
+            if not job.run.derived:
                 by_encoder[job.run.spec.encoder].append(job)
         bundles = [
-            Bundle(sorted(jobs, key=lambda job: job.dataset), threads)
+            Bundle(sorted(jobs, key=lambda job: job.dataset), threads, plugins)
             for group in by_encoder.values()
             for jobs in _pack(group, max(cores // threads, 1))
         ]
-        derived = [job for job in self.jobs if job.run.members]
-        return [*bundles, Bundle(derived, derived=True)] if derived else bundles
+        derived = [job for job in self.jobs if job.run.derived]
+        return [*bundles, Bundle(derived, 1, plugins, derived=True)] if derived else bundles
 
 
 def _pack(jobs: list[Job], workers: int) -> list[list[Job]]:

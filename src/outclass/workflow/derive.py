@@ -1,33 +1,59 @@
-"""Runs that train nothing: their scores come from other runs' stored scores."""
+"""Runs that train nothing: their scores come from other runs, or from another tool."""
 
 import time
 from typing import Any
 
 from outclass.errors import InputError
 from outclass.evaluation.ensemble import average
+from outclass.evaluation.metrics import main_metric
 from outclass.evaluation.scores import Scores
 from outclass.experiment.runs import Run
 from outclass.experiment.store import Store, StoredRun
 from outclass.methods.registry import head_spec
+from outclass.workflow.inputs import RunData
 
 
-def derive(run: Run, store: Store, draft: StoredRun) -> None:
-    members, head = [], head_spec(run.spec.setup.head.name)
+def derive(run: Run, data: RunData, store: Store, draft: StoredRun) -> None:
+    """The best trial of a tuned run, an ensemble, or a derived head."""
+    members = []
     for member in run.members:
-        if store.need(member) or not (stored := store.open(member)):
+        if not store.need(member) and (stored := store.open(member)):
+            members.append(stored)
+        elif not run.choice:  # a trial that diverges just loses
             raise InputError(f"it needs {member.name}: {store.setback(member).note}")
-        members.append(stored)
+    if not members:
+        raise InputError(f"every trial failed: {store.setback(run.members[0]).note}")
+    spent = sum(member.read("provenance")["train_seconds"] for member in members)
+    tuning: dict[str, Any] = {}
+    if run.choice:
+        members, tuning = _choose(run, data, members)
     made = [member.read("provenance") for member in members]
-    provenance: dict[str, Any] = made[0] | {
-        "train_seconds": sum(one["train_seconds"] for one in made),
-        "predict_seconds": {},
-    }
+    provenance: dict[str, Any] = made[0] | tuning | {"train_seconds": spent, "predict_seconds": {}}
+    head = head_spec(run.spec.setup.head.name)
     for evaluation in run.evaluations:
         start = time.perf_counter()
         scores = [Scores.load(member.scores(evaluation)) for member in members]
-        draft.write_scores(
-            evaluation, head.load()(*scores) if head.derived_from else average(scores)
-        )
+        if head.derived_from:
+            draft.write_scores(evaluation, head.load()(*scores))
+        else:
+            draft.write_scores(evaluation, scores[0] if run.choice else average(scores))
         theirs = sum(one["predict_seconds"][evaluation.key] for one in made)
         provenance["predict_seconds"][evaluation.key] = theirs + time.perf_counter() - start
     draft.write("provenance", provenance)
+
+
+def _choose(
+    run: Run, data: RunData, trials: list[StoredRun]
+) -> tuple[list[StoredRun], dict[str, Any]]:
+    """The first trial with the best dev score. No other score is read."""
+    assert run.choice is not None
+    metric = main_metric(data.dataset.metric)
+    measured = [trial.read("metrics")[run.choice.key] for trial in trials]
+    best = max(range(len(trials)), key=lambda number: measured[number]["overall"][metric])
+    key = trials[best].folder.name.rpartition("-")[2]
+    used = max(measured[best]["sentences"], trials[best].read("provenance")["dev_sentences"])
+    chosen = {
+        "trial": [one.key for one in run.members].index(key),
+        "dev_value": measured[best]["overall"][metric],
+    }
+    return [trials[best]], {"dev_sentences": used, "tuning": chosen}

@@ -3,14 +3,13 @@
 import platform
 import time
 import traceback
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from outclass.data.hiding import as_universum, hidden_labels, without
 from outclass.data.imbalance import EntityCounts
 from outclass.data.records import Dataset
 from outclass.data.storage import read_dataset
@@ -21,10 +20,12 @@ from outclass.experiment.pretrained import fetch
 from outclass.experiment.runs import Run
 from outclass.experiment.store import Setback, Store, StoredRun
 from outclass.files import write_json
+from outclass.methods.plugins import load_plugin
 from outclass.methods.registry import head_spec
-from outclass.workflow import inputs
 from outclass.workflow.bundles import Bundle
 from outclass.workflow.derive import derive
+from outclass.workflow.external import store_external
+from outclass.workflow.inputs import RunData, as_fetched, perturbed_set
 from outclass.workflow.progress import Tracker
 from outclass.workflow.work import progress_file
 
@@ -36,6 +37,8 @@ _LIBRARIES = ("outclass", "torch", "transformers", "numpy", "scikit-learn")
 
 def run_bundle(bundle_file: Path, manifest: Path) -> None:
     bundle, store = Bundle.read(bundle_file), Store()
+    for plugin in bundle.plugins:
+        load_plugin(plugin)
     tracker = Tracker(progress_file(bundle_file), bundle)
     datasets = lru_cache(maxsize=1)(read_dataset)
     outcomes = {}
@@ -59,37 +62,37 @@ def complete(
     """Do what the stored run lacks. Measuring again needs no model, and so no torch."""
     if (need := store.need(run)) is None:
         return
-    hidden = hidden_labels(dataset, run.spec.hidden or ())
+    data = RunData(dataset, run.spec)
     with store.editing(run) as draft:
-        if need == "derive":
-            derive(run, store, draft)
+        if need == "derive" and run.predictions:
+            store_external(run, data, draft)
+        elif need == "derive":
+            derive(run, data, store, draft)
         elif need != "measure":
             from outclass.training.device import tune_process
             from outclass.training.model import Model
 
             tune_process(threads)
-            if need == "train":
-                model = _train(run, without(dataset, hidden), draft, progress)
-            else:
-                model = Model.load(draft.model)
-            _predict(model, run, dataset, hidden, draft)
-        _measure(run, dataset, hidden, draft)
-
-
-def _measure(run: Run, dataset: Dataset, hidden: Collection[str], draft: StoredRun) -> None:
-    metrics, one_vs_all = draft.read("metrics"), head_spec(run.spec.setup.head.name).one_vs_all
-    for evaluation in run.evaluations:
-        gold = inputs.evaluation_sentences(dataset, run.spec.data, evaluation)
-        scores = Scores.load(draft.scores(evaluation))
-        metrics[evaluation.key] = measure(dataset, gold, scores, one_vs_all, hidden)
-        if evaluation.perturbation:
-            made = inputs.perturbed_set(run.spec.data, evaluation)
-            clean = as_universum(dataset, inputs.split_sentences(dataset, evaluation), hidden)
-            before = score_subset(
-                dataset, clean, Scores.load(draft.scores(evaluation.clean)), made.origins
+            model = (
+                _train(run, data, draft, progress) if need == "train" else Model.load(draft.model)
             )
+            _predict(model, run, data, draft)
+        _measure(run, data, draft)
+
+
+def _measure(run: Run, data: RunData, draft: StoredRun) -> None:
+    metrics = draft.read("metrics")
+    one_vs_all = not run.predictions and head_spec(run.spec.setup.head.name).one_vs_all
+    for evaluation in run.evaluations:
+        sentences, scores = data.sentences(evaluation), Scores.load(draft.scores(evaluation))
+        metrics[evaluation.key] = measure(data.dataset, sentences, scores, one_vs_all, data.hidden)
+        if evaluation.perturbation:
+            made, clean = perturbed_set(run.spec.data, evaluation), evaluation.clean
+            before = Scores.load(draft.scores(clean))
             metrics[evaluation.key] |= {
-                "clean": before,
+                "clean": score_subset(
+                    data.dataset, data.gold(clean), before, data.origins(evaluation)
+                ),
                 "engine": made.engine,
                 "stand_ins": made.stand_ins,
                 "resources": made.resources,
@@ -97,15 +100,13 @@ def _measure(run: Run, dataset: Dataset, hidden: Collection[str], draft: StoredR
     draft.write("metrics", metrics)
 
 
-def _train(
-    run: Run, dataset: Dataset, draft: StoredRun, progress: Callable[[float], None]
-) -> "Model":
+def _train(run: Run, data: RunData, draft: StoredRun, progress: Callable[[float], None]) -> "Model":
     from outclass.training.device import describe
     from outclass.training.fit import fit
 
-    spec, encoder = run.spec, inputs.as_fetched(run.encoder)
-    sample = inputs.training_sample(dataset, spec)
-    fitted = fit(spec.setup, fetch(encoder), dataset, sample, spec.torch_seed, progress)
+    spec, encoder = run.spec, as_fetched(run.encoder)
+    sample = data.sample()
+    fitted = fit(spec.setup, fetch(encoder), data.learnable, sample, spec.torch_seed, progress)
     if run.keep_weights:
         fitted.model.save(draft.model)
     provenance = {
@@ -125,17 +126,12 @@ def _train(
     return fitted.model
 
 
-def _predict(
-    model: "Model", run: Run, dataset: Dataset, hidden: Collection[str], draft: StoredRun
-) -> None:
+def _predict(model: "Model", run: Run, data: RunData, draft: StoredRun) -> None:
     provenance = draft.read("provenance")
     for evaluation in run.evaluations:
         if evaluation.key not in provenance["predict_seconds"]:
             start = time.perf_counter()
-            sentences = inputs.evaluation_sentences(
-                dataset, run.spec.data, evaluation, run.test_set_parser
-            )
-            scores = model.score(as_universum(dataset, sentences, hidden), geometry=True)
+            scores = model.score(data.gold(evaluation, run.test_set_parser), geometry=True)
             provenance["predict_seconds"][evaluation.key] = time.perf_counter() - start
             draft.write_scores(evaluation, scores)
     draft.write("provenance", provenance)

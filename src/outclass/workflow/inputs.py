@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
+from outclass.data.folds import fold_members
+from outclass.data.hiding import as_universum, hidden_labels, without
 from outclass.data.imbalance import EntityCounts
 from outclass.data.records import Dataset, Sentence
 from outclass.data.sampling import fixed_sample, partition
+from outclass.data.splits import hold_out
 from outclass.data.storage import read_sentences
 from outclass.experiment import layout
 from outclass.experiment.pretrained import Pretrained
@@ -18,16 +22,11 @@ def as_fetched(encoder: Pretrained) -> Pretrained:
     return replace(encoder, revision=read_json(layout.encoder_file(encoder))["revision"])
 
 
-def training_sample(dataset: Dataset, spec: RunSpec) -> Sequence[Sentence]:
-    train = dataset.splits["train"]
-    if spec.entity_share is None:
-        return partition(train, spec.sentences, spec.partition)
-    chosen = EntityCounts(train).sample(spec.sentences, spec.entity_share, spec.partition)
-    return [train[number] for number in chosen]
-
-
 def split_sentences(dataset: Dataset, evaluation: EvaluationSet) -> Sequence[Sentence]:
-    return fixed_sample(dataset.splits[evaluation.split], evaluation.size)
+    """Under cross-validation every sentence is some fold's test."""
+    return fixed_sample(
+        dataset.splits[evaluation.split] or dataset.splits["train"], evaluation.size
+    )
 
 
 def perturbed_set(data: str, evaluation: EvaluationSet) -> Perturbed:
@@ -42,9 +41,53 @@ def stored_set(
     return read_sentences(layout.further_set_file(data, evaluation, parser))
 
 
-def evaluation_sentences(
-    dataset: Dataset, data: str, evaluation: EvaluationSet, parser: str | None = None
-) -> Sequence[Sentence]:
-    if evaluation.is_split:
-        return split_sentences(dataset, evaluation)
-    return stored_set(data, evaluation, parser)
+class RunData:
+    """A dataset as one run sees it: with its fold set apart, and its hidden labels gone."""
+
+    def __init__(self, dataset: Dataset, spec: RunSpec):
+        self.dataset, self.spec = dataset, spec
+        self.hidden = hidden_labels(dataset, spec.hidden or ())
+        train = dataset.splits["train"]
+        self.fold = fold_members(train, spec.folds, spec.partition) if spec.folds else None
+
+    @cached_property
+    def learnable(self) -> Dataset:
+        """The training and dev sentences. The test split is not in it."""
+        train, dev = self.dataset.splits["train"], self.dataset.splits["dev"]
+        tested = set(self.fold or ())
+        train = tuple(sentence for number, sentence in enumerate(train) if number not in tested)
+        if self.spec.held_for_dev:
+            train, dev = hold_out(train, self.spec.held_for_dev)
+        return without(replace(self.dataset, splits={"train": train, "dev": dev}), self.hidden)
+
+    def sample(self) -> Sequence[Sentence]:
+        spec, train = self.spec, self.learnable.splits["train"]
+        if spec.entity_share is None:
+            return partition(train, spec.sentences, spec.partition)
+        chosen = EntityCounts(train).sample(spec.sentences, spec.entity_share, spec.partition)
+        return [train[number] for number in chosen]
+
+    def sentences(self, evaluation: EvaluationSet, parser: str | None = None) -> Sequence[Sentence]:
+        """With their own labels, the hidden ones too."""
+        if evaluation.own:
+            return stored_set(self.spec.data, evaluation, parser)
+        if evaluation.for_choosing:
+            return fixed_sample(self.learnable.splits["dev"], evaluation.size)
+        if evaluation.perturbation:
+            whole = stored_set(self.spec.data, evaluation, parser)
+            return [whole[number] for number in self._changed(evaluation)]
+        whole = split_sentences(self.dataset, evaluation)
+        return whole if self.fold is None else [whole[number] for number in self.fold]
+
+    def gold(self, evaluation: EvaluationSet, parser: str | None = None) -> Sequence[Sentence]:
+        return as_universum(self.dataset, self.sentences(evaluation, parser), self.hidden)
+
+    def origins(self, evaluation: EvaluationSet) -> list[int]:
+        """For each perturbed sentence, its place among the run's clean ones."""
+        return list(self._changed(evaluation).values())
+
+    def _changed(self, evaluation: EvaluationSet) -> dict[int, int]:
+        made = perturbed_set(self.spec.data, evaluation)
+        clean = range(made.total) if self.fold is None else self.fold
+        places = {origin: place for place, origin in enumerate(clean)}
+        return {n: places[origin] for n, origin in enumerate(made.origins) if origin in places}

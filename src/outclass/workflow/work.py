@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -33,7 +34,7 @@ class Work:
         self._round_file = self.folder / "bundles" / "round.json"
         self._lock = FileLock(self.folder / "lock", thread_local=False)
 
-        last = {"round": 0, "fingerprint": "", "bundles": []}
+        last: dict[str, Any] = {"round": 0, "fingerprint": "", "bundles": []}
         with suppress(OSError, ValueError):
             last = read_json(self._round_file)
         # On a cluster each job reads the Snakefile again, and must find the same bundles.

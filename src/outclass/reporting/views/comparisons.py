@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from outclass.evaluation.cells import CLEAN, METHOD
+from outclass.evaluation.cells import CLEAN, EXTERNAL, METHOD
 from outclass.reporting import wording
 from outclass.reporting.standings import outcome
 from outclass.reporting.stored import Part, Study
@@ -61,7 +61,7 @@ def against_reference(part: Part, test_set: str, metric: str) -> dict[tuple[str,
         (table["test_set"] == test_set)
         & (table["metric"] == metric)
         & (table["reference"] == part.study.about.reference)
-        & (alike | (table["baseline"] == wording.EXTERNAL))
+        & (alike | (table["baseline"] == EXTERNAL))
     ]
     found: dict[tuple[str, ...], Row] = {}
     for row in table.itertuples():

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from outclass.evaluation.cells import CELL, CLEAN, METHOD
+from outclass.evaluation.cells import CELL, CLEAN, EXTERNAL, METHOD
 from outclass.reporting import wording
 from outclass.reporting.stored import Part, Study
 from outclass.reporting.views.comparisons import CORRECTED, against_reference, method_of
@@ -86,7 +86,7 @@ def _gain(part: Part, comparison: Row | None) -> list[Entry]:
         return [Entry("")] * len(GAIN)
     variant = comparison.reference_variant
     against = comparison.reference + (f" ({variant})" if variant else "")
-    if comparison.baseline == wording.EXTERNAL:
+    if comparison.baseline == EXTERNAL:
         against = part.naming.reference(comparison)
     lost = wording.completed(comparison, "pair") if comparison.n < comparison.planned else ""
     return [

@@ -1,0 +1,50 @@
+"""`outclass fit`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from outclass.errors import InputError
+
+_Narrowing = Annotated[str | None, typer.Option(help="Consider only this one.")]
+
+
+def fit(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="An experiment, or a labelled file.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="MODEL", help="The folder to write.")],
+    head: _Narrowing = None,
+    baseline: _Narrowing = None,
+    variant: _Narrowing = None,
+    study: _Narrowing = None,
+    dataset: _Narrowing = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a saved model.")] = False,
+) -> None:
+    """Train one model to keep on all your data: by default, the best head in validation."""
+    from outclass.experiment.grid import read_plan
+    from outclass.experiment.starter import starter_plan
+    from outclass.experiment.store import Store
+    from outclass.workflow.choosing import choose
+    from outclass.workflow.final import train_final
+    from outclass.workflow.launch import find_experiment
+
+    is_free = not out.exists() or (out.is_dir() and not any(out.iterdir()))
+    if not is_free and not (out / "model.json").is_file():
+        raise InputError("this exists, and is not a saved model. Name a new folder.", out)
+    if not is_free and not overwrite:
+        raise InputError("a model is already here. Name a new folder, or add --overwrite.", out)
+    is_experiment = file.suffix.lower() in (".yaml", ".yml")
+    plan = read_plan(find_experiment(file)) if is_experiment else starter_plan(file, head, baseline)
+    wanted = {
+        "study": study,
+        "dataset": dataset,
+        "baseline": baseline,
+        "head": head,
+        "variant": variant,
+    }
+    entry, run, reason = choose(plan, Store(), wanted)
+    typer.echo(f"Training {entry.axes.head} on {entry.axes.baseline}, {reason}.")
+    count = train_final(plan, entry, run, out)
+    typer.echo(f"Wrote {out}, trained on {count:,} sentences.")

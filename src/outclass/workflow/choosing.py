@@ -1,0 +1,67 @@
+"""Which of an experiment's models `fit` trains."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from statistics import fmean
+
+from outclass.errors import InputError, suggest
+from outclass.evaluation.metrics import main_metric
+from outclass.experiment.plan import Axes, Entry, Plan
+from outclass.experiment.runs import Run
+from outclass.experiment.store import Store
+
+
+def choose(plan: Plan, store: Store, wanted: Mapping[str, str | None]) -> tuple[Entry, Run, str]:
+    """One entry, the run whose settings to use, and the reason. A test split never decides."""
+    entries = [entry for entry in plan.entries if _is_one_model(entry.run)]
+    for axis, value in wanted.items():
+        offered = {getattr(entry.axes, axis) for entry in entries}
+        if value is not None and value not in offered:
+            raise InputError(f"no single model has the {axis} '{value}'. {suggest(value, offered)}")
+        entries = [entry for entry in entries if value in (None, getattr(entry.axes, axis))]
+    if len(datasets := {entry.axes.dataset for entry in entries}) != 1:
+        raise InputError(f"say which dataset to train on, with --dataset. {suggest('', datasets)}")
+
+    largest = max(entry.run.spec.sentences for entry in entries)
+    cells: dict[Axes, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        if entry.run.spec.sentences == largest:
+            cells[entry.axes].append(entry)
+    means = {axes: _validation_mean(plan, store, group) for axes, group in cells.items()}
+    if len(cells) == 1:
+        best, reason = next(iter(cells)), "as asked"
+    elif None not in means.values():
+        best = max(cells, key=lambda axes: means[axes] or 0)
+        reason = f"which did best in validation ({means[best]:.3f})"
+    else:
+        studies = plan.experiment.studies
+        best = max(cells, key=lambda axes: axes.head == studies[axes.study].reference_head)
+        reason = (
+            "the reference, as there are no complete dev or cross-validation scores (see --head)"
+        )
+    return cells[best][0], _usual_trial(store, cells[best]), reason
+
+
+def _is_one_model(run: Run) -> bool:
+    return not run.derived or run.choice is not None
+
+
+def _validation_mean(plan: Plan, store: Store, entries: list[Entry]) -> float | None:
+    values = []
+    for entry in entries:
+        clean, stored = entry.evaluations[0], store.open(entry.run)
+        measured = stored.read("metrics").get(clean.key) if stored else None
+        if not measured or (clean.split == "test" and not entry.run.spec.folds):
+            return None
+        values.append(measured["overall"][main_metric(plan.datasets[entry.axes.dataset].metric)])
+    return fmean(values)
+
+
+def _usual_trial(store: Store, entries: list[Entry]) -> Run:
+    """Of a tuned run, the trial that was most often chosen."""
+    run = entries[0].run
+    if not run.choice:
+        return run
+    stored = filter(None, (store.open(entry.run) for entry in entries))
+    votes = Counter(one.read("provenance")["tuning"]["trial"] for one in stored)
+    return run.members[votes.most_common(1)[0][0] if votes else 0]

@@ -1,0 +1,53 @@
+"""Train a model to keep."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import Progress
+
+from outclass.data.datasets import load_dataset
+from outclass.data.parser import parsed
+from outclass.experiment import layout
+from outclass.experiment.plan import Entry, Plan
+from outclass.experiment.pretrained import fetch
+from outclass.experiment.runs import Run
+from outclass.methods.training import tuned_schedule
+from outclass.workflow.launch import available_cores
+
+
+def train_final(plan: Plan, entry: Entry, run: Run, folder: Path) -> int:
+    """Use the run's settings on all of the user's data, or on a corpus's training split."""
+    from outclass.training.device import tune_process
+    from outclass.training.fit import fit
+
+    name, setup = entry.axes.dataset, run.spec.setup
+    info = plan.datasets[name]
+    dataset = load_dataset(name, plan.experiment.datasets[name], layout.DOWNLOADS)
+    if run.spec.parser:
+        dataset = parsed(dataset)
+    if info.own:
+        everything = tuple(sentence for split in dataset.splits.values() for sentence in split)
+        dataset = replace(dataset, splits={"train": everything, "dev": ()})
+    sample = dataset.splits["train"]
+
+    # What followed the size of the study's sample follows that of the whole.
+    scheduled = tuned_schedule(run.spec.sentences).items()
+    followed = {key for key, value in scheduled if getattr(setup.training, key) == value}
+    resized = {key: value for key, value in tuned_schedule(len(sample)).items() if key in followed}
+    if entry.axes.recipe == "tuned":
+        setup = setup.model_copy(update={"training": setup.training.model_copy(update=resized)})
+
+    tune_process(available_cores())
+    with Progress(console=Console(stderr=True)) as progress:
+        bar = progress.add_task("Training", total=1)
+        fitted = fit(
+            setup,
+            fetch(run.encoder),
+            dataset,
+            sample,
+            0,
+            lambda done: progress.update(bar, completed=done),
+        )
+    fitted.model.save(folder)
+    return len(sample)
