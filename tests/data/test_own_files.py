@@ -90,6 +90,10 @@ def test_a_table_may_hold_pairs_marked_relations_or_no_header(read):
     assert texts(read("O\tso so\nO\tnot bad\n")) == [("so so", "O"), ("not bad", "O")]
 
 
+def test_quotation_marks_in_a_tsv_file_without_quoting_are_words(read):
+    assert read('word\ttag\n"\tO\n"\tO\nMia\tB-PER\n').sentences[0].words == ('"', '"', "Mia")
+
+
 def test_the_scheme_and_the_encoding_can_be_stated(read):
     assert read("Mia I-PER\nruns O\n").repairs == 0
     assert read("Mia I-PER\nruns O\n", scheme="bio").repairs == 1

@@ -55,6 +55,10 @@ def test_words_keep_inner_marks_and_lose_outer_ones():
     )
 
 
+def test_scripts_without_spaces_have_a_word_a_character():
+    assert [token.text for token in tokenize("東京でOslo。")] == ["東", "京", "で", "Oslo", "。"]
+
+
 @given(st.text(), st.data())
 def test_tokens_cover_the_text_and_respect_breaks(text, data):
     breaks = data.draw(st.lists(st.integers(0, len(text))))

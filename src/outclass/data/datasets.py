@@ -149,6 +149,10 @@ def read_test_set(
     reading = read_file(path, replace(alike, aspects=dataset.aspects))
     if reading.task != dataset.task:
         raise InputError(f"this file's task is {reading.task}, not {dataset.task}.", path)
+    if reading.task in ("text", "relation"):
+        for sentence, line in zip(reading.sentences, reading.lines, strict=True):
+            if not sentence.annotations:
+                raise InputError("this example has no label to score. Add one.", path, line)
     return reading.sentences
 
 

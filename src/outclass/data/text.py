@@ -24,8 +24,12 @@ _LEFT_OVER_MARK = re.compile(r"\A\ufeff+|(?<=\n)\ufeff(?![ \t])")
 _ARCHIVES = (b"PK\x03\x04", b"\x1f\x8b", b"%PDF-", b"\xd0\xcf\x11\xe0")
 _NOT_TEXT = "this is not a text file. Unpack it, or export it as plain text in UTF-8."
 
-# Not \w, which would cut a word at every combining mark.
-_LETTER = r"[^\s!-/:-@\[-^`{-~\xa1-\xa9\xab-\xb1\xbb\xbf\u2010-\u205e\u20a0-\u20c0\u3001-\u3003]"
+# Not \w, which would cut a word at every combining mark. Chinese and Japanese are written without
+# spaces, so each of their characters is a word, as each punctuation mark is.
+_LETTER = (
+    r"[^\s!-/:-@\[-^`{-~\xa1-\xa9\xab-\xb1\xbb\xbf\u2010-\u205e\u20a0-\u20c0"
+    r"\u3001-\u30ff\u3400-\u9fff\uff01-\uff0f\uff1a-\uff1f]"
+)
 _WORD = re.compile(rf"{_LETTER}+(?:(?:['’-]|(?<=\d)[.,:](?=\d)){_LETTER}+)*|\S")
 
 

@@ -1,6 +1,7 @@
 """Gathers what a reader finds into sentences, so that all formats are checked alike."""
 
 import re
+from array import array
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -67,7 +68,7 @@ class Builder:
             )
         self.add("ner", Sentence("", tuple(words)), lines[0])
         if not self.options.predicting:
-            self._tags.append((tags, lines))
+            self._tags.append((tuple(tags), array("I", lines)))
 
     def add_text(self, text: str, second: str, label: str, line: int) -> None:
         """A text or a pair with its label, which may be empty. Marked arguments make a relation."""

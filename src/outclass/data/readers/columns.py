@@ -5,7 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from outclass.data.readers.base import Format, Reading, ReadOptions, excerpt, located
@@ -17,6 +17,7 @@ from outclass.data.tags import is_tag
 from outclass.errors import InputError
 
 DOCUMENT_MARKER = "-DOCSTART-"
+_LINE = re.compile(".*\n|.+")  # unlike splitting, this keeps one line in memory at a time
 _SPACES = re.compile("[ \t]+")
 _TABS = re.compile("(?<! ) *\t[ \t]*")
 _COMMENT = re.compile(r"#(?:\s|$|[\w.]+ ?=)")  # "#Oslo" is a word
@@ -87,7 +88,7 @@ def read(text: str, path: Path, options: ReadOptions) -> Reading:
     words: list[str] = []
     tags: list[str] = []
     lines: list[int] = []
-    for number, line in _lines(text + "\n"):
+    for number, line in _lines(text):
         if not line or line.startswith(DOCUMENT_MARKER):
             if words:
                 builder.add_tagged(words, tags, lines)
@@ -113,7 +114,8 @@ def _fields(line: str) -> list[str]:
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
-    return enumerate((line.rstrip().lstrip(" \t") for line in text.split("\n")), start=1)
+    lines = (match[0].rstrip().lstrip(" \t") for match in _LINE.finditer(text))
+    return enumerate(chain(lines, [""]), start=1)
 
 
 def _sample(text: str, narrowest: int = 2) -> tuple[Rows, int]:

@@ -55,7 +55,7 @@ def sample_rows(text: str, delimiter: str) -> list[Row]:
     rows = []
     with suppress(csv.Error):
         for row in islice(_quoted(text[:_SAMPLE_CHARACTERS], delimiter, strict=False), 200):
-            if any(row.cells):
+            if any((row := _stripped(row)).cells):
                 rows.append(row)
     return rows
 
@@ -85,10 +85,18 @@ def read_rows(text: str, delimiter: str, path: Path) -> list[Row]:
                 rows[-1].line if rows else 1,
             ) from None
         return _unquoted(text)
-    # Many TSV files know no quoting, and there a quote that seems to span rows is just text.
-    if delimiter == "\t" and any("\n" in c and "\t" in c for row in rows for c in row.cells):
+    # Many TSV files know no quoting, and there a quote that seems to span cells is just text.
+    if delimiter == "\t" and any(_spans_cells(cell) for row in rows for cell in row.cells):
         return _unquoted(text)
-    return rows
+    return list(map(_stripped, rows))
+
+
+def _spans_cells(cell: str) -> bool:
+    return "\t" in cell and ("\n" in cell or "\t" in (cell[0], cell[-1]))
+
+
+def _stripped(row: Row) -> Row:
+    return Row(row.line, [cell.strip(" \t\n") for cell in row.cells])
 
 
 def _quoted(text: str, delimiter: str, strict: bool) -> Iterator[Row]:
@@ -100,12 +108,12 @@ def _quoted(text: str, delimiter: str, strict: bool) -> Iterator[Row]:
     )
     line = 1
     for cells in reader:
-        yield Row(line, [cell.strip(" \t\n") for cell in cells])
+        yield Row(line, cells)
         line = reader.line_num + 1
 
 
 def _unquoted(text: str) -> list[Row]:
     return [
-        Row(number, [cell.strip(" ") for cell in line.split("\t")])
+        _stripped(Row(number, line.split("\t")))
         for number, line in enumerate(text.split("\n"), start=1)
     ]

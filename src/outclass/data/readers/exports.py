@@ -29,7 +29,7 @@ def _prodigy(builder: Builder, record: Record, line: int) -> Record | None:
 
 def _label_studio(builder: Builder, record: Record, line: int) -> Record | None:
     data = record.get("data")
-    if not isinstance(data, dict):  # JSON-MIN has plain records
+    if not isinstance(data, dict) or "text" in record:  # JSON-MIN has plain records
         return record
     every = _objects(builder, record.get("annotations", record.get("completions", [])), line)
     done = [annotation for annotation in every if not annotation.get("was_cancelled")]
