@@ -4,11 +4,9 @@ Run as `OUTCLASS_DATA=FOLDER python benchmarks/reading.py`, where FOLDER holds `
 """
 
 import os
-import resource
 import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+import tracemalloc
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,16 +16,16 @@ from outclass.data.readers import read_file
 COPIES = (1, 10)
 
 
-def peak_megabytes() -> float:
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
-
-
 def measure(path: Path) -> tuple[int, float, float]:
-    """Sentences, processor seconds, and how far reading raises the process's peak memory."""
-    memory, start = peak_megabytes(), time.process_time()
+    """Sentences, processor seconds and peak megabytes. Tracing is slow, so it has its own pass."""
+    start = time.process_time()
     sentences = len(read_file(path).sentences)
-    return sentences, time.process_time() - start, peak_megabytes() - memory
+    seconds = time.process_time() - start
+    tracemalloc.start()
+    read_file(path)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return sentences, seconds, peak / 1e6
 
 
 def main() -> None:
@@ -37,11 +35,10 @@ def main() -> None:
     corpus = b"".join(Path(data, "conll2003", name).read_bytes() + b"\n" for name in names)
     results = []
     for copies in COPIES:
-        with TemporaryDirectory() as folder, ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+        with TemporaryDirectory() as folder:
             path = Path(folder, "corpus.txt")
-            with path.open("wb") as stream:
-                stream.writelines([corpus] * copies)
-            sentences, seconds, memory = fresh.submit(measure, path).result()
+            path.write_bytes(corpus * copies)
+            sentences, seconds, memory = measure(path)
         print(f"{copies:>2} x  {sentences:>7,} sentences  {seconds:5.1f} s  {memory:4.0f} MB")
         results.append((seconds, memory))
     (seconds, memory), (more_seconds, more_memory) = results
