@@ -1,0 +1,129 @@
+"""What the speed benchmark asks of an outclass worker, through the calls that a run makes."""
+
+import math
+import re
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from timeit import repeat
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+
+from outclass.data.records import Dataset, Sentence
+from outclass.encoders.linear import replace_linear
+from outclass.encoders.loading import pretrained_encoder
+from outclass.encoders.pieces import Text
+from outclass.methods.setup import resolve
+from outclass.training.device import tune_process
+from outclass.training.fit import Fitted, fit
+
+# The first pattern that matches an operator's name gives its kind.
+KINDS = {
+    "matrix products": r"::(addmm|mm|_linear_pointwise)$",
+    "attention": r"bmm|_softmax|attention",
+    "optimiser and clipping": r"adam|Optimizer|_foreach|vector_norm",
+    "activation": r"gelu",
+    "layer norm": r"layer_norm",
+    "embeddings and gathers": r"embedding|index",
+    "copies": r"::(copy_|cat|clone|fill_|zero_)$",
+    "sums and products by element": r"::(add|mul|sum|div)_?$",
+    "other operators": r"",
+}
+
+
+def _fit(
+    encoder: str,
+    dataset: Dataset,
+    sample: Sequence[Sentence],
+    training: dict[str, Any],
+    method: tuple[str, str] = ("tagger", "softmax"),
+    progress: Callable[[float], None] = lambda share: None,
+) -> Fitted:
+    setup = resolve(*method, len(sample), training=training)
+    return fit(setup, Path(encoder), dataset, sample, 0, progress)
+
+
+def use_threads(count: int) -> None:
+    tune_process(count)
+
+
+def time_training(
+    encoder: str, dataset: Dataset, sample: Sequence[Sentence], training: dict[str, Any]
+) -> tuple[float, int]:
+    """Seconds and updates."""
+    updates: list[float] = []
+    return _fit(encoder, dataset, sample, training, progress=updates.append).seconds, len(updates)
+
+
+def time_prediction(
+    encoder: str, dataset: Dataset, sentences: Sequence[Sentence], training: dict[str, Any]
+) -> float:
+    model = _fit(encoder, dataset, dataset.splits["train"][:1], training).model
+    start = time.perf_counter()
+    model.score(sentences)
+    return time.perf_counter() - start
+
+
+def step_seconds(
+    encoder: str,
+    dataset: Dataset,
+    sample: Sequence[Sentence],
+    training: dict[str, Any],
+    method: tuple[str, str],
+) -> float:
+    """A step of the head's last phase. The first step, which also sets things up, is left out."""
+    ends: list[float] = []
+    _fit(encoder, dataset, sample, training, method, lambda _: ends.append(time.perf_counter()))
+    return float(np.diff(ends[-math.ceil(len(sample) / training["batch_size"]) :]).mean())
+
+
+def forward_operations(encoder: str, sentences: Sequence[Sentence]) -> int:
+    """Multiplications and additions in the encoder's linear layers, without any padding."""
+    network = pretrained_encoder(Path(encoder), 512, None)
+    splitter = network.splitter
+    weights = sum(
+        layer.weight.numel()
+        for name, layer in network.model.named_modules()
+        if isinstance(layer, nn.Linear) and "pooler" not in name
+    )
+    specials = len(splitter.prefix) + len(splitter.suffix)
+    return 2 * weights * sum(len(splitter.split(Text(s.words)).ids) + specials for s in sentences)
+
+
+@torch.no_grad()
+def matrix_rate() -> float:
+    """Operations a second in a large float32 product, by the quicker of torch's two libraries."""
+    size, calls = 1024, 5
+    layer, rows = nn.Linear(size, size), torch.randn(size, size)
+    replace_linear(layer)
+    products = (partial(layer, rows), partial(torch.mm, rows, layer.weight))
+    seconds = min(np.median(repeat(product, number=calls, repeat=5)) for product in products)
+    return float(2 * size**3 * calls / seconds)
+
+
+def profile_steps(
+    encoder: str, dataset: Dataset, sample: Sequence[Sentence], training: dict[str, Any]
+) -> dict[str, float]:
+    """Each kind of operator's share of the steps after the first."""
+    profiler = torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CPU])
+    ends: list[float] = []
+
+    def step_ended(share: float) -> None:
+        if not ends:
+            profiler.start()
+        ends.append(time.perf_counter())
+        if share == 1:
+            profiler.stop()
+
+    _fit(encoder, dataset, sample, training, progress=step_ended)
+    shares: Any = Counter()
+    for event in profiler.key_averages():
+        kind = next(kind for kind, pattern in KINDS.items() if re.search(pattern, event.key))
+        shares[kind] += event.self_cpu_time_total / 1e6 / (ends[-1] - ends[0])
+    shares["Python, outside any operator"] = 1 - shares.total()
+    return dict(shares.most_common())

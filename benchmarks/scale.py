@@ -1,0 +1,118 @@
+"""What planning both papers costs, and how the tables step grows with the number of stored runs.
+
+Run as `OUTCLASS_DATA=FOLDER python benchmarks/scale.py`. docs/performance.md gives the method.
+"""
+
+import argparse
+import json
+import os
+import shutil
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from measuring import OUTCLASS, call, describe, require_corpus, rounded, timed
+
+from outclass.experiment.grid import read_plan
+from outclass.experiment.store import Store, StoredRun
+
+PAPERS = sorted((Path(__file__).resolve().parents[1] / "experiments").glob("*-paper.yaml"))
+STORED_RUNS = (2_500, 10_000)
+HEADS = ["softmax", "crf", "ova-bce", "ova-auc", "coolu"]
+PARTITIONS = 10
+VARIANTS = 20
+
+
+def planning(folder: Path) -> dict[str, Any]:
+    return {
+        paper.stem: {
+            "plan": timed([*OUTCLASS, "plan", paper], folder)._asdict(),
+            "dry_run": timed([*OUTCLASS, "run", paper, "--dry-run"], folder)._asdict(),
+        }
+        for paper in PAPERS
+    }
+
+
+def tables(folder: Path) -> dict[str, Any]:
+    # A one-vs-all head stores the most metrics.
+    toy = write_experiment(folder / "toy.yaml", ["ova-auc"], sizes=1, partitions=1)
+    in_child(call, "outclass.encoders.toy", "write_toy_encoder", folder / "encoder")
+    timed([*OUTCLASS, "run", toy], folder)
+    (original,) = (folder / "results" / "runs").iterdir()
+    variants = [vary(original, folder / "variants" / str(n), n) for n in range(VARIANTS)]
+
+    figures = {}
+    for count in STORED_RUNS:
+        sizes = count // (len(HEADS) * PARTITIONS)
+        file = write_experiment(folder / f"grid-{count}.yaml", HEADS, sizes, PARTITIONS)
+        in_child(fill_store, file, variants)
+        figures[str(count)] = timed(
+            [*OUTCLASS, "step", "tables", file, file.stem], folder
+        )._asdict()
+        timed([*OUTCLASS, "step", "check", f"{file.stem}/runs.csv", "all-stored"], folder)
+    few, many = figures.values()
+    return figures | {"growth": {name: many[name] / few[name] for name in few}}
+
+
+def write_experiment(file: Path, heads: list[str], sizes: int, partitions: int) -> Path:
+    study = {
+        "datasets": ["conll2003"],
+        "baselines": ["tagger"],
+        "heads": heads,
+        "sizes": list(range(20, 20 + sizes)),
+        "partitions": partitions,
+    }
+    experiment = {
+        "name": file.stem,
+        "encoder": "./encoder",
+        "datasets": {"conll2003": {"accept_terms": True}},
+        "studies": {"grid": study},
+    }
+    file.write_text(json.dumps(experiment))
+    return file
+
+
+def vary(original: Path, folder: Path, seed: int) -> Path:
+    """A copy with other headline scores: equal ones would spare the statistics their work."""
+    copy, generator = StoredRun(shutil.copytree(original, folder)), Random(seed)
+    metrics = copy.read("metrics")
+    for measured in metrics.values():
+        measured["overall"] = {name: generator.random() for name in measured["overall"]}
+    copy.write("metrics", metrics)
+    copy.seal()
+    return folder
+
+
+def fill_store(file: Path, variants: list[Path]) -> None:
+    os.chdir(file.parent)
+    store, generator = Store(), Random(0)
+    for run in read_plan(file).runs.values():
+        if not store.folder(run).exists():
+            shutil.copytree(generator.choice(variants), store.folder(run), copy_function=os.link)
+
+
+def in_child(function: Any, *arguments: object) -> None:
+    """Keeps this process small, so that its memory is not charged to the commands it starts."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as child:
+        child.submit(function, *arguments).result()
+
+
+def main() -> None:
+    parts = {"planning": planning, "tables": tables}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--only", choices=parts, help="measure one part")
+    options = parser.parse_args()
+    require_corpus()
+    figures = {}
+    for name in [options.only] if options.only else parts:
+        with TemporaryDirectory() as folder:
+            figures[name] = parts[name](Path(folder))
+    print(json.dumps(rounded(figures), indent=1) if options.json else describe(figures))
+
+
+if __name__ == "__main__":
+    main()
