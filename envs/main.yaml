@@ -1,0 +1,27 @@
+# The environment of the training jobs under `snakemake --sdm conda`. outclass itself is not
+# installed: rules/common.smk lends it the running source, and sets OUTCLASS_PINS to pins.txt.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - --constraint "${OUTCLASS_PINS}"
+      - torch==2.13.0
+      - defusedxml
+      - filelock
+      - huggingface-hub
+      - jinja2
+      - matplotlib
+      - numpy
+      - pandas
+      - platformdirs
+      - pooch
+      - pydantic
+      - pyyaml
+      - rich
+      - safetensors
+      - scikit-learn
+      - scipy
+      - transformers
+      - typer
