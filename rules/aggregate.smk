@@ -14,4 +14,4 @@ rule tables:
         LOGS / "tables.log",
     localrule: True
     shell:
-        "{OUTCLASS} step tables {WORK.file:q} {TABLES:q} 2>&1 | tee {log:q} >&2"
+        "{OUTCLASS} step tables {WORK.arguments:q} {TABLES:q} 2>&1 | tee {log:q} >&2"

@@ -22,6 +22,7 @@ rule check:
         WORK.flag("complete"),
     log:
         LOGS / "check.log",
+    retries: 0
     localrule: True
     shell:
         "{OUTCLASS} step check {input.runs:q} {output:q} 2>&1 | tee {log:q} >&2"

@@ -1,5 +1,6 @@
 """Content digests, and writes that appear whole or not at all."""
 
+import glob
 import hashlib
 import json
 import os
@@ -51,6 +52,12 @@ def remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
+def remove_drafts(path: Path) -> None:
+    """What killed writers of `path` left behind. Call it only while no other can be alive."""
+    for draft in path.parent.glob(f".draft-*-{glob.escape(path.name)}*"):
+        remove(draft)
+
+
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a draft path; the file or folder made there replaces `path` if the block succeeds."""
@@ -60,7 +67,8 @@ def atomic(path: Path) -> Iterator[Path]:
     remove(draft)
     try:
         yield draft
-        if path.is_dir():  # a rename cannot replace a folder that has files in it
+        # A rename cannot replace a folder that has files in it. A file never replaces one.
+        if path.is_dir() and draft.is_dir():
             path.replace(former)
         draft.replace(path)
     finally:

@@ -47,12 +47,13 @@ def folder_of(info: ValidationInfo) -> Path:
     return (info.context or {}).get("folder", Path())
 
 
-def _located(path: Path, info: ValidationInfo) -> Path:
-    return folder_of(info) / Path(os.path.expandvars(path)).expanduser()
+def located(path: Path, info: ValidationInfo) -> Path:
+    # Unlike pathlib, this leaves a name such as ~draft.txt as it is.
+    return folder_of(info) / os.path.expanduser(os.path.expandvars(path))  # noqa: PTH111
 
 
 # A path relative to the experiment file, in which `~` and `$VARIABLES` are expanded.
-LocalPath = Annotated[Path, AfterValidator(_located)]
+LocalPath = Annotated[Path, AfterValidator(located)]
 
 
 def _existing(path: Path) -> Path:

@@ -4,7 +4,7 @@ import pytest
 
 from outclass.data.sampling import fixed_sample, partition
 from outclass.errors import InputError
-from outclass.experiment.design import statistical_warnings
+from outclass.experiment.design import contrasts, statistical_warnings
 
 GOOD = """\
 name: trial
@@ -115,3 +115,16 @@ def test_samples_are_nested_and_fixed_for_ever():
     assert partition(range(100), 20, 0)[:5] == partition(range(100), 5, 0) == [9, 98, 38, 29, 52]
     assert partition(range(100), 5, 1) != partition(range(100), 5, 0)
     assert fixed_sample(range(100), 5) == [4, 15, 16, 24, 59]
+
+
+def test_an_ensemble_of_each_variant_meets_its_single_run(project):
+    plan = project.write(heads=[{"name": "coolu", "dimension": [2, 4]}], ensemble=2).plan()
+    pairs = [(c.candidate.get("variant"), c.reference.get("variant")) for c in contrasts(plan)]
+    assert pairs[1:] == [(f"dimension={n}, ensemble=2", f"dimension={n}") for n in (2, 4)]
+
+
+def test_scoring_on_the_dev_sentences_that_chose_is_warned_of(project):
+    warnings = statistical_warnings(
+        project.write(heads=["softmax", "oecc"], evaluate_on="dev").plan()
+    )
+    assert [warning[:16] for warning in warnings if "flatters" in warning] == ["Study main: oecc"]

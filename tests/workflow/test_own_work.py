@@ -15,6 +15,7 @@ from seqeval.metrics import f1_score
 import outclass
 from outclass.cli.fit import fit
 from outclass.cli.init import init
+from outclass.cli.predict import predict
 from outclass.data.catalogue import PACKAGE_DATA
 from outclass.data.folds import fold_members
 from outclass.data.readers import read_file
@@ -25,8 +26,10 @@ from outclass.errors import InputError
 from outclass.evaluation.scores import Scores
 from outclass.experiment.starter import assign_splits
 from outclass.experiment.store import Store
+from outclass.files import write_text
 from outclass.methods import registry
 from outclass.methods.plugins import load_entry_points
+from outclass.workflow import execute
 from outclass.workflow.choosing import choose
 from outclass.workflow.inputs import RunData
 
@@ -83,7 +86,9 @@ def test_a_fold_is_in_neither_the_sample_nor_the_tuning_data(project):
 def test_tuning_takes_the_best_trial_on_dev_and_survives_one_that_diverges(project):
     spaces = {"softmax": {"training": {"lr_scale": [1e30, 100]}}}
     training = LEARNS | {"lr": 1e-4, "head_lr": 1e-4}
-    project.write(sizes=[200], training=training, tuning=TUNING | {"spaces": spaces}).work()
+    same = dict.fromkeys(("train", "dev", "test"), str(NER / "dev.conll"))
+    tuning = TUNING | {"spaces": spaces}
+    project.write({"own": same}, sizes=["all"], training=training, tuning=tuning).work()
     run, store = project.plan().entries[0].run, Store()
     trials = {t.spec.setup.training.lr_scale: store.open(t) for t in run.members}
     assert trials[1e30] is None
@@ -267,3 +272,39 @@ def test_init_quotes_what_it_writes_and_overwrites_nothing(project):
 def test_init_tells_splits_by_name():
     files = [NER / f"{split}.conll" for split in ("dev", "test", "train")]
     assert assign_splits(files) == {path.stem: path for path in files}
+    semeval = {path.stem: path.with_name(f"semeval-{path.name}") for path in files}
+    assert assign_splits(list(semeval.values())) == semeval
+
+
+def test_no_command_replaces_a_folder_of_the_users(project):
+    (folder := project.folder / "mine").mkdir()
+    for name in ("model.json", "notes.md"):
+        (folder / name).write_text("keep")
+    with pytest.raises(InputError, match="not just a saved model"):
+        fit(project.write().file, folder, overwrite=True)
+    with pytest.raises(InputError, match="is a folder"):
+        predict(folder, folder / "notes.md", out=folder)
+    with pytest.raises(IsADirectoryError):
+        write_text(folder, "text")
+    assert [path.read_text() for path in folder.iterdir()] == ["keep"] * 2
+
+
+def test_a_trial_that_fails_by_accident_does_not_just_lose(project, monkeypatch):
+    def train(run, *rest, real=execute._train):
+        if run.spec.setup.training.lr_scale == 2:
+            raise MemoryError
+        return real(run, *rest)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(execute, "_train", train)
+        project.write(tuning=TUNING).work()
+    assert set(project.table("runs").status) == {"failed"}
+    project.work()
+    assert set(project.table("runs").status) == {"ok"}
+
+
+def test_a_share_that_a_fold_cannot_give_is_skipped(project):
+    notes = {"notes": {"train": str(NER / "train.conll")}}
+    project.write(notes, sizes=[80], folds=2, entity_share=[0.07, 0.13]).work()
+    assert set(project.table("runs").status) == {"ok"}
+    assert project.table("skipped").what.tolist() == ["entity share 0.07 at size 80 of notes"]

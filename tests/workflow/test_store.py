@@ -88,3 +88,10 @@ def test_bundles_cover_the_runs_once_and_share_the_work(project):
     for _ in range(4):
         tracker.run_ended()
     assert status(notes, elapsed=600) == "4 of 8 runs, 50% of the work; about 10 min left"
+
+
+def test_retraining_for_one_set_keeps_the_others_usable(project):
+    for size, heads in ((8, ["softmax"]), (9, ["softmax"]), (8, ["softmax", "expected-f1"])):
+        made = project.write(test_size=size, heads=heads).work()
+    assert [run.spec.setup.head.name for run in made] == ["expected-f1"]
+    assert set(project.table("runs").status) == {"ok"}

@@ -1,5 +1,6 @@
 """The `outclass` command."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -42,6 +43,7 @@ def _top(version: Annotated[bool, typer.Option("--version", help="Show it.")] = 
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # corpora and plans are millions of small objects without cycles
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -1,5 +1,6 @@
 """`outclass fit`."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +8,7 @@ import typer
 
 from outclass.errors import InputError
 
+_MODEL_FILE = re.compile(r"model\.json|weights\.safetensors|encoder|plugin-\w+\.py|__pycache__")
 _Narrowing = Annotated[str | None, typer.Option(help="Consider only this one.")]
 
 
@@ -30,10 +32,11 @@ def fit(
     from outclass.workflow.final import train_final
     from outclass.workflow.launch import find_experiment
 
-    is_free = not out.exists() or (out.is_dir() and not any(out.iterdir()))
-    if not is_free and not (out / "model.json").is_file():
-        raise InputError("this exists, and is not a saved model. Name a new folder.", out)
-    if not is_free and not overwrite:
+    present = {path.name for path in out.iterdir()} if out.is_dir() else set()
+    foreign = {name for name in present if not _MODEL_FILE.fullmatch(name)}
+    if out.is_file() or foreign or (present and "model.json" not in present):
+        raise InputError("this exists, and is not just a saved model. Name a new folder.", out)
+    if present and not overwrite:
         raise InputError("a model is already here. Name a new folder, or add --overwrite.", out)
     is_experiment = file.suffix.lower() in (".yaml", ".yml")
     plan = read_plan(find_experiment(file)) if is_experiment else starter_plan(file, head, baseline)

@@ -27,6 +27,8 @@ def predict(
 
     if out and out.resolve() == source.resolve():
         raise InputError("this would overwrite the input. Name another file.", out)
+    if out and out.is_dir():
+        raise InputError("this is a folder. Name a file to write.", out)
     predictor = Predictor(model, trust_plugins)
     passages = read_passages(source, predictor.task, predictor.aspects, format)
     lines = "".join(json.dumps(one) + "\n" for one in predictor.label(passages))

@@ -14,6 +14,9 @@ def run(
         str | None, typer.Option(help="A Snakemake profile: a ready one's name, or a folder.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List the jobs and stop.")] = False,
+    smoke: Annotated[
+        bool, typer.Option("--smoke", help="Try one tiny run of each kind, as NAME-smoke.")
+    ] = False,
 ) -> None:
     """Train what the experiment lacks, and write reports/NAME/index.html."""
     from outclass.workflow import launch
@@ -24,13 +27,13 @@ def run(
     arguments = ["--profile", str(launch.find_profile(profile))] if profile else []
     if cores or not profile:
         arguments += ["--cores", str(cores or launch.available_cores())]
-    work = Work(file)
     if dry_run:
-        launch.snakemake(file, [*arguments, "--dry-run", "--quiet", "rules"])
+        launch.snakemake(file, smoke, [*arguments, "--dry-run", "--quiet", "rules"])
 
+    work = Work(file, smoke=smoke)
     # The rules would fetch these too, but here a fault is one short message, before any job.
     fetched = (path for path in work.inputs if not work.preparations[path].needs)
     prepare_missing(work.preparations, fetched)
     total, left = len(work.plan.runs), sum(len(bundle.jobs) for bundle in work.fresh.values())
     typer.echo(f"{total - left} of {total} runs are stored. Report: {work.report / 'index.html'}")
-    launch.snakemake(file, [*arguments, "--quiet", "rules", "host", "progress"])
+    launch.snakemake(file, smoke, [*arguments, "--quiet", "rules", "host", "progress"])

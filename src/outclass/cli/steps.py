@@ -8,11 +8,11 @@ app = typer.Typer(rich_markup_mode=None)
 
 
 @app.command()
-def prepare(experiment: Path, target: Path) -> None:
+def prepare(experiment: Path, target: Path, smoke: bool = False) -> None:
     from outclass.experiment.grid import read_plan
     from outclass.workflow.preparation import preparations
 
-    preparations(read_plan(experiment))[target].make(target)
+    preparations(read_plan(experiment, smoke))[target].make(target)
 
 
 @app.command()
@@ -30,11 +30,11 @@ def train(bundle: Path, manifest: Path) -> None:
 
 
 @app.command()
-def tables(experiment: Path, folder: Path) -> None:
+def tables(experiment: Path, folder: Path, smoke: bool = False) -> None:
     from outclass.experiment.grid import read_plan
     from outclass.workflow.aggregate import aggregate
 
-    aggregate(read_plan(experiment), folder)
+    aggregate(read_plan(experiment, smoke), folder)
 
 
 @app.command()

@@ -1,10 +1,12 @@
 """Cross-validation, for data that comes without a test split."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
-from outclass.data.records import Sentence
+from outclass.data.records import Dataset, Sentence
 from outclass.data.sampling import shuffled
+from outclass.data.splits import hold_out
 
 
 def fold_members(sentences: Sequence[Sentence], folds: int, partition: int) -> list[int]:
@@ -24,3 +26,12 @@ def fold_members(sentences: Sequence[Sentence], folds: int, partition: int) -> l
 
     dealt = sorted(shuffled(list(copies.values()), f"folds {repeat}"), key=rarest_label)
     return sorted(number for group in dealt[fold::folds] for number in group)
+
+
+def learnable(dataset: Dataset, tested: Collection[int], held_for_dev: int | None) -> Dataset:
+    """The training and dev sentences that remain once a fold, and any dev set, are set apart."""
+    tested, dev = set(tested), dataset.splits["dev"]
+    train = tuple(one for number, one in enumerate(dataset.splits["train"]) if number not in tested)
+    if held_for_dev:
+        train, dev = hold_out(train, held_for_dev)
+    return replace(dataset, splits={"train": train, "dev": dev})

@@ -1,23 +1,29 @@
 """The comparisons that a plan makes, and what a reader should be told of its design."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from itertools import combinations
 
 from outclass.evaluation.cells import EXTERNAL, Cell
 from outclass.evaluation.contrasts import Contrast, pair_cells
 from outclass.evaluation.power import design_warnings
 from outclass.experiment.plan import Plan
+from outclass.experiment.runs import Run
 from outclass.experiment.schema import Study
-from outclass.methods.registry import baseline_spec
+from outclass.methods.registry import baseline_spec, head_spec
 
 
 def contrasts(plan: Plan) -> list[Contrast]:
     found, crossed = [], _cross_validated(plan)
+    variants: dict[str, dict[str, None]] = defaultdict(dict)
+    for entry in plan.entries:
+        variants[entry.axes.study][entry.axes.variant] = None
     for name, study in plan.experiment.studies.items():
         found += [Contrast(name, c.candidate.given(), c.reference.given()) for c in study.compare]
         found.append(Contrast(name, {}, {"head": study.reference_head}))
-        for size in sorted({study.ensemble, *(head.ensemble or 1 for head in study.heads)} - {1}):
-            found.append(Contrast(name, {"variant": f"ensemble={size}"}, {"variant": ""}))
+        for variant in variants[name]:
+            if (single := re.sub(r"(, )?ensemble=\d+$", "", variant)) != variant:
+                found.append(Contrast(name, {"variant": variant}, {"variant": single}))
         for tool in study.external:
             theirs = {"head": tool.name, "baseline": EXTERNAL, "recipe": ""}
             found.append(Contrast(name, theirs, {"head": study.reference_head}))
@@ -38,7 +44,22 @@ def statistical_warnings(plan: Plan) -> list[str]:
         pairs = folds * study.repeats or (study.partitions if study.partitions > 1 else study.seeds)
         found = design_warnings(pairs, families[name], plan.experiment.test, folds)
         warnings += [f"Study {name}: {warning}" for warning in found]
-    return warnings
+    flattered = {
+        (entry.axes.study, entry.axes.head)
+        for entry in plan.entries
+        if entry.evaluations[0].split == "dev" and chooses_on_dev(entry.run)
+    }
+    return warnings + [
+        f"Study {name}: {head} is scored on dev sentences that it chose by, which flatters it."
+        for name, head in sorted(flattered)
+    ]
+
+
+def chooses_on_dev(run: Run) -> bool:
+    setup = run.spec.setup
+    return not run.predictions and (
+        setup.training.select_on_dev or head_spec(setup.head.name).calibrates_on_dev
+    )
 
 
 def _cross_validated(plan: Plan) -> set[str]:
@@ -69,7 +90,12 @@ def notes(plan: Plan) -> list[str]:
         for tool in study.external
         if len(tool.predictions) == 1
     ]
-    return [*absent, *fixed, *sorted(standing_in), *_sampling_notes(plan)]
+    whole = [
+        f"Study {name} tests on whole folds; test_size does not apply to cross-validation."
+        for name in sorted(_cross_validated(plan))
+        if plan.experiment.studies[name].test_size or plan.experiment.test_size
+    ]
+    return [*absent, *fixed, *whole, *sorted(standing_in), *_sampling_notes(plan)]
 
 
 def substitutes(study: Study) -> dict[str, str]:

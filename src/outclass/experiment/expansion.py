@@ -100,7 +100,8 @@ class Expansion:
             raise InputError(
                 f"give {tool.name} one file, or one for each of the {partitions} partitions."
             )
-        axes = Axes(self.name, self.dataset.name, EXTERNAL, tool.name, str(tool.size), "", "", "")
+        size = tool.size or self.study.sizes[-1]
+        axes = Axes(self.name, self.dataset.name, EXTERNAL, tool.name, str(size), "", "", "")
         # One file is one run, except that each fold scores its own part of it.
         count = partitions if self.folds else len(tool.predictions)
         for partition, path in zip(range(count), cycle(tool.predictions)):
@@ -113,7 +114,7 @@ class Expansion:
                 data=self.dataset.digest,
                 encoder="",
                 setup=setup,
-                sentences=self.dataset.sentences["train"] if tool.size == "all" else tool.size,
+                sentences=self.dataset.sentences["train"] if size == "all" else size,
                 partition=partition,
                 seed=0,
                 folds=self.folds,

@@ -14,19 +14,21 @@ from outclass.experiment.pretrained import identify
 from outclass.experiment.runs import OwnSet
 from outclass.experiment.samples import Sampler
 from outclass.experiment.schema import DatasetEntry, Experiment, Study
+from outclass.experiment.smoke import smoke_test
 from outclass.experiment.yaml_file import YamlFile
 from outclass.files import digest
 
 MOST_RUNS = 200_000
 
 
-def read_plan(path: Path) -> Plan:
+def read_plan(path: Path, smoke: bool = False) -> Plan:
     file = YamlFile(path)
     experiment = file.validate(Experiment)
     if (asked := sum(map(_count, experiment.studies.values()))) > MOST_RUNS:
         message = f"the grid has {asked:,} runs; the limit is {MOST_RUNS:,}. Split the experiment."
         raise file.error(message, ["studies"])
 
+    experiment = smoke_test(experiment) if smoke else experiment
     plan = Plan(experiment)
     _describe_datasets(plan, file)
     samplers = {
@@ -91,5 +93,5 @@ def _describe_datasets(plan: Plan, file: YamlFile) -> None:
 
 def _own_sets(dataset: DatasetInfo, options: DatasetEntry) -> Iterator[OwnSet]:
     for name, path in options.test_sets.items():
-        sentences = read_test_set(dataset, path)
+        sentences = read_test_set(dataset, path, options)
         yield OwnSet(name, path, digest(encode_sentences(sentences).decode()), len(sentences))

@@ -13,6 +13,8 @@ DOWNLOADS = RESULTS / "downloads"
 DATASETS = RESULTS / "datasets"
 TEST_SETS = RESULTS / "test-sets"
 ENCODERS = RESULTS / "encoders"
+CHECKPOINTS = RESULTS / "checkpoints"
+LOCKS = RESULTS / "locks"
 LOGS = RESULTS / "logs"
 
 

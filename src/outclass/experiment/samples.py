@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from typing import NamedTuple
 
 from outclass.data.datasets import DatasetInfo, DatasetOptions, is_local, load_dataset
+from outclass.data.folds import fold_members, learnable
 from outclass.data.hiding import hidden_labels, without
 from outclass.data.imbalance import EntityCounts
 from outclass.data.records import Dataset, Sentence
@@ -56,14 +57,14 @@ class Sampler:
         if available < 1 or whole < (folds or 1):
             skip(name, f"its {whole:,} sentences are too few to set test and dev sentences apart")
             return
-        counts = EntityCounts(train) if train and self.dataset.task == "ner" else None
+        pools = self._pools(study) if any(study.entity_share) else {}
         for size, share in product(study.sizes, study.entity_share):
             if size != "all" and size > available:
                 skip(f"size {size} of {name}", f"it has only {available:,} training sentences")
                 continue
             sentences = whole if size == "all" else size
             reasons = {
-                n: self._obstacle(counts, sentences, share, n)
+                n: self._obstacle(pools.get(n), sentences, share, n)
                 for n in range(self.partitions(study))
             }
             if refused := {number: reason for number, reason in reasons.items() if reason}:
@@ -72,6 +73,21 @@ class Sampler:
                     what += f", partitions {', '.join(map(str, refused))}"
                 skip(what, next(iter(refused.values())))
             yield Sample(str(size), sentences, share, [n for n in reasons if n not in refused])
+
+    def _pools(self, study: Study) -> dict[int, EntityCounts]:
+        """What each partition draws from. Only folds make them differ."""
+        dataset, folds = self._local, self.folds(study)
+        if dataset is None or dataset.task != "ner":
+            return {}
+        hidden = hidden_labels(dataset, study.hide or ())
+
+        @cache
+        def pool(fold: int) -> EntityCounts:
+            tested = fold_members(dataset.splits["train"], folds, fold) if folds else ()
+            remaining = learnable(dataset, tested, self.held_for_dev(study))
+            return EntityCounts(without(remaining, hidden).splits["train"])
+
+        return {n: pool(n if folds else 0) for n in range(self.partitions(study))}
 
     def _obstacle(
         self, counts: EntityCounts | None, size: int, share: float | None, partition: int

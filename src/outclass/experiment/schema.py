@@ -25,11 +25,11 @@ from outclass.methods.plugins import load_plugin
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.training import RecipeName, Training
 from outclass.robustness import Robustness
-from outclass.settings import LocalFile, Settings, folder_of, listed
+from outclass.settings import LocalFile, Settings, listed, located
 
 
 def _folder_or_name(encoder: str, info: ValidationInfo) -> str:
-    path = folder_of(info) / Path(encoder).expanduser()
+    path = located(Path(encoder), info)
     if path.is_dir():
         return str(path.resolve())
     if encoder.startswith((".", "/", "~")):
@@ -88,12 +88,12 @@ class External(Settings):
 
     name: Name
     dataset: str | None = None  # by default the study's first
-    size: Size = "all"
+    size: Size | None = None  # by default the study's last
     predictions: Annotated[list[LocalFile], Field(min_length=1), BeforeValidator(listed)]
 
 
 class Study(Settings):
-    description: str = ""
+    description: Annotated[str, BeforeValidator(lambda text: text or "")] = ""
     datasets: Several[str]
     baselines: Annotated[list[Choice], PlainValidator(partial(read_choices, baseline_spec))]
     heads: Annotated[list[Choice], PlainValidator(partial(read_choices, head_spec))]
@@ -139,6 +139,8 @@ class Study(Settings):
         for tool in self.external:
             if tool.name in offered["head"]:
                 raise ValueError(f"'{tool.name}' is a head. Call the other tool something else.")
+            if tool.size and tool.size not in self.sizes:
+                raise ValueError(f"{tool.name} has size {tool.size}, so the study needs it too.")
             if tool.dataset and tool.dataset not in self.datasets:
                 advice = suggest(tool.dataset, self.datasets)
                 raise ValueError(f"the study has no dataset '{tool.dataset}'. {advice}")

@@ -19,7 +19,11 @@ _BASELINES = {
     "aspect": "classifier",
     "text": "classifier",
 }
-_SPLIT_NAMES = {"train": "train", "dev": "dev|val|testa", "test": "test(?!a)"}
+_SPLIT_NAMES = {
+    "train": r"train(ing)?",
+    "dev": r"dev(el(op(ment)?)?)?|val(id(ation)?)?|testa",
+    "test": r"test(ing|b)?",
+}
 _TEMPLATE = """\
 # `outclass plan` shows what this costs, and `outclass run` writes reports/{name}/index.html.
 name: {name}
@@ -52,7 +56,11 @@ def assign_splits(files: Sequence[Path]) -> dict[str, Path]:
     order = [["train"], ["train", "test"], ["train", "dev", "test"]][len(files) - 1]
     named = {}
     for file in files if len(files) > 1 else ():
-        hints = [s for s, pattern in _SPLIT_NAMES.items() if re.search(pattern, file.name.lower())]
+        hints = [
+            s
+            for s, pattern in _SPLIT_NAMES.items()
+            if re.search(rf"(?<![a-z])({pattern})(set)?(?![a-z])", file.name.lower())
+        ]
         if hints and hints[-1] not in named:
             named[hints[-1]] = file
     rest = [file for file in files if file not in named.values()]

@@ -120,6 +120,7 @@ class Store:
             draft.write("spec", run.spec.model_dump(mode="json"))
             if not stored:
                 draft.write("metrics", {})
+                draft.write("provenance", {})
             yield draft
             draft.seal()
         self._setback_file(run).unlink(missing_ok=True)

@@ -72,7 +72,6 @@ class Head(nn.Module):
     """
 
     Options: ClassVar[type[Settings]] = Settings
-    calibrates_on_dev: ClassVar[bool] = False
     options: Any
 
     def __init__(self, labels: Labels, options: Settings | None = None):

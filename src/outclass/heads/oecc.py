@@ -16,7 +16,6 @@ class Oecc(Head):
     """The Universum has no logit. A row is rejected when no target is as likely as a threshold."""
 
     Options = OeccOptions
-    calibrates_on_dev = True
     accuracy: Tensor
     threshold: Tensor
 

@@ -148,6 +148,7 @@ HEADS = (
         summary="Outlier exposure: reject what no target claims above a threshold chosen on dev",
         implementation="outclass.heads.oecc:Oecc",
         options=OeccOptions,
+        calibrates_on_dev=True,
         fewest_targets=2,
         published=Recipe({"exposure": 0.2}),
     ),

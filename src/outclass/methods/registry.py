@@ -1,7 +1,7 @@
 """Baselines and heads by name."""
 
+import inspect
 import re
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -28,7 +28,9 @@ def register(spec: BaselineSpec | HeadSpec) -> None:
         )
     if spec.name in known and known[spec.name].source is None:
         raise InputError(f"outclass already has a method called '{spec.name}'. Rename yours.")
-    path = Path(sys.modules[spec.load().__module__].__file__ or "")
+    path = Path(inspect.stack(0)[1].filename)  # the caller's file
+    if not path.is_file():
+        raise InputError("call `register` from a .py file, whose content identifies the method.")
     known[spec.name] = replace(spec, source=Source(path.resolve(), file_sha256(path)))
 
 

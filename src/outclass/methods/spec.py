@@ -69,6 +69,7 @@ class HeadSpec(Spec):
     units: tuple[Unit, ...] = ("token", "span", "example")
     one_vs_all: bool = False
     fewest_targets: int = 1
+    calibrates_on_dev: bool = False  # its `calibrate` sees dev data, which the tables count
     needs_f1: bool = False
     learns_universum: bool = True  # false if training ignores its examples
     # A derived head trains nothing. Its implementation is a function of this head's scores.

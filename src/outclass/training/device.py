@@ -1,15 +1,40 @@
 """Where a run computes, and in what precision."""
 
 import ctypes
+import socket
 import sys
 from contextlib import suppress
 from functools import cache
+from itertools import count
+from pathlib import Path
 
 import torch
+from filelock import BaseFileLock, FileLock, Timeout
 
 
 def choose_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def claim_card(locks: Path, cards: int) -> tuple[int, BaseFileLock]:
+    """The card with the fewest jobs, and a lock that marks this one's place until it ends."""
+    locks.mkdir(parents=True, exist_ok=True)
+    for place in count():
+        lock = FileLock(locks / f"{socket.gethostname()}-gpu-{place}")
+        with suppress(Timeout):
+            lock.acquire(blocking=False)
+            break
+    return place % cards, lock
+
+
+@cache
+def share_cards(locks: Path) -> BaseFileLock | None:
+    """Where several cards are visible, spread the jobs of this folder over them."""
+    if torch.cuda.device_count() < 2:
+        return None
+    card, lock = claim_card(locks, torch.cuda.device_count())
+    torch.cuda.set_device(card)
+    return lock
 
 
 def describe(device: torch.device, precision: str) -> str:

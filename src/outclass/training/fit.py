@@ -14,7 +14,7 @@ from outclass.data.sampling import fixed_sample, shuffled
 from outclass.encoders.loading import pretrained_encoder
 from outclass.evaluation.metrics import count, main_metric
 from outclass.evaluation.scores import Scores, decode
-from outclass.methods.registry import baseline_spec
+from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import Setup
 from outclass.training.device import choose_device
 from outclass.training.loop import train
@@ -37,6 +37,7 @@ def fit(
     sample: Sequence[Sentence],
     seed: int,
     progress: Callable[[float], None] = lambda share: None,
+    checkpoint: Path | None = None,
 ) -> Fitted:
     """Train on `sample`. Labels come from the whole training split; the test split is not read."""
     network, training = baseline_spec(setup.baseline.name), setup.training
@@ -55,7 +56,7 @@ def fit(
         counts = count(dataset.metric, dataset.universum, sentences, decode(sentences, scores))
         return counts.overall()[main_metric(dataset.metric)]
 
-    uses_dev = training.select_on_dev or model.head.calibrates_on_dev
+    uses_dev = training.select_on_dev or head_spec(setup.head.name).calibrates_on_dev
     dev = fixed_sample(dataset.splits["dev"], training.dev_size) if uses_dev else []
     counted = len(dev)
     if uses_dev and not dev:  # then the run pays for it out of its own sample
@@ -64,8 +65,8 @@ def fit(
     dev_quality = (
         (lambda: quality(dev, model.score(dev))) if training.select_on_dev and dev else None
     )
-    train(model, kept, dev_quality, progress)
-    if model.head.calibrates_on_dev:
+    train(model, kept, dev_quality, progress, checkpoint)
+    if head_spec(setup.head.name).calibrates_on_dev:
         held_out = dev
     if held_out:
         rows = model.represent(held_out)

@@ -6,6 +6,7 @@ from statistics import fmean
 
 from outclass.errors import InputError, suggest
 from outclass.evaluation.metrics import main_metric
+from outclass.experiment.design import chooses_on_dev
 from outclass.experiment.plan import Axes, Entry, Plan
 from outclass.experiment.runs import Run
 from outclass.experiment.store import Store
@@ -14,6 +15,9 @@ from outclass.experiment.store import Store
 def choose(plan: Plan, store: Store, wanted: Mapping[str, str | None]) -> tuple[Entry, Run, str]:
     """One entry, the run whose settings to use, and the reason. A test split never decides."""
     entries = [entry for entry in plan.entries if _is_one_model(entry.run)]
+    # A study that hides labels or skews its samples measures something else.
+    plain = [one for one in entries if not (one.run.spec.hidden or one.run.spec.entity_share)]
+    entries = entries if wanted.get("study") else plain or entries
     for axis, value in wanted.items():
         offered = {getattr(entry.axes, axis) for entry in entries}
         if value is not None and value not in offered:
@@ -36,9 +40,7 @@ def choose(plan: Plan, store: Store, wanted: Mapping[str, str | None]) -> tuple[
     else:
         studies = plan.experiment.studies
         best = max(cells, key=lambda axes: axes.head == studies[axes.study].reference_head)
-        reason = (
-            "the reference, as there are no complete dev or cross-validation scores (see --head)"
-        )
+        reason = "the reference, as there are no complete, fair validation scores (see --head)"
     return cells[best][0], _usual_trial(store, cells[best]), reason
 
 
@@ -51,7 +53,8 @@ def _validation_mean(plan: Plan, store: Store, entries: list[Entry]) -> float | 
     for entry in entries:
         clean, stored = entry.evaluations[0], store.open(entry.run)
         measured = stored.read("metrics").get(clean.key) if stored else None
-        if not measured or (clean.split == "test" and not entry.run.spec.folds):
+        is_fair = entry.run.spec.folds or (clean.split == "dev" and not chooses_on_dev(entry.run))
+        if not measured or not is_fair:
             return None
         values.append(measured["overall"][main_metric(plan.datasets[entry.axes.dataset].metric)])
     return fmean(values)

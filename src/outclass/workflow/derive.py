@@ -19,16 +19,17 @@ def derive(run: Run, data: RunData, store: Store, draft: StoredRun) -> None:
     for member in run.members:
         if not store.need(member) and (stored := store.open(member)):
             members.append(stored)
-        elif not run.choice:  # a trial that diverges just loses
+        elif not run.choice or store.setback(member).status != "diverged":  # then it just loses
             raise InputError(f"it needs {member.name}: {store.setback(member).note}")
     if not members:
-        raise InputError(f"every trial failed: {store.setback(run.members[0]).note}")
+        raise InputError(f"every trial diverged: {store.setback(run.members[0]).note}")
     spent = sum(member.read("provenance")["train_seconds"] for member in members)
     tuning: dict[str, Any] = {}
     if run.choice:
         members, tuning = _choose(run, data, members)
     made = [member.read("provenance") for member in members]
-    provenance: dict[str, Any] = made[0] | tuning | {"train_seconds": spent, "predict_seconds": {}}
+    provenance: dict[str, Any] = made[0] | tuning | {"train_seconds": spent}
+    provenance["predict_seconds"] = draft.read("provenance").get("predict_seconds", {})
     head = head_spec(run.spec.setup.head.name)
     for evaluation in run.evaluations:
         start = time.perf_counter()

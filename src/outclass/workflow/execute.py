@@ -3,12 +3,15 @@
 import platform
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from filelock import FileLock
 
 from outclass.data.imbalance import EntityCounts
 from outclass.data.records import Dataset
@@ -16,10 +19,11 @@ from outclass.data.storage import read_dataset
 from outclass.errors import DivergedError, InputError
 from outclass.evaluation.measures import measure, score_subset
 from outclass.evaluation.scores import Scores
+from outclass.experiment import layout
 from outclass.experiment.pretrained import fetch
 from outclass.experiment.runs import Run
 from outclass.experiment.store import Setback, Store, StoredRun
-from outclass.files import write_json
+from outclass.files import remove_drafts, write_json
 from outclass.methods.plugins import load_plugin
 from outclass.methods.registry import head_spec
 from outclass.workflow.bundles import Bundle
@@ -45,7 +49,8 @@ def run_bundle(bundle_file: Path, manifest: Path) -> None:
     for job in bundle.jobs:
         run = job.run
         try:
-            complete(run, datasets(job.dataset), store, bundle.threads, tracker.within_run)
+            with _exclusively(run, store):
+                complete(run, datasets(job.dataset), store, bundle.threads, tracker.within_run)
             outcomes[run.key] = "ok"
         except Exception as error:
             traceback.print_exc()
@@ -54,6 +59,20 @@ def run_bundle(bundle_file: Path, manifest: Path) -> None:
         print(f"{run.name}: {outcomes[run.key]}", flush=True)
         tracker.run_ended()
     write_json(manifest, outcomes)
+
+
+@contextmanager
+def _exclusively(run: Run, store: Store) -> Iterator[None]:
+    """Another experiment, or a job that outlived its workflow, may be at the same run."""
+    with FileLock(layout.LOCKS / run.key):
+        remove_drafts(store.folder(run))
+        remove_drafts(_checkpoint(run))
+        yield
+        _checkpoint(run).unlink(missing_ok=True)
+
+
+def _checkpoint(run: Run) -> Path:
+    return layout.CHECKPOINTS / f"{run.key}.safetensors"
 
 
 def complete(
@@ -69,10 +88,11 @@ def complete(
         elif need == "derive":
             derive(run, data, store, draft)
         elif need != "measure":
-            from outclass.training.device import tune_process
+            from outclass.training.device import share_cards, tune_process
             from outclass.training.model import Model
 
             tune_process(threads)
+            share_cards(layout.LOCKS)
             model = (
                 _train(run, data, draft, progress) if need == "train" else Model.load(draft.model)
             )
@@ -106,7 +126,15 @@ def _train(run: Run, data: RunData, draft: StoredRun, progress: Callable[[float]
 
     spec, encoder = run.spec, as_fetched(run.encoder)
     sample = data.sample()
-    fitted = fit(spec.setup, fetch(encoder), data.learnable, sample, spec.torch_seed, progress)
+    fitted = fit(
+        spec.setup,
+        fetch(encoder),
+        data.learnable,
+        sample,
+        spec.torch_seed,
+        progress,
+        _checkpoint(run),
+    )
     if run.keep_weights:
         fitted.model.save(draft.model)
     provenance = {
@@ -118,7 +146,12 @@ def _train(run: Run, data: RunData, draft: StoredRun, progress: Callable[[float]
         "train_sentences": len(sample),
         "dev_sentences": fitted.dev_sentences,
         "train_seconds": fitted.seconds,
-        "predict_seconds": {},
+        # The sets that are wanted now are scored again by the new model; others stay as they are.
+        "predict_seconds": {
+            key: seconds
+            for key, seconds in draft.read("provenance").get("predict_seconds", {}).items()
+            if key not in {evaluation.key for evaluation in run.evaluations}
+        },
     }
     if spec.entity_share:
         provenance["entity_share_reached"] = EntityCounts(sample).share
@@ -140,5 +173,8 @@ def _predict(model: "Model", run: Run, data: RunData, draft: StoredRun) -> None:
 def _setback(error: Exception) -> Setback:
     if isinstance(error, DivergedError):
         return Setback("diverged", str(error))
+    if isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError":
+        advice = "Lower batch_size or max_length, or run fewer jobs on each card."
+        return Setback("failed", f"out of memory. {advice}")
     kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
     return Setback("failed", f"{kind}{error}"[:500])

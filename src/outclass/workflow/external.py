@@ -23,7 +23,6 @@ def store_external(run: Run, data: RunData, draft: StoredRun) -> None:
         answers = dict(zip(map(id, whole), predicted, strict=True))
         chosen = [answers[id(sentence)] for sentence in data.sentences(evaluation)]
         draft.write_scores(evaluation, _as_scores(data.dataset, chosen))
-    draft.write("provenance", {})
 
 
 def _read(path: Path, dataset: Dataset, gold: tuple[Sentence, ...]) -> tuple[Sentence, ...]:

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from outclass.data.folds import fold_members
+from outclass.data.folds import fold_members, learnable
 from outclass.data.hiding import as_universum, hidden_labels, without
 from outclass.data.imbalance import EntityCounts
 from outclass.data.records import Dataset, Sentence
 from outclass.data.sampling import fixed_sample, partition
-from outclass.data.splits import hold_out
 from outclass.data.storage import read_sentences
 from outclass.experiment import layout
 from outclass.experiment.pretrained import Pretrained
@@ -53,12 +52,8 @@ class RunData:
     @cached_property
     def learnable(self) -> Dataset:
         """The training and dev sentences. The test split is not in it."""
-        train, dev = self.dataset.splits["train"], self.dataset.splits["dev"]
-        tested = set(self.fold or ())
-        train = tuple(sentence for number, sentence in enumerate(train) if number not in tested)
-        if self.spec.held_for_dev:
-            train, dev = hold_out(train, self.spec.held_for_dev)
-        return without(replace(self.dataset, splits={"train": train, "dev": dev}), self.hidden)
+        remaining = learnable(self.dataset, self.fold or (), self.spec.held_for_dev)
+        return without(remaining, self.hidden)
 
     def sample(self) -> Sequence[Sentence]:
         spec, train = self.spec, self.learnable.splits["train"]

@@ -37,7 +37,9 @@ def preparations(plan: Plan) -> dict[Path, Preparation]:
     for name, evaluations in wanted:
         for evaluation in evaluations:
             if not evaluation.is_split:
-                found |= _further_sets(plan.datasets[name], evaluation)
+                found |= _further_sets(
+                    plan.datasets[name], plan.experiment.datasets[name], evaluation
+                )
     return found
 
 
@@ -68,13 +70,15 @@ def _encoder(encoder: Pretrained, target: Path) -> None:
     write_json(target, {"name": encoder.name, "revision": revision})
 
 
-def _further_sets(info: DatasetInfo, evaluation: EvaluationSet) -> dict[Path, Preparation]:
+def _further_sets(
+    info: DatasetInfo, options: DatasetOptions, evaluation: EvaluationSet
+) -> dict[Path, Preparation]:
     source, plain = layout.dataset_file(info), layout.further_set_file(info.digest, evaluation)
     own, perturbation = evaluation.own, evaluation.perturbation
 
     def make(target: Path) -> None:
         if own:
-            write_sentences(read_test_set(info, own.path), target)
+            write_sentences(read_test_set(info, own.path, options), target)
         elif perturbation:
             dataset = read_dataset(source)
             clean = split_sentences(dataset, evaluation)

@@ -26,9 +26,9 @@ class Work:
     names, so it happens whatever earlier rounds left and whatever Snakemake remembers.
     """
 
-    def __init__(self, file: Path, cores: int = 1, in_job: bool = False):
-        self.file = file.resolve()
-        self.plan: Plan = read_plan(file)
+    def __init__(self, file: Path, cores: int = 1, in_job: bool = False, smoke: bool = False):
+        self.arguments = [str(file.resolve()), *(["--smoke"] if smoke else [])]  # for the steps
+        self.plan: Plan = read_plan(file, smoke)
         self.folder = layout.work_folder(self.plan.experiment.name)
         self.report = layout.REPORTS / self.plan.experiment.name
         self._round_file = self.folder / "bundles" / "round.json"
@@ -39,8 +39,10 @@ class Work:
             last = read_json(self._round_file)
         # On a cluster each job reads the Snakefile again, and must find the same bundles.
         fresh = [] if in_job else Remaining(self.plan, Store()).bundles(cores)
-        settled = in_job or (not fresh and last["fingerprint"] == self.fingerprint)
-        self.round = last["round"] if settled else last["round"] + 1
+        self.round: int = last["round"]
+        ended_well = last["fingerprint"] == self.fingerprint and self.flag("complete").exists()
+        settled = in_job or (ended_well and not fresh)
+        self.round += not settled
         self.fresh = {
             f"{self.round}-{'derived' if bundle.derived else number}": bundle
             for number, bundle in enumerate(fresh)

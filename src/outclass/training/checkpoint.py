@@ -1,0 +1,80 @@
+"""The state of training after an epoch, from which a run goes on as if it had never stopped."""
+
+import time
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from json import dumps, loads
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+from torch.optim import Optimizer
+
+from outclass.files import atomic
+
+INTERVAL_SECONDS = 60.0  # so short runs never pay for one
+
+
+@dataclass
+class Position:
+    stage: int = 0
+    epoch: int = 0  # how many of the stage's are finished
+    best_quality: float = -1.0
+    best_epoch: int = 0
+
+
+class Checkpoint:
+    def __init__(self, path: Path | None):
+        self.path, self.written = path, time.monotonic()
+
+    def position(self) -> Position:
+        """The start, if nothing is stored or it is damaged."""
+        if self.path:
+            with suppress(OSError, SafetensorError, ValueError), safe_open(self.path, "pt") as file:
+                return Position(**loads(file.metadata()["position"]))
+        return Position()
+
+    def offer(
+        self, at: Position, module: nn.Module, optimiser: Optimizer, best: dict[str, Tensor]
+    ) -> None:
+        if not self.path or time.monotonic() - self.written < INTERVAL_SECONDS:
+            return
+        parts = {
+            "module": module.state_dict(),
+            "best": best,
+            "random": {"cpu": torch.get_rng_state()},
+        }
+        if torch.cuda.is_initialized():
+            parts["random"]["cuda"] = torch.cuda.get_rng_state()
+        states = optimiser.state_dict()["state"]
+        if not all(
+            isinstance(value, Tensor) for state in states.values() for value in state.values()
+        ):
+            return  # a plug-in's optimiser that could not be restored; its run starts again
+        parts |= {str(number): state for number, state in states.items()}
+        tensors = {
+            f"{part}/{name}": value.detach().cpu().clone(memory_format=torch.contiguous_format)
+            for part, values in parts.items()
+            for name, value in values.items()
+        }
+        # A full disk should cost the checkpoint, and not the run.
+        with suppress(OSError, SafetensorError), atomic(self.path) as draft:
+            save_file(tensors, draft, {"position": dumps(asdict(at))})
+        self.written = time.monotonic()
+
+    def restore(self, module: nn.Module, optimiser: Optimizer) -> dict[str, Tensor]:
+        """Returns the best epoch's weights, if any were kept."""
+        assert self.path is not None
+        parts: dict[str, dict[str, Tensor]] = {}
+        for key, value in load_file(self.path).items():
+            part, _, name = key.partition("/")
+            parts.setdefault(part, {})[name] = value
+        module.load_state_dict(parts["module"])
+        states = {int(number): state for number, state in parts.items() if number.isdecimal()}
+        optimiser.load_state_dict(optimiser.state_dict() | {"state": states})
+        torch.set_rng_state(parts["random"]["cpu"])
+        if "cuda" in parts["random"] and torch.cuda.is_available():
+            torch.cuda.set_rng_state(parts["random"]["cuda"])
+        return parts.get("best", {})

@@ -1,0 +1,114 @@
+"""A baseline's pre-training and a head's phases, in the one form that the loop runs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import torch
+from torch import Tensor, nn
+from torch.optim import Optimizer
+
+from outclass.baselines.base import Pretraining
+from outclass.data.records import Sentence
+from outclass.errors import DivergedError
+from outclass.heads.base import Candidates, Loss, ParameterGroups, Phase, adamw
+from outclass.training.device import autocast
+from outclass.training.model import Model
+
+Objective = Callable[[Sequence[Sentence]], Tensor]
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    module: nn.Module  # all that it trains
+    sentences: Sequence[Sentence]
+    epochs: int
+    objectives: Sequence[Objective]
+    optimiser: Callable[[], Optimizer]
+    start: Callable[[], None] = lambda: None
+    conclude: Callable[[], None] = lambda: None  # readies the model to predict
+
+    @property
+    def epoch_cost(self) -> int:
+        return len(self.sentences) * len(self.objectives)
+
+
+def stages_of(model: Model, sentences: Sequence[Sentence]) -> list[Stage]:
+    phases = [_stage(model, phase, sentences) for phase in model.head.phases()]
+    own = model.baseline.pretraining(sentences)
+    return [_pretraining_stage(model, own), *phases] if own else phases
+
+
+def require_finite(value: Tensor, when: str) -> None:
+    if not torch.isfinite(value):
+        raise DivergedError(f"training diverged in {when}; try a lower lr")
+
+
+def _stage(model: Model, phase: Phase, sentences: Sequence[Sentence]) -> Stage:
+    training = model.setup.training
+
+    def objective(loss: Loss, batch: Sequence[Sentence]) -> Tensor:
+        candidates = model(batch)
+        extra = candidates.auxiliary_loss
+        return loss(candidates) if extra is None else loss(candidates) + extra
+
+    def show_sample(hook: Callable[[Candidates], None] | None) -> None:
+        if hook:
+            sample = model.represent(sentences)
+            require_finite(sample.features.sum(), phase.name)
+            hook(sample)
+
+    def optimiser() -> Optimizer:
+        lr = training.encoder_lr(model.baseline.encoder.width)
+        head_lr = training.head_lr or lr
+        groups = _groups(
+            (model.baseline.encoder, lr * phase.rate),
+            (model.baseline, head_lr * phase.rate),
+            (model.head, phase.head_lr or head_lr),
+        )
+        return phase.optimiser(groups, training)
+
+    epochs = max(1, round(phase.share * training.epochs))
+    objectives = [partial(objective, loss) for loss in phase.losses]
+    return Stage(
+        phase.name,
+        model,
+        sentences,
+        epochs,
+        objectives,
+        optimiser,
+        partial(show_sample, phase.start),
+        partial(show_sample, phase.end),
+    )
+
+
+def _pretraining_stage(model: Model, own: Pretraining) -> Stage:
+    training, encoder = model.setup.training, model.baseline.encoder
+    loss, lr = own.loss.to(model.device), own.lr or training.encoder_lr(encoder.width)
+
+    def objective(batch: Sequence[Sentence]) -> Tensor:
+        with autocast(model.device, training.precision):
+            return loss(batch)
+
+    def optimiser() -> Optimizer:
+        return adamw(_groups((encoder, lr), (loss, training.head_lr or lr)), training)
+
+    return Stage(
+        "the baseline's pre-training",
+        nn.ModuleList([model, loss]),
+        own.sentences,
+        own.epochs,
+        [objective],
+        optimiser,
+    )
+
+
+def _groups(*modules: tuple[nn.Module, float]) -> ParameterGroups:
+    """Each parameter learns at the rate of the first module that has it."""
+    groups, taken = [], set()
+    for module, lr in modules:
+        own = [p for p in module.parameters() if p.requires_grad and p not in taken]
+        taken.update(own)
+        groups.append({"params": own, "lr": lr})
+    return groups

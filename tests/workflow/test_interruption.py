@@ -1,0 +1,137 @@
+import errno
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+import torch
+from filelock import FileLock
+
+from outclass.data.datasets import DatasetOptions, load_dataset
+from outclass.evaluation.scores import Scores
+from outclass.methods.setup import resolve
+from outclass.training import checkpoint
+from outclass.training.device import claim_card
+from outclass.training.fit import fit
+from outclass.workflow import execute
+
+
+def scores_in(project):
+    return {path.parts[-3]: path.read_bytes() for path in project.stored("[!.]*/scores/test.npz")}
+
+
+def test_after_ctrl_c_and_a_kill_the_same_command_finishes_and_repeats_nothing(project):
+    project.write(partitions=6, sizes=[100], training={"epochs": 12})
+    command = [sys.executable, "-m", "outclass", "run", project.file, "--cores", "1"]
+    finished = {}
+    for stop in (signal.SIGINT, signal.SIGKILL):
+        process = subprocess.Popen(command, start_new_session=True, stderr=subprocess.DEVNULL)
+        while len(scores_in(project)) <= len(finished):
+            assert process.poll() is None
+            time.sleep(0.05)
+        os.killpg(process.pid, stop)
+        assert process.wait(60) != 0
+        finished = {path: path.stat().st_mtime_ns for path in project.stored("[!.]*/scores/*")}
+    assert len(finished) < 6
+
+    assert project.command("run", project.file).returncode == 0
+    assert {path: path.stat().st_mtime_ns for path in finished} == finished
+    assert project.stored(".*") == []
+    interrupted = scores_in(project)
+    (project.folder / "results/runs").rename("earlier")
+    project.work()
+    assert interrupted == scores_in(project)
+    assert len(interrupted) == 6
+
+
+def test_a_live_lock_is_respected(project):
+    project.write()
+    with FileLock(project.folder / "results/experiments/trial/lock"):
+        result = project.command("run", project.file)
+    assert (result.returncode, project.stored()) == (2, [])
+    assert "already running" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("error", "note"),
+    [
+        (OSError(errno.ENOSPC, "No space left"), "No space left"),
+        (torch.OutOfMemoryError(), "Lower batch_size"),
+    ],
+)
+def test_a_full_disk_or_memory_leaves_no_part_of_a_run(project, monkeypatch, error, note):
+    project.write().work()
+    expected = scores_in(project)
+    (project.folder / "results/runs").rename("earlier")
+
+    def fail_midway(scores, path):
+        path.write_bytes(b"half")
+        raise error
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Scores, "save", fail_midway)
+        project.work()
+    assert project.stored() == []
+    assert note in project.table("runs").note[0]
+    project.work()
+    assert scores_in(project) == expected
+
+
+@pytest.mark.parametrize("stop_at", [0.15, 0.6, 0.9])
+@pytest.mark.parametrize(
+    ("corpus", "baseline", "head", "recipe"),
+    [
+        ("sample-ner", "tagger", "comauc", "published"),
+        ("sample-aspects", "scapt", "coolu", "tuned"),
+    ],
+)
+def test_a_resumed_run_equals_an_unbroken_one(
+    toy_encoder, tmp_path, monkeypatch, corpus, baseline, head, recipe, stop_at
+):
+    monkeypatch.setattr(checkpoint, "INTERVAL_SECONDS", 0)
+    dataset = load_dataset(corpus, DatasetOptions(), tmp_path)
+    training = {"epochs": 9, "batch_size": 4, "select_on_dev": baseline == "scapt", "dev_size": 6}
+    options = {"pretraining_epochs": 2} if baseline == "scapt" else {}
+    setup = resolve(baseline, head, 12, recipe, baseline_options=options, training=training)
+    run = (setup, toy_encoder, dataset, dataset.splits["train"][:12], 7)
+
+    def interrupt(share):
+        if share > stop_at:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        fit(*run, interrupt, tmp_path / "checkpoint")
+    shares = []
+    resumed = fit(*run, shares.append, tmp_path / "checkpoint").model
+    assert shares[0] > stop_at - 1 / 9
+    torch.testing.assert_close(resumed.state_dict(), fit(*run).model.state_dict(), atol=0, rtol=0)
+
+
+def test_a_damaged_checkpoint_starts_the_run_again_and_is_removed(project):
+    (run,) = project.write().plan().runs.values()
+    (file := execute._checkpoint(run)).parent.mkdir(parents=True)
+    file.write_bytes(b"cut short")
+    project.work()
+    assert set(project.table("runs").status) == {"ok"}
+    assert not file.exists()
+
+
+def test_jobs_take_the_least_busy_card(tmp_path):
+    claims = [claim_card(tmp_path, 2) for _ in range(4)]
+    assert [card for card, _ in claims] == [0, 1, 0, 1]
+    claims[1][1].release()
+    assert claim_card(tmp_path, 2)[0] == 1
+
+
+def test_smoke_runs_one_tiny_run_of_each_kind(project):
+    project.write(heads=["softmax", "crf"], sizes=[50, 100], partitions=5, seeds=2)
+    result = project.command("run", project.file, "--smoke", "--cores", 1)
+    assert result.returncode == 0, result.stderr
+    specs = [json.loads(path.read_text()) for path in project.stored("*/spec.json")]
+    assert [(spec["sentences"], spec["setup"]["training"]["epochs"]) for spec in specs] == [
+        (16, 1)
+    ] * 2
+    assert [path.name for path in project.folder.glob("reports/*")] == ["trial-smoke"]
