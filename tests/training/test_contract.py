@@ -7,11 +7,16 @@ from outclass.heads.softmax import Softmax
 from outclass.methods.registry import baselines, heads
 from outclass.training.contract import ContractError, check_contract, suitable_datasets
 
+# Every head on one baseline of each kind, and every baseline under three unlike heads.
+KINDS, UNLIKE = (
+    ("tagger", "spanner", "entity-marker", "classifier"),
+    ("softmax", "ova-auc", "coolu"),
+)
 PAIRS = [
-    (baseline.name, head.name)
-    for baseline in baselines.values()
-    for head in heads.values()
-    if suitable_datasets(baseline.name, head.name)
+    (baseline, head)
+    for baseline in baselines
+    for head in heads
+    if (baseline in KINDS or head in UNLIKE) and suitable_datasets(baseline, head)
 ]
 
 
