@@ -23,7 +23,7 @@ studies:
     baselines: [entity-marker]
     heads: [softmax, coolu]
     sizes: [2000]
-    partitions: 1
+    partitions: 3
     evaluate_on: dev
 
   aspects:
