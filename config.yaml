@@ -16,10 +16,10 @@ studies:
     baselines: [tagger]
     heads: [softmax, crf, ova-auc, coolu]
     reference: softmax
-    sizes: [15, 45]
+    sizes: [20, 45]
     partitions: 3
     robustness: {engine: builtin, transformations: [typos]}
-    training: {epochs: 6, batch_size: 8, lr: 3e-4, head_lr: 1e-2}
+    training: {epochs: 8, batch_size: 8, lr: 3e-4, head_lr: 1e-2}
 
   relations:
     description: Open against closed boundaries, where Other covers many relations.
@@ -28,7 +28,7 @@ studies:
     heads: [softmax, coolu]
     sizes: [120]
     partitions: 2
-    training: {epochs: 4, batch_size: 8, lr: 2e-4, head_lr: 1e-2}
+    training: {epochs: 5, batch_size: 8, lr: 2e-4, head_lr: 1e-2}
 
   aspects:
     description: The same for sentiment, where neutral is the Universum.
@@ -37,4 +37,4 @@ studies:
     heads: [softmax, coolu]
     sizes: [120]
     partitions: 2
-    training: {epochs: 3, batch_size: 8, lr: 2e-4, head_lr: 1e-2}
+    training: {epochs: 6, batch_size: 8, lr: 2e-4, head_lr: 1e-2}
