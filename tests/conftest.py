@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -32,3 +33,11 @@ def project(tmp_path, monkeypatch, toy_encoder):
 
     monkeypatch.chdir(tmp_path)
     return Project(tmp_path, toy_encoder)
+
+
+@pytest.fixture(autouse=True)
+def _keep_subnormal_floats():
+    """Training turns them off for its process, and hypothesis needs them."""
+    yield
+    if torch := sys.modules.get("torch"):
+        torch.set_flush_denormal(False)

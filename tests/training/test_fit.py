@@ -82,13 +82,13 @@ def test_an_argument_past_the_length_limit_reaches_the_encoder(toy_encoder):
         for word, label in [("hotel", "Owns"), ("staff", "Other")]
     )
     model = trained(
-        toy_encoder,
-        dataset_of(sentences, task="relation"),
-        "entity-marker",
-        epochs=40,
-        max_length=128,
+        toy_encoder, dataset_of(sentences, task="relation"), "entity-marker", max_length=128
     )
-    assert decode(sentences, model.score(sentences)) == list(sentences)
+    model.baseline.output = torch.nn.Identity()
+    first, second = model(sentences).features.chunk(2, dim=1)
+    # The sentences differ only in the second argument, which the first one's window cannot see.
+    torch.testing.assert_close(first[0], first[1])
+    assert not torch.allclose(second[0], second[1], atol=1e-3)
 
 
 def test_a_label_absent_from_training_counts_as_missed(toy_encoder):

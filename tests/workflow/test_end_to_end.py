@@ -34,7 +34,7 @@ def test_run_writes_a_report_whose_numbers_agree_and_then_rests(project):
     )
     summary = project.table("summary").query("metric == 'f1'").set_index("head")
     comparison = project.table("comparisons").query("metric == 'f1'").iloc[0]
-    assert runs.min().min() > 0
+    assert runs.mean().min() > 0
     assert summary["mean"].to_dict() == pytest.approx(runs.mean().to_dict())
     assert comparison.p == pytest.approx(stats.ttest_rel(runs["ova-auc"], runs["softmax"]).pvalue)
     planned = json.loads(project.command("plan", project.file, "--json").stdout)

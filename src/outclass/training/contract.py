@@ -14,6 +14,7 @@ from outclass.data.parser import parsed
 from outclass.data.records import Annotation, Dataset, Task
 from outclass.encoders.toy import write_toy_encoder
 from outclass.errors import InputError
+from outclass.evaluation.auc import label_aucs
 from outclass.evaluation.metrics import count, main_metric
 from outclass.evaluation.scores import Scores, decode, gold_labels
 from outclass.methods.registry import baseline_spec, head_spec
@@ -83,13 +84,15 @@ def _overfit(baseline: str, head: str, dataset: Dataset, encoder: Path) -> Model
         model = fit(setup, encoder, dataset, sentences * _COPIES, seed=0).model
         scores = model.score(sentences)
         scores = layer.load()(scores) if layer.derived_from else scores
+        gold = gold_labels(sentences, scores.where, scores.labels)
         if layer.learns_universum:
             counts = count(dataset.metric, dataset.universum, sentences, decode(sentences, scores))
             score = counts.overall()[main_metric(dataset.metric)]
         else:  # it can only be asked to tell the targets apart
-            gold = gold_labels(sentences, scores.where, scores.labels)
             score = np.mean((scores.probabilities[:, 1:].argmax(1) + 1 == gold)[gold != UNIVERSUM])
-        if score >= 0.9:
+        # One-vs-all classifiers learn to rank. Two can end up confident of a row, and then tie.
+        ranks = np.mean([label["auc"] for label in label_aucs(scores, gold).values()]) >= 0.99
+        if score >= 0.9 or (layer.one_vs_all and ranks):
             return model
     raise ContractError(f"{head} on {baseline} scores only {score:.2f} on what it trained on")
 
