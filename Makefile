@@ -29,4 +29,5 @@ install: .venv/.main
 	$(PIP) --editable '.[test]'
 	$(PIP) --no-deps libauc==2.0.1  # an oracle; its dependencies are for images and graphs
 	$(BIN)/outclass install-parser
+	$(BIN)/outclass step textflint  # once, before tests that run side by side need it
 	touch $@

@@ -10,7 +10,7 @@ from outclass.experiment.runs import Run
 from outclass.experiment.store import Store
 from outclass.methods.registry import baseline_spec
 
-# Measured with the default encoder on one CPU core; see docs/performance.md.
+# About the default encoder's pace on one CPU core. Stored runs replace it with their own.
 _SECONDS_PER_UNIT = 1.1e-3
 _STEP = 3.0  # a training pass costs three forward passes
 _UPDATE = 4.0  # an optimiser step, in sentences' forward passes
