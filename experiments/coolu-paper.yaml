@@ -21,6 +21,7 @@ studies:
       recipe: [published, tuned]
       sizes: [all]
       partitions: 3
+      claims: coolu
 
   boundary-smoothing:
     description: Table 2.
@@ -67,6 +68,7 @@ studies:
     baselines: [spanner]
     heads: [softmax, {name: coolu, dimension: [3, 4, 5, 7, 10, 15, 20, 30]}]
     recipe: published
+    claims: coolu
     partitions: 3
 
   ablations:
@@ -95,4 +97,5 @@ studies:
     baselines: [a-gcn]
     heads: [softmax, oecc, adb, coolu]
     hide: [Message-Topic, Product-Producer]
+    claims: null
     <<: *as-in-the-paper

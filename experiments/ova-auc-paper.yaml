@@ -28,6 +28,7 @@ studies:
       - comauc
     compare: [[ova-auc, crf], [ova-auc-maml, ova-auc]]
     recipe: [published, tuned]
+    claims: ova-auc
     sizes: &sizes [20, 50, 100, 200, 300, 400, 500]
     partitions: 10
 
@@ -39,6 +40,7 @@ studies:
     compare:
       - [{head: ova-auc, baseline: tagger}, {head: crf, baseline: bilstm-tagger}]
     recipe: [published, tuned]
+    claims: ova-auc
     sizes: *sizes
     partitions: 10
 
@@ -56,6 +58,7 @@ studies:
       - [ova-auc, crf]
       - [ova-auc-maml, ova-auc]
     recipe: [published, tuned]
+    claims: ova-auc
     sizes: [50, 100, 200, 500]
     entity_share: [0.01, 0.02, 0.05, 0.1]
     partitions: 10
@@ -67,5 +70,6 @@ studies:
     heads: [ova-bce, ova-auc]
     ensemble: 5
     recipe: [published, tuned]
+    claims: ova-auc
     sizes: [100]
     partitions: 10

@@ -9,6 +9,7 @@ rule tables:
         runs=TABLES / "runs.csv",
         summary=TABLES / "summary.csv",
         comparisons=TABLES / "comparisons.csv",
+        claims=TABLES / "claims.csv",
         flag=touch(WORK.flag("tabled")),
     log:
         LOGS / "tables.log",

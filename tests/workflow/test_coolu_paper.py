@@ -45,6 +45,10 @@ def test_its_studies_run_to_a_report_at_toy_size(project):
     assert set(project.table("boundary-regions")["head"]) == {"softmax", "coolu"}
     assert set(project.table("unseen")["head"]) == {"softmax", "oecc", "adb", "coolu"}
     assert project.table("unseen").unseen.min() > 0
+    claims = project.table("claims").query("recipe == 'published'").set_index("id")
+    assert list(claims.query("verdict == 'not run'").index) == ["misc-next-least-compact"]
+    assert "stand in for GloVe" in claims.setting["coolu-beats-softmax"]
+    assert project.table("published").empty  # these are not the corpora that they are named after
     assert "stand in for GloVe" in (project.report / "index.html").read_text()
     labels = {Scores.load(path).labels.names for path in project.stored("*a-gcn-softmax*/scores/*")}
     assert sorted(sum("Born-In" in name for name in names) for names in labels) == [0, 2]

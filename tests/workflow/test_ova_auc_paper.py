@@ -35,6 +35,9 @@ def test_its_studies_run_to_a_report_at_toy_size(project):
     areas = project.table("confusion-areas").query("study == 'confusion'")
     assert set(areas.group) == {"B", "I", "O", "all"}
     assert set(areas["head"]) == {"ova-bce", "ova-auc"}
+    claims = project.table("claims")
+    assert set(claims.query("verdict == 'not run'").id) == {"auc-gain-shrinks"}  # no size is large
+    assert claims.setting.dropna().str.contains("conll2003 is a demonstration corpus").all()
     assert "ontonotes5 is left out" in (project.report / "index.html").read_text()
 
 

@@ -37,6 +37,20 @@ def test_real_textflint_scores_all_six_transformations(project, corpora):
     assert table.query("test_set == 'AppendIrr'").stand_ins.notna().all()
 
 
+def test_a_report_can_be_kept_free_of_the_datas_sentences(project):
+    study = {"heads": ["softmax", "crf"], "robustness": SWAP, "training": LEARNS}
+    project.write(**study).work()
+    sentences = [
+        *project.table("perturbation-examples").before,
+        *project.table("disagreements").text,
+    ]
+    assert len(set(sentences)) > 2
+    assert project.write(top={"quotes": False}, **study).work(page=True) == []
+    files = [project.report / "index.html", *(project.report / "tables").iterdir()]
+    written = "".join(file.read_text() for file in files)
+    assert not [sentence for sentence in sentences if sentence in written]
+
+
 def test_the_clean_score_is_on_the_same_sentences(project):
     project.write(sizes=[60], training=LEARNS, robustness=SWAP, keep_weights=True).work(page=True)
     made = Perturbed.read(next(project.folder.glob("results/test-sets/*.json")))

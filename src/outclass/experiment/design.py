@@ -9,7 +9,7 @@ from outclass.evaluation.contrasts import Contrast, pair_cells
 from outclass.evaluation.power import design_warnings
 from outclass.experiment.plan import Plan
 from outclass.experiment.runs import Run
-from outclass.experiment.schema import Study
+from outclass.experiment.schema import Experiment, Study
 from outclass.methods.registry import baseline_spec, head_spec
 
 
@@ -106,3 +106,18 @@ def substitutes(study: Study) -> dict[str, str]:
         for option, substitute in baseline_spec(baseline.name).substitutes.items()
         if not baseline.options.get(option)
     }
+
+
+def overrides(experiment: Experiment, study: Study) -> list[str]:
+    """The settings that replace a recipe's. What a sweep varies is in its variants' names."""
+    keys = [*experiment.training.given(), *study.training.given()]
+    for choice in (*study.baselines, *study.heads):
+        keys += [key for key in choice.options | choice.training if f"{key}=" not in choice.variant]
+    originals = {key for one in study.baselines for key in baseline_spec(one.name).substitutes}
+    searched = ["whatever tuning chose"] if study.tuning else []
+    return [*sorted(set(keys) - originals), *searched]
+
+
+def sample_sizes(plan: Plan, study: str) -> dict[str, int]:
+    clean = {e.axes.dataset: e.evaluations[0] for e in plan.entries if e.axes.study == study}
+    return {dataset: one.size for dataset, one in clean.items() if one.size}

@@ -62,6 +62,7 @@ def _not_a_split(name: str) -> str:
     return name
 
 
+PaperName = Literal["ova-auc", "coolu"]
 Encoder = Annotated[str, Field(min_length=1), AfterValidator(_folder_or_name)]
 
 
@@ -116,6 +117,7 @@ class Study(Settings):
     evaluate_on: Literal["test", "dev"] = "test"
     test_size: PositiveInt | None = None
     keep_weights: bool = False
+    claims: Several[PaperName] | None = None  # the papers whose claims these runs test
 
     @property
     def reference_head(self) -> str:
@@ -166,3 +168,4 @@ class Experiment(Settings):
     test_size: PositiveInt | None = None
     test: Literal["t", "sign-flip", "bootstrap"] = "t"
     threads: Annotated[int, Field(ge=1, le=256)] = 1
+    quotes: bool = True  # whether the report may show sentences of the data

@@ -27,6 +27,7 @@ def _tiny(study: Study) -> Study:
         "ensemble": min(study.ensemble, 2),
         "tuning": study.tuning and study.tuning.model_copy(update={"trials": 2}),
         "external": [],
+        "claims": None,
         "folds": 2,
     }
     return study.model_copy(update=tiny | dict.fromkeys(("partitions", "seeds", "repeats"), 1))

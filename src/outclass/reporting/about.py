@@ -23,6 +23,12 @@ class AboutStudy(_Record):
     """For a baseline that lacks a part of the original, what stands in for it."""
     hidden: list[str] = []
     """Target classes that training never saw, and that count as Universum in the test."""
+    claims: list[str] = []
+    """The papers whose claims the study's runs test."""
+    overrides: list[str] = []
+    """Training settings and options that the experiment file puts in place of a recipe's."""
+    test_samples: dict[str, int] = {}
+    """For each dataset that is scored on a sample, the sentences in it."""
 
 
 class AboutDataset(_Record):

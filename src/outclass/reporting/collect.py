@@ -8,14 +8,16 @@ from typing import Any
 
 from outclass.evaluation.confusion import derived_probabilities
 from outclass.evaluation.metrics import main_metric
-from outclass.experiment.design import contrasts, notes, statistical_warnings, substitutes
+from outclass.experiment import design
 from outclass.experiment.plan import Axes, Entry, Plan
 from outclass.experiment.store import Store
 from outclass.files import atomic
 from outclass.reporting.about import About, AboutDataset, AboutStudy, write_about
 from outclass.reporting.aggregate import Scorers, compare, summarise
+from outclass.reporting.claims import claims_table, published_table
 from outclass.reporting.robustness import robustness_table
-from outclass.reporting.tables import make_table, write_table
+from outclass.reporting.stored import Report
+from outclass.reporting.tables import SCHEMAS, make_table, write_table
 
 Row = dict[str, Any]
 Rows = Iterator[tuple[str, Row]]  # each with the name of its table
@@ -48,16 +50,23 @@ def write_tables(plan: Plan, store: Store, data_rows: Rows, folder: Path, scorer
 
     tables = {name: make_table(name, found) for name, found in rows.items()}
     tables["summary"] = summarise(tables["runs"])
-    tables["comparisons"] = compare(tables["runs"], contrasts(plan), plan.experiment.test, scorers)
+    contrasts = design.contrasts(plan)
+    tables["comparisons"] = compare(tables["runs"], contrasts, plan.experiment.test, scorers)
     if "test-sets" in tables:
         references = {name: one.reference_head for name, one in plan.experiment.studies.items()}
         tables["robustness"] = robustness_table(
             tables["runs"], tables["comparisons"], tables["test-sets"], references
         )
+    about = _about(plan, provenance)
+    report = Report(about, {name: make_table(name, []) for name in SCHEMAS} | tables)
+    cells, entries = tables["summary"], plan.experiment.datasets
+    aliases = [name for name, entry in entries.items() if entry.corpus not in (None, name)]
+    tables["published"] = published_table(cells[~cells["dataset"].isin(aliases)])
+    tables["claims"] = claims_table(report)
     with atomic(folder) as draft:
         for name, table in tables.items():
             write_table(draft, name, table)
-        write_about(draft, _about(plan, provenance))
+        write_about(draft, about)
 
 
 def _run_rows(plan: Plan, store: Store, entry: Entry, metrics: Row, made: Row) -> Rows:
@@ -130,8 +139,11 @@ def _about(plan: Plan, provenance: dict[str, set[str]]) -> About:
             name: AboutStudy(
                 reference=study.reference_head,
                 description=study.description,
-                substitutes=substitutes(study),
+                substitutes=design.substitutes(study),
                 hidden=study.hide or [],
+                claims=[*(study.claims or ())],
+                overrides=design.overrides(experiment, study),
+                test_samples=design.sample_sizes(plan, name),
             )
             for name, study in experiment.studies.items()
         },
@@ -147,7 +159,7 @@ def _about(plan: Plan, provenance: dict[str, set[str]]) -> About:
             )
             for name, info in plan.datasets.items()
         },
-        notes=[*notes(plan), *statistical_warnings(plan)],
+        notes=[*design.notes(plan), *design.statistical_warnings(plan)],
         test=experiment.test,
         provenance={name: ", ".join(sorted(values)) for name, values in provenance.items()},
     )

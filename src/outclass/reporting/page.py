@@ -17,6 +17,7 @@ from outclass.reporting.figures import draw_figures
 from outclass.reporting.figures.style import look
 from outclass.reporting.findings import findings
 from outclass.reporting.stored import read_report
+from outclass.reporting.verdicts import trials
 from outclass.reporting.views import CORPUS_VIEWS, PROBLEM_VIEWS, STUDY_VIEWS
 from outclass.reporting.views.grid import Grid
 
@@ -48,6 +49,7 @@ def draw_report(folder: Path) -> Path:
         .render(
             about=report.about,
             studies=studies,
+            trials=list(trials(report)),
             corpora=corpora,
             problems=_grids(PROBLEM_VIEWS, report),
             planned=len(runs),

@@ -71,6 +71,18 @@ class Part:
         table = self.clean(name)
         return table[table["metric"] == self.about.metric]
 
+    def published(self) -> pd.DataFrame:
+        """Our headline cells that a paper also has, with its columns as `published_*`.
+
+        The paper's figure is for the same size, or else for the whole training set.
+        """
+        cells, figures = self.headline("summary"), self.study.report.tables["published"]
+        cells = cells[(cells["entity_share"] == "") & (not self.study.about.hidden)]
+        keys = ["dataset", "baseline", "head", "variant", "test_set"]
+        figures = figures[figures["measure"] == "score"].set_index(keys).add_prefix("published_")
+        both = cells.join(figures, on=keys, how="inner")
+        return both[(both["published_size"] == both["size"]) | (both["published_size"] == "all")]
+
     def perturbed_sets(self) -> pd.DataFrame:
         return perturbed_sets(self.table("test-sets"))
 

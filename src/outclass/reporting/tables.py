@@ -150,6 +150,20 @@ SCHEMAS = {
         | {"correct": int},
         optional=True,
     ),
+    "claims": Schema(
+        _typed(str, "paper", "id", "claim", "source", "expects", "recipe")
+        | {"published": float, "published_cells": int}
+        | _typed(float, "ours", "ci_low", "ci_high")
+        | _typed(int, "pairs", "cells")
+        | _typed(str, "setting", "verdict"),
+        optional=True,
+    ),
+    "published": Schema(
+        _typed(str, "paper", "source", "dataset", "baseline", "head", "size", "variant")
+        | _typed(str, "encoder", "test_set", "measure", "label")
+        | {"value": float, "error": float, "note": str},
+        optional=True,
+    ),
     "skipped": Schema(_typed(str, "study", "what", "reason"), optional=True),
 }
 

@@ -67,6 +67,14 @@ def metric_name(metric: str) -> str:
     return {"f1": "F1", "auc": "AUC"}.get(metric, metric)
 
 
+def short_name(encoder: str) -> str:
+    return encoder.rpartition("/")[2]
+
+
+def published_setting(cell: Row) -> str:
+    return f"{short_name(cell.published_encoder)}, {cell.published_size} sentences"
+
+
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 

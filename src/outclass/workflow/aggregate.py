@@ -21,6 +21,7 @@ from outclass.workflow.disagreements import disagreement_rows
 from outclass.workflow.inputs import RunData, perturbed_set, split_sentences
 
 _EXAMPLES = 2
+_QUOTING = ("disagreements", "perturbation-examples")  # the tables that hold sentences
 
 
 def aggregate(plan: Plan, folder: Path) -> None:
@@ -46,7 +47,9 @@ def aggregate(plan: Plan, folder: Path) -> None:
         counts = count(info.metric, info.universum, *found)
         return len(found[0]), lambda weights: counts.overall(weights)[metric]
 
-    rows = chain(_data_rows(plan, datasets), disagreement_rows(plan, outcome))
+    rows: Rows = chain(_data_rows(plan, datasets), disagreement_rows(plan, outcome))
+    if not plan.experiment.quotes:
+        rows = ((table, row) for table, row in rows if table not in _QUOTING)
     write_tables(plan, store, rows, folder, scorer)
 
 

@@ -11,6 +11,7 @@ from matplotlib.lines import Line2D
 from outclass.reporting import wording
 from outclass.reporting.figures import series
 from outclass.reporting.figures.plot import Plot, has_shares, plotted_scores, titled_figure
+from outclass.reporting.figures.published import mark_published, published_key
 from outclass.reporting.figures.style import LINE_STYLES, look
 from outclass.reporting.stored import Part, Study
 
@@ -34,7 +35,11 @@ def _draw(part: Part, cells: pd.DataFrame, metrics: list[str]) -> Plot:
     grid = figure.subplots(len(rows), len(metrics), sharey=True, squeeze=False)
     legend: dict[str, Line2D] = {}
     dashes = series.styles(trained, row_axes)
+    published = part.published().query("size == published_size")
     for panels, row in zip(grid, rows, strict=True):
+        for head, theirs in published[published.index.isin(row.index)].groupby("head"):
+            x = theirs["size"].map(positions)
+            mark_published(panels[0], head, x, 100 * theirs["published_value"])
         for panel, metric in zip(panels, metrics, strict=True):
             for line in series.split(row[row["metric"] == metric], ["head", *series.SERIES_AXES]):
                 name = part.naming.method(next(line.itertuples()), omit=row_axes)
@@ -49,7 +54,7 @@ def _draw(part: Part, cells: pd.DataFrame, metrics: list[str]) -> Plot:
         panels[0].set_title(fill(series.describe(row, row_axes), 45), fontweight="bold")
     low, high = grid[0, 0].get_ylim()
     grid[0, 0].set_ylim(max(low, -2), min(high, 102))
-    series.add_legend(figure, legend)
+    series.add_legend(figure, legend | published_key(published))
     caption = f"Learning curves on {part.dataset}: means with 95% bands. One run gives no band."
     return Plot(part, "curves", caption, figure)
 

@@ -6,7 +6,9 @@ from textwrap import fill
 import pandas as pd
 
 from outclass.reporting import wording
+from outclass.reporting.figures import series
 from outclass.reporting.figures.plot import Plot, has_shares, plotted_scores, titled_figure
+from outclass.reporting.figures.published import mark_published, published_key
 from outclass.reporting.figures.style import look
 from outclass.reporting.stored import Part, Study
 
@@ -38,6 +40,12 @@ def _draw(part: Part, cells: pd.DataFrame, metrics: list[str]) -> Plot:
         metric_name = wording.capitalised(wording.metric_name(metric))
         panel.set_xlabel(f"{metric_name} (%), {size} training sentences")
         panel.grid(visible=False, axis="y")
+    published = part.published()
+    for cell in published.itertuples():
+        y = names.index(part.naming.beside(cell, size))
+        mark_published(panels[0], cell.head, [100 * cell.published_value], [y])
+    if not published.empty:
+        series.add_legend(figure, published_key(published))
     panels[0].set_yticks(range(len(names)), labels)
     panels[0].set_ylim(len(names) - 0.5, -0.5)
     panels[0].set_ylabel("Head")

@@ -9,6 +9,7 @@ from outclass.reporting.views.corpora import corpus_grids, distribution_grids
 from outclass.reporting.views.grid import Grid
 from outclass.reporting.views.labels import class_grids, label_grids
 from outclass.reporting.views.problems import failure_grids, remark_grids, skipped_grids
+from outclass.reporting.views.published import published_grids
 from outclass.reporting.views.robustness import example_grids, robustness_grids
 from outclass.reporting.views.scores import score_grids
 from outclass.reporting.views.timings import timing_grids
@@ -18,6 +19,7 @@ from outclass.reporting.views.unseen import unseen_grids
 STUDY_VIEWS: list[Callable[[Study], Iterable[Grid]]] = [
     score_grids,
     comparison_grids,
+    published_grids,
     robustness_grids,
     example_grids,
     unseen_grids,

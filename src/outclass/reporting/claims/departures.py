@@ -1,0 +1,66 @@
+"""How the runs behind a verdict differ from the paper's."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from outclass.reporting import wording
+from outclass.reporting.claims.papers import Claim, Paper
+from outclass.reporting.stored import Report
+
+_NOUNS = {"dataset": "corpora", "baseline": "baselines", "size": "training sentences"}
+
+
+def departures(
+    paper: Paper, claim: Claim, figures: pd.DataFrame, pairs: pd.DataFrame, report: Report
+) -> Iterator[str]:
+    yield from _encoders(figures, pairs)
+    for axis, theirs in {**paper.scope, **claim.scope}.items():
+        ours = wording.sorted_sizes(pairs[axis]) if axis == "size" else list(pairs[axis].unique())
+        if set(ours) != set(theirs):
+            yield f"{_NOUNS[axis]}: {wording.listed(ours)}, not {wording.listed(theirs)}"
+    repeats = pairs.dropna(subset="difference").groupby("cell").size()
+    if set(repeats) != {paper.runs}:
+        yield f"{wording.between(repeats, 'run')} a cell, not {paper.runs}"
+    if lost := int(pairs["difference"].isna().sum()):
+        yield f"{wording.counted(lost, 'unfinished pair')} left out"
+    yield from dict.fromkeys(_methods(pairs, report))
+
+
+def _encoders(figures: pd.DataFrame, pairs: pd.DataFrame) -> Iterator[str]:
+    axes = ["dataset", "baseline", "encoder"]
+    both = pairs[axes].merge(
+        figures[axes].drop_duplicates(), "left", on=axes[:2], suffixes=("", "_published")
+    )
+    changed = both[both["encoder"] != both["encoder_published"]]
+    for ours, alike in changed.groupby("encoder", sort=False):
+        theirs = alike["encoder_published"].dropna()
+        names = (figures["encoder"] if theirs.empty else theirs).map(wording.short_name).unique()
+        yield f"encoder: {wording.short_name(ours)}, not {wording.listed(list(names))}"
+
+
+def _methods(pairs: pd.DataFrame, report: Report) -> Iterator[str]:
+    used = pairs[["study", "dataset", "baseline", "recipe", "test_set"]].drop_duplicates()
+    sets = report.tables["test-sets"]
+    for row in used.itertuples():
+        study = report.about.studies[row.study]
+        if row.recipe != "published":
+            yield f"the {row.recipe} recipe, not the paper's settings"
+        if study.overrides:
+            yield f"own settings for {wording.listed(study.overrides)}"
+        if row.test_set == "dev":
+            yield "scored on dev data"
+        if sample := study.test_samples.get(row.dataset):
+            yield f"a sample of {sample:,} test sentences"
+        if study.hidden:
+            yield f"{wording.listed(study.hidden)} hidden from training"
+        if row.baseline in study.substitutes:
+            yield f"in {row.baseline}, {study.substitutes[row.baseline]}"
+        if report.about.datasets[row.dataset].demonstration:
+            yield f"{row.dataset} is a {wording.DEMONSTRATION}"
+    for made in sets.merge(used).itertuples():
+        if made.stand_ins or not made.engine.startswith("TextFlint"):
+            stand_ins = f" with stand-ins ({made.stand_ins})" if made.stand_ins else ""
+            yield f"{made.test_set} by engine {made.engine}{stand_ins}"
+    if pairs["folds"].any():
+        yield "cross-validated"

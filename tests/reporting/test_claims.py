@@ -1,0 +1,150 @@
+import numpy as np
+import pandas as pd
+import pytest
+from reporting.made_up import add_table, cell, runs, store
+from scipy import stats
+
+from outclass.reporting.claims import PAPERS, claims_table, published_table
+from outclass.reporting.claims.contrast import estimate, pairs_of
+from outclass.reporting.claims.observations import published
+from outclass.reporting.claims.papers import read_figures, read_paper
+from outclass.reporting.page import draw_report
+from outclass.reporting.stored import read_report
+from outclass.reporting.tables import write_table
+
+BASE = np.array([0.50, 0.56, 0.47, 0.53, 0.51])
+NOISE = np.array([0.002, -0.003, 0.001, 0.003, -0.003])  # sums to nothing
+
+
+def conll(head, gain=None, **axes):
+    return cell(head, BASE if gain is None else BASE + gain + NOISE, dataset="conll2003", **axes)
+
+
+def stored(folder, *cells, paper="ova-auc", **study):
+    table = runs(*cells)
+    studies = {name: {"reference": "softmax", "claims": [paper]} | study for name in table["study"]}
+    return store(folder, table, studies=studies)
+
+
+def claims(folder):
+    return claims_table(read_report(folder)).set_index("id")
+
+
+def judged(folder, *cells, **options):
+    return claims(stored(folder, *cells, **options))
+
+
+def test_made_up_results_get_each_of_the_four_verdicts(tmp_path):
+    found = judged(
+        tmp_path,
+        conll("ova-auc"),
+        conll("softmax", -0.05),
+        conll("crf", 0.05),
+        conll("ova-auc-maml", 0.009),
+    )["verdict"]
+    assert found["auc-beats-softmax"] == "supported"
+    assert found["auc-beats-crf"] == "contradicted"
+    assert found["subsets-match-groups"] == "inconclusive"
+    assert found["auc-under-imbalance"] == "not run"
+
+
+def test_a_claim_pools_its_own_cells_and_no_others(tmp_path):
+    gains = {"20": 0.06, "100": 0.02, "500": -0.3}
+    cells = [conll("softmax", size=size) for size in gains]
+    cells += [conll("ova-auc", gain, size=size) for size, gain in gains.items()]
+    cells += [conll("softmax", entity_share="0.01"), conll("ova-auc", 0.2, entity_share="0.01")]
+    cells += [conll("ova-auc", 0.1, variant="ensemble=5"), conll("ova-auc", 0.4, variant="lr=1")]
+    found = judged(tmp_path, *cells)
+    row = found.loc["auc-beats-softmax"]
+    expected = stats.ttest_1samp(0.04 + NOISE, 0).confidence_interval()
+    assert [row.ours, row.ci_low, row.ci_high] == pytest.approx([0.04, *expected])
+    assert (row.pairs, row.cells) == (10, 2)
+    assert row.published == pytest.approx((0.3017 - 0.0338 + 0.6218 - 0.4043) / 2)
+    assert found.loc["auc-gain-shrinks", "ours"] == pytest.approx(0.34)
+    assert found.loc["auc-under-imbalance", "ours"] == pytest.approx(0.2)
+    assert found.loc["ensembles-raise-f1", "ours"] == pytest.approx(0.04)
+
+
+def test_a_corpus_with_a_larger_gain_is_not_taken_for_an_effect_of_size(tmp_path):
+    cells = []
+    for dataset, gain, sizes in (("a", 0.2, ["20", "50", "200"]), ("b", 0, ["20", "200", "500"])):
+        cells += [cell("softmax", BASE, dataset=dataset, size=size) for size in sizes]
+        cells += [cell("ova-auc", BASE + gain, dataset=dataset, size=size) for size in sizes]
+    assert judged(tmp_path, *cells).loc["auc-gain-shrinks", "ours"] == pytest.approx(0)
+
+
+def test_each_recipe_has_its_own_verdict(tmp_path):
+    cells = [conll("softmax", recipe=recipe) for recipe in ("tuned", "published")]
+    cells += [conll("ova-auc", -0.05), conll("ova-auc", 0.3, recipe="published")]
+    found = judged(tmp_path, *cells).loc["auc-beats-softmax"].set_index("recipe")["verdict"]
+    assert found.to_dict() == {"published": "supported", "tuned": "contradicted"}
+
+
+def test_runs_that_two_studies_share_count_once(tmp_path):
+    cells = [conll("softmax"), conll("ova-auc", 0.05)]
+    again = [[run | {"study": "again"} for run in rows] for rows in cells]
+    assert judged(tmp_path, *cells, *again).loc["auc-beats-softmax", "pairs"] == 5
+
+
+def test_the_setting_says_how_the_runs_differ_from_the_papers(tmp_path):
+    failing = cell("ova-auc", [*(BASE + 0.05 + NOISE)[:4], None], dataset="conll2003")
+    study = {"overrides": ["epochs"], "test_samples": {"conll2003": 1000}}
+    row = judged(tmp_path, conll("softmax"), failing, **study).loc["auc-beats-softmax"]
+    assert row.setting.split("; ") == [
+        "encoder: small-encoder, not bert-base-cased",
+        "corpora: conll2003, not ontonotes5, conll2003, ncbi-disease and s800",
+        "training sentences: 20, not 20, 50 and 100",
+        "4 runs a cell, not 10",
+        "1 unfinished pair left out",
+        "the tuned recipe, not the paper's settings",
+        "own settings for epochs",
+        "a sample of 1,000 test sentences",
+    ]
+
+
+def test_the_universum_must_be_looser_than_the_loosest_target(tmp_path):
+    softmax = conll("softmax", baseline="spanner")
+    stored(tmp_path, softmax, paper="coolu")
+    spreads = {"O": 3, "MISC": 4, "PER": 1, "LOC": 2}
+    rows = [
+        run | {"label": label, "rmssd": spread + label.count("O") * noise, "msd": 0, "points": 9}
+        for run, noise in zip(softmax, NOISE, strict=True)
+        for label, spread in spreads.items()
+    ]
+    found = claims(add_table(tmp_path, "compactness", rows))
+    assert found.loc["universum-least-compact", "ours"] == pytest.approx(-1 / 2.5, abs=1e-4)
+    assert found.loc["universum-least-compact", "verdict"] == "contradicted"
+    assert found.loc["misc-next-least-compact", "verdict"] == "supported"
+
+
+@pytest.mark.parametrize("name", PAPERS)
+def test_each_papers_own_figures_point_the_way_it_claims(name):
+    figures = published(read_figures(name))
+    found = {
+        claim.expects: mean
+        for claim in read_paper(name).claims.values()
+        if not np.isnan(mean := estimate(pairs_of(claim, figures)).mean)
+        if not {"higher": mean > 0, "lower": mean < 0, "same": abs(mean) < 0.01}[claim.expects]
+    }
+    assert not found
+    assert figures["value"].between(0, 1).all()
+
+
+def test_the_page_shows_verdicts_and_published_figures(tmp_path):
+    stored(tmp_path, conll("softmax"), conll("ova-auc", -0.05))
+    report = read_report(tmp_path)
+    write_table(tmp_path / "tables", "claims", claims_table(report))
+    write_table(tmp_path / "tables", "published", published_table(report.tables["summary"]))
+    page = draw_report(tmp_path).read_text()
+    assert '<span class="verdict contradicted">contradicted</span>' in page
+    assert "Ours: −5.0 points" in page
+    assert "Published (Table 2): +26.8, outside our interval." in page
+    assert "Unlike the paper: encoder: small-encoder, not bert-base-cased" in page
+    assert "8 claims not run" in page
+    beside = (tmp_path / "tables" / "curve-conll2003-published.md").read_text()
+    assert "| ova-auc | Table 2: bert-base-cased, 20 sentences | 20 | 46.4 |" in beside
+    assert "| 30.2<sub>2.7</sub> |" in beside
+
+
+def test_other_corpora_get_no_published_figures():
+    assert published_table(pd.DataFrame({"dataset": ["notes"], "baseline": ["tagger"]})).empty
