@@ -1,5 +1,6 @@
 import os
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -33,6 +34,24 @@ def project(tmp_path, monkeypatch, toy_encoder):
 
     monkeypatch.chdir(tmp_path)
     return Project(tmp_path, toy_encoder)
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """Takes the place of the source of all downloads."""
+    from loopback import Server
+
+    with Server() as server:
+        monkeypatch.setattr(
+            "outclass.data.download.SOURCE", f"http://127.0.0.1:{server.server_port}"
+        )
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.delenv("OUTCLASS_DATA", raising=False)
+        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
+        thread.start()
+        yield server
+        server.shutdown()
+        thread.join()
 
 
 @pytest.fixture(autouse=True)

@@ -36,7 +36,7 @@ def test_requests_follow_the_work_and_grow_on_retry(asking, megabytes, times):
 def test_only_the_slurm_profile_needs_the_executor(monkeypatch):
     monkeypatch.setitem(sys.modules, "snakemake_executor_plugin_slurm", None)
     assert find_profile("local-gpu") == ROOT / "profiles" / "local-gpu"
-    with pytest.raises(InputError, match=r"outclass\[slurm\]"):
+    with pytest.raises(InputError, match="pip install snakemake-executor-plugin-slurm"):
         find_profile("slurm")
 
 

@@ -1,7 +1,5 @@
 import hashlib
-import threading
 from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
@@ -19,31 +17,9 @@ CORPUS = replace(
 )
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.requests.append(self.path)
-        status, body, announced = self.server.answer
-        self.send_response(status)
-        self.send_header("Content-Length", str(announced))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture(autouse=True)
-def server(monkeypatch):
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.answer = [], (200, CONTENT, len(CONTENT))
-        monkeypatch.setattr(download, "SOURCE", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.delenv("OUTCLASS_DATA", raising=False)
-        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
-        thread.start()
-        yield server
-        server.shutdown()
-        thread.join()
+def _serving_the_corpus(server):
+    server.serve(CONTENT)
 
 
 @pytest.fixture

@@ -1,38 +1,13 @@
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
-
 import pytest
 
-from outclass.data import download
 from outclass.data.datasets import DatasetOptions, describe_dataset, load_dataset
 from outclass.data.records import Annotation, Sentence, Span
 from outclass.robustness import Robustness, choose, perturb
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.requests.append(self.path)
-        self.send_response(200 if self.server.body else 404)
-        self.end_headers()
-        self.wfile.write(self.server.body)
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture(autouse=True)
-def server(monkeypatch):
-    """Takes the place of the lists' source, and has no files unless a test gives it a body."""
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.body = [], b""
-        monkeypatch.setattr(download, "SOURCE", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.delenv("OUTCLASS_DATA", raising=False)
-        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
-        thread.start()
-        yield server
-        server.shutdown()
-        thread.join()
+def _lists_come_from_loopback(server):
+    pass
 
 
 @pytest.fixture(scope="session")

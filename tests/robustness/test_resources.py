@@ -10,8 +10,8 @@ from outclass.robustness.lists import PUBLISHED, find_list
 
 
 def test_the_authors_list_is_downloaded_once_and_is_no_stand_in(server, tmp_path, monkeypatch):
-    server.body = b"Jo Lee PER\n"
-    checksum = hashlib.sha256(server.body).hexdigest()
+    server.serve(body := b"Jo Lee PER\n")
+    checksum = hashlib.sha256(body).hexdigest()
     monkeypatch.setitem(PUBLISHED, "oov", replace(PUBLISHED["oov"], sha256=checksum))
     for _ in range(2):
         found = find_list("oov", None, None, tmp_path)
@@ -21,7 +21,7 @@ def test_the_authors_list_is_downloaded_once_and_is_no_stand_in(server, tmp_path
 
 @pytest.mark.parametrize("body", [b"", b"<html>Not found</html>"])
 def test_a_stand_in_is_announced_when_the_download_fails(server, tmp_path, capsys, body):
-    server.body = body
+    server.serve(body)
     assert find_list("oov", None, None, tmp_path).substitute == "oov list written for outclass"
     assert "stands in for it" in capsys.readouterr().err
 

@@ -19,7 +19,8 @@ from outclass.cli.reading import (
     SchemeFlag,
     read_options,
 )
-from outclass.data.readers import AspectLayer, Reading
+from outclass.data.readers import Reading
+from outclass.data.records import AspectLayer
 from outclass.data.splits import (
     SPLITS,
     file_warnings,

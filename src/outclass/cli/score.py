@@ -21,8 +21,8 @@ from outclass.cli.reading import (
 )
 from outclass.data.conventions import choose_metric, choose_universum
 from outclass.data.predictions import read_gold, read_predictions
-from outclass.data.readers import AspectLayer, Reading
-from outclass.data.records import Metric, labels_in
+from outclass.data.readers import Reading
+from outclass.data.records import AspectLayer, Metric, labels_in
 from outclass.errors import InputError
 
 _RATIOS = ("precision", "recall", "f1")

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from outclass.data.readers import AspectLayer
-from outclass.data.records import Metric, Task
+from outclass.data.records import AspectLayer, Metric, Task
 from outclass.errors import InputError, suggest
 
 PACKAGE_DATA = Path(__file__).parent

@@ -14,8 +14,8 @@ from outclass.data.catalogue import PACKAGE_DATA, Corpus, find_corpus
 from outclass.data.conllu import Treebank
 from outclass.data.conventions import choose_metric, choose_universum
 from outclass.data.overrides import Overrides
-from outclass.data.readers import AspectLayer, ReadOptions, read_file
-from outclass.data.records import Dataset, Metric, Sentence, Task
+from outclass.data.readers import ReadOptions, read_file
+from outclass.data.records import AspectLayer, Dataset, Metric, Sentence, Task
 from outclass.data.sampling import fixed_sample
 from outclass.data.splits import SPLITS, Splits, read_splits
 from outclass.data.storage import encode_sentences

@@ -4,9 +4,10 @@ from typing import Any
 
 from pydantic import ValidationInfo, field_validator
 
-from outclass.data.readers import FORMATS, AspectLayer, ReadOptions
+from outclass.data.readers import FORMATS, ReadOptions
 from outclass.data.readers.base import Role
 from outclass.data.readers.delimited import delimiter_named
+from outclass.data.records import AspectLayer
 from outclass.data.tags import SCHEMES, Scheme
 from outclass.data.text import check_encoding
 from outclass.errors import InputError, suggest

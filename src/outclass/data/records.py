@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Task = Literal["ner", "relation", "aspect", "text"]
+AspectLayer = Literal["terms", "categories"]
 Metric = Literal["entity-f1", "semeval-f1", "micro-f1", "accuracy"]
 OUTSIDE = "O"
 PLACEHOLDER = "?"  # the label of an example that is yet to be predicted
@@ -107,3 +108,10 @@ class Dataset:
         """The target labels of all splits, sorted; the Universum is not among them."""
         found = set().union(*(labels_in(split) for split in self.splits.values()))
         return tuple(sorted(found - {self.universum}))
+
+    @property
+    def aspects(self) -> AspectLayer | None:
+        if self.task != "aspect":
+            return None
+        first = next(each for sentence in self.splits["train"] for each in sentence.annotations)
+        return "terms" if first.spans else "categories"

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
 
-from outclass.data.readers import AspectLayer, Reading, ReadOptions, read_file
-from outclass.data.records import Sentence, Task, labels_in
+from outclass.data.readers import Reading, ReadOptions, read_file
+from outclass.data.records import AspectLayer, Sentence, Task, labels_in
 from outclass.errors import InputError
 
 SPLITS = ("train", "dev", "test")

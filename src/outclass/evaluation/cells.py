@@ -23,3 +23,7 @@ class Cell(NamedTuple):
 CELL = list(Cell._fields)
 METHOD = ["head", "baseline", "recipe", "variant"]
 """The axes that a comparison may cross. The others are the conditions that both sides share."""
+CURVE = [*METHOD, "encoder", "entity_share"]
+"""What a dataset's cells share along one learning curve."""
+RIVALRY = ["entity_share", "recipe"]
+"""Methods are ranked against each other where these and the size agree."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from outclass.evaluation.cells import CELL, EXTERNAL
+from outclass.evaluation.cells import CELL, EXTERNAL, RIVALRY
 from outclass.evaluation.power import ALPHA
 from outclass.evaluation.statistics import ROUNDING
 from outclass.reporting import wording
@@ -17,7 +17,6 @@ from outclass.reporting.wording import Row, listed, points
 
 MOST_SIZES = 3  # a longer curve is told by its two ends
 SMALL_GAIN = 0.01
-CONTEST = ["entity_share", "recipe"]  # methods are rivals where these and the size agree
 STANDS = {
     "better": "is ahead of {} by more than chance explains",
     "worse": "is behind {} in the runs that can be paired",
@@ -36,7 +35,7 @@ def standings(part: Part) -> Iterator[str]:
     told = sizes if len(sizes) <= MOST_SIZES else [sizes[0], sizes[-1]]
     ranked = set()
     for size in wording.sorted_sizes([*told, *tools["size"]]):
-        for (share, recipe), heads in trained[trained["size"] == size].groupby(CONTEST, sort=False):
+        for (share, recipe), heads in trained[trained["size"] == size].groupby(RIVALRY, sort=False):
             guests = tools[(tools["size"] == size) & (tools["entity_share"] == share)]
             contests = comparisons[
                 (comparisons["size"] == size)
@@ -59,7 +58,7 @@ def _standing(part: Part, cells: pd.DataFrame, comparisons: pd.DataFrame) -> str
     if not ranked:
         return f"{opening} no run finished."
     best = ranked[0]
-    winner, *others = names = [part.naming.method(cell, omit=CONTEST) for cell in ranked]
+    winner, *others = names = [part.naming.method(cell, omit=RIVALRY) for cell in ranked]
     met = _met(part, winner, comparisons)
     tied = sum(best.mean - cell.mean < ROUNDING for cell in ranked)
     score = f"{wording.metric_name(best.metric)} {points(best.mean)}"
@@ -96,8 +95,8 @@ def _met(part: Part, winner: str, comparisons: pd.DataFrame) -> dict[str, Row]:
     """The winner's comparisons by rival, each turned so that the winner is the candidate."""
     met = {}
     for row in comparisons.itertuples():
-        candidate = part.naming.method(row, omit=CONTEST)
-        reference = part.naming.reference(row, omit=CONTEST)
+        candidate = part.naming.method(row, omit=RIVALRY)
+        reference = part.naming.reference(row, omit=RIVALRY)
         if candidate == winner:
             met[reference] = row
         elif reference == winner:
@@ -149,7 +148,7 @@ def outlooks(part: Part) -> Iterator[str]:
     """Whether the best head at the largest size was still gaining from the size before."""
     cells = part.headline("summary")
     cells = cells[(cells["n"] > 0) & (cells["baseline"] != EXTERNAL)]
-    for _, rivals in cells.groupby(CONTEST, sort=False):
+    for _, rivals in cells.groupby(RIVALRY, sort=False):
         best = next(at_largest_size(rivals).nlargest(1, "mean").itertuples())
         curve = _rows_of(best, rivals, but="size")
         if not (earlier := at_largest_size(curve[curve["size"] != best.size])).empty:

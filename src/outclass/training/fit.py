@@ -49,8 +49,7 @@ def fit(
     facts = network.load().survey(sample, setup.baseline.typed(network))
     model = Model(setup, dataset.task, labels, pretrained, facts)
     model.to(choose_device())
-    if dataset.task == "aspect":
-        model.aspects = "terms" if sample[0].annotations[0].spans else "categories"
+    model.aspects = dataset.aspects
 
     def quality(sentences: Sequence[Sentence], scores: Scores) -> float:
         counts = count(dataset.metric, dataset.universum, sentences, decode(sentences, scores))

@@ -13,8 +13,7 @@ from torch import nn
 
 from outclass.baselines.base import Baseline, Blueprint
 from outclass.data.labels import Labels
-from outclass.data.readers import AspectLayer
-from outclass.data.records import Sentence, Task
+from outclass.data.records import AspectLayer, Sentence, Task
 from outclass.encoders.loading import blank_encoder, save_architecture
 from outclass.encoders.transformer import Encoder
 from outclass.errors import DivergedError, InputError

@@ -15,18 +15,18 @@ from outclass.workflow.inputs import RunData
 
 def derive(run: Run, data: RunData, store: Store, draft: StoredRun) -> None:
     """The best trial of a tuned run, an ensemble, or a derived head."""
-    members = []
-    for member in run.members:
+    finished = {}
+    for number, member in enumerate(run.members):
         if not store.need(member) and (stored := store.open(member)):
-            members.append(stored)
+            finished[number] = stored
         elif not run.choice or store.setback(member).status != "diverged":  # then it just loses
             raise InputError(f"it needs {member.name}: {store.setback(member).note}")
-    if not members:
+    if not (members := list(finished.values())):
         raise InputError(f"every trial diverged: {store.setback(run.members[0]).note}")
     spent = sum(member.read("provenance")["train_seconds"] for member in members)
     tuning: dict[str, Any] = {}
     if run.choice:
-        members, tuning = _choose(run, data, members)
+        members, tuning = _choose(run, data, finished)
     made = [member.read("provenance") for member in members]
     provenance: dict[str, Any] = made[0] | tuning | {"train_seconds": spent}
     provenance["predict_seconds"] = draft.read("provenance").get("predict_seconds", {})
@@ -44,17 +44,13 @@ def derive(run: Run, data: RunData, store: Store, draft: StoredRun) -> None:
 
 
 def _choose(
-    run: Run, data: RunData, trials: list[StoredRun]
+    run: Run, data: RunData, trials: dict[int, StoredRun]
 ) -> tuple[list[StoredRun], dict[str, Any]]:
     """The first trial with the best dev score. No other score is read."""
     assert run.choice is not None
     metric = main_metric(data.dataset.metric)
-    measured = [trial.read("metrics")[run.choice.key] for trial in trials]
-    best = max(range(len(trials)), key=lambda number: measured[number]["overall"][metric])
-    key = trials[best].folder.name.rpartition("-")[2]
+    measured = {number: trial.read("metrics")[run.choice.key] for number, trial in trials.items()}
+    best = max(trials, key=lambda number: measured[number]["overall"][metric])
     used = max(measured[best]["sentences"], trials[best].read("provenance")["dev_sentences"])
-    chosen = {
-        "trial": [one.key for one in run.members].index(key),
-        "dev_value": measured[best]["overall"][metric],
-    }
+    chosen = {"trial": best, "dev_value": measured[best]["overall"][metric]}
     return [trials[best]], {"dev_sentences": used, "tuning": chosen}

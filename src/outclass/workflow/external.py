@@ -6,7 +6,7 @@ import numpy as np
 
 from outclass.data.labels import Labels
 from outclass.data.predictions import read_predictions
-from outclass.data.readers import AspectLayer, Reading, read_file
+from outclass.data.readers import Reading, read_file
 from outclass.data.records import Dataset, Sentence
 from outclass.evaluation.scores import Scores, gold_labels
 from outclass.experiment.runs import EvaluationSet, Run
@@ -26,14 +26,11 @@ def store_external(run: Run, data: RunData, draft: StoredRun) -> None:
 
 
 def _read(path: Path, dataset: Dataset, gold: tuple[Sentence, ...]) -> tuple[Sentence, ...]:
-    aspects: AspectLayer | None = None
-    if dataset.task == "aspect":
-        aspects = "terms" if gold[0].annotations[0].spans else "categories"
     # Relations may come as SemEval's bare answers, which no format reads alone.
     format = "semeval" if dataset.task == "relation" else read_file(path).format
     numbers = tuple(range(1, len(gold) + 1))
     return read_predictions(
-        path, Reading(dataset.task, format, gold, numbers, aspects=aspects)
+        path, Reading(dataset.task, format, gold, numbers, aspects=dataset.aspects)
     ).sentences
 
 

@@ -45,8 +45,8 @@ def _check_slurm(profile: Path) -> None:
         return
     if not find_spec("snakemake_executor_plugin_slurm"):
         raise InputError(
-            "this profile needs Snakemake's Slurm executor. Install the extra outclass[slurm], "
-            "or run: pip install snakemake-executor-plugin-slurm"
+            "this profile needs Snakemake's Slurm executor. "
+            "Run: pip install snakemake-executor-plugin-slurm"
         )
     if not which("sbatch"):
         raise InputError("this profile needs Slurm's sbatch. Run it on the cluster's login node.")

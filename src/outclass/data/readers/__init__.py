@@ -17,7 +17,7 @@ from outclass.data.readers import (
     tables,
     tacred,
 )
-from outclass.data.readers.base import AspectLayer, Format, Reading, ReadOptions
+from outclass.data.readers.base import Format, Reading, ReadOptions
 from outclass.data.readers.delimited import guess_delimiter, sample_rows
 from outclass.data.readers.json_text import parse_records
 from outclass.data.readers.roles import usual_roles
@@ -25,7 +25,7 @@ from outclass.data.records import labels_in
 from outclass.data.text import read_encoded
 from outclass.errors import InputError, suggest
 
-__all__ = ["FORMATS", "AspectLayer", "ReadOptions", "Reading", "evident_format", "read_file"]
+__all__ = ["FORMATS", "ReadOptions", "Reading", "evident_format", "read_file"]
 
 _JSON = (tacred.FORMAT, *exports.FORMATS, json_records.FORMAT)
 _UNMISTAKABLE = (mams.SEMEVAL_2014, mams.FORMAT, pubtator.FORMAT, ontonotes.FORMAT)

@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from outclass.data.records import Sentence, Task
+from outclass.data.records import AspectLayer, Sentence, Task
 from outclass.data.tags import SCHEMES, Scheme
 from outclass.data.text import Token
 from outclass.errors import InputError
 
-AspectLayer = Literal["terms", "categories"]
 Role = Literal["word", "tag", "sentence", "text", "second", "label"]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from outclass.evaluation.cells import CLEAN, EXTERNAL, METHOD
+from outclass.evaluation.cells import CLEAN, CURVE, EXTERNAL
 from outclass.reporting import wording
 from outclass.reporting.standings import outcome
 from outclass.reporting.stored import Part, Study
@@ -48,7 +48,7 @@ def comparison_grids(study: Study) -> Iterator[Grid]:
 
 
 def method_of(row: Row) -> tuple[str, ...]:
-    return tuple(getattr(row, axis) for axis in [*METHOD, "encoder", "entity_share"])
+    return tuple(getattr(row, axis) for axis in CURVE)
 
 
 def against_reference(part: Part, test_set: str, metric: str) -> dict[tuple[str, ...], Row]:

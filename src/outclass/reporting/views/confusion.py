@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from outclass.evaluation.cells import METHOD
+from outclass.evaluation.cells import CURVE
 from outclass.evaluation.confusion import derived_probabilities
 from outclass.reporting import wording
 from outclass.reporting.stored import Part, Study
 from outclass.reporting.tables import AREA_COUNTS, AREA_PROBABILITIES
 from outclass.reporting.views.grid import Entry, Grid, changes
 
-ROW_AXES = [*METHOD, "encoder", "entity_share", "size"]
+ROW_AXES = [*CURVE, "size"]
 HEADER = [
     *("Head", "Sentences", "Runs", "Gold"),
     *(wording.capitalised(count.replace("_", ", ")) for count in AREA_COUNTS),

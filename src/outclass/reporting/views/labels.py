@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from outclass.evaluation.cells import METHOD
+from outclass.evaluation.cells import CURVE
 from outclass.reporting import wording
 from outclass.reporting.stored import Part, Study, at_largest_size
 from outclass.reporting.views.grid import Entry, Grid, changes
 
-ROW_AXES = [*METHOD, "encoder", "entity_share", "size"]
+ROW_AXES = [*CURVE, "size"]
 SCORES = ["precision", "recall", "f1"]
 
 

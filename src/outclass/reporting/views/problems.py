@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from outclass.evaluation.cells import CLEAN, METHOD
+from outclass.evaluation.cells import CLEAN, CURVE
 from outclass.reporting import wording
 from outclass.reporting.stored import Part, Report
 from outclass.reporting.views.grid import Entry, Grid
 
-ROW_AXES = [*METHOD, "encoder", "entity_share", "size", "status", "note"]
+ROW_AXES = [*CURVE, "size", "status", "note"]
 HEADER = ["Study", "Head", "Runs", "What happened"]
 MOST_NAMED = 3
 

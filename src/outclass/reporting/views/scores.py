@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from outclass.evaluation.cells import CELL, CLEAN, EXTERNAL, METHOD
+from outclass.evaluation.cells import CELL, CLEAN, EXTERNAL, METHOD, RIVALRY
 from outclass.reporting import wording
 from outclass.reporting.stored import Part, Study
 from outclass.reporting.views.comparisons import CORRECTED, against_reference, method_of
@@ -16,7 +16,6 @@ from outclass.reporting.views.grid import Entry, Grid, changes
 from outclass.reporting.views.tuning import tuning_effort
 from outclass.reporting.wording import Row
 
-BLOCK = ["entity_share", "recipe"]  # methods are rivals within a block and a size
 DECIMALS = 9  # means that agree this far are tied
 GAIN = ["Against", "Difference", "Corrected p"]
 
@@ -52,7 +51,7 @@ def _grid(part: Part, cells: pd.DataFrame, test_set: str, metric: str) -> Grid:
         caption += " External rows score another tool's predictions, and are not ranked."
     rows, blocks = [], []
     row_axes = [*METHOD, "encoder", *(["size"] if one_size else [])]
-    for block, rivals in cells.assign(place=_places(trained)).groupby(BLOCK, sort=False):
+    for block, rivals in cells.assign(place=_places(trained)).groupby(RIVALRY, sort=False):
         for _, curve in rivals.groupby(row_axes, sort=False):
             first = next(curve.itertuples())
             scores = {c.size: _score(c, same_runs, not one_size) for c in curve.itertuples()}
@@ -98,7 +97,7 @@ def _gain(part: Part, comparison: Row | None) -> list[Entry]:
 
 def _places(cells: pd.DataFrame) -> pd.Series:
     """1 for the highest mean among rivals, 2 for the next. None where all are tied."""
-    rivals = cells.round({"mean": DECIMALS}).groupby(["size", *BLOCK])["mean"]
+    rivals = cells.round({"mean": DECIMALS}).groupby(["size", *RIVALRY])["mean"]
     return rivals.rank(method="dense", ascending=False).where(rivals.transform("nunique") > 1)
 
 

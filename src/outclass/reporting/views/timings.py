@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from outclass.evaluation.cells import METHOD
+from outclass.evaluation.cells import CURVE
 from outclass.reporting import wording
 from outclass.reporting.stored import Study
 from outclass.reporting.views.grid import Entry, Grid
 
-ROW_AXES = [*METHOD, "encoder", "entity_share", "device"]
+ROW_AXES = [*CURVE, "device"]
 
 
 def timing_grids(study: Study) -> Iterator[Grid]:

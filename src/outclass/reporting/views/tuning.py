@@ -4,12 +4,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from outclass.evaluation.cells import METHOD
+from outclass.evaluation.cells import CURVE
 from outclass.reporting import wording
 from outclass.reporting.stored import Part, Study
 from outclass.reporting.views.grid import Entry, Grid, changes
-
-ROW_AXES = [*METHOD, "encoder", "entity_share"]
 
 
 def tuning_grids(study: Study) -> Iterator[Grid]:
@@ -20,7 +18,7 @@ def tuning_grids(study: Study) -> Iterator[Grid]:
         choices = [
             runs
             for size in wording.sorted_sizes(table["size"])
-            for _, method in table[table["size"] == size].groupby(ROW_AXES, sort=False)
+            for _, method in table[table["size"] == size].groupby(CURVE, sort=False)
             for _, runs in method.groupby("chosen")
         ]
         yield Grid(
