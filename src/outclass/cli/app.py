@@ -28,14 +28,29 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (init, inspect, plan, run, report, fit, predict, score, check, install_parser):
-    app.command()(command)
-app.command("list")(list_all)
+_COMMANDS = {  # each with the example that its help ends on
+    init: "init notes.conll",
+    inspect: "inspect train.conll dev.conll test.conll",
+    plan: "plan experiments/quick.yaml",
+    run: "run experiments/quick.yaml --cores 4",
+    report: "report reports/quick",
+    fit: "fit config.yaml --out model",
+    predict: "predict model new.txt --out labelled.jsonl",
+    score: "score test.conll predicted.conll --strict",
+    check: "check examples/focal.py",
+    install_parser: "install-parser",
+    list_all: "list --json",
+}
+for command, example in _COMMANDS.items():
+    name, epilog = example.split()[0], f"Example: outclass {example}"
+    app.command(name, short_help=command.__doc__, epilog=epilog)(command)
 app.add_typer(steps.app, name="step", hidden=True)
 
 
 @app.callback(invoke_without_command=True)
-def _top(version: Annotated[bool, typer.Option("--version", help="Show it.")] = False) -> None:
+def _top(
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
     """Compare decision layers where most labels are "other" and examples are few."""
     if version:
         typer.echo(f"outclass {__version__}")

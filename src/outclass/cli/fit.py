@@ -9,7 +9,6 @@ import typer
 from outclass.errors import InputError
 
 _MODEL_FILE = re.compile(r"model\.json|weights\.safetensors|encoder|plugin-\w+\.py|__pycache__")
-_Narrowing = Annotated[str | None, typer.Option(help="Consider only this one.")]
 
 
 def fit(
@@ -17,11 +16,17 @@ def fit(
         Path, typer.Argument(metavar="FILE", help="An experiment, or a labelled file.")
     ],
     out: Annotated[Path, typer.Option(metavar="MODEL", help="The folder to write.")],
-    head: _Narrowing = None,
-    baseline: _Narrowing = None,
-    variant: _Narrowing = None,
-    study: _Narrowing = None,
-    dataset: _Narrowing = None,
+    head: Annotated[str | None, typer.Option(help="Train this head, not the best one.")] = None,
+    baseline: Annotated[
+        str | None, typer.Option(help="Choose only among the heads on this baseline.")
+    ] = None,
+    variant: Annotated[
+        str | None, typer.Option(help="Of a sweep, the settings as the tables name them.")
+    ] = None,
+    study: Annotated[str | None, typer.Option(help="Choose only within this study.")] = None,
+    dataset: Annotated[
+        str | None, typer.Option(help="Train on this dataset, if there are several.")
+    ] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a saved model.")] = False,
 ) -> None:
     """Train one model to keep on all your data: by default, the best head in validation."""
