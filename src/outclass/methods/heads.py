@@ -36,7 +36,7 @@ class MamlOptions(AucOptions):
 
 
 class CooluOptions(Settings):
-    pretraining: Share = 0.7  # its share of the epochs; 0 turns it off
+    pretraining: Share = 0.85  # its share of the epochs; 0 turns it off
     positives: Literal["batch", "proxies"] = "proxies"
     dimension: Dimension = 20
     components: Annotated[PositiveInt, Field(le=64)] = 4
@@ -44,7 +44,7 @@ class CooluOptions(Settings):
     ridge: PositiveFloat = 0.3  # added to every covariance, in units of the pooled variance
     coverage: Annotated[float, Field(gt=0, le=1)] = 0.95  # of a class, inside its first boundary
     boundary_loss: bool = True
-    joint_rate: PositiveFloat = 0.25  # the network's rate after pre-training, as a multiple
+    joint_rate: PositiveFloat = 0.1  # the network's rate after pre-training, as a multiple
     mixture_lr: PositiveFloat = 1e-2
     held_out: Share = 0.1  # of the training sample, kept back to set the thresholds
 
