@@ -1,11 +1,13 @@
 """The fast path: a BERT-family model reads a batch as one row, with no padding.
 
 Only attention mixes positions, so it is the one part replaced. It runs over short stretches of
-whole sequences, under a mask that keeps the sequences apart.
+whole sequences, under a mask that keeps the sequences apart. In prediction on a CPU, which reads
+sequences in order of length, those of one length need no mask.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -17,6 +19,14 @@ from outclass.encoders.dropout import dropout as drop
 ATTENTION = "outclass_packed"
 _COUNT_FROM_ZERO = {"bert", "distilbert", "electra"}
 _COUNT_AFTER_PADDING = {"camembert", "roberta", "xlm-roberta"}
+
+
+class _Stretch(NamedTuple):
+    """So many rows of one length, with the additive attention mask that each needs."""
+
+    rows: int
+    length: int
+    mask: Tensor | None = None
 
 
 def can_pack(config: Any) -> bool:
@@ -32,19 +42,22 @@ def run_packed(model: Any, embedded: Tensor, types: Tensor | None, lengths: list
     """[positions, width] in and out, for sequences of these lengths laid end to end."""
     positions = np.concatenate([np.arange(length) for length in lengths])
     inputs = {} if types is None else {"token_type_ids": types[None]}
+    device = embedded.device
+    in_order = device.type == "cpu" and not model.training
     output = model(
         inputs_embeds=embedded[None],
-        position_ids=torch.from_numpy(positions + first_position(model.config)).to(embedded.device)[
-            None
-        ],
-        stretches=_stretches(lengths, embedded.device),
+        position_ids=torch.from_numpy(positions + first_position(model.config)).to(device)[None],
+        stretches=_equal_lengths(lengths) if in_order else _masked(lengths, device),
         **inputs,
     )
     return output.last_hidden_state[0]
 
 
-def _stretches(lengths: Sequence[int], device: torch.device) -> list[Tensor]:
-    """An additive attention mask for each stretch of whole sequences."""
+def _equal_lengths(lengths: Sequence[int]) -> list[_Stretch]:
+    return [_Stretch(len(list(alike)), length) for length, alike in groupby(lengths)]
+
+
+def _masked(lengths: Sequence[int], device: torch.device) -> list[_Stretch]:
     # A CPU pays for the masked products, a GPU for the number of calls.
     limit = 64 if device.type == "cpu" else 1024
     groups: list[list[int]] = [[]]
@@ -54,7 +67,7 @@ def _stretches(lengths: Sequence[int], device: torch.device) -> list[Tensor]:
         groups[-1].append(length)
     owners = (np.repeat(np.arange(len(group)), group) for group in groups)
     masks = (np.where(owner[:, None] == owner, 0, -np.inf).astype(np.float32) for owner in owners)
-    return [torch.from_numpy(mask).to(device) for mask in masks]
+    return [_Stretch(1, len(mask), torch.from_numpy(mask).to(device)) for mask in masks]
 
 
 def _attend(
@@ -64,26 +77,28 @@ def _attend(
     value: Tensor,
     attention_mask: Tensor | None,
     *,
-    stretches: list[Tensor],
+    stretches: list[_Stretch],
     scaling: float,
     dropout: float = 0.0,
     **unused: Any,
 ) -> tuple[Tensor, None]:
     """[1, heads, positions, size] in, [1, positions, heads, size] out."""
-    sizes = [len(mask) for mask in stretches]
+    sizes = [stretch.rows * stretch.length for stretch in stretches]
     # Splitting in the layout of the projections lets the gradients join without another copy.
     parts = (part.squeeze(0).transpose(0, 1).split(sizes) for part in (query, key, value))
     attended = []
-    for mask, *stretch in zip(stretches, *parts, strict=True):
-        q, k, v = (part.transpose(0, 1) for part in stretch)
-        if dropout and q.device.type == "cpu":
+    for (rows, length, mask), *stretch in zip(stretches, *parts, strict=True):
+        q, k, v = (part.unflatten(0, (rows, length)).transpose(1, 2) for part in stretch)
+        if dropout and mask is not None and q.device.type == "cpu":
+            q, k, v = (part.squeeze(0) for part in (q, k, v))
             weights = torch.baddbmm(mask, q, k.transpose(1, 2), alpha=scaling).softmax(-1)
-            mixed = drop(weights, dropout) @ v
+            attended.append((drop(weights, dropout) @ v).transpose(0, 1))
         else:
+            added = None if mask is None else mask.to(q.dtype)
             mixed = nn.functional.scaled_dot_product_attention(
-                q[None], k[None], v[None], mask.to(q.dtype), dropout_p=dropout, scale=scaling
-            ).squeeze(0)
-        attended.append(mixed.transpose(0, 1))
+                q, k, v, added, dropout_p=dropout, scale=scaling
+            )
+            attended.append(mixed.transpose(1, 2).flatten(0, 1))
     return torch.cat(attended)[None], None
 
 

@@ -103,17 +103,21 @@ class Model(nn.Module):
 
     def _batches(self, sentences: Sequence[Sentence]) -> Iterator[list[int]]:
         """Sentence numbers by length. On a CPU, small batches stay in the cache."""
-        limit = 512 if self.device.type == "cpu" else 8192
+        limit, splitter = (
+            640 if self.device.type == "cpu" else 10_000,
+            self.baseline.encoder.splitter,
+        )
         texts = [self.baseline.texts(sentence) for sentence in sentences]
-        self.baseline.encoder.splitter.learn(text for group in texts for text in group)
-        batch, words = [], 0
-        for number in sorted(range(len(sentences)), key=lambda i: len(sentences[i].words)):
+        splitter.learn(text for group in texts for text in group)
+        sizes = [sum(len(splitter.split(text).ids) for text in group) for group in texts]
+        batch, pieces = [], 0
+        for number in sorted(range(len(sentences)), key=sizes.__getitem__):
             if texts[number] and (self.labels.unit != "example" or sentences[number].annotations):
                 batch.append(number)
-                words += sum(len(text.words) for text in texts[number])
-            if words >= limit:
+                pieces += sizes[number]
+            if pieces >= limit:
                 yield batch
-                batch, words = [], 0
+                batch, pieces = [], 0
         if batch:
             yield batch
 
