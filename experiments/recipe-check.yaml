@@ -1,6 +1,5 @@
 # Does the tuned recipe work? Real corpora, scored on dev data only. docs/methods.md has the figures.
 name: recipe-check
-training: {precision: bfloat16}
 
 datasets:
   conll2003: {accept_terms: true}  # research use only: see `outclass list`
@@ -10,6 +9,7 @@ datasets:
 
 studies:
   tagging:
+    training: {precision: bfloat16}
     datasets: [conll2003]
     baselines: [tagger]
     heads: [softmax, crf, ova-auc]
@@ -27,6 +27,7 @@ studies:
     evaluate_on: dev
 
   aspects:
+    training: {precision: bfloat16}
     datasets: [mams-acsa]
     baselines: [classifier]
     heads: [softmax]
@@ -35,6 +36,7 @@ studies:
     evaluate_on: dev
 
   diseases:
+    training: {precision: bfloat16}
     datasets: [ncbi-disease]
     baselines: [tagger]
     heads: [ova-bce, ova-auc, ova-auc-maml, comauc]
@@ -43,6 +45,7 @@ studies:
     evaluate_on: dev
 
   published:
+    training: {precision: bfloat16}
     datasets: [conll2003]
     encoder: google-bert/bert-base-cased
     baselines: [tagger]
@@ -53,10 +56,11 @@ studies:
     evaluate_on: dev
     test_size: 700
 
-  universum:
+  baselines:
+    training: {precision: bfloat16}
     datasets: [conll2003, semeval2010-task8, mams-acsa]
     baselines: [spanner, boundary-smoothing, a-gcn, tamm, ac-mimlln, scapt]
-    heads: [softmax, coolu]
+    heads: [softmax]
     sizes: [1000]
     partitions: 1
     evaluate_on: dev

@@ -53,7 +53,7 @@ def test_a_claim_pools_its_own_cells_and_no_others(tmp_path):
     cells = [conll("softmax", size=size) for size in gains]
     cells += [conll("ova-auc", gain, size=size) for size, gain in gains.items()]
     cells += [conll("softmax", entity_share="0.01"), conll("ova-auc", 0.2, entity_share="0.01")]
-    cells += [conll("ova-auc", 0.1, variant="ensemble=5"), conll("ova-auc", 0.4, variant="lr=1")]
+    cells += [conll("ova-auc", 0.1, variant="ensemble=3"), conll("ova-auc", 0.4, variant="lr=1")]
     found = judged(tmp_path, *cells)
     row = found.loc["auc-beats-softmax"]
     expected = stats.ttest_1samp(0.04 + NOISE, 0).confidence_interval()
@@ -63,6 +63,7 @@ def test_a_claim_pools_its_own_cells_and_no_others(tmp_path):
     assert found.loc["auc-gain-shrinks", "ours"] == pytest.approx(0.34)
     assert found.loc["auc-under-imbalance", "ours"] == pytest.approx(0.2)
     assert found.loc["ensembles-raise-f1", "ours"] == pytest.approx(0.04)
+    assert "members: 3, not 5" in found.loc["ensembles-raise-f1", "setting"]
 
 
 def test_a_corpus_with_a_larger_gain_is_not_taken_for_an_effect_of_size(tmp_path):

@@ -88,8 +88,12 @@ def sources(test_sets: pd.DataFrame) -> str:
     )
 
 
+def size_order(size: str) -> float:
+    return int(size) if size.isdecimal() else math.inf
+
+
 def sorted_sizes(sizes: Iterable[str]) -> list[str]:
-    return sorted(set(sizes), key=lambda size: int(size) if size.isdecimal() else math.inf)
+    return sorted(set(sizes), key=size_order)
 
 
 def trained(cells: pd.DataFrame) -> pd.DataFrame:

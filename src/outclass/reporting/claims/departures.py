@@ -8,7 +8,12 @@ from outclass.reporting import wording
 from outclass.reporting.claims.papers import Claim, Paper
 from outclass.reporting.stored import Report
 
-_NOUNS = {"dataset": "corpora", "baseline": "baselines", "size": "training sentences"}
+_NOUNS = {
+    "dataset": "corpora",
+    "baseline": "baselines",
+    "size": "training sentences",
+    "ensemble": "members",
+}
 
 
 def departures(
@@ -16,7 +21,9 @@ def departures(
 ) -> Iterator[str]:
     yield from _encoders(figures, pairs)
     for axis, theirs in {**paper.scope, **claim.scope}.items():
-        ours = wording.sorted_sizes(pairs[axis]) if axis == "size" else list(pairs[axis].unique())
+        # Sizes come out in order, and names keep theirs.
+        named = pairs[axis].map(lambda value: value if isinstance(value, str) else f"{value:g}")
+        ours = sorted(named.unique(), key=wording.size_order)
         if set(ours) != set(theirs):
             yield f"{_NOUNS[axis]}: {wording.listed(ours)}, not {wording.listed(theirs)}"
     repeats = pairs.dropna(subset="difference").groupby("cell").size()

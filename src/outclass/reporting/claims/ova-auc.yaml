@@ -59,6 +59,7 @@ claims:
     source: Table 2
     candidate: {ensemble: [2, .inf]}
     reference: {ensemble: null}
+    scope: {ensemble: [5]}
 
   ensembles-raise-auc:
     statement: Ensembles raise the labels' mean AUC
@@ -66,6 +67,7 @@ claims:
     measure: auc
     candidate: {ensemble: [2, .inf]}
     reference: {ensemble: null}
+    scope: {ensemble: [5]}
 
   confusion-shrinks:
     statement: AUC training leaves fewer words in the confusion areas than binary cross-entropy

@@ -21,7 +21,7 @@ class Besides(Settings):
 
 # A name; a range with both ends included; every name but some; or None, for "not set".
 Selector = Mapping[str, str | tuple[float, float] | Besides | None]
-Scope = Mapping[Literal["dataset", "baseline", "size"], list[str]]
+Scope = Mapping[Literal["dataset", "baseline", "size", "ensemble"], list[str]]
 
 
 class Claim(Settings):

@@ -17,9 +17,9 @@ CAPTION = (
 
 def published_grids(study: Study) -> Iterator[Grid]:
     for part in study.parts():
-        cells = part.published()
-        order = wording.sorted_sizes(cells["size"])
-        cells = cells.sort_values("size", key=lambda sizes: sizes.map(order.index), kind="stable")
+        cells = part.published().sort_values(
+            "size", key=lambda sizes: sizes.map(wording.size_order), kind="stable"
+        )
         notes = [note for note in cells["published_note"].unique() if note]
         yield Grid(
             title=f"Beside the published figures on {part.dataset}",
