@@ -16,6 +16,12 @@ SCORES = np.array([0.52, 0.61, 0.47, 0.58, 0.66])
 OTHERS = np.array([0.50, 0.55, 0.49, 0.51, 0.60])
 
 
+def t_test(gains):
+    return statistics.t_p_value(
+        statistics.average(gains), statistics.bootstrap_se(gains), len(gains)
+    )
+
+
 def test_se_is_that_of_every_possible_resample():
     means = [np.mean(resample) for resample in product(SCORES, repeat=len(SCORES))]
     assert statistics.bootstrap_se(SCORES) == pytest.approx(np.std(means))
@@ -24,7 +30,7 @@ def test_se_is_that_of_every_possible_resample():
 def test_interval_and_t_test_equal_scipys():
     expected = stats.ttest_1samp(SCORES, 0).confidence_interval()
     assert statistics.interval(SCORES) == pytest.approx(tuple(expected))
-    assert statistics.t_test(SCORES - OTHERS) == pytest.approx(stats.ttest_rel(SCORES, OTHERS)[1])
+    assert t_test(SCORES - OTHERS) == pytest.approx(stats.ttest_rel(SCORES, OTHERS)[1])
 
 
 @pytest.mark.parametrize(("pairs", "tolerance"), [(2, 0), (5, 0), (16, 0), (17, 0.01)])
@@ -40,7 +46,7 @@ def test_monte_carlo_p_is_never_zero():
     assert 0 < statistics.sign_flip_test(np.linspace(0.1, 0.2, 40)) < 0.001
 
 
-@pytest.mark.parametrize("test", [statistics.t_test, statistics.sign_flip_test])
+@pytest.mark.parametrize("test", [t_test, statistics.sign_flip_test])
 def test_degenerate_differences(test):
     assert test(np.zeros(5)) == 1
     assert test(np.array([0.1 + 0.2 - 0.3] * 5)) == 1
@@ -84,7 +90,7 @@ def test_coverage_and_false_alarms(partitions, seeds):
     partition_of = np.repeat(range(partitions), seeds)
     first, second = (statistics.unit_means(head.T, partition_of).T for head in scores)
     coverage = np.mean([low <= truth <= high for low, high in map(statistics.interval, first)])
-    alarms = np.mean([statistics.t_test(gains) < 0.05 for gains in first - second])
+    alarms = np.mean([t_test(gains) < 0.05 for gains in first - second])
     print(f"{partitions} partitions, {seeds} seeds: covers {coverage:.1%}, rejects {alarms:.1%}")
     assert 0.92 <= coverage <= 0.97
     assert 0.03 <= alarms <= 0.07

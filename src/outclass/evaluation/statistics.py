@@ -76,11 +76,6 @@ def average(units: Floats) -> float:
     return float(units.mean()) if len(units) else math.nan
 
 
-def t_test(differences: Floats) -> float:
-    """Two-sided p of the paired t-test."""
-    return t_p_value(average(differences), bootstrap_se(differences), len(differences))
-
-
 def sign_flip_test(differences: Floats) -> float:
     """Two-sided p of the paired permutation test: exact up to 16 pairs, then seeded Monte Carlo."""
     count = len(differences)
