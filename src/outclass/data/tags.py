@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from outclass.data.records import OUTSIDE, Annotation, Sentence, Span
 
@@ -21,6 +21,18 @@ _SHAPES = {
     "BILOU": re.compile("U|BI*L"),
     "BMES": re.compile("S|BM*E"),
 }
+
+
+class _Shape(NamedTuple):
+    """All that decides whether an entity is well formed."""
+
+    prefixes: str
+    follows_its_type: bool
+
+    def suits(self, scheme: Scheme) -> bool:
+        if scheme == "IOB1" and self.follows_its_type:
+            scheme = "IOB2"  # B parts two entities of one type
+        return _SHAPES[scheme].fullmatch(self.prefixes) is not None
 
 
 def is_tag(text: str) -> bool:
@@ -50,25 +62,19 @@ def from_tags(
     return tuple(
         Annotation(tags[start][2:] or UNTYPED, (Span(start, end),))
         for start, end in _chunks(tags)
-        if not strict or _is_well_formed(tags, start, end, scheme)
+        if not strict or _shape(tags, start, end).suits(scheme)
     )
 
 
 def ill_formed(tags: Sequence[str], scheme: Scheme) -> list[int]:
     """The first word of each entity that lenient decoding has to repair."""
-    return [start for start, end in _chunks(tags) if not _is_well_formed(tags, start, end, scheme)]
+    return [start for start, end in _chunks(tags) if not _shape(tags, start, end).suits(scheme)]
 
 
 def detect_scheme(sequences: Iterable[Sequence[str]], among: Sequence[Scheme] = SCHEMES) -> Scheme:
     """The scheme that needs the fewest repairs; the earlier one on a tie."""
-    fits = Counter(
-        scheme
-        for tags in sequences
-        for start, end in _chunks(tags)
-        for scheme in among
-        if _is_well_formed(tags, start, end, scheme)
-    )
-    return max(among, key=lambda scheme: fits[scheme])
+    shapes = Counter(_shape(tags, *chunk) for tags in sequences for chunk in _chunks(tags))
+    return max(among, key=lambda scheme: sum(n for one, n in shapes.items() if one.suits(scheme)))
 
 
 def _chunks(tags: Sequence[str]) -> Iterator[tuple[int, int]]:
@@ -82,8 +88,7 @@ def _chunks(tags: Sequence[str]) -> Iterator[tuple[int, int]]:
         previous = tag
 
 
-def _is_well_formed(tags: Sequence[str], start: int, end: int, scheme: Scheme) -> bool:
+def _shape(tags: Sequence[str], start: int, end: int) -> _Shape:
     before = tags[start - 1] if start else OUTSIDE
-    if scheme == "IOB1" and before != OUTSIDE and before[2:] == tags[start][2:]:
-        scheme = "IOB2"  # B parts two entities of one type
-    return _SHAPES[scheme].fullmatch("".join(tag[0] for tag in tags[start:end])) is not None
+    prefixes = "".join([tag[0] for tag in tags[start:end]])
+    return _Shape(prefixes, before != OUTSIDE and before[2:] == tags[start][2:])

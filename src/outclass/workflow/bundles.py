@@ -16,6 +16,7 @@ from outclass.experiment.store import Need, Store
 from outclass.files import write_text
 
 LONGEST_SECONDS = 3600  # on a CPU core; a GPU takes a minute or two
+_MOST_FOR_AN_ENCODER = 500  # beyond this bundles grow, as every job costs the scheduler time
 _START_SECONDS = 8  # what importing torch and transformers costs each job
 
 
@@ -98,7 +99,7 @@ def _pack(jobs: list[Job], workers: int) -> list[list[Job]]:
     """Longest first, each into the lightest bundle, in enough bundles to keep all workers busy."""
     total = sum(job.seconds for job in jobs)
     capped = sum(min(job.seconds, LONGEST_SECONDS) for job in jobs)
-    count = workers * math.ceil(capped / LONGEST_SECONDS / workers)
+    count = workers * math.ceil(min(capped / LONGEST_SECONDS, _MOST_FOR_AN_ENCODER) / workers)
     count = min(count, len(jobs), math.ceil(total / _START_SECONDS))
     bundles: list[tuple[float, int, list[Job]]] = [(0.0, number, []) for number in range(count)]
     for job in sorted(jobs, key=lambda job: -job.seconds):

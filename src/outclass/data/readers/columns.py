@@ -110,7 +110,10 @@ def read(text: str, path: Path, options: ReadOptions) -> Reading:
 
 def _fields(line: str) -> list[str]:
     # Other white space, such as a no-break space, can be a word or a part of one.
-    return (_TABS if "\t" in line else _SPACES).split(line)
+    # Most lines need no pattern, and a plain split is several times as quick.
+    if "\t" not in line:
+        return _SPACES.split(line) if "  " in line else line.split(" ")
+    return _TABS.split(line) if " " in line or "\t\t" in line else line.split("\t")
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
