@@ -130,11 +130,19 @@ def is_local(name: str, options: DatasetOptions, downloads: Path) -> bool:
     return corpus is None or corpus.demonstration or download.is_present(corpus, downloads)
 
 
-def load_dataset(name: str, options: DatasetOptions, downloads: Path) -> Dataset:
-    """Read the dataset, first fetching into `downloads` any public file that is missing."""
+def load_dataset(
+    name: str, options: DatasetOptions, downloads: Path, train_only: bool = False
+) -> Dataset:
+    """Read the dataset, first fetching into `downloads` any public file that is missing.
+
+    `train_only` allows a public corpus's other splits to be left empty, to save reading them.
+    """
     corpus = _corpus(name, options)
     if corpus and not corpus.demonstration:
-        splits = _read(corpus, options, download.fetch(corpus, downloads))
+        paths = download.fetch(corpus, downloads)
+        if train_only and "dev" in paths:  # or else the dev split comes out of the training file
+            paths = {"train": paths["train"]}
+        splits = _read(corpus, options, paths)
     else:
         splits = _read(corpus, options, _local_files(corpus, options))
     metric, universum = _scoring(name, corpus, options, splits)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
@@ -27,6 +27,7 @@ class Sample(NamedTuple):
 class Sampler:
     def __init__(self, dataset: DatasetInfo, options: DatasetOptions):
         self.dataset, self.options = dataset, options
+        self._local = cache(self._read)
 
     def folds(self, study: Study) -> int | None:
         """A dataset without a test split is cross-validated."""
@@ -76,7 +77,7 @@ class Sampler:
 
     def _pools(self, study: Study) -> dict[int, EntityCounts]:
         """What each partition draws from. Only folds make them differ."""
-        dataset, folds = self._local, self.folds(study)
+        dataset, folds = self._local(bool(study.hide)), self.folds(study)
         if dataset is None or dataset.task != "ner":
             return {}
         hidden = hidden_labels(dataset, study.hide or ())
@@ -102,15 +103,14 @@ class Sampler:
         return None
 
     def _train(self, hide: Collection[str]) -> Sequence[Sentence] | None:
-        if self._local is None:
+        if (dataset := self._local(bool(hide))) is None:
             return None
-        return without(self._local, hidden_labels(self._local, hide)).splits["train"]
+        return without(dataset, hidden_labels(dataset, hide)).splits["train"]
 
-    @cached_property
-    def _local(self) -> Dataset | None:
+    def _read(self, every_label: bool) -> Dataset | None:
         name, prepared = self.dataset.name, layout.dataset_file(self.dataset)
         if prepared.exists():
             return read_dataset(prepared)
         if is_local(name, self.options, layout.DOWNLOADS):
-            return load_dataset(name, self.options, layout.DOWNLOADS)
+            return load_dataset(name, self.options, layout.DOWNLOADS, train_only=not every_label)
         return None

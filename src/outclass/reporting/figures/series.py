@@ -54,6 +54,8 @@ def styles(cells: pd.DataFrame, split_by: list[str]) -> pd.Series:
 def add_legend(figure: Figure, legend: Mapping[str, Artist]) -> None:
     """Below the panels, in as few rows as fit."""
     columns = int(LEGEND_CHARACTERS * figure.get_figwidth() / (max(map(len, legend)) + 9)) or 1
+    if sum(len(name) + 9 for name in legend) <= LEGEND_CHARACTERS * figure.get_figwidth():
+        columns = len(legend)
     rows = math.ceil(len(legend) / columns)
     columns = math.ceil(len(legend) / rows)
     figure.legend(legend.values(), legend, loc="outside lower center", ncols=columns)
