@@ -21,12 +21,13 @@ def plan(file: ExperimentFile = None, cores: Cores = None, as_json: AsJson = Fal
     workers = max((cores or available_cores()) // planned.experiment.threads, 1)
     seconds = [job.seconds for job in remaining.jobs]
     trained = [planned.runs[key] for key, need in remaining.needs.items() if need == "train"]
+    stored = store.listing()
     summary = {
         "name": planned.experiment.name,
         "runs": len(planned.runs),
         "done": len(planned.runs) - len(remaining.needs),
         "train": len(trained),
-        "retrain": [run.name for run in trained if store.open(run)],
+        "retrain": [run.name for run in trained if run.key in stored and store.open(run)],
         "skipped": [skipped._asdict() for skipped in planned.skipped],
         "workers": workers,
         "estimated_seconds": round(max(sum(seconds) / workers, *seconds, 0)),

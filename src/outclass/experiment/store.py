@@ -5,7 +5,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -84,9 +84,12 @@ def _matches(path: Path, size: int, modified: int, sha256: str) -> bool:
 class Store:
     def __init__(self, root: Path = RESULTS):
         self.root = root
-        self._folders = {
-            folder.name.rpartition("-")[2]: folder for folder in (root / "runs").glob("[!.]*")
-        }
+        self._folders = self.listing()
+
+    def listing(self) -> dict[str, Path]:
+        """The folders by key. For a large grid this is far quicker than asking after each run."""
+        folders = (self.root / "runs").glob("[!.]*")
+        return {folder.name.rpartition("-")[2]: folder for folder in folders}
 
     def folder(self, run: Run) -> Path:
         """Found by key alone, so that renaming a dataset loses nothing."""
@@ -99,7 +102,16 @@ class Store:
 
     def need(self, run: Run) -> Need | None:
         """The least work that would complete the run."""
-        stored = self.open(run)
+        return self._need(run, self.open(run))
+
+    def needs(self, runs: Iterable[Run]) -> dict[str, Need]:
+        """By key, for the runs that are not complete."""
+        there = self.listing()
+        found = ((run, self.open(run) if run.key in there else None) for run in runs)
+        return {run.key: need for run, stored in found if (need := self._need(run, stored))}
+
+    @staticmethod
+    def _need(run: Run, stored: StoredRun | None) -> Need | None:
         metrics = stored.read("metrics") if stored else {}
         has_weights = stored is not None and stored.model.is_dir()
         if any(evaluation.key not in metrics for evaluation in run.evaluations):

@@ -68,9 +68,8 @@ class Remaining:
     """A plan set against the store."""
 
     def __init__(self, plan: Plan, store: Store):
-        needs = {key: store.need(run) for key, run in plan.runs.items()}
         self.plan = plan
-        self.needs: dict[str, Need] = {key: need for key, need in needs.items() if need}
+        self.needs = store.needs(plan.runs.values())
         done = (run for key, run in plan.runs.items() if key not in self.needs)
         self.estimator = Estimator(plan, store, done)
         self.jobs = [self._job(plan.runs[key], need) for key, need in self.needs.items()]
