@@ -8,7 +8,7 @@ from outclass.evaluation import measures
 from outclass.experiment.store import Store
 from outclass.workflow import execute
 from outclass.workflow.bundles import Remaining
-from outclass.workflow.progress import Tracker, status
+from outclass.workflow.progress import Status, Tracker
 
 
 def test_only_new_cells_run(project):
@@ -84,10 +84,13 @@ def test_bundles_cover_the_runs_once_and_share_the_work(project):
     assert [len(bundle.jobs) for bundle in bundles] == [4, 4]
 
     notes = {project.folder / f"{number}.progress": one for number, one in enumerate(bundles)}
-    tracker = Tracker(*next(iter(notes.items())))
+    tracker, status = Tracker(*next(iter(notes.items()))), Status(notes)
+    assert status.line(now=3000) is None
+    tracker.within_run(1e-9)
+    assert status.line(now=3600) == "0 of 8 runs, 0% of the work"
     for _ in range(4):
         tracker.run_ended()
-    assert status(notes, elapsed=600) == "4 of 8 runs, 50% of the work; about 10 min left"
+    assert status.line(now=4200) == "4 of 8 runs, 50% of the work; about 10 min left"
 
 
 def test_retraining_for_one_set_keeps_the_others_usable(project):

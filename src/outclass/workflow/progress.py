@@ -36,29 +36,40 @@ class Tracker:
             write_json(self.path, {"runs": self.finished, "seconds": seconds})
 
 
-def status(bundles: Mapping[Path, Bundle], elapsed: float) -> str | None:
-    """One line for all jobs, from their notes at these paths."""
-    notes = []
-    for path in bundles:
-        with suppress(OSError, ValueError):
-            notes.append(read_json(path))
-    done = sum(note["seconds"] for note in notes) / sum(one.seconds for one in bundles.values())
-    finished = sum(note["runs"] for note in notes)
-    total = sum(len(bundle.jobs) for bundle in bundles.values())
-    if not done or finished == total:
-        return None
-    left = duration(elapsed * (1 - done) / done)
-    return f"{finished} of {total} runs, {done:.0%} of the work; about {left} left"
+class Status:
+    """The watcher's side: one line for all jobs, from their notes at these paths."""
+
+    def __init__(self, bundles: Mapping[Path, Bundle]):
+        self.bundles = bundles
+        self.first: tuple[float, float] | None = None  # when work was first seen, and how much
+
+    def line(self, now: float) -> str | None:
+        notes = []
+        for path in self.bundles:
+            with suppress(OSError, ValueError):
+                notes.append(read_json(path))
+        bundles = self.bundles.values()
+        done = sum(note["seconds"] for note in notes) / sum(one.seconds for one in bundles)
+        finished = sum(note["runs"] for note in notes)
+        total = sum(len(bundle.jobs) for bundle in bundles)
+        if not done or finished == total:
+            return None
+        line = f"{finished} of {total} runs, {done:.0%} of the work"
+        # Downloads, imports and a cluster's queue come first, and say nothing of the pace.
+        since, before = self.first = self.first or (now, done)
+        if done <= before:
+            return line
+        return f"{line}; about {duration((now - since) * (1 - done) / (done - before))} left"
 
 
 def watch(bundles: Mapping[Path, Bundle]) -> None:
     """Print the status until the process ends, less often as time goes on."""
 
     def report() -> None:
-        start = time.monotonic()
+        start, status = time.monotonic(), Status(bundles)
         while True:
             time.sleep(min(15 + (time.monotonic() - start) / 20, 120))
-            if line := status(bundles, time.monotonic() - start):
+            if line := status.line(time.monotonic()):
                 print(line, file=sys.stderr, flush=True)
 
     threading.Thread(target=report, daemon=True).start()
