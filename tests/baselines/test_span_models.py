@@ -32,7 +32,6 @@ def test_spanner_has_4n_minus_6_candidates_and_its_output_is_flat_and_short(toy_
 
 def test_spanner_builds_a_span_from_its_published_parts(toy_encoder):
     spanner = build("spanner", toy_encoder, [SENTENCE]).baseline
-    spanner.output = torch.nn.Identity()
     encoded, row = spanner.read([SENTENCE]), spanner.places(SENTENCE).index((5, 9))
     cases = spanner.cases.weight[[0, 1, 1, 3]].sum(0)
     parts = [
@@ -42,7 +41,7 @@ def test_spanner_builds_a_span_from_its_published_parts(toy_encoder):
         spanner.word_lengths.weight[3].relu(),
         cases,
     ]
-    torch.testing.assert_close(spanner([SENTENCE]).features[row], torch.cat(parts))
+    torch.testing.assert_close(spanner([SENTENCE]).features[row], spanner.output(torch.cat(parts)))
 
 
 @pytest.mark.parametrize(

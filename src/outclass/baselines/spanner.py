@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import torch
 from torch import nn
@@ -10,7 +11,6 @@ from outclass.baselines.base import Baseline, Blueprint
 from outclass.data.labels import UNIVERSUM
 from outclass.data.records import Sentence
 from outclass.encoders.dropout import Dropout
-from outclass.encoders.linear import replace_linear
 from outclass.heads.base import Candidates
 
 _CASES = (str.isupper, str.islower, str.istitle, str.isdigit, lambda word: True)
@@ -34,7 +34,6 @@ class SpanNer(Baseline):
             Dropout(self.options.dropout),
             nn.Linear(size, blueprint.width),
         )
-        replace_linear(self.output)
 
     def places(self, sentence: Sentence) -> list[tuple[int, int]]:
         count, longest = len(sentence.words), self.options.max_span
@@ -47,13 +46,19 @@ class SpanNer(Baseline):
         first, last = encoded.starts[start], encoded.ends[end - 1] - 1
         cases = indices([_case(word) for sentence in sentences for word in sentence.words])
         seen = nn.functional.pad(nn.functional.one_hot(cases, len(_CASES)).cumsum(0), (0, 0, 1, 0))
-        parts = [
-            encoded.pieces.index_select(0, first),
-            encoded.pieces.index_select(0, last),
-            self.piece_widths((last - first).clamp(max=_WIDTH_BUCKETS - 1)),
-            self.word_lengths(end - start - 1).relu(),
-            (seen[end] - seen[start]).float() @ self.cases.weight,
+        parts = [  # each is a table, and every span's row in it
+            (encoded.first_pieces(), start),
+            (encoded.pieces.index_select(0, encoded.ends - 1), end - 1),
+            (self.piece_widths.weight, (last - first).clamp(max=_WIDTH_BUCKETS - 1)),
+            (self.word_lengths.weight.relu(), end - start - 1),
         ]
-        found = self.candidates(sentences, self.output(torch.cat(parts, 1)))
+        # The first layer is linear in the parts, and their tables are far shorter than the spans.
+        layer: Any = self.output[0]
+        sizes = [table.shape[1] for table, _ in parts]
+        *blocks, on_cases = layer.weight.split([*sizes, self.cases.embedding_dim], 1)
+        hidden = (seen[end] - seen[start]).float() @ (self.cases.weight @ on_cases.T) + layer.bias
+        for (table, rows), block in zip(parts, blocks, strict=True):
+            hidden = hidden + (table @ block.T).index_select(0, rows)
+        found = self.candidates(sentences, self.output[1:](hidden))
         weights = torch.where(found.gold == UNIVERSUM, self.options.universum_weight, 1.0)
         return replace(found, weights=weights)
