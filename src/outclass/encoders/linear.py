@@ -5,8 +5,11 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-_AVAILABLE = torch.backends.cpu.get_cpu_capability() == "AVX512" and hasattr(
-    torch.ops.mkldnn, "_linear_pointwise"
+# By the processor, never by timing: a machine must give the same scores every time.
+_QUICKER = (
+    torch.backends.cpu.get_cpu_capability() == "AVX512"
+    and hasattr(torch.ops.mkldnn, "_linear_pointwise")
+    and "Intel" not in torch.cpu.get_capabilities().get("cpu_name", "")
 )
 
 
@@ -41,5 +44,5 @@ class Linear(nn.Linear):
 def replace_linear(model: nn.Module) -> None:
     """Where it pays, reroute the linear layers of `model`. Their weights and names stay."""
     for layer in model.modules():
-        if _AVAILABLE and type(layer) is nn.Linear and layer.bias is not None:
+        if _QUICKER and type(layer) is nn.Linear and layer.bias is not None:
             layer.__class__ = Linear
