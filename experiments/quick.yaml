@@ -1,17 +1,17 @@
 # A first result on a real corpus, in about ten minutes on two cores. NCBI disease is in the public domain.
+# These runs are also the first of cpu-low-resource.yaml, which will not train them again.
 name: quick
-test_size: 500
 
 datasets:
   ncbi-disease: {}
 
 studies:
   diseases:
-    description: Does AUC training find more diseases than cross-entropy or a CRF, given a few sentences?
+    description: Does AUC training find more diseases than cross-entropy or a CRF, given 20 sentences?
     datasets: [ncbi-disease]
     baselines: [tagger]
     heads: [softmax, crf, ova-auc]
     compare: [[ova-auc, crf]]
-    sizes: [20, 50]
-    partitions: 4
+    sizes: [20]
+    partitions: 5
     claims: ova-auc

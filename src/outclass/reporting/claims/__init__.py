@@ -1,4 +1,4 @@
-"""The papers' claims, set against a report's runs. docs/results.md explains the verdicts."""
+"""The papers' claims, set against a report's runs. docs/statistics.md explains the verdicts."""
 
 from collections.abc import Iterator
 from typing import Any, get_args
