@@ -3,6 +3,7 @@
 import gc
 import io
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -28,7 +29,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-_COMMANDS = {  # each with the example that its help ends on
+_COMMANDS: dict[Callable[..., None], str] = {  # each with the example that its help ends on
     init: "init notes.conll",
     inspect: "inspect train.conll dev.conll test.conll",
     plan: "plan experiments/quick.yaml",
