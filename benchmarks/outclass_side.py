@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from timeit import repeat
+from timeit import repeat, timeit
 from typing import Any
 
 import numpy as np
@@ -97,7 +97,7 @@ def forward_operations(encoder: str, sentences: Sequence[Sentence]) -> int:
 
 @torch.no_grad()
 def matrix_rate() -> float:
-    """Operations a second in a large float32 product, by the quicker of torch's two libraries."""
+    """Operations a second in a large float32 product, by MKL or outclass's choice."""
     size, calls = 1024, 5
     layer, rows = nn.Linear(size, size), torch.randn(size, size)
     replace_linear(layer)
@@ -121,9 +121,22 @@ def profile_steps(
             profiler.stop()
 
     _fit(encoder, dataset, sample, training, progress=step_ended)
+    return _shares(profiler, ends[-1] - ends[0])
+
+
+def profile_prediction(
+    encoder: str, dataset: Dataset, sentences: Sequence[Sentence], training: dict[str, Any]
+) -> dict[str, float]:
+    model = _fit(encoder, dataset, dataset.splits["train"][:1], training).model
+    with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CPU]) as profiler:
+        seconds = timeit(partial(model.score, sentences), number=1)
+    return _shares(profiler, seconds)
+
+
+def _shares(profiler: Any, seconds: float) -> dict[str, float]:
     shares: Any = Counter()
     for event in profiler.key_averages():
         kind = next(kind for kind, pattern in KINDS.items() if re.search(pattern, event.key))
-        shares[kind] += event.self_cpu_time_total / 1e6 / (ends[-1] - ends[0])
+        shares[kind] += event.self_cpu_time_total / 1e6 / seconds
     shares["Python, outside any operator"] = 1 - shares.total()
     return dict(shares.most_common())

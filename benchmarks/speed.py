@@ -132,7 +132,9 @@ class Speed:
             for batch_size, size in SENTENCES.items()
         ]
         names = [f"batch{batch_size}" for batch_size in SENTENCES]
-        return dict(zip(names, self.outclass.map("profile_steps", tasks), strict=True))
+        steps = dict(zip(names, self.outclass.map("profile_steps", tasks), strict=True))
+        task = self.outclass.training_task(self.bench.dataset.splits["test"][::6], 16)
+        return steps | {"predict": self.outclass.map("profile_prediction", [task])[0]}
 
 
 def _median_ratio(above: Sequence[float], below: Sequence[float]) -> float:
@@ -147,7 +149,7 @@ def read_options() -> argparse.Namespace:
     add("--only", default=",".join(KEYS), metavar="KEY,...", help="by default %(default)s")
     add("--repeats", type=int, default=3, metavar="N", help="the grid runs once in any case")
     add("--scale", type=float, default=1.0, help="multiplies the amount of work")
-    add("--profile", action="store_true", help="add a training step's time by kind of operator")
+    add("--profile", action="store_true", help="add where the time goes, by kind of operator")
     options = parser.parse_args()
     options.only = options.only.split(",")
     if unknown := set(options.only) - {*KEYS, "profile"}:
