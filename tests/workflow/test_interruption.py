@@ -28,7 +28,13 @@ def test_after_ctrl_c_and_a_kill_the_same_command_finishes_and_repeats_nothing(p
     command = [sys.executable, "-m", "outclass", "run", project.file, "--cores", "1"]
     finished = {}
     for stop in (signal.SIGINT, signal.SIGKILL):
-        process = subprocess.Popen(command, start_new_session=True, stderr=subprocess.DEVNULL)
+        process = subprocess.Popen(
+            command,
+            start_new_session=True,
+            stderr=subprocess.DEVNULL,
+            # A shell's background jobs, and so their children, ignore Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
         while len(scores_in(project)) <= len(finished):
             assert process.poll() is None
             time.sleep(0.05)
