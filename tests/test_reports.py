@@ -1,0 +1,71 @@
+"""The committed reports, and the experiments behind them."""
+
+import json
+import shutil
+
+import pandas as pd
+import pytest
+from projects import ROOT
+from scipy import stats
+
+from outclass.reporting.claims import claims_table
+from outclass.reporting.stored import read_report
+from outclass.reporting.wording import interval, points
+
+COMMITTED = ["cpu-low-resource"]
+RESULTS = (ROOT / "docs/results.md").read_text()
+
+
+def tables(name):
+    return read_report(ROOT / "reports" / name).tables
+
+
+@pytest.mark.parametrize("name", COMMITTED)
+def test_a_report_is_redrawn_from_its_tables_alone(project, name):
+    original, copy = ROOT / "reports" / name, project.folder / "reports" / name
+    derived = shutil.ignore_patterns("*.md", "*.tex")
+    shutil.copytree(original / "tables", copy / "tables", ignore=derived)
+    result = project.command("report", copy, PYTHONPROFILEIMPORTTIME="1", OUTCLASS_DATA="")
+    assert result.returncode == 0, result.stderr[-2000:]
+    assert not {"torch", "transformers"} & set(result.stderr.split())
+    assert not (project.folder / "results").exists()
+    for pattern in ("figures/*.p*", "index.html"):
+        assert {path.name for path in copy.glob(pattern)} == {
+            path.name for path in original.glob(pattern)
+        }
+    for table in (original / "tables").glob("*.md"):
+        assert (copy / "tables" / table.name).read_text() == table.read_text()
+
+
+@pytest.mark.parametrize("name", COMMITTED)
+def test_its_verdicts_follow_from_its_runs_and_the_manual_repeats_them(name):
+    report = read_report(ROOT / "reports" / name)
+    stored, columns = report.tables["claims"], ["id", "recipe", "ours", "ci_low", "verdict"]
+    pd.testing.assert_frame_equal(claims_table(report)[columns], stored[columns], atol=1e-5)
+    for row in stored.query("verdict != 'not run'").itertuples():
+        assert row.pairs >= 5
+        ours = f"{points(row.ours, signed=True)} ({interval(row, signed=True)})"
+        assert f"| {ours} | {row.pairs} | {row.verdict} |" in RESULTS, row.id
+
+
+@pytest.mark.parametrize("name", COMMITTED)
+def test_it_quotes_no_corpus_and_every_run_finished(name):
+    assert tables(name)["disagreements"].empty
+    assert set(tables(name)["runs"].status) == {"ok"}
+
+
+def test_a_verdict_on_one_cell_is_the_paired_t_test():
+    found = tables("cpu-low-resource")
+    runs = found["runs"].query("study == 'published-recipe' and metric == 'f1'")
+    f1 = runs.pivot(index="partition", columns="head", values="value")
+    claim = found["claims"].set_index(["id", "recipe"]).loc["auc-beats-softmax", "published"]
+    expected = stats.ttest_rel(f1["ova-auc"], f1["softmax"]).confidence_interval()
+    assert (claim.ci_low, claim.ci_high) == pytest.approx(tuple(expected), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("name", "minutes"), [("cpu-low-resource", 180), ("cpu-universum", 180), ("quick", 10)]
+)
+def test_the_plan_for_two_cores_keeps_to_its_time(project, name, minutes):
+    result = project.command("plan", f"experiments/{name}.yaml", "--cores", 2, "--json")
+    assert minutes / 3 < json.loads(result.stdout)["estimated_seconds"] / 60 < minutes
