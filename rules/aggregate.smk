@@ -6,10 +6,10 @@ rule tables:
         [WORK.manifest(name) for name in WORK.bundle_names],
         WORK.described,
     output:
-        runs=TABLES / "runs.csv",
-        summary=TABLES / "summary.csv",
-        comparisons=TABLES / "comparisons.csv",
-        claims=TABLES / "claims.csv",
+        runs=report(TABLES / "runs.csv", category="Tables"),
+        summary=report(TABLES / "summary.csv", category="Tables"),
+        comparisons=report(TABLES / "comparisons.csv", category="Tables"),
+        claims=report(TABLES / "claims.csv", category="Tables"),
         flag=touch(WORK.flag("tabled")),
     log:
         LOGS / "tables.log",

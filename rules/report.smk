@@ -4,8 +4,8 @@ rule page:
         rules.tables.output.summary,
         rules.tables.output.comparisons,
     output:
-        WORK.report / "index.html",
-        directory(WORK.report / "figures"),
+        report(WORK.report / "index.html", category="Page"),
+        report(directory(WORK.report / "figures"), patterns=["{figure}.png"], category="Figures"),
     log:
         LOGS / "page.log",
     localrule: True

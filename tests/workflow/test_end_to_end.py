@@ -4,6 +4,8 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from projects import LEARNS, ROOT
@@ -46,6 +48,10 @@ def test_run_writes_a_report_whose_numbers_agree_and_then_rests(project):
         [*snakemake, "--configfile", project.file], capture_output=True, text=True
     )
     assert "Nothing to be done" in again.stderr
+    subprocess.run([*snakemake, "--configfile", project.file, "--report", "own.zip"], check=True)
+    packed = {Path(name).name for name in ZipFile(project.folder / "own.zip").namelist()}
+    figures = {path.name for path in (project.report / "figures").glob("*.png")}
+    assert {"index.html", "summary.csv", *figures} <= packed
 
     table = (project.report / "tables/runs.csv").read_bytes()
     scores = project.stored("*/scores/test.npz")
