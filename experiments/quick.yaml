@@ -1,4 +1,4 @@
-# A first result on a real corpus, in about ten minutes on two cores. NCBI disease is in the public domain.
+# A first result on a real corpus, within ten minutes on two cores. NCBI disease is in the public domain.
 # These runs are also the first of cpu-low-resource.yaml, which will not train them again.
 name: quick
 

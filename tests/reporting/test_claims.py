@@ -118,6 +118,38 @@ def test_the_universum_must_be_looser_than_the_loosest_target(tmp_path):
     assert found.loc["misc-next-least-compact", "verdict"] == "supported"
 
 
+def test_a_perturbed_set_of_a_few_sentences_does_not_sway_the_verdict(tmp_path):
+    cells, sets = [conll("softmax"), conll("coolu", 0)], []
+    for name, sentences, gain in (("OOV", 700, 0.03), ("SwapEnt", 7, -0.5)):
+        made = {"test_set": name, "engine": "TextFlint 0.1.0"}
+        cells += [[run | made for run in one] for one in (conll("softmax"), conll("coolu", gain))]
+        sets += [cells[-1][0] | {"sentences": sentences, "total": 1000, "broken": 0}]
+    stored(tmp_path, *cells, paper="coolu")
+    row = claims(add_table(tmp_path, "test-sets", sets)).loc["coolu-resists-perturbation"]
+    assert (row.ours, row.cells) == (pytest.approx(0.03), 1)
+    assert "SwapEnt of conll2003 left out, as it has 7 sentences" in row.setting
+
+
+def test_a_failed_run_is_declared_whatever_the_measure(tmp_path):
+    span = {"dataset": "conll2003", "baseline": "spanner"}
+    cells = [cell("softmax", BASE, **span), cell("coolu", [*BASE[:4], None], **span)]
+    finished = [run for rows in cells for run in rows if run["status"] == "ok"]
+    perturbed = [run | {"test_set": "OOV", "engine": "TextFlint 0.1.0"} for run in finished]
+    stored(tmp_path, *cells, perturbed, paper="coolu")
+    labels = [run | {"label": "PER", "precision": run["value"], "support": 9} for run in finished]
+    found = claims(add_table(tmp_path, "per-label", labels))
+    for claim in ("coolu-beats-softmax", "coolu-raises-precision", "coolu-resists-perturbation"):
+        assert found.loc[claim, "pairs"] == 4
+        assert "1 unfinished pair left out" in found.loc[claim, "setting"]
+
+
+def test_the_setting_says_when_one_side_had_more_labels(tmp_path):
+    cells = [conll("coolu"), conll("oecc", 0.02, dev_sentences=3250), conll("softmax", 0.02)]
+    setting = judged(tmp_path, *cells, paper="coolu")["setting"]
+    assert "dev sentences: 0 for the candidate and 3,250 for its" in setting["coolu-beats-oecc"]
+    assert "dev sentences" not in setting["coolu-beats-softmax"]
+
+
 @pytest.mark.parametrize("name", PAPERS)
 def test_each_papers_own_figures_point_the_way_it_claims(name):
     figures = published(read_figures(name))

@@ -28,10 +28,7 @@ def design_warnings(pairs: int, comparisons: int, test: str, folds: int = 0) -> 
     if comparisons < 1:
         return []
     if pairs < 2:
-        return [
-            "One independent run gives no interval and no p-value. "
-            "Use more partitions, or more seeds at size 'all'."
-        ]
+        return ["One independent run gives no interval and no p-value. Use more partitions."]
     level = ALPHA / comparisons
     design = f"With {pairs} {'folds in all' if folds else 'pairs'}"
     if comparisons > 1:

@@ -56,7 +56,7 @@ def _pairs(claim: Claim, observations: pd.DataFrame, where: Selector) -> pd.Data
 
     rivals = side(claim.reference, "max" if claim.rival == "highest" else "mean")
     pairs = side(claim.candidate, "mean").merge(
-        rivals[[*shared, "value", "run_key"]], on=shared, suffixes=("", "_rival")
+        rivals[[*shared, "value", "run_key", "dev_sentences"]], on=shared, suffixes=("", "_rival")
     )
     # Studies share runs, and a pair counts once.
     pairs = pairs.drop_duplicates([*cell, *_REPEAT, "run_key", "run_key_rival"])

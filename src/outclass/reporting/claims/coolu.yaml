@@ -30,6 +30,7 @@ claims:
     statement: Closed boundaries raise the target classes' mean precision
     source: Table 3
     measure: precision
+    where: {baseline: spanner}
     candidate: {head: coolu}
     reference: {head: softmax}
     scope: &spanner {dataset: [conll2003], baseline: [spanner]}

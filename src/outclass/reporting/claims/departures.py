@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from outclass.reporting import wording
+from outclass.reporting.claims.observations import small_sets
 from outclass.reporting.claims.papers import Claim, Paper
 from outclass.reporting.stored import Report
 
@@ -31,6 +32,13 @@ def departures(
         yield f"{wording.between(repeats, 'run')} a cell, not {paper.runs}"
     if lost := int(pairs["difference"].isna().sum()):
         yield f"{wording.counted(lost, 'unfinished pair')} left out"
+    if claim.measure == "perturbed":
+        for small in small_sets(report).merge(pairs[["study"]].drop_duplicates()).itertuples():
+            sentences = wording.counted(small.sentences, "sentence")
+            yield f"{small.test_set} of {small.dataset} left out, as it has {sentences}"
+    own, rival = pairs["dev_sentences"].max(), pairs["dev_sentences_rival"].max()
+    if own != rival:
+        yield f"dev sentences: {own:,} for the candidate and {rival:,} for its rival"
     yield from dict.fromkeys(_methods(pairs, report))
 
 

@@ -16,10 +16,13 @@ AXES = [
 ]
 _RUN = ["study", "dataset", "baseline", "head", "size", "recipe", "encoder", "variant"]
 _RUN += ["entity_share", "partition", "seed", "run_key"]
+_TEST_SET = ["study", "dataset", "test_set"]
+# Cells weigh the same and intervals ignore the test sentences, so a handful would sway a verdict.
+_FEWEST_PERTURBED = 100
 
 
 def observed(report: Report) -> pd.DataFrame:
-    """A row for each run and measure. A run that did not finish has a score of NaN."""
+    """A row for each run and measure. A run that did not finish has values of NaN."""
     tables, datasets = report.tables, report.about.datasets
     universum = {name: about.universum for name, about in datasets.items()}
 
@@ -30,9 +33,10 @@ def observed(report: Report) -> pd.DataFrame:
     runs = runs[runs["metric"] == runs["dataset"].map({n: d.metric for n, d in datasets.items()})]
     scores = runs[runs["test_set"].isin(CLEAN)]
     spread = tables["compactness"]
+    small = runs.set_index(_TEST_SET).index.isin(small_sets(report).set_index(_TEST_SET).index)
     by_measure = {
         "score": scores,
-        "perturbed": runs[runs["engine"] != ""],
+        "perturbed": runs[(runs["engine"] != "") & ~small],
         "precision": _mean(targets(tables["per-label"]).query("support > 0"), "precision"),
         "auc": _mean(tables["auc"], "auc"),
         "confusion": _mean(tables["confusion-areas"].query("group == 'all'"), "p_confusion"),
@@ -42,13 +46,20 @@ def observed(report: Report) -> pd.DataFrame:
             label=targets(spread)["label"].reindex(spread.index, fill_value="Universum"),
         ),
     }
-    columns = [*_RUN, "test_set", "label", "value"]
+    failed = scores.loc[scores["value"].isna(), _RUN]
     table = pd.concat(
-        rows.reindex(columns=columns, fill_value="").assign(measure=measure)
+        _with_failures(rows, failed).assign(measure=measure)
         for measure, rows in by_measure.items()
         if not rows.empty or measure == "score"
     )
-    return _with_axes(table.merge(scores[[*_RUN, "train_sentences", "folds"]], on=_RUN))
+    sample = ["train_sentences", "dev_sentences", "folds"]
+    return _with_axes(table.merge(scores[[*_RUN, *sample]], on=_RUN))
+
+
+def small_sets(report: Report) -> pd.DataFrame:
+    """The perturbed test sets with too few sentences to count towards a claim."""
+    sets = report.tables["test-sets"]
+    return sets[sets["sentences"] < _FEWEST_PERTURBED]
 
 
 def published(figures: pd.DataFrame) -> pd.DataFrame:
@@ -56,7 +67,8 @@ def published(figures: pd.DataFrame) -> pd.DataFrame:
     cell = ["dataset", "baseline", "head", "size", "variant", "encoder", "test_set", "measure"]
     means = figures.groupby(cell, as_index=False)["value"].mean()  # over labels
     unset = dict.fromkeys(("study", "recipe", "label", "entity_share", "run_key"), "")
-    return _with_axes(means.assign(**unset, partition=0, seed=0, folds=0, train_sentences=10**9))
+    zero = dict.fromkeys(("partition", "seed", "folds", "dev_sentences"), 0)
+    return _with_axes(means.assign(**unset, **zero, train_sentences=10**9))
 
 
 def select(table: pd.DataFrame, selector: Selector) -> pd.DataFrame:
@@ -73,6 +85,14 @@ def select(table: pd.DataFrame, selector: Selector) -> pd.DataFrame:
 
 def _mean(table: pd.DataFrame, column: str) -> pd.DataFrame:
     return table.groupby([*_RUN, "test_set"], as_index=False).agg(value=(column, "mean"))
+
+
+def _with_failures(rows: pd.DataFrame, failed: pd.DataFrame) -> pd.DataFrame:
+    """Give each failed run an empty row wherever the other runs of its study have one."""
+    named = [*_RUN, "test_set", "label"]
+    rows = rows.reindex(columns=[*named, "value"], fill_value="")
+    empty = failed.merge(rows[[*_TEST_SET, "label"]].drop_duplicates())
+    return rows.merge(empty, "outer", on=named)
 
 
 def _with_axes(table: pd.DataFrame) -> pd.DataFrame:
