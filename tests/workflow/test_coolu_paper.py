@@ -46,7 +46,10 @@ def test_its_studies_run_to_a_report_at_toy_size(project):
     assert set(project.table("unseen")["head"]) == {"softmax", "oecc", "adb", "coolu"}
     assert project.table("unseen").unseen.min() > 0
     claims = project.table("claims").query("recipe == 'published'").set_index("id")
-    assert list(claims.query("verdict == 'not run'").index) == ["misc-next-least-compact"]
+    assert list(claims.query("verdict == 'not run'").index) == [
+        "coolu-resists-perturbation",  # toy test sets are too small to count
+        "misc-next-least-compact",
+    ]
     assert "stand in for GloVe" in claims.setting["coolu-beats-softmax"]
     assert project.table("published").empty  # these are not the corpora that they are named after
     assert "stand in for GloVe" in (project.report / "index.html").read_text()
