@@ -21,6 +21,7 @@ from outclass.encoders.pieces import Text
 from outclass.methods.setup import resolve
 from outclass.training.device import tune_process
 from outclass.training.fit import Fitted, fit
+from outclass.training.model import Model
 
 # The first pattern that matches an operator's name gives its kind.
 KINDS = {
@@ -48,6 +49,11 @@ def _fit(
     return fit(setup, Path(encoder), dataset, sample, 0, progress)
 
 
+def _predictor(encoder: str, dataset: Dataset, training: dict[str, Any]) -> Model:
+    """One sentence is enough training: the speed of prediction does not depend on the weights."""
+    return _fit(encoder, dataset, dataset.splits["train"][:1], training).model
+
+
 def use_threads(count: int) -> None:
     tune_process(count)
 
@@ -63,7 +69,7 @@ def time_training(
 def time_prediction(
     encoder: str, dataset: Dataset, sentences: Sequence[Sentence], training: dict[str, Any]
 ) -> float:
-    model = _fit(encoder, dataset, dataset.splits["train"][:1], training).model
+    model = _predictor(encoder, dataset, training)
     start = time.perf_counter()
     model.score(sentences)
     return time.perf_counter() - start
@@ -127,7 +133,7 @@ def profile_steps(
 def profile_prediction(
     encoder: str, dataset: Dataset, sentences: Sequence[Sentence], training: dict[str, Any]
 ) -> dict[str, float]:
-    model = _fit(encoder, dataset, dataset.splits["train"][:1], training).model
+    model = _predictor(encoder, dataset, training)
     with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CPU]) as profiler:
         seconds = timeit(partial(model.score, sentences), number=1)
     return _shares(profiler, seconds)
