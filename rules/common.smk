@@ -6,7 +6,8 @@ from contextlib import contextmanager, suppress
 from importlib import metadata
 from pathlib import Path
 
-from snakemake.settings.types import DeploymentMethod
+from snakemake.logging import logger
+from snakemake.settings.types import DeploymentMethod, Quietness
 
 import outclass
 from outclass.errors import InputError
@@ -61,6 +62,18 @@ OUTCLASS = f"{shlex.quote(sys.executable)} -m outclass"
 USES_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 TRAINER = in_conda() if USES_CONDA else OUTCLASS
 LOGS = layout.LOGS / WORK.plan.experiment.name
+
+# `--quiet progress` leaves these lines, and two of them come with every job.
+CHATTER = (
+    "Building DAG",
+    "Using shell",
+    "Conda environments: ignored",
+    "Select jobs",
+    "Execute ",
+    "Touching output",
+)
+if Quietness.PROGRESS in (workflow.output_settings.quiet or ()):
+    logger.addFilter(lambda record: not record.getMessage().startswith(CHATTER))
 
 
 wildcard_constraints:

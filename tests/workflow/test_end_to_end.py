@@ -26,6 +26,7 @@ def test_run_writes_a_report_whose_numbers_agree_and_then_rests(project):
     )
     first = project.command("run", project.file, "--cores", 1, PYTHONHASHSEED="1")
     assert first.returncode == 0, first.stderr
+    assert "Select jobs" not in first.stderr
     assert (project.report / "index.html").is_file()
     assert {path.suffix for path in (project.report / "figures").glob("[!.]*")} == {".png", ".pdf"}
 
