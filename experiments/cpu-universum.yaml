@@ -2,6 +2,7 @@
 name: cpu-universum
 quotes: false
 test_size: 1000
+training: {precision: bfloat16}  # quicker where the processor has it; elsewhere float32
 
 datasets:
   conll2003: {accept_terms: true}  # running this file accepts the terms that `outclass list` shows
