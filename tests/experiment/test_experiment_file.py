@@ -1,10 +1,11 @@
 import shutil
+from itertools import permutations
 
 import pytest
 
 from outclass.data.sampling import fixed_sample, partition
 from outclass.errors import InputError
-from outclass.experiment.design import contrasts, statistical_warnings
+from outclass.experiment.design import contrasts, notes, statistical_warnings
 
 GOOD = """\
 name: trial
@@ -128,3 +129,20 @@ def test_scoring_on_the_dev_sentences_that_chose_is_warned_of(project):
         project.write(heads=["softmax", "oecc"], evaluate_on="dev").plan()
     )
     assert [warning[:16] for warning in warnings if "flatters" in warning] == ["Study main: oecc"]
+
+
+@pytest.mark.parametrize(
+    ("baseline", "parses", "declared"),
+    [("a-gcn", "[]", True), ("a-gcn", "own.conllu", False), ("entity-marker", "[]", False)],
+)
+def test_the_parser_is_declared_where_it_stands_in(project, baseline, parses, declared):
+    (project.file.parent / "own.txt").write_text(
+        '1\t"<e1>Ada</e1> <e2>Bo</e2>"\nKnows(e1,e2)\n\n2\t"<e1>Bo</e1> <e2>Ada</e2>"\nOther\n'
+    )
+    row = "{}\t{}\t_\t_\t_\t_\t{}\tdep\t_\t_\n".format
+    trees = [row(1, first, 0) + row(2, second, 1) for first, second in permutations(["Ada", "Bo"])]
+    (project.file.parent / "own.conllu").write_text("\n".join(trees))
+    dataset = f"own: {{train: own.txt, test: own.txt, parses: {parses}}}"
+    text = GOOD.replace("sample-ner:", dataset).replace("sample-ner", "own")
+    found = notes(plan_of(project, text.replace("tagger", baseline).replace("[10]", "[all]")))
+    assert found == ["In a-gcn, spaCy's parses stand in where the data has none."] * declared

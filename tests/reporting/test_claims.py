@@ -98,7 +98,7 @@ def test_the_setting_says_how_the_runs_differ_from_the_papers(tmp_path):
         "4 runs a cell, not 10",
         "1 unfinished pair left out",
         "the tuned recipe, not the paper's settings",
-        "own settings for epochs",
+        "settings changed from the recipe: epochs",
         "a sample of 1,000 test sentences",
     ]
 

@@ -83,7 +83,11 @@ def _sampling_notes(plan: Plan) -> list[str]:
 def notes(plan: Plan) -> list[str]:
     absent = [f"{name} is left out: {reason}." for name, reason in plan.absent.items()]
     studies = plan.experiment.studies.values()
-    standing_in = {f"In {name}, {what}." for s in studies for name, what in substitutes(s).items()}
+    standing_in = {
+        f"In {baseline}, {what}."
+        for study in plan.experiment.studies
+        for baseline, what in substitutes(plan, study).items()
+    }
     fixed = [
         f"{tool.name} is one file of predictions, so comparisons omit its training noise."
         for study in studies
@@ -98,14 +102,17 @@ def notes(plan: Plan) -> list[str]:
     return [*absent, *fixed, *whole, *sorted(standing_in), *_sampling_notes(plan)]
 
 
-def substitutes(study: Study) -> dict[str, str]:
+def substitutes(plan: Plan, study: str) -> dict[str, str]:
     """For each baseline that lacks a part of its original, what stands in for that part."""
-    return {
-        baseline.name: substitute
-        for baseline in study.baselines
-        for option, substitute in baseline_spec(baseline.name).substitutes.items()
-        if not baseline.options.get(option)
-    }
+    parsed = {e.axes.baseline for e in plan.entries if e.axes.study == study and e.run.spec.parser}
+    found: dict[str, dict[str, None]] = defaultdict(dict)
+    for baseline in plan.experiment.studies[study].baselines:
+        for option, substitute in baseline_spec(baseline.name).substitutes.items():
+            if not baseline.options.get(option):
+                found[baseline.name][substitute] = None
+        if baseline.name in parsed:
+            found[baseline.name]["spaCy's parses stand in where the data has none"] = None
+    return {name: " and ".join(parts) for name, parts in found.items()}
 
 
 def overrides(experiment: Experiment, study: Study) -> list[str]:

@@ -139,7 +139,7 @@ def _about(plan: Plan, provenance: dict[str, set[str]]) -> About:
             name: AboutStudy(
                 reference=study.reference_head,
                 description=study.description,
-                substitutes=design.substitutes(study),
+                substitutes=design.substitutes(plan, name),
                 hidden=study.hide or [],
                 claims=[*(study.claims or ())],
                 overrides=design.overrides(experiment, study),

@@ -62,7 +62,7 @@ def _methods(pairs: pd.DataFrame, report: Report) -> Iterator[str]:
         if row.recipe != "published":
             yield f"the {row.recipe} recipe, not the paper's settings"
         if study.overrides:
-            yield f"own settings for {wording.listed(study.overrides)}"
+            yield f"settings changed from the recipe: {wording.listed(study.overrides)}"
         if row.test_set == "dev":
             yield "scored on dev data"
         if sample := study.test_samples.get(row.dataset):
