@@ -12,7 +12,7 @@ from outclass.reporting.claims import claims_table
 from outclass.reporting.stored import read_report
 from outclass.reporting.wording import interval, points
 
-COMMITTED = ["cpu-low-resource"]
+COMMITTED = ["cpu-low-resource", "cpu-universum"]
 RESULTS = (ROOT / "docs/results.md").read_text()
 
 
