@@ -131,6 +131,15 @@ def test_findings_name_the_largest_drop(folder):
     ]
 
 
+def test_a_drop_on_a_handful_of_sentences_is_not_the_headline(tmp_path):
+    few = make_table("test-sets", [made("OOV", "builtin", 5), made("AppendIrr", "builtin", 197)])
+    stored(tmp_path, few)
+    (part,) = read_report(tmp_path).studies()[0].parts()
+    headline, remark = findings(part)[1:3]
+    assert "OOV" not in headline
+    assert remark == "OOV changed only 5 sentences, too few to rank its drop."
+
+
 def test_the_figure_joins_clean_to_perturbed(folder):
     (plot,) = robustness_plots(read_report(folder).studies()[0])
     first = plot.figure.axes[0]

@@ -6,6 +6,7 @@ from itertools import combinations
 
 from outclass.evaluation.cells import EXTERNAL, Cell
 from outclass.evaluation.contrasts import Contrast, pair_cells
+from outclass.evaluation.metrics import main_metric
 from outclass.evaluation.power import design_warnings
 from outclass.experiment.plan import Plan
 from outclass.experiment.runs import Run
@@ -36,13 +37,16 @@ def contrasts(plan: Plan) -> list[Contrast]:
 
 def statistical_warnings(plan: Plan) -> list[str]:
     points = dict.fromkeys(entry.axes for entry in plan.entries)
-    cells = [Cell(**axes._asdict(), test_set="", metric="") for axes in points]
-    families = Counter(candidate.study for candidate, _ in pair_cells(cells, contrasts(plan)))
+    metrics = {name: main_metric(info.metric) for name, info in plan.datasets.items()}
+    cells = [Cell(**axes._asdict(), test_set="", metric=metrics[axes.dataset]) for axes in points]
+    candidates = [candidate for candidate, _ in pair_cells(cells, contrasts(plan))]
     crossed, warnings = _cross_validated(plan), []
     for name, study in plan.experiment.studies.items():
         folds = study.folds if name in crossed else 0
         pairs = folds * study.repeats or (study.partitions if study.partitions > 1 else study.seeds)
-        found = design_warnings(pairs, families[name], plan.experiment.test, folds)
+        families = Counter(cell.metric for cell in candidates if cell.study == name)
+        largest = max(families.values(), default=0)
+        found = design_warnings(pairs, largest, plan.experiment.test, folds)
         warnings += [f"Study {name}: {warning}" for warning in found]
     flattered = {
         (entry.axes.study, entry.axes.head)

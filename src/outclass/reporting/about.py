@@ -48,7 +48,7 @@ class About(_Record):
     studies: dict[str, AboutStudy]
     datasets: dict[str, AboutDataset]
     notes: list[str] = []
-    """Sentences that a reader must see first: substitutes, test samples, warnings."""
+    """What a reader must know before any study's findings: substitutes, test samples, warnings."""
     test: str = "t"
     provenance: dict[str, str] = {}
 

@@ -12,6 +12,8 @@ from outclass.reporting.standings import outcome, outlooks, standings
 from outclass.reporting.stored import Part, at_largest_size
 from outclass.reporting.wording import Row, counted, points, training_sentences
 
+_FEWEST_RANKED = 20  # in fewer changed sentences, one error would pass for a large drop
+
 
 def findings(part: Part) -> list[str]:
     """Who scored highest at each size, whether that stands up, and what went wrong."""
@@ -35,9 +37,12 @@ def _tally(comparisons: pd.DataFrame, scope: str = "in all") -> str:
 
 def _robustness(part: Part) -> Iterator[str]:
     cells = at_largest_size(part.robustness().query("n > 0"))
-    if not cells.empty:
-        worst = next(cells.nlargest(1, "drop").itertuples())
-        yield _drop(part, worst)
+    enough = cells["sentences"] >= _FEWEST_RANKED
+    if enough.any():
+        yield _drop(part, next(cells[enough].nlargest(1, "drop").itertuples()))
+    for small in cells[~enough].drop_duplicates("test_set").itertuples():
+        changed = counted(small.sentences, "sentence")
+        yield f"{small.test_set} changed only {changed}, too few to rank its drop."
     if not (compared := cells[cells["reference"] != ""]).empty:
         yield _tally(compared, "of perturbed scores at that size")
     if idle := ", ".join(part.perturbed_sets().query("sentences == 0")["test_set"]):
