@@ -87,7 +87,7 @@ def test_rejection_has_its_interval_over_partitions(tmp_path):
     assert lines(*shown(unseen_grids, tmp_path)) == [
         "coolu | 20 | 6 | 100 | 50.0 | 25.2 to 74.8 | 200 | 5.0 | 5.0 to 5.0"
     ]
-    assert findings(*shown(lambda study: study.parts(), tmp_path))[-1] == (
+    assert findings(*shown(lambda study: study.parts(), tmp_path)).shown[-1] == (
         "Of the unseen examples (LOC), with 20 training sentences: coolu rejected 50.0% "
         "(95% interval 25.2 to 74.8) and, wrongly, 5.0% of known targets."
     )

@@ -47,7 +47,7 @@ def test_baselines_keep_to_their_own_encoder_where_they_can():
 def test_a_tool_joins_the_ranking_and_the_table(tmp_path):
     study = study_of(tmp_path, cell("softmax", SOFTMAX), tool())
     assert texts(study)[1] == ["spacy (external)", "60.0", "–", "softmax", "+10.0", "0.013"]
-    told = findings(next(study.parts()))[0]
+    told = findings(next(study.parts())).shown[0]
     assert "spacy (external) scored highest: F1 60.0 (1 run). It leads softmax by 10.0" in told
 
 
@@ -57,7 +57,7 @@ def test_a_tool_of_another_size_leaves_a_study_of_one_size_as_it_is(tmp_path):
     assert texts(study) == [["softmax", "50.0", "45.0 to 55.0"], [name, "60.0", "–"]]
     (plot,) = [*dot_plots(study), *learning_curves(study)]
     assert [label.get_text() for label in plot.figure.axes[0].get_yticklabels()][1] == name
-    _, alone = findings(next(study.parts()))
+    _, alone = findings(next(study.parts())).shown
     assert "spacy (external) scored F1 60.0 (1 run). No head was trained on" in alone
 
 
@@ -68,4 +68,4 @@ def test_a_tool_is_a_level_among_the_curves(tmp_path, size):
     assert [60, 60] in [list(line.get_ydata()) for line in plot.figure.axes[0].lines]
     legend = [text.get_text() for text in plot.figure.legends[0].get_texts()]
     assert legend == ["softmax", "spacy (external)"]
-    assert "from 20 to 50 training sentences, softmax" in findings(next(study.parts()))[-1]
+    assert "from 20 to 50 training sentences, softmax" in findings(next(study.parts())).shown[-1]

@@ -3,6 +3,7 @@ from reporting.made_up import cell, grid, runs, store
 
 from outclass.reporting.aggregate import Contrast
 from outclass.reporting.findings import findings
+from outclass.reporting.page import draw_report
 from outclass.reporting.stored import read_report
 
 SOFTMAX = cell("softmax", [0.50, 0.52, 0.48])
@@ -12,7 +13,7 @@ SOFTMAX = cell("softmax", [0.50, 0.52, 0.48])
 def told(tmp_path):
     def tell(*cells, **options):
         (study,) = read_report(store(tmp_path, runs(*cells), **options)).studies()
-        return " ".join(findings(next(study.parts())))
+        return " ".join(findings(next(study.parts())).shown)
 
     return tell
 
@@ -108,3 +109,15 @@ def test_more_data_is_judged_by_the_best_heads_last_step(told, larger, folds, ve
     assert "from 20 to 100 training sentences" in text
     assert verdict in text
     assert gain in text
+
+
+def test_a_large_grid_folds_its_rankings_away_but_not_its_failures(tmp_path):
+    shares = [str(share / 100) for share in range(1, 8)]
+    lost = cell("adb", [None], entity_share=shares[0])
+    table = runs(*grid(["softmax", "crf"], entity_share=shares), lost)
+    (part,) = read_report(store(tmp_path, table)).studies()[0].parts()
+    (tally, failures), folded = findings(part)
+    assert tally.startswith("Of 8 comparisons")
+    assert failures.startswith("1 of 43 runs did not finish")
+    assert sum("scored highest" in sentence for sentence in folded) == 7
+    assert "7 findings on single settings" in draw_report(tmp_path).read_text()

@@ -122,7 +122,7 @@ def test_examples_mark_changed_words_and_are_escaped(folder):
 
 def test_findings_name_the_largest_drop(folder):
     (part,) = read_report(folder).studies()[0].parts()
-    assert findings(part)[1:] == [
+    assert findings(part).shown[1:] == [
         "With 20 training sentences, the largest drop in F1 came from OOV (engine TextFlint 0.1.0, "
         "with stand-ins): softmax fell from 80.0 to 50.0 on the 50 changed sentences "
         "(30.0 points; 95% interval 17.6 to 42.4).",
@@ -135,7 +135,7 @@ def test_a_drop_on_a_handful_of_sentences_is_not_the_headline(tmp_path):
     few = make_table("test-sets", [made("OOV", "builtin", 5), made("AppendIrr", "builtin", 197)])
     stored(tmp_path, few)
     (part,) = read_report(tmp_path).studies()[0].parts()
-    headline, remark = findings(part)[1:3]
+    headline, remark = findings(part).shown[1:3]
     assert "OOV" not in headline
     assert remark == "OOV changed only 5 sentences, too few to rank its drop."
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -12,15 +13,24 @@ from outclass.reporting.standings import outcome, outlooks, standings
 from outclass.reporting.stored import Part, at_largest_size
 from outclass.reporting.wording import Row, counted, points, training_sentences
 
+_MOST_RANKINGS = 6  # a larger grid is told by its tally, and its rankings are folded away
 _FEWEST_RANKED = 20  # in fewer changed sentences, one error would pass for a large drop
 
 
-def findings(part: Part) -> list[str]:
+class Findings(NamedTuple):
+    shown: list[str]
+    folded: list[str]
+
+
+def findings(part: Part) -> Findings:
     """Who scored highest at each size, whether that stands up, and what went wrong."""
-    sentences, comparisons = list(standings(part)), part.headline("comparisons")
-    if len(comparisons) > len(sentences):
-        sentences.append(_tally(comparisons))
-    return [*sentences, *outlooks(part), *_robustness(part), *_unseen(part), *_troubles(part)]
+    rankings, comparisons = list(standings(part)), part.headline("comparisons")
+    remarks = [*_robustness(part), *_unseen(part), *_troubles(part)]
+    crowded = len(rankings) > _MOST_RANKINGS
+    tally = [_tally(comparisons)] if len(comparisons) > (0 if crowded else len(rankings)) else []
+    if crowded:
+        return Findings([*tally, *remarks], [*rankings, *outlooks(part)])
+    return Findings([*rankings, *tally, *outlooks(part), *remarks], [])
 
 
 def _tally(comparisons: pd.DataFrame, scope: str = "in all") -> str:
@@ -84,7 +94,7 @@ def _troubles(part: Part) -> Iterator[str]:
     runs = part.headline("runs")
     finished = runs["status"] == "ok"
     if lost := int((~finished).sum()):
-        yield f"{lost} of {counted(len(runs), 'run')} did not finish; the means leave them out."
+        yield f"{lost:,} of {counted(len(runs), 'run')} did not finish; the means leave them out."
     for note, noted in runs[finished & (runs["note"] != "")].groupby("note", sort=False):
         heads = ", ".join(noted["head"].unique())
         yield f"{counted(len(noted), 'run')} of {heads}: {note.rstrip('.')}."
