@@ -26,10 +26,10 @@ def findings(part: Part) -> Findings:
     """Who scored highest at each size, whether that stands up, and what went wrong."""
     rankings, comparisons = list(standings(part)), part.headline("comparisons")
     remarks = [*_robustness(part), *_unseen(part), *_troubles(part)]
-    crowded = len(rankings) > _MOST_RANKINGS
-    tally = [_tally(comparisons)] if len(comparisons) > (0 if crowded else len(rankings)) else []
-    if crowded:
+    if len(rankings) > _MOST_RANKINGS:
+        tally = [] if comparisons.empty else [_tally(comparisons)]
         return Findings([*tally, *remarks], [*rankings, *outlooks(part)])
+    tally = [_tally(comparisons)] if len(comparisons) > len(rankings) else []
     return Findings([*rankings, *tally, *outlooks(part), *remarks], [])
 
 
