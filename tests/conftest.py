@@ -1,7 +1,12 @@
 import os
+import shutil
+import socket
+import subprocess
 import sys
 import threading
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest import mock
 
 import pytest
 from hypothesis import settings
@@ -60,3 +65,38 @@ def _keep_subnormal_floats():
     yield
     if torch := sys.modules.get("torch"):
         torch.set_flush_denormal(False)
+
+
+@pytest.fixture(autouse=True)
+def _keep_the_environment():
+    """Commands set the thread limits of their process, and here they share it with the tests."""
+    with mock.patch.dict(os.environ):
+        yield
+
+
+@pytest.fixture(scope="session")
+def toy_hub(tmp_path_factory, toy_encoder):
+    """Variables that make the toy encoder answer for every encoder with a pinned revision."""
+    from outclass.experiment.pretrained import _KNOWN, identify
+
+    cache = tmp_path_factory.mktemp("hub")
+    for encoder in map(identify, _KNOWN):
+        snapshots = cache / f"models--{encoder.name.replace('/', '--')}" / "snapshots"
+        shutil.copytree(toy_encoder, snapshots / encoder.revision)
+    return {"HF_HUB_CACHE": str(cache), "HF_HUB_OFFLINE": "1"}
+
+
+@pytest.fixture(scope="session")
+def warm(toy_hub):
+    """Variables under which commands start at once, and find the toy encoder under any name."""
+    folder = Path(__file__).with_name("warm")
+    with TemporaryDirectory() as scratch, socket.socket(socket.AF_UNIX) as listener:
+        listener.bind(address := f"{scratch}/socket")
+        listener.listen()
+        command = [sys.executable, folder / "server.py", str(listener.fileno())]
+        process = subprocess.Popen(command, env=os.environ | toy_hub, pass_fds=[listener.fileno()])
+        listener.close()  # so that commands fail, and do not wait, if the server dies
+        paths = filter(None, (str(folder), os.environ.get("PYTHONPATH")))
+        yield toy_hub | {"OUTCLASS_TEST_SERVER": address, "PYTHONPATH": os.pathsep.join(paths)}
+        process.kill()
+        process.wait()

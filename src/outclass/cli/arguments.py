@@ -13,4 +13,8 @@ ExperimentFile = Annotated[
     ),
 ]
 Cores = Annotated[int | None, typer.Option(min=1, help="CPU cores to use. By default, all.")]
+Threads = Annotated[
+    int | None,
+    typer.Option("--cores", min=1, help="CPU cores to use. By default OMP_NUM_THREADS, or all."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

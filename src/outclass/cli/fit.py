@@ -1,14 +1,12 @@
 """`outclass fit`."""
 
-import re
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from outclass.errors import InputError
-
-_MODEL_FILE = re.compile(r"model\.json|weights\.safetensors|encoder|plugin-\w+\.py|__pycache__")
+from outclass.cli.arguments import Threads
 
 
 def fit(
@@ -28,8 +26,12 @@ def fit(
         str | None, typer.Option(help="Train on this dataset, if there are several.")
     ] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a saved model.")] = False,
+    cores: Threads = None,
 ) -> None:
     """Train one model to keep on all your data: by default, the best head in validation."""
+    from outclass.cli.progress import progress_display
+    from outclass.cores import choose_threads, limit_threads
+    from outclass.destinations import model_folder
     from outclass.experiment.grid import read_plan
     from outclass.experiment.starter import starter_plan
     from outclass.experiment.store import Store
@@ -37,12 +39,7 @@ def fit(
     from outclass.workflow.final import train_final
     from outclass.workflow.launch import find_experiment
 
-    present = {path.name for path in out.iterdir()} if out.is_dir() else set()
-    foreign = {name for name in present if not _MODEL_FILE.fullmatch(name)}
-    if out.is_file() or foreign or (present and "model.json" not in present):
-        raise InputError("this exists, and is not just a saved model. Name a new folder.", out)
-    if present and not overwrite:
-        raise InputError("a model is already here. Name a new folder, or add --overwrite.", out)
+    folder = model_folder(out, overwrite)
     is_experiment = file.suffix.lower() in (".yaml", ".yml")
     plan = read_plan(find_experiment(file)) if is_experiment else starter_plan(file, head, baseline)
     wanted = {
@@ -53,6 +50,9 @@ def fit(
         "variant": variant,
     }
     entry, run, reason = choose(plan, Store(), wanted)
+    stated = "threads" in plan.experiment.model_fields_set
+    limit_threads(threads := choose_threads(cores, plan.experiment.threads if stated else None))
     typer.echo(f"Training {entry.axes.head} on {entry.axes.baseline}, {reason}.")
-    count = train_final(plan, entry, run, out)
+    with progress_display() as show:
+        count = train_final(plan, entry, run, folder, threads, partial(show, "Training"))
     typer.echo(f"Wrote {out}, trained on {count:,} sentences.")

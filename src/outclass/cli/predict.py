@@ -1,13 +1,16 @@
 """`outclass predict`."""
 
 import json
+import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from outclass.errors import InputError
-from outclass.files import write_text
+from outclass.cli.arguments import Threads
+
+_CHUNK = 1000  # passages between two notes of progress
 
 
 def predict(
@@ -20,19 +23,31 @@ def predict(
     trust_plugins: Annotated[
         bool, typer.Option("--trust-plugins", help="Run the plug-in code saved with the model.")
     ] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace a file that is not earlier predictions.")
+    ] = False,
+    cores: Threads = None,
 ) -> None:
     """Label new text, as JSON Lines with character offsets and scores."""
+    from outclass.cli.progress import progress_display
+    from outclass.cores import choose_threads, limit_threads
     from outclass.data.passages import read_passages
+    from outclass.destinations import check_predictions_file, predictions_file
+
+    if out:
+        check_predictions_file(out, source, overwrite)
+    limit_threads(threads := choose_threads(cores))
+
+    from outclass.training.device import tune_process
     from outclass.training.predictor import Predictor
 
-    if out and out.resolve() == source.resolve():
-        raise InputError("this would overwrite the input. Name another file.", out)
-    if out and out.is_dir():
-        raise InputError("this is a folder. Name a file to write.", out)
+    tune_process(threads)
     predictor = Predictor(model, trust_plugins)
     passages = read_passages(source, predictor.task, predictor.aspects, format)
-    lines = "".join(json.dumps(one) + "\n" for one in predictor.label(passages))
-    if out:
-        write_text(out, lines)
-    else:
-        typer.echo(lines, nl=False)
+    results = []
+    with progress_display() as show:
+        for start in range(0, len(passages), _CHUNK):
+            results += predictor.label(passages[start : start + _CHUNK])
+            show("Predicting", len(results) / len(passages))
+    with predictions_file(out) if out else nullcontext(sys.stdout) as stream:
+        stream.writelines(json.dumps(result) + "\n" for result in results)

@@ -3,13 +3,16 @@
 import json
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from outclass.data.datasets import DatasetInfo, DatasetOptions, describe_dataset
 from outclass.errors import InputError
 from outclass.experiment.grid import read_plan
+from outclass.experiment.layout import REPORTS
 from outclass.experiment.plan import Plan
 from outclass.experiment.pretrained import DEFAULT_ENCODER
 
@@ -74,18 +77,19 @@ def assign_splits(files: Sequence[Path]) -> dict[str, Path]:
 
 def starter(
     files: Mapping[str, Path],
-    folder: Path,
+    folder: Path | None,
     overrides: Mapping[str, str],
     head: str | None = None,
     baseline: str | None = None,
 ) -> tuple[str, DatasetInfo]:
-    """The text of an experiment file that is to lie in `folder`."""
-    stem = re.sub(r"[^A-Za-z0-9._-]+", "-", files["train"].stem)
-    name = re.sub(r"[._-]train$", "", stem)[:60].strip("._-") or "data"
-    info = describe_dataset(name, DatasetOptions.model_validate({**files, **overrides}))
-    options = {split: os.path.relpath(path, folder) for split, path in files.items()} | dict(
-        overrides
-    )
+    """The text of an experiment file that is to lie in `folder`, or with None, anywhere."""
+    name = _name(files["train"], _taken_names(folder) if folder else set())
+    given = DatasetOptions.model_validate({**files, **overrides})
+    info = describe_dataset(name, given)
+    options = {
+        key: _reference(path, folder) if isinstance(path := getattr(given, key), Path) else value
+        for key, value in {**files, **overrides}.items()
+    }
     lines = [
         f"    {key}: {json.dumps(value, ensure_ascii=False)}" for key, value in options.items()
     ]
@@ -108,11 +112,39 @@ def starter(
     return text, info
 
 
+def _name(train: Path, taken: Collection[str]) -> str:
+    """A name that no other experiment has, since it also names the report's folder."""
+
+    def safe(text: str) -> str:
+        return re.sub(r"[^A-Za-z0-9._-]+", "-", text)[:60].strip("._-") or "data"
+
+    own = safe(re.sub(r"[._ -]train$", "", train.stem))
+    with_folder = safe(f"{train.parent.name}-{own}")
+    first = with_folder if re.fullmatch(_SPLIT_NAMES["train"], own.lower()) else own
+    names = chain((first, with_folder), (f"{first}-{number}" for number in count(2)))
+    return next(name for name in names if name.lower() not in taken)
+
+
+def _taken_names(folder: Path) -> set[str]:
+    """Of the reports and experiment files in and just below `folder` and the working folder."""
+    names = set()
+    for place in (folder, Path()):
+        names |= {report.name for report in (place / REPORTS).glob("*")}
+        for file in (*place.glob("*.y*ml"), *place.glob("*/*.y*ml")):
+            with suppress(OSError), file.open(encoding="utf-8", errors="replace") as stream:
+                names |= set(re.findall(r"(?m)^name: *[\"']?([\w.-]+)", stream.read(10_000)))
+    return {name.lower() for name in names}
+
+
+def _reference(path: Path, folder: Path | None) -> str:
+    # The system reads ".." after it has followed links, so both folders must be real ones.
+    real = path.parent.resolve() / path.name
+    return os.path.relpath(real, folder.resolve()) if folder else str(real)
+
+
 def starter_plan(file: Path, head: str | None, baseline: str | None) -> Plan:
     """The plan that `init` would give this file, with nothing left on disk."""
     with TemporaryDirectory() as scratch:
-        path = Path(scratch).resolve() / "experiment.yaml"
-        path.write_text(
-            starter({"train": file.resolve()}, path.parent, {}, head, baseline)[0], "utf-8"
-        )
+        path = Path(scratch) / "experiment.yaml"
+        path.write_text(starter({"train": file}, None, {}, head, baseline)[0], "utf-8")
         return read_plan(path)

@@ -1,22 +1,27 @@
 """Train a model to keep."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from rich.console import Console
-from rich.progress import Progress
-
 from outclass.data.datasets import load_dataset
 from outclass.data.parser import parsed
+from outclass.destinations import require_space
 from outclass.experiment import layout
 from outclass.experiment.plan import Entry, Plan
 from outclass.experiment.pretrained import fetch
 from outclass.experiment.runs import Run
 from outclass.methods.training import tuned_schedule
-from outclass.workflow.launch import available_cores
 
 
-def train_final(plan: Plan, entry: Entry, run: Run, folder: Path) -> int:
+def train_final(
+    plan: Plan,
+    entry: Entry,
+    run: Run,
+    folder: Path,
+    threads: int,
+    progress: Callable[[float], None],
+) -> int:
     """Use the run's settings on all of the user's data, or on a corpus's training split."""
     from outclass.training.device import tune_process
     from outclass.training.fit import fit
@@ -38,16 +43,12 @@ def train_final(plan: Plan, entry: Entry, run: Run, folder: Path) -> int:
     if entry.axes.recipe == "tuned":
         setup = setup.model_copy(update={"training": setup.training.model_copy(update=resized)})
 
-    tune_process(available_cores())
-    with Progress(console=Console(stderr=True)) as progress:
-        bar = progress.add_task("Training", total=1)
-        fitted = fit(
-            setup,
-            fetch(run.encoder),
-            dataset,
-            sample,
-            0,
-            lambda done: progress.update(bar, completed=done),
-        )
-    fitted.model.save(folder)
+    encoder = fetch(run.encoder)
+    require_space(folder, sum(file.stat().st_size for file in weight_files(encoder)))
+    tune_process(threads)
+    fit(setup, encoder, dataset, sample, 0, progress).model.save(folder)
     return len(sample)
+
+
+def weight_files(encoder: Path) -> list[Path]:
+    return list(encoder.glob("*.safetensors")) or list(encoder.glob("pytorch_model*.bin"))

@@ -1,0 +1,46 @@
+"""A progress bar on a terminal, and a line now and then anywhere else."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import Progress
+
+from outclass.experiment.cost import duration
+
+_LINE_SECONDS = 10
+
+
+class Lines:
+    """For a log: prints the share that is done, less often as time goes on."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic):
+        self.clock = clock
+        self.started = self.printed = clock()
+        self.first: tuple[float, float] | None = None  # when work was first seen, and how much
+
+    def __call__(self, what: str, share: float) -> None:
+        now = self.clock()
+        # Downloads, imports and a cluster's queue come first, and say nothing of the pace.
+        if share and not self.first:
+            self.first = now, share
+        if now - self.printed < min(_LINE_SECONDS + (now - self.started) / 20, 120):
+            return
+        self.printed, line = now, f"{what}: {share:.0%}"
+        if self.first and self.first[1] < share < 1:
+            since, before = self.first
+            line += f", about {duration((now - since) * (1 - share) / (share - before))} left"
+        print(line, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress_display() -> Iterator[Callable[[str, float], None]]:
+    """Yields a function that takes what is being done, and the share of it that is."""
+    if not sys.stderr.isatty():
+        yield Lines()
+        return
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
+        bar = progress.add_task("Starting", total=1)
+        yield lambda what, share: progress.update(bar, description=what, completed=share)

@@ -1,0 +1,63 @@
+"""Runs each command in a fork of this process, which spares it ten seconds of imports.
+
+The commands, rules and processes are the real ones. Only the interpreter's start is shared.
+"""
+
+import atexit
+import gc
+import json
+import os
+import runpy
+import signal
+import socket
+import sys
+import traceback
+from importlib import import_module
+
+LIBRARIES = (
+    *("outclass.cli.app", "outclass.heads", "outclass.baselines", "outclass.encoders.loading"),
+    *("transformers.models.bert.modeling_bert", "transformers.models.bert.tokenization_bert"),
+    *("torch._dynamo", "sklearn.mixture", "pandas", "matplotlib.figure", "snakemake.cli"),
+)
+
+
+def become(module, arguments, environment, descriptors):
+    *streams, folder = descriptors
+    for number, stream in enumerate(streams):
+        os.dup2(stream, number)
+    os.fchdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.argv[1:], status = arguments, 0
+    try:
+        runpy.run_module(module, run_name="__main__", alter_sys=True)
+    except SystemExit as ended:
+        status = ended.code or 0
+    except BaseException:
+        traceback.print_exc()
+        status = 1
+    atexit._run_exitfuncs()
+    sys.stdout.flush()
+    os._exit(status)
+
+
+def answer(connection):
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    descriptors = socket.recv_fds(connection, 1, 4)[1]
+    request = json.loads(connection.makefile().readline())
+    if not (command := os.fork()):
+        become(*request, descriptors)
+    connection.send(bytes([os.waitstatus_to_exitcode(os.waitpid(command, 0)[1]) % 256]))
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    listener = socket.socket(fileno=int(sys.argv[1]))
+    for library in LIBRARIES:
+        import_module(library)
+    gc.freeze()
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    while True:
+        with listener.accept()[0] as connection:
+            if not os.fork():
+                answer(connection)
