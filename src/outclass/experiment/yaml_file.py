@@ -14,6 +14,7 @@ from outclass.settings import UnknownKeyError
 M = TypeVar("M", bound=BaseModel)
 MOST_VALUES = 100_000
 MOST_DEPTH = 20
+MOST_CHARACTERS = 10_000_000
 
 
 class _Loader(yaml.SafeLoader):
@@ -67,22 +68,34 @@ class YamlFile:
 
     def _check(self, root: yaml.Node) -> None:
         """Refuse repeated keys, of which YAML keeps only the last, and runaway aliases."""
-        waiting, seen = [(root, 0)], 0
+        waiting, seen, characters = [(root, 0)], 0, 0
+        compound_key = None
         while waiting:
             node, depth = waiting.pop()
-            if (seen := seen + 1) > MOST_VALUES or depth > MOST_DEPTH:
-                limits = f"{MOST_VALUES:,} values, nested {MOST_DEPTH} deep"
-                raise InputError(f"the file expands beyond the limit of {limits}.", self.path)
+            seen += 1
+            characters += len(node.value) if isinstance(node, yaml.ScalarNode) else 0
+            if seen > MOST_VALUES or depth > MOST_DEPTH or characters > MOST_CHARACTERS:
+                raise InputError(
+                    f"the file expands beyond the limit of {MOST_VALUES:,} values, nested "
+                    f"{MOST_DEPTH} deep, with {MOST_CHARACTERS:,} characters. Use fewer aliases.",
+                    self.path,
+                )
             if isinstance(node, yaml.SequenceNode):
                 waiting += [(item, depth + 1) for item in node.value]
             elif isinstance(node, yaml.MappingNode):
                 names = set()
                 for key, value in node.value:
-                    if str(key.value) in names:
+                    waiting += [(key, depth + 1), (value, depth + 1)]
+                    if not isinstance(key, yaml.ScalarNode):
+                        compound_key = key
+                        continue
+                    if key.value in names:
                         message = f"the key '{key.value}' appears twice. Keep one."
                         raise InputError(message, self.path, key.start_mark.line + 1)
-                    names.add(str(key.value))
-                    waiting += [(key, depth + 1), (value, depth + 1)]
+                    names.add(key.value)
+        if compound_key:
+            message = "a list or a mapping is used as a key. Use a plain name, or quote it."
+            raise InputError(message, self.path, compound_key.start_mark.line + 1)
 
 
 def explain(invalid: ValidationError) -> tuple[str, list[str | int]]:
