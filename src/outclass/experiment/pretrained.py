@@ -1,5 +1,6 @@
 """Which weights an encoder's name stands for, and fetching them. Naming needs no network."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +18,8 @@ _KNOWN = {
 _SHORT_NAMES = {name.split("/")[1]: name for name in _KNOWN}
 _DESCRIPTIONS = ["*.json", "*.txt", "*.model", "*.codes"]
 _WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]
+_VOCABULARIES = ["tokenizer.json", "tekken.json", "*vocab*", "*.model", "*.tokenizer"]
+_READS_BYTES = re.compile(rb'"(byt5|canine|perceiver)', re.IGNORECASE)  # so has no vocabulary
 
 
 @dataclass(frozen=True)
@@ -37,10 +40,9 @@ def identify(encoder: str) -> Pretrained:
     folder = Path(encoder)
     if folder.is_absolute():
         files = {path for pattern in _DESCRIPTIONS + _WEIGHTS for path in folder.glob(pattern)}
-        if not (folder / "config.json").is_file():
-            raise InputError(
-                "an encoder's folder needs config.json, weights and a tokenizer.", folder
-            )
+        if lacking := _lacking(folder):
+            needs = "an encoder's folder needs config.json, weights and a tokenizer"
+            raise InputError(f"{needs}. This one has no {lacking}.", folder)
         content = digest({path.name: cached_sha256(path) for path in files})
         millions = max(path.stat().st_size for path in files) / 4e6
         return Pretrained(folder.name, content, str(folder), max(0.6 * millions, 1.0))
@@ -48,6 +50,16 @@ def identify(encoder: str) -> Pretrained:
     name = _SHORT_NAMES.get(name, name)
     pinned, millions = _KNOWN.get(name, ("main", 85.0))
     return Pretrained(name, revision or pinned, None, millions)
+
+
+def _lacking(folder: Path) -> str | None:
+    if not (folder / "config.json").is_file():
+        return "config.json"
+    if any(any(folder.glob(pattern)) for pattern in _VOCABULARIES):
+        return None
+    if any(_READS_BYTES.search(path.read_bytes()) for path in folder.glob("*config.json")):
+        return None
+    return "vocabulary, such as tokenizer.json or vocab.txt"
 
 
 def fetch(encoder: Pretrained) -> Path:
@@ -71,7 +83,9 @@ def fetch(encoder: Pretrained) -> Path:
             except Exception as error:  # the hub client passes on its HTTP library's errors too
                 failure = error
                 continue
-            if any(Path(found).glob(weights)) and any(Path(found).glob("config.json")):
+            if lacking := _lacking(Path(found)):
+                failure = f"it has no {lacking}"
+            elif any(Path(found).glob(weights)):
                 return Path(found)
     raise InputError(
         f"cannot get the encoder {encoder.name} ({str(failure).strip().splitlines()[0]:.200}).\n"
