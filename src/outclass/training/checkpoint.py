@@ -8,11 +8,12 @@ from pathlib import Path
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from outclass.files import atomic
+from outclass.training.writing import write_tensors
 
 INTERVAL_SECONDS = 60.0  # so short runs never pay for one
 
@@ -55,13 +56,13 @@ class Checkpoint:
             return  # a plug-in's optimiser that could not be restored; its run starts again
         parts |= {str(number): state for number, state in states.items()}
         tensors = {
-            f"{part}/{name}": value.detach().cpu().clone(memory_format=torch.contiguous_format)
+            f"{part}/{name}": value
             for part, values in parts.items()
             for name, value in values.items()
         }
         # A full disk should cost the checkpoint, and not the run.
         with suppress(OSError, SafetensorError), atomic(self.path) as draft:
-            save_file(tensors, draft, {"position": dumps(asdict(at))})
+            write_tensors(tensors, draft, {"position": dumps(asdict(at))})
         self.written = time.monotonic()
 
     def restore(self, module: nn.Module, optimiser: Optimizer) -> dict[str, Tensor]:

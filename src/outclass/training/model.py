@@ -25,6 +25,7 @@ from outclass.methods.registry import baseline_spec, baselines, head_spec, heads
 from outclass.methods.setup import Setup
 from outclass.training.device import autocast, choose_device
 from outclass.training.geometry import survey_space
+from outclass.training.writing import os_errors, write_tensors
 
 FORMAT = 1
 _HEAD_ROWS = 8192
@@ -52,6 +53,9 @@ class Model(nn.Module):
         self.baseline: Baseline = network.load()(blueprint)
         if fresh:
             self.baseline.load_resources()
+        # A fused optimiser pairs a weight with its gradient and state by their place in memory.
+        for parameter in self.parameters():
+            parameter.data = parameter.data.contiguous()
 
     @property
     def device(self) -> torch.device:
@@ -123,7 +127,7 @@ class Model(nn.Module):
 
     def save(self, folder: Path) -> None:
         """A self-contained folder that loads offline."""
-        with atomic(folder) as draft:
+        with os_errors(folder), atomic(folder) as draft:
             draft.mkdir()
             description = {
                 "format": FORMAT,
@@ -140,8 +144,7 @@ class Model(nn.Module):
                         spec.source.path, draft / f"plugin-{spec.source.sha256[:16]}.py"
                     )
             save_architecture(self.baseline.encoder, draft / "encoder")
-            weights = {name: value.cpu().clone() for name, value in self.state_dict().items()}
-            safetensors.torch.save_file(weights, draft / "weights.safetensors")
+            write_tensors(self.state_dict(), draft / "weights.safetensors")
 
     @classmethod
     def load(cls, folder: Path, trust_plugins: bool = False) -> "Model":

@@ -1,0 +1,38 @@
+"""Saving through libraries that are written in Rust, as Python itself would save."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import torch
+from safetensors.torch import save_file
+from torch import Tensor
+
+
+@contextmanager
+def os_errors(path: Path) -> Iterator[None]:
+    """safetensors and tokenizers report a full disk only in the text of some other exception."""
+    try:
+        yield
+    except Exception as error:
+        if found := re.search(r"\(os error (\d+)\)", str(error)):
+            raise OSError(int(found[1]), os.strerror(int(found[1])), str(path)) from error
+        raise
+
+
+def write_tensors(
+    tensors: Mapping[str, Tensor], path: Path, metadata: dict[str, str] | None = None
+) -> None:
+    """They may be on any device, have any strides, and share memory."""
+    copies = {
+        name: value.detach().to("cpu", copy=True, memory_format=torch.contiguous_format)
+        for name, value in tensors.items()
+    }
+    path.touch()  # for the umask's mode: safetensors makes a file that only its owner can read
+    mode = path.stat().st_mode
+    with os_errors(path):
+        save_file(copies, path, metadata)
+    with suppress(PermissionError):  # some network file systems have no modes
+        path.chmod(mode)
