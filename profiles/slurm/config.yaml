@@ -2,6 +2,8 @@
 __use_yte__: true
 __definitions__:
   - from os import environ
+  - from outclass.workflow.slurm import notice_lost_jobs
+  - notice_lost_jobs()
 
 executor: slurm
 jobs: 100
