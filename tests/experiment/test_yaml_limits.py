@@ -1,6 +1,7 @@
 import pytest
 
 from outclass.errors import InputError
+from outclass.experiment.schema import Experiment
 from outclass.experiment.yaml_file import YamlFile
 
 DOUBLING = "n0: &n0 [z]\n" + "".join(f"n{n + 1}: &n{n + 1} [*n{n}, *n{n}]\n" for n in range(40))
@@ -20,3 +21,18 @@ def test_keys_and_long_texts_are_within_the_limits(tmp_path, text, expected):
     (path := tmp_path / "experiment.yaml").write_text(text)
     with pytest.raises(InputError, match=expected):
         YamlFile(path)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("name:\u00a0x\nstudies: {}", "Line 1 has a no-break space"),
+        ("name: x\ndatasets:\n\u00a0\u00a0mine: {}", "Line 3 has a no-break space"),
+        ("```yaml\nname: x\n```", "Line 1 is a Markdown code fence"),
+        ("name:\ndatasets: {}", "name: this has no value"),
+    ],
+)
+def test_slips_of_pasting_and_typing_are_named(tmp_path, text, expected):
+    (path := tmp_path / "experiment.yaml").write_text(text, "utf-8")
+    with pytest.raises(InputError, match=expected):
+        YamlFile(path).validate(Experiment)

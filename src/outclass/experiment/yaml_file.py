@@ -1,5 +1,6 @@
 """YAML read into validated settings, with errors that name the line."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +16,11 @@ M = TypeVar("M", bound=BaseModel)
 MOST_VALUES = 100_000
 MOST_DEPTH = 20
 MOST_CHARACTERS = 10_000_000
+# What comes along when a file is copied from a web page, where YAML takes it for content.
+_PASTED = {
+    r"(^ *|:)[^\S\x00-\x7f]": "has a no-break space or the like. Type a plain space in its place.",
+    r"^```": "is a Markdown code fence. Remove it, and the one that closes it.",
+}
 
 
 class _Loader(yaml.SafeLoader):
@@ -28,18 +34,22 @@ class _Loader(yaml.SafeLoader):
 
 class YamlFile:
     def __init__(self, path: Path):
-        self.path = path
+        self.path, self.text = path, read_text(path)
         try:
-            loader = _Loader(read_text(path))
+            loader = _Loader(self.text)
             self.root = loader.get_single_node()
             if not isinstance(self.root, yaml.MappingNode):
-                raise InputError("expected keys such as 'name', 'datasets' and 'studies'.", path, 1)
+                expected = "expected keys such as 'name', 'datasets' and 'studies'."
+                raise InputError(expected + self._pasted(), path, 1)
             self._check(self.root)
             self.data: dict[str, Any] = loader.construct_document(self.root)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else None
-            advice = "Indent with spaces, and quote text that has ':', '#' or brackets."
-            raise InputError(f"not valid YAML: {error.problem}. {advice}", path, line) from None
+            advice = (
+                self._pasted()
+                or " Indent with spaces, and quote text that has ':', '#' or brackets."
+            )
+            raise InputError(f"not valid YAML: {error.problem}.{advice}", path, line) from None
         except (yaml.YAMLError, RecursionError, ValueError) as error:
             raise InputError(f"not valid YAML: {str(error).splitlines()[0]}.", path) from None
 
@@ -47,7 +57,8 @@ class YamlFile:
         try:
             return model.model_validate(self.data, context={"folder": self.path.parent.resolve()})
         except ValidationError as invalid:
-            raise self.error(*explain(invalid)) from None
+            message, keys = explain(invalid)
+            raise self.error(message + self._pasted(), keys) from None
 
     def error(self, message: str, keys: Sequence[str | int]) -> InputError:
         """An error at the deepest of these keys that the file has."""
@@ -65,6 +76,14 @@ class YamlFile:
                 found += [key] if isinstance(key, str) else []
         place = f"{'.'.join(found)}: " if found else ""
         return InputError(place + message, self.path, line + 1)
+
+    def _pasted(self) -> str:
+        """A sentence to add to an error, if the file has a trace of pasting that may explain it."""
+        for number, line in enumerate(self.text.splitlines(), start=1):
+            for pattern, advice in _PASTED.items():
+                if re.search(pattern, line):
+                    return f" Line {number} {advice}"
+        return ""
 
     def _check(self, root: yaml.Node) -> None:
         """Refuse repeated keys, of which YAML keeps only the last, and runaway aliases."""
@@ -110,6 +129,8 @@ def explain(invalid: ValidationError) -> tuple[str, list[str | int]]:
         return f"the key '{keys[-1]}' is missing.", keys
     if fault["type"] in ("model_type", "dict_type"):
         return "expected keys and values here, as in {key: value}.", keys
+    if fault["input"] is None:
+        return "this has no value. Write one after the colon.", keys
     return (
         f"{fault['msg'].replace('Input should', 'this should')}, not {fault['input']!r:.60}.",
         keys,
