@@ -10,7 +10,8 @@ from outclass.cli.arguments import AsJson, Cores, ExperimentFile
 
 def plan(file: ExperimentFile = None, cores: Cores = None, as_json: AsJson = False) -> None:
     """Show what an experiment would run, skip and cost. Nothing is fetched or trained."""
-    from outclass.experiment.design import notes, statistical_warnings
+    from outclass.experiment.caveats import score_warnings
+    from outclass.experiment.design import notes
     from outclass.experiment.grid import read_plan
     from outclass.experiment.store import Store
     from outclass.workflow.bundles import Remaining
@@ -34,7 +35,7 @@ def plan(file: ExperimentFile = None, cores: Cores = None, as_json: AsJson = Fal
         "pace": "measured" if remaining.estimator.paces else "assumed",
         "estimated_megabytes": round(sum(map(remaining.estimator.megabytes, trained)), 1),
         "notes": notes(planned),
-        "warnings": statistical_warnings(planned),
+        "warnings": score_warnings(planned),
     }
     typer.echo(json.dumps(summary, indent=1) if as_json else _describe(summary))
 

@@ -13,8 +13,9 @@ from outclass.data import download
 from outclass.data.catalogue import PACKAGE_DATA, Corpus, find_corpus
 from outclass.data.conllu import Treebank
 from outclass.data.conventions import choose_metric, choose_universum
+from outclass.data.folds import copies
 from outclass.data.overrides import Overrides
-from outclass.data.readers import ReadOptions, read_file
+from outclass.data.readers import Reading, ReadOptions, read_file
 from outclass.data.records import AspectLayer, Dataset, Metric, Sentence, Task
 from outclass.data.sampling import fixed_sample
 from outclass.data.splits import SPLITS, Splits, read_splits
@@ -81,6 +82,12 @@ class DatasetInfo:
     targets: int  # how many labels are not the Universum
     parsed: bool  # whether it comes with dependency parses
     own: bool  # whether it is the user's files, and not a corpus of the catalogue
+    distinct: int  # how many training sentences remain without copies
+    warnings: tuple[str, ...]  # about the user's files
+
+    def filled(self, folds: int) -> int:
+        """How many of the folds have a sentence to test on. Copies share a fold."""
+        return min(folds, self.distinct)
 
 
 def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
@@ -96,11 +103,14 @@ def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
         if options.parses:
             content = [content, [digest(read_text(path)) for path in options.parses]]
         targets, parsed = corpus.targets, bool(options.parses)
+        distinct, warnings = sentences["train"], tuple[str, ...]()
     else:
         splits = _read(corpus, options, _local_files(corpus, options))
         task, aspects = splits.task, splits.aspects
         sentences = {split: len(each) for split, each in splits.sentences.items()}
         metric, universum = _scoring(name, corpus, options, splits)
+        distinct = len(copies(splits.sentences["train"]))
+        warnings = () if corpus else splits.warnings
         targets = len(splits.labels - {universum})
         parsed = all(one.parse for each in splits.sentences.values() for one in each)
         content = [
@@ -121,6 +131,8 @@ def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
         targets=targets,
         parsed=parsed,
         own=corpus is None,
+        distinct=distinct,
+        warnings=warnings,
     )
 
 
@@ -152,6 +164,10 @@ def load_dataset(
 def read_test_set(
     dataset: DatasetInfo, path: Path, options: Overrides | None = None
 ) -> tuple[Sentence, ...]:
+    return read_test_file(dataset, path, options).sentences
+
+
+def read_test_file(dataset: DatasetInfo, path: Path, options: Overrides | None = None) -> Reading:
     """A further file to score a dataset's models on, read with the overrides of its own files."""
     alike = options.reading if options and dataset.own else ReadOptions()
     reading = read_file(path, replace(alike, aspects=dataset.aspects))
@@ -161,7 +177,7 @@ def read_test_set(
         for sentence, line in zip(reading.sentences, reading.lines, strict=True):
             if not sentence.annotations:
                 raise InputError("this example has no label to score. Add one.", path, line)
-    return reading.sentences
+    return reading
 
 
 def _corpus(name: str, options: DatasetOptions) -> Corpus | None:

@@ -44,6 +44,8 @@ def read_splits(
     elif "dev" not in sentences:
         size = len(sentences["train"]) // 10 if dev_size is None else dev_size
         sentences["train"], sentences["dev"] = hold_out(sentences["train"], size)
+        if dev_size is None:
+            warnings += overlaps({"train": sentences["train"], "held-out dev": sentences["dev"]})
 
     if not labels_in(sentences["train"]):
         raise InputError("the training sentences have no labels to learn from.", paths["train"])

@@ -43,6 +43,9 @@ def statistical_warnings(plan: Plan) -> list[str]:
     crossed, warnings = _cross_validated(plan), []
     for name, study in plan.experiment.studies.items():
         folds = study.folds if name in crossed else 0
+        if folds:
+            names = {axes.dataset for axes in points if axes.study == name}
+            folds = min(plan.datasets[dataset].filled(folds) for dataset in names)
         pairs = folds * study.repeats or (study.partitions if study.partitions > 1 else study.seeds)
         families = Counter(cell.metric for cell in candidates if cell.study == name)
         largest = max(families.values(), default=0)

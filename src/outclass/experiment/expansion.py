@@ -104,7 +104,10 @@ class Expansion:
         axes = Axes(self.name, self.dataset.name, EXTERNAL, tool.name, str(size), "", "", "")
         # One file is one run, except that each fold scores its own part of it.
         count = partitions if self.folds else len(tool.predictions)
+        tested = set(self.sampler.tested(self.study))
         for partition, path in zip(range(count), cycle(tool.predictions)):
+            if partition not in tested:
+                continue
             setup = Setup(
                 baseline=Method(name=EXTERNAL, version=1, options={}),
                 head=Method(name=tool.name, version=1, options={}, source=file_sha256(path)),

@@ -28,8 +28,9 @@ def read_plan(path: Path, smoke: bool = False) -> Plan:
         message = f"the grid has {asked:,} runs; the limit is {MOST_RUNS:,}. Split the experiment."
         raise file.error(message, ["studies"])
 
+    folds_asked = {name: study.folds for name, study in experiment.studies.items()}
     experiment = smoke_test(experiment) if smoke else experiment
-    plan = Plan(experiment)
+    plan = Plan(experiment, folds_asked)
     _describe_datasets(plan, file)
     samplers = {
         name: Sampler(info, experiment.datasets[name]) for name, info in plan.datasets.items()

@@ -41,6 +41,7 @@ class Skipped(NamedTuple):
 @dataclass
 class Plan:
     experiment: Experiment
+    folds_asked: dict[str, int] = field(default_factory=dict)  # by study, as in the file
     datasets: dict[str, DatasetInfo] = field(default_factory=dict)
     own_sets: dict[str, list[OwnSet]] = field(default_factory=dict)  # by dataset
     absent: dict[str, str] = field(default_factory=dict)  # optional datasets, and why

@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from outclass.data.datasets import DatasetInfo, DatasetOptions, is_local, load_dataset
-from outclass.data.folds import fold_members, learnable
+from outclass.data.folds import copies, fold_members, learnable
 from outclass.data.hiding import hidden_labels, without
 from outclass.data.imbalance import EntityCounts
 from outclass.data.records import Dataset, Sentence
@@ -27,7 +27,7 @@ class Sample(NamedTuple):
 class Sampler:
     def __init__(self, dataset: DatasetInfo, options: DatasetOptions):
         self.dataset, self.options = dataset, options
-        self._local = cache(self._read)
+        self.local = cache(self._read)
 
     def folds(self, study: Study) -> int | None:
         """A dataset without a test split is cross-validated."""
@@ -39,6 +39,11 @@ class Sampler:
 
     def partitions(self, study: Study) -> int:
         return study.folds * study.repeats if self.folds(study) else study.partitions
+
+    def tested(self, study: Study) -> list[int]:
+        """The partitions, without the folds that copies leave empty."""
+        folds, numbers = self.folds(study), range(self.partitions(study))
+        return [n for n in numbers if not folds or n % folds < self.dataset.filled(folds)]
 
     def held_for_dev(self, study: Study) -> int | None:
         return study.tuning.dev_size if study.tuning and not self.dataset.sentences["dev"] else None
@@ -58,6 +63,9 @@ class Sampler:
         if available < 1 or whole < (folds or 1):
             skip(name, f"its {whole:,} sentences are too few to set test and dev sentences apart")
             return
+        if reason := self._inseparable(study):
+            skip(name, reason)
+            return
         pools = self._pools(study) if any(study.entity_share) else {}
         for size, share in product(study.sizes, study.entity_share):
             if size != "all" and size > available:
@@ -65,8 +73,7 @@ class Sampler:
                 continue
             sentences = whole if size == "all" else size
             reasons = {
-                n: self._obstacle(pools.get(n), sentences, share, n)
-                for n in range(self.partitions(study))
+                n: self._obstacle(pools.get(n), sentences, share, n) for n in self.tested(study)
             }
             if refused := {number: reason for number, reason in reasons.items() if reason}:
                 what = f"entity share {share} at size {size} of {name}"
@@ -75,9 +82,25 @@ class Sampler:
                 skip(what, next(iter(refused.values())))
             yield Sample(str(size), sentences, share, [n for n in reasons if n not in refused])
 
+    def _inseparable(self, study: Study) -> str | None:
+        """Copies share a fold, which can leave that fold nothing to learn from."""
+        folds, whole = self.folds(study), self.dataset.sentences["train"]
+        if not folds or self.dataset.distinct == whole or not (dataset := self.local(True)):
+            return None
+        train, held = dataset.splits["train"], self.held_for_dev(study) or 0
+        if all(len(fold_members(train, folds, n)) + held < whole for n in self.tested(study)):
+            return None
+        most = max(copies(train), key=len)
+        ids = ", ".join(train[number].id for number in most[:3])
+        return (
+            f"{len(most):,} of its {whole:,} sentences are copies of one text, starting with ids "
+            f"{ids}. Copies share a fold, which leaves nothing to train on. "
+            "Add different sentences, or check that the right column is read as the text"
+        )
+
     def _pools(self, study: Study) -> dict[int, EntityCounts]:
         """What each partition draws from. Only folds make them differ."""
-        dataset, folds = self._local(bool(study.hide)), self.folds(study)
+        dataset, folds = self.local(bool(study.hide)), self.folds(study)
         if dataset is None or dataset.task != "ner":
             return {}
         hidden = hidden_labels(dataset, study.hide or ())
@@ -103,7 +126,7 @@ class Sampler:
         return None
 
     def _train(self, hide: Collection[str]) -> Sequence[Sentence] | None:
-        if (dataset := self._local(bool(hide))) is None:
+        if (dataset := self.local(bool(hide))) is None:
             return None
         return without(dataset, hidden_labels(dataset, hide)).splits["train"]
 

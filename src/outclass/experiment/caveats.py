@@ -1,0 +1,121 @@
+"""Every warning that bears on a plan's scores. `outclass plan` and the page show this one list."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+
+from outclass.data.datasets import read_test_file
+from outclass.data.folds import fold_members, learnable
+from outclass.data.hiding import hidden_labels, without
+from outclass.data.predictions import read_predictions
+from outclass.data.readers import Reading, read_file
+from outclass.data.records import Dataset, Sentence, labels_in
+from outclass.data.sampling import partition as training_sample
+from outclass.data.splits import overlaps
+from outclass.errors import InputError
+from outclass.experiment.design import statistical_warnings
+from outclass.experiment.plan import Plan
+from outclass.experiment.samples import Sampler
+
+
+def score_warnings(plan: Plan) -> list[str]:
+    """They give counts, labels, ids and line numbers, and never quote a sentence."""
+    found = []
+    for name, info in plan.datasets.items():
+        sampler = Sampler(info, plan.experiment.datasets[name])
+        of_files = [*info.warnings, *_test_set_warnings(plan, sampler)]
+        of_files += _prediction_warnings(plan, sampler)
+        found += [f"Dataset {name}, {warning}." for warning in of_files]
+        for study in plan.experiment.studies:
+            of_samples = [*_fewer_folds(plan, study, name), *_sample_warnings(plan, study, sampler)]
+            found += [f"Study {study}: {warning}" for warning in of_samples]
+    return [*found, *statistical_warnings(plan)]
+
+
+def _test_set_warnings(plan: Plan, sampler: Sampler) -> Iterator[str]:
+    for own in plan.own_sets[sampler.dataset.name]:
+        reading = read_test_file(sampler.dataset, own.path, sampler.options)
+        place = f"test set {own.name}"
+        yield from (f"{place}: {warning}" for warning in reading.warnings)
+        if dataset := sampler.local(True):
+            for split in ("train", "dev"):
+                yield from overlaps({split: dataset.splits[split], place: reading.sentences})
+            if unseen := sorted(labels_in(reading.sentences) - labels_in(dataset.splits["train"])):
+                yield f"{place}: labels missing from training are still scored: {', '.join(unseen)}"
+
+
+def _prediction_warnings(plan: Plan, sampler: Sampler) -> Iterator[str]:
+    """What is mended in reading other tools' predictions."""
+    info = sampler.dataset
+    files = {
+        (entry.axes.head, entry.run.predictions, entry.evaluations[0].split): None
+        for entry in plan.entries
+        if entry.axes.dataset == info.name and entry.run.predictions
+    }
+    if not files or not (dataset := sampler.local(True)):
+        return
+    for tool, path, split in files:
+        gold = dataset.splits[split] or dataset.splits["train"]
+        with suppress(InputError):  # a file that cannot be read fails its own run, and no other
+            format = "semeval" if info.task == "relation" else read_file(path).format
+            lines = tuple(range(1, len(gold) + 1))
+            truth = Reading(info.task, format, gold, lines, aspects=info.aspects)
+            read = read_predictions(path, truth)
+            yield from (f"{path.name} of {tool}: {warning}" for warning in read.warnings)
+
+
+def _fewer_folds(plan: Plan, study: str, dataset: str) -> Iterator[str]:
+    entries = (e for e in plan.entries if (e.axes.study, e.axes.dataset) == (study, dataset))
+    if not (folds := next((entry.run.spec.folds for entry in entries), None)):
+        return
+    info, asked = plan.datasets[dataset], plan.folds_asked[study]
+    if info.filled(folds) < folds:
+        cause = (
+            f"copies share a fold, and only {info.distinct} of its sentences differ, "
+            "so the other folds are empty. Add different sentences, or lower 'folds'"
+        )
+    else:
+        cause = "this is a smoke test. Run without --smoke for all of them"
+    if info.filled(folds) < asked:
+        yield f"{dataset} is tested on {info.filled(folds)} folds, not {asked}: {cause}."
+
+
+def _sample_warnings(plan: Plan, study: str, sampler: Sampler) -> Iterator[str]:
+    """What a fold or a small sample takes away from the user's training file."""
+    name = sampler.dataset.name
+    samples = {
+        (entry.axes.size, entry.partition): entry.run.spec
+        for entry in plan.entries
+        if (entry.axes.study, entry.axes.dataset, entry.axes.entity_share) == (study, name, "")
+        and not entry.run.predictions
+    }
+    if not samples or not sampler.dataset.own or not (dataset := sampler.local(True)):
+        return
+    settings = plan.experiment.studies[study]
+    hidden = hidden_labels(dataset, settings.hide or ())
+    labels = labels_in(without(dataset, hidden).splits["train"])
+    folds, held = sampler.folds(settings), sampler.held_for_dev(settings)
+
+    @cache
+    def pool(partition: int) -> list[Sentence]:
+        tested = fold_members(dataset.splits["train"], folds, partition) if folds else ()
+        train = _visible(learnable(dataset, tested, held), hidden)
+        return training_sample(train, len(train), partition)
+
+    for size in dict.fromkeys(size for size, _ in samples):
+        drawn = [pool(n)[: spec.sentences] for (one, n), spec in samples.items() if one == size]
+        if lacking := [absent for sample in drawn if (absent := labels - labels_in(sample))]:
+            yield (
+                f"at size {size} of {name}, {len(lacking)} of {len(drawn)} training samples lack "
+                f"labels that are still scored: {', '.join(sorted(set().union(*lacking)))}. "
+                "Add examples of them, or train on more sentences."
+            )
+        if size != "all" and (fewest := min(map(len, drawn))) < int(size):
+            yield (
+                f"at size {size} of {name}, a fold leaves only {fewest:,} sentences to train on, "
+                "as copies share a fold. Remove the copies, or lower the size."
+            )
+
+
+def _visible(dataset: Dataset, hidden: frozenset[str]) -> list[Sentence]:
+    return [one for one in dataset.splits["train"] if labels_in([one]).isdisjoint(hidden)]
