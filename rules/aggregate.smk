@@ -1,4 +1,16 @@
+# Snakemake deletes a rule's outputs before its job, so none may lie in the report, where users keep
+# files too. Flags stand for the report's files.
+from uuid import uuid4
+
+from outclass.experiment.caveats import score_warnings
+from outclass.reporting.ownership import is_missing
+
 TABLES = WORK.report / "tables"
+
+
+def if_missing(*scope):
+    """One more output, which no job has made yet, if the report has lost a file in `scope`."""
+    return [touch(WORK.flag(f"restored-{uuid4().hex}"))] if is_missing(WORK.report, scope) else []
 
 
 rule tables:
@@ -6,11 +18,11 @@ rule tables:
         [WORK.manifest(name) for name in WORK.bundle_names],
         WORK.described,
     output:
-        runs=report(TABLES / "runs.csv", category="Tables"),
-        summary=report(TABLES / "summary.csv", category="Tables"),
-        comparisons=report(TABLES / "comparisons.csv", category="Tables"),
-        claims=report(TABLES / "claims.csv", category="Tables"),
+        if_missing("tables/*.csv", "tables/*.json"),
         flag=touch(WORK.flag("tabled")),
+    params:
+        # Mending a file can end a warning and leave every run as it was.
+        warnings=lambda wildcards: score_warnings(WORK.plan),
     log:
         LOGS / "tables.log",
     localrule: True

@@ -1,23 +1,37 @@
+# `snakemake --report` shows only outputs, so it gets copies of the report's files.
+COPIES = WORK.folder / "report"
+MAIN_TABLES = ["runs.csv", "summary.csv", "comparisons.csv", "claims.csv"]
+
+
 rule page:
     input:
-        rules.tables.output.runs,
-        rules.tables.output.summary,
-        rules.tables.output.comparisons,
+        rules.tables.output.flag,
     output:
-        report(WORK.report / "index.html", category="Page"),
-        report(directory(WORK.report / "figures"), patterns=["{figure}.png"], category="Figures"),
+        if_missing("index.html", "figures/*", "tables/*.md", "tables/*.tex"),
+        [report(COPIES / name, category="Tables") for name in MAIN_TABLES],
+        page=report(COPIES / "index.html", category="Page"),
+        figures=report(
+            directory(COPIES / "figures"), patterns=["{figure}.png"], category="Figures"
+        ),
+    params:
+        originals=[WORK.report / "index.html", *(TABLES / name for name in MAIN_TABLES)],
     log:
         LOGS / "page.log",
     localrule: True
     shell:
-        "{OUTCLASS} report {WORK.report:q} 2>&1 | tee {log:q} >&2"
+        """
+        {OUTCLASS} report {WORK.report:q} 2>&1 | tee {log:q} >&2
+        mkdir -p {output.figures:q}
+        cp {params.originals:q} {COPIES:q}
+        find {WORK.report:q}/figures/ -maxdepth 1 -type f -name '*.png' \
+            -exec cp {{}} {output.figures:q} ';'
+        """
 
 
 # A failed run stops nothing else. It fails the workflow here, once the page shows it.
 rule check:
     input:
-        runs=rules.tables.output.runs,
-        page=rules.page.output,
+        runs=COPIES / "runs.csv",
     output:
         WORK.flag("complete"),
     log:

@@ -14,7 +14,6 @@ from outclass.reporting.views.grid import Entry, Grid
 def test_a_report_exports_its_scores_and_comparisons(tmp_path):
     table = runs(cell("softmax", [0.5, 0.5, None]), cell("crf", [0.7] * 3), cell("adb", [0.1] * 3))
     tables = store(tmp_path, table, demonstration=True) / "tables"
-    (tables / "stale.tex").touch()
     page = draw_report(tmp_path).read_text()
     files = {path.name: path.read_text() for path in tables.glob("*.[mt]*")}
     assert set(files) == set(re.findall(r'href="tables/([^"]*)', page))

@@ -65,12 +65,12 @@ def test_the_page_is_self_contained_and_escapes_names(folder):
     assert r"&lt;b&gt;$\nope$" in page
 
 
-def test_redrawing_gives_the_same_bytes_and_drops_stale_figures(folder, tmp_path, monkeypatch):
+def test_redrawing_gives_the_same_bytes(folder, tmp_path, monkeypatch):
     def contents(root):
         return {path.relative_to(root): path.read_bytes() for path in root.rglob("*.*")}
 
     copy = shutil.copytree(folder, tmp_path / "reports" / "copy")
-    (copy / "index.html").rename(copy / "figures" / "stale.png")
+    (copy / "index.html").unlink()
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1")
     report()

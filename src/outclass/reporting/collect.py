@@ -9,12 +9,13 @@ from typing import Any
 from outclass.evaluation.confusion import derived_probabilities
 from outclass.evaluation.metrics import main_metric
 from outclass.experiment import design
+from outclass.experiment.caveats import score_warnings
 from outclass.experiment.plan import Axes, Entry, Plan
 from outclass.experiment.store import Store
-from outclass.files import atomic
-from outclass.reporting.about import About, AboutDataset, AboutStudy, write_about
+from outclass.reporting.about import FILE_NAME, About, AboutDataset, AboutStudy, write_about
 from outclass.reporting.aggregate import Scorers, compare, summarise
 from outclass.reporting.claims import claims_table, published_table
+from outclass.reporting.ownership import replacing
 from outclass.reporting.robustness import robustness_table
 from outclass.reporting.stored import Report
 from outclass.reporting.tables import SCHEMAS, make_table, write_table
@@ -25,7 +26,7 @@ _PICTURED_SIZE = 100  # sentences, as in the AUC paper's Figure 1
 
 
 def write_tables(plan: Plan, store: Store, data_rows: Rows, folder: Path, scorers: Scorers) -> None:
-    """Replace `folder`. Runs without results are rows too."""
+    """Replace the tables in `folder`. Runs without results are rows too."""
     rows: dict[str, list[Row]] = defaultdict(list)
     provenance: dict[str, set[str]] = defaultdict(set)
     pictured = _pictured(plan)
@@ -63,17 +64,18 @@ def write_tables(plan: Plan, store: Store, data_rows: Rows, folder: Path, scorer
     aliases = [name for name, entry in entries.items() if entry.corpus not in (None, name)]
     tables["published"] = published_table(cells[~cells["dataset"].isin(aliases)])
     tables["claims"] = claims_table(report)
-    with atomic(folder) as draft:
+    files = [FILE_NAME, *(f"{name}.csv" for name in SCHEMAS)]
+    with replacing(folder.parent, [f"{folder.name}/{file}" for file in files]) as draft:
         for name, table in tables.items():
-            write_table(draft, name, table)
-        write_about(draft, about)
+            write_table(draft / folder.name, name, table)
+        write_about(draft / folder.name, about)
 
 
 def _run_rows(plan: Plan, store: Store, entry: Entry, metrics: Row, made: Row) -> Rows:
     headline = main_metric(plan.datasets[entry.axes.dataset].metric)
     sample = {name: made.get(name, 0) for name in ("train_sentences", "dev_sentences")}
     sample["entity_share_reached"] = made.get("entity_share_reached", math.nan)
-    sample["folds"] = entry.run.spec.folds or 0
+    sample["folds"] = plan.datasets[entry.axes.dataset].filled(entry.run.spec.folds or 0)
     for evaluation in entry.evaluations:
         measured = metrics.get(evaluation.key, {})
         if not measured:
@@ -159,7 +161,7 @@ def _about(plan: Plan, provenance: dict[str, set[str]]) -> About:
             )
             for name, info in plan.datasets.items()
         },
-        notes=[*design.notes(plan), *design.statistical_warnings(plan)],
+        notes=[*design.notes(plan), *score_warnings(plan)],
         test=experiment.test,
         provenance={name: ", ".join(sorted(values)) for name, values in provenance.items()},
     )

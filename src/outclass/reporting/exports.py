@@ -30,9 +30,7 @@ LATEX_ESCAPES = str.maketrans(
 
 
 def write_exports(grids: Iterable[Grid], folder: Path) -> dict[str, str]:
-    """Replace the exports in `folder`, a report's `tables`. Gives each export name's file stem."""
-    for former in [*folder.glob("*.md"), *folder.glob("*.tex")]:
-        former.unlink()
+    """Write the exports into `folder`. Gives each export name's file stem."""
     stems: dict[str, str] = {}
     for grid in grids:
         if grid.export:

@@ -16,17 +16,25 @@ from outclass.reporting.exports import write_exports
 from outclass.reporting.figures import draw_figures
 from outclass.reporting.figures.style import look
 from outclass.reporting.findings import findings
-from outclass.reporting.stored import read_report
+from outclass.reporting.ownership import replacing
+from outclass.reporting.stored import Report, read_report
 from outclass.reporting.verdicts import trials
 from outclass.reporting.views import CORPUS_VIEWS, PROBLEM_VIEWS, STUDY_VIEWS
 from outclass.reporting.views.grid import Grid
 
 Subject = TypeVar("Subject")
+_DRAWN = ("index.html", "figures/*", "tables/*.md", "tables/*.tex")
 
 
 def draw_report(folder: Path) -> Path:
     """Write the figures, the exported tables and the page from `folder/tables`; return the page."""
     report = read_report(folder)
+    with replacing(folder, _DRAWN) as draft:
+        _draw(report, folder / "tables", draft)
+    return folder / "index.html"
+
+
+def _draw(report: Report, tables: Path, folder: Path) -> None:
     figures = draw_figures(report, folder / "figures")
     grids = {study.name: _grids(STUDY_VIEWS, study) for study in report.studies()}
     corpora = _grids(CORPUS_VIEWS, report)
@@ -38,7 +46,7 @@ def draw_report(folder: Path) -> Path:
             "findings": [(part, findings(part)) for part in study.parts()],
             "figures": [figure for figure in figures if figure.part.study.name == study.name],
             "grids": grids[study.name],
-            "browsers": list(browsers(study, folder / "tables")),
+            "browsers": list(browsers(study, tables)),
         }
         for study in report.studies()
     ]
@@ -60,9 +68,7 @@ def draw_report(folder: Path) -> Path:
             fixed_splits=runs.empty or (runs["folds"] == 0).any(),
         )
     )
-    page = folder / "index.html"
-    write_text(page, html)
-    return page
+    write_text(folder / "index.html", html)
 
 
 def _grids(views: Iterable[Callable[[Subject], Iterable[Grid]]], subject: Subject) -> list[Grid]:

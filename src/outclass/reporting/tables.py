@@ -14,7 +14,7 @@ from outclass.errors import InputError
 from outclass.evaluation.cells import CELL
 from outclass.files import write_text
 
-REBUILD = "Run the experiment again to rewrite it; finished runs are not retrained."
+REBUILD = "Run the experiment again without this file to rewrite it; no finished run is retrained."
 
 # A spreadsheet runs a cell that starts with one of these; a leading quote makes it text.
 # The quote itself is listed so that reading can always drop exactly one.

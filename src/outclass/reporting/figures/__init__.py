@@ -7,7 +7,6 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from outclass.files import atomic
 from outclass.reporting import wording
 from outclass.reporting.figures.boundaries import boundary_pictures
 from outclass.reporting.figures.compactness import compactness_bars
@@ -43,14 +42,14 @@ class SavedFigure:
 
 
 def draw_figures(report: Report, folder: Path) -> list[SavedFigure]:
-    """Replace `folder` with every figure as PNG and PDF."""
+    """Write every figure into `folder` as PNG and PDF."""
     saved: dict[str, SavedFigure] = {}
-    with atomic(folder) as draft, house_style():
-        draft.mkdir()
+    folder.mkdir(parents=True, exist_ok=True)
+    with house_style():
         for study in report.studies():
             for plot in (plot for draw in FIGURES for plot in draw(study)):
                 stem = wording.file_stem(plot.part.file_name(plot.name), saved)
-                _save(plot.figure, draft / stem)
+                _save(plot.figure, folder / stem)
                 saved[stem] = SavedFigure(
                     plot.part, stem, plot.caption, plot.figure.get_figwidth(), plot.folded_as
                 )
