@@ -1,6 +1,7 @@
 """`outclass check`."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
@@ -12,9 +13,56 @@ _PLAIN_HEADS = ("softmax", "coolu")
 
 
 def check(
-    plugin: Annotated[Path, typer.Argument(metavar="PLUGIN.py", help="A plug-in file.")],
+    plugin: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[PLUGIN.py]",
+            help="A plug-in file. It must overfit, ignore batching, and survive saving.",
+        ),
+    ] = None,
+    device: Annotated[
+        bool,
+        typer.Option("--device", help="Try every head and baseline on the GPU, or else the CPU."),
+    ] = False,
 ) -> None:
-    """Hold a plug-in to the contract: it overfits, ignores batching, and survives saving."""
+    """Check a plug-in, or the device that runs will train on."""
+    if not (plugin or device):
+        raise InputError("name a plug-in file, or pass --device.")
+    failures = (_check_plugin(plugin) if plugin else 0) + (_check_device() if device else 0)
+    raise typer.Exit(int(failures > 0))
+
+
+def _check_device() -> int:
+    from outclass.encoders.toy import write_toy_encoder
+    from outclass.training import device, device_check
+
+    if problem := device.driver_problem():
+        raise InputError(problem)
+    device.usable_cards()
+    device.tune_process(1)  # as a job does by default
+    typer.echo(f"device: {device.describe(device.choose_device(), 'auto')}")
+    pairs, failures = device_check.covering_pairs(), 0
+    with TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        encoder = write_toy_encoder(scratch / "encoder")
+        for baseline, head in pairs:
+            try:
+                difference = device_check.compare_with_cpu(baseline, head, encoder, scratch)
+                typer.echo(f"ok: {head} on {baseline}, within {difference:.0e} of the CPU")
+            except Exception as error:  # a device can fail in any way, and the rest should be tried
+                typer.echo(f"failed: {head} on {baseline}: {type(error).__name__}: {error}")
+                failures += 1
+        typer.echo(f"{len(pairs) - failures} of {len(pairs)} passed.")
+        if not failures:
+            speed = device_check.measure_throughput(scratch)
+            typer.echo(
+                "throughput: with one CPU thread, a tagger of the default encoder's size trains on "
+                f"{speed.training:,.0f} sentences a second and predicts {speed.prediction:,.0f}."
+            )
+    return failures
+
+
+def _check_plugin(plugin: Path) -> int:
     from outclass.files import file_sha256
     from outclass.methods import registry
     from outclass.methods.plugins import load_plugin
@@ -30,12 +78,12 @@ def check(
     pairs += [(baseline, head) for baseline in baselines for head in _PLAIN_HEADS]
     if not (pairs := [pair for pair in pairs if suitable_datasets(*pair)]):
         raise InputError("it adds nothing to check. Call outclass.methods.register in it.", plugin)
-    failed = False
+    failures = 0
     for baseline, head in pairs:
         try:
             check_contract(baseline, head)
             typer.echo(f"ok: {head} on {baseline}")
         except ContractError as error:
             typer.echo(f"failed: {error}")
-            failed = True
-    raise typer.Exit(int(failed))
+            failures += 1
+    return failures

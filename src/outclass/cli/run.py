@@ -30,6 +30,7 @@ def run(
     if dry_run:
         launch.snakemake(file, smoke, [*arguments, "--dry-run", "--quiet", "rules"])
 
+    arguments += launch.gpu_arguments(profile)
     work = Work(file, smoke=smoke)
     # The rules would fetch these too, but here a fault is one short message, before any job.
     fetched = (path for path in work.inputs if not work.preparations[path].needs)

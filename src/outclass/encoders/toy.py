@@ -12,7 +12,9 @@ from outclass.data.catalogue import PACKAGE_DATA
 _SPECIALS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
 
 
-def write_toy_encoder(folder: Path) -> Path:
+def write_toy_encoder(
+    folder: Path, width: int = 32, layers: int = 1, heads: int = 2, inner: int = 64
+) -> Path:
     """Its vocabulary is the sample corpora's words, and single characters for the rest."""
     text = " ".join(path.read_text("utf-8") for path in sorted(PACKAGE_DATA.glob("sample/*/*.*")))
     words = Counter("".join(c if c.isalpha() else " " for c in text.lower()).split())
@@ -21,10 +23,10 @@ def write_toy_encoder(folder: Path) -> Path:
     BertTokenizer({piece: index for index, piece in enumerate(pieces)}).save_pretrained(folder)
     config = BertConfig(
         vocab_size=len(pieces),
-        hidden_size=32,
-        num_hidden_layers=1,
-        num_attention_heads=2,
-        intermediate_size=64,
+        hidden_size=width,
+        num_hidden_layers=layers,
+        num_attention_heads=heads,
+        intermediate_size=inner,
         initializer_range=0.1,
     )
     with torch.random.fork_rng(devices=[]):

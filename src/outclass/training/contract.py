@@ -10,8 +10,7 @@ import numpy as np
 from outclass.data.catalogue import catalogue
 from outclass.data.datasets import DatasetInfo, DatasetOptions, describe_dataset, load_dataset
 from outclass.data.labels import UNIVERSUM
-from outclass.data.parser import parsed
-from outclass.data.records import Annotation, Dataset, Task
+from outclass.data.records import Annotation, Dataset, Parse, Sentence
 from outclass.encoders.toy import write_toy_encoder
 from outclass.errors import InputError
 from outclass.evaluation.auc import label_aucs
@@ -61,14 +60,13 @@ def check_contract(baseline: str, head: str) -> None:
         folder = Path(scratch)
         encoder = write_toy_encoder(folder / "encoder")
         for options, info in samples:
-            dataset = _tiny(load_dataset("sample", options, folder), info.task)
-            if baseline_spec(baseline).needs_parse:
-                dataset = parsed(dataset)
-            _check(baseline, head, dataset, encoder, folder)
+            dataset = tiny_dataset(options, info, folder)
+            check_model(overfit(baseline, head, dataset, encoder), dataset, folder)
 
 
-def _tiny(dataset: Dataset, task: Task) -> Dataset:
-    sentences = dataset.splits["train"][:_SENTENCES]
+def tiny_dataset(options: DatasetOptions, info: DatasetInfo, scratch: Path) -> Dataset:
+    dataset, task = load_dataset("sample", options, scratch), info.task
+    sentences = tuple(map(_with_tree, dataset.splits["train"][:_SENTENCES]))
     if task == "text":  # there is no sample of it, so a sentence takes its first aspect's label
         sentences = tuple(
             replace(s, annotations=(Annotation(s.annotations[0].label),)) for s in sentences
@@ -76,10 +74,19 @@ def _tiny(dataset: Dataset, task: Task) -> Dataset:
     return replace(dataset, task=task, splits=dict.fromkeys(dataset.splits, sentences))
 
 
-def _overfit(baseline: str, head: str, dataset: Dataset, encoder: Path) -> Model:
+def _with_tree(sentence: Sentence) -> Sentence:
+    """Any tree can be memorised, and a made-up one needs no parser."""
+    heads = tuple((word - 1) // 2 for word in range(len(sentence.words)))
+    relations = tuple(("left", "right")[word % 2] for word in range(len(heads)))
+    return replace(sentence, parse=Parse(heads, relations))
+
+
+def overfit(
+    baseline: str, head: str, dataset: Dataset, encoder: Path, precision: str = "float32"
+) -> Model:
     sentences, layer = dataset.splits["train"], head_spec(head)
     for schedule in _SCHEDULES:
-        training = {"batch_size": 12, "precision": "float32"} | schedule
+        training = {"batch_size": 12, "precision": precision} | schedule
         setup = resolve(baseline, layer.derived_from or head, len(sentences), training=training)
         model = fit(setup, encoder, dataset, sentences * _COPIES, seed=0).model
         scores = model.score(sentences)
@@ -97,21 +104,22 @@ def _overfit(baseline: str, head: str, dataset: Dataset, encoder: Path) -> Model
     raise ContractError(f"{head} on {baseline} scores only {score:.2f} on what it trained on")
 
 
-def _check(baseline: str, head: str, dataset: Dataset, encoder: Path, scratch: Path) -> None:
-    sentences, model = dataset.splits["train"], _overfit(baseline, head, dataset, encoder)
+def check_model(model: Model, dataset: Dataset, scratch: Path) -> None:
+    sentences = dataset.splits["train"]
+    baseline, head = model.setup.baseline.name, model.setup.head.name
     together = model.score(sentences)
     if not (together.probabilities.min() >= 0 and together.probabilities.max() <= 1):
         raise ContractError(f"{head} gives scores outside 0 to 1")
-    if not _agree(together, [model.score([sentence]) for sentence in sentences]):
+    if not agree(together, [model.score([sentence]) for sentence in sentences]):
         raise ContractError(f"{head} on {baseline} scores a sentence differently in a batch")
     model.save(scratch / "model")
-    if not _agree(together, [Model.load(scratch / "model").score(sentences)]):
+    if not agree(together, [Model.load(scratch / "model").score(sentences)]):
         raise ContractError(f"{head} on {baseline} changes when it is saved and loaded")
 
 
-def _agree(whole: Scores, parts: list[Scores]) -> bool:
+def agree(whole: Scores, parts: list[Scores], tolerance: float = 1e-3) -> bool:
     probabilities = np.concatenate([part.probabilities for part in parts])
     decisions = np.concatenate([part.decisions for part in parts])
     return np.array_equal(whole.decisions, decisions) and np.allclose(
-        whole.probabilities, probabilities, atol=1e-3
+        whole.probabilities, probabilities, atol=tolerance
     )

@@ -11,9 +11,59 @@ from pathlib import Path
 import torch
 from filelock import BaseFileLock, FileLock, Timeout
 
+from outclass.errors import InputError
+
+_REMEDY = "Install a build of torch that suits the card and its driver"
+
 
 def choose_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    """A GPU if torch sees one, ready to compute."""
+    if not torch.cuda.is_available():
+        return torch.device("cpu")
+    _try_card(torch.cuda.current_device())
+    _compile_nothing()
+    return torch.device("cuda")
+
+
+def usable_cards() -> int:
+    """How many GPUs jobs will use. Raises if torch cannot compute on one of them."""
+    cards = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    for card in range(cards):
+        _try_card(card)
+    return cards
+
+
+def driver_problem() -> str | None:
+    """Cards are counted without starting CUDA, so also under a driver that is too old for it."""
+    if torch.cuda.is_available() or not torch.cuda.device_count():
+        return None
+    return f"torch {torch.__version__} cannot start CUDA with this driver. {_REMEDY}."
+
+
+@cache
+def _try_card(card: int) -> None:
+    """torch calls a card available even if it has no code for it. Only computing tells."""
+    try:
+        ones = torch.ones(8, 8, device=f"cuda:{card}")
+        (ones @ ones).sum().item()
+        torch.backends.cudnn.version()  # raises if cuDNN, which the LSTMs use, does not suit
+    except torch.OutOfMemoryError:
+        raise
+    except RuntimeError as error:
+        reason = str(error).strip().partition("\n")[0]
+        raise InputError(
+            f"torch {torch.__version__} cannot compute on GPU {card} ({reason}). {_REMEDY}, or "
+            "leave the card out of CUDA_VISIBLE_DEVICES. If that is empty, the CPU is used."
+        ) from error
+
+
+def _compile_nothing() -> None:
+    # cuDNN's attention is compiled again for each shape, and few batches have the same one.
+    torch.backends.cuda.enable_cudnn_sdp(False)
+    # Newer torch builds some operators on first use, which takes a C compiler on the node.
+    if native := getattr(torch.backends, "python_native", None):
+        for language in native.available_dsls:
+            getattr(native, language).disable()
 
 
 def claim_card(locks: Path, cards: int) -> tuple[int, BaseFileLock]:
@@ -30,7 +80,7 @@ def claim_card(locks: Path, cards: int) -> tuple[int, BaseFileLock]:
 @cache
 def share_cards(locks: Path) -> BaseFileLock | None:
     """Where several cards are visible, spread the jobs of this folder over them."""
-    if torch.cuda.device_count() < 2:
+    if not torch.cuda.is_available() or torch.cuda.device_count() < 2:
         return None
     card, lock = claim_card(locks, torch.cuda.device_count())
     torch.cuda.set_device(card)

@@ -14,6 +14,7 @@ from outclass.errors import InputError, suggest
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the workflow's files inside the package; in a clone they are at the top.
 FILES = _PACKAGE / "files" if (_PACKAGE / "files").is_dir() else _PACKAGE.parents[1]
+_GPU_DRIVERS = (Path("/dev/nvidiactl"), Path("/dev/dxg"), Path("/dev/kfd"))  # NVIDIA, WSL, AMD
 
 
 def find_experiment(file: Path | None) -> Path:
@@ -39,9 +40,13 @@ def find_profile(profile: str) -> Path:
     raise InputError(f"no such profile folder. {suggest(profile, known)}", profile)
 
 
+def _says(profile: Path, pattern: str) -> bool:
+    files = profile.glob("*.yaml")
+    return any(re.search(pattern, file.read_text(), re.MULTILINE) for file in files)
+
+
 def _check_slurm(profile: Path) -> None:
-    settings = "\n".join(file.read_text() for file in profile.glob("*.yaml"))
-    if not re.search(r"""^executor:\s*["']?slurm\b""", settings, re.MULTILINE):
+    if not _says(profile, r"""^executor:\s*["']?slurm\b"""):
         return
     if not find_spec("snakemake_executor_plugin_slurm"):
         raise InputError(
@@ -50,6 +55,25 @@ def _check_slurm(profile: Path) -> None:
         )
     if not which("sbatch"):
         raise InputError("this profile needs Slurm's sbatch. Run it on the cluster's login node.")
+
+
+def gpu_arguments(profile: str | None) -> list[str]:
+    """Try this machine's cards if jobs will run here, and give each card one job at a time."""
+    folder = find_profile(profile) if profile else None
+    elsewhere = folder and _says(folder, r"""^executor:\s*["']?(?!local\b)\w""")
+    if elsewhere or not any(driver.exists() for driver in _GPU_DRIVERS):
+        return []
+    from outclass.training.device import driver_problem, usable_cards
+
+    if problem := driver_problem():
+        print(f"warning: {problem} Until then, jobs run on the CPU.", file=sys.stderr)
+    # This flag would replace the resources of a profile that has its own.
+    if not (cards := usable_cards()) or (folder and _says(folder, "^resources:")):
+        return []
+    jobs = os.environ.get("OUTCLASS_GPU_JOBS") or str(cards)
+    if not jobs.isdecimal() or not int(jobs):
+        raise InputError(f"OUTCLASS_GPU_JOBS must be a whole number from 1 up, not '{jobs}'.")
+    return ["--resources", f"gpu={jobs}"]
 
 
 def available_cores() -> int:
