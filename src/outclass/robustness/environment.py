@@ -1,9 +1,11 @@
-"""TextFlint's own Python environment, built once for each user."""
+"""TextFlint's own Python environment, built once for each installation of outclass."""
 
 import re
 import shutil
 import subprocess
 import sys
+import sysconfig
+from importlib.metadata import distribution
 from pathlib import Path
 
 from outclass.data.parser import PARSER, install_parser, parser_folder
@@ -20,8 +22,13 @@ def _pins() -> list[str]:
     return [line for line in _PINS.read_text().splitlines() if line and not line.startswith("#")]
 
 
+def _torch_home() -> str:
+    """TextFlint only imports torch, and pip's has gigabytes of CUDA, so it borrows outclass's."""
+    return str(Path(str(distribution("torch").locate_file(""))).resolve())
+
+
 def _folder() -> Path:
-    content = [_pins(), TEXTFLINT_VERSION, PARSER, _PIPELINE, sys.version_info[:2]]
+    content = [_pins(), TEXTFLINT_VERSION, PARSER, _PIPELINE, sys.version_info[:2], _torch_home()]
     return cache_folder().absolute() / f"robustness-{digest(content)}"
 
 
@@ -53,9 +60,11 @@ def build_environment() -> None:
         remove(folder)  # a virtual environment cannot be moved, so it is built in place
         _call([sys.executable, "-m", "venv", str(folder / "venv")])
         install = [str(python()), "-m", "pip", "install", "--quiet", "--no-compile"]
-        _call([*install, *(pin for pin in _pins() if pin.startswith("torch=="))])
         _call([*install, *_pins()])
         _call([*install, "--no-deps", f"textflint=={TEXTFLINT_VERSION}"])
+        # Last, or pip would take outclass's packages for the environment's own.
+        packages = sysconfig.get_path("purelib", "venv", {"base": str(folder / "venv")})
+        write_text(Path(packages, "borrowed-torch.pth"), f"{_torch_home()}\n")
         shutil.copytree(parser_folder() or install_parser(), spacy_model())
         config = spacy_model() / "config.cfg"
         write_text(config, re.sub(r"(?m)^pipeline = .*$", _PIPELINE, config.read_text(), count=1))
@@ -66,6 +75,6 @@ def _call(command: list[str]) -> None:
     if subprocess.run(command, check=False).returncode:
         raise InputError(
             f"installing TextFlint failed in `{' '.join(command)}`. It needs pip's package index "
-            "and a few GB of disk. Run again where both are at hand (OUTCLASS_CACHE sets the "
+            "and 1 GB of disk. Run again where both are at hand (OUTCLASS_CACHE sets the "
             "place), or set 'engine: builtin' under 'robustness'."
         )
