@@ -3,6 +3,7 @@
 Each round has a process of its own. Running this accepts the terms of both corpora.
 """
 
+import argparse
 import sys
 import time
 from collections.abc import Iterator
@@ -47,6 +48,7 @@ def invariant(corpus: str, name: str, sentence: Sentence) -> object:
 
 
 def main() -> int:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     started, faults = time.monotonic(), 0
     print(
         "| Corpus | Transformation | Changed | Share | Dropped | Broken | Identical | Stand-ins |"

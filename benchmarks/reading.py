@@ -3,6 +3,7 @@
 Run as `OUTCLASS_DATA=FOLDER python benchmarks/reading.py`, where FOLDER holds `conll2003`.
 """
 
+import argparse
 import os
 import sys
 import time
@@ -29,6 +30,7 @@ def measure(path: Path) -> tuple[int, float, float]:
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     if not (data := os.environ.get("OUTCLASS_DATA")):
         sys.exit("Set OUTCLASS_DATA to a folder that holds conll2003.")
     names = (Path(file.path).name for file in find_corpus("conll2003").files.values())

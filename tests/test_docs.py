@@ -1,24 +1,115 @@
-"""The manual's examples and tutorials, run as written."""
+"""Every command and example of the manual, run as written with the toy encoder."""
 
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from markdown_it import MarkdownIt
 from projects import ROOT
 
-from outclass.experiment.pretrained import DEFAULT_ENCODER
+from outclass.data.catalogue import PACKAGE_DATA
+
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+TUTORIALS = ROOT / "docs/tutorials.md"
+_, OWN_DATA, OWN_LOSS = TUTORIALS.read_text().split("\n## ")
+COMMAND = re.compile(
+    r"([A-Z_]+=\S+ )*(\S*/)?(outclass|snakemake|make|python|pytest|pip|with-slurm) "
+)
+
+# What a reader would put in place of a synopsis's capitals. Its optional parts are left out.
+PLACEHOLDERS = {
+    r" \[.*\]$": "",
+    r"\b(FILE(\.\.\.)?|TRAIN|GOLD|PRED)(?!\S)": "notes.conll",
+    r"\bN\b": "1",
+}
+# These take hours, need a cluster, install something or run this very suite, so they stop short.
+REHEARSALS = {
+    r"^outclass run (experiments/|curves|.*--profile slurm)|--sdm conda": "--dry-run",
+    r"^make ": "--dry-run",
+    r"pip install": "--dry-run --no-deps --no-build-isolation",
+    r"pytest ": "--collect-only",
+    r"python benchmarks/": "--help",
+}
 
 
 def blocks(text, language):
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
+def commands(text):
+    """The lines of shell blocks and the commands inside sentences and tables, in order."""
+    found = []
+    for token in MarkdownIt().parse(text):
+        if token.type == "fence" and token.info == "sh":
+            found += [re.sub(r"\s+#.*", "", line) for line in token.content.splitlines()]
+        spans = (child.content for child in token.children or () if child.type == "code_inline")
+        found += filter(COMMAND.match, spans)
+    return list(dict.fromkeys(found))
+
+
+@pytest.fixture
+def shell(project, warm, tmp_path_factory):
+    """Runs a command in the project's folder, and returns what it printed."""
+    tools = tmp_path_factory.mktemp("tools")
+    for absent in ("sbatch", "conda"):  # a dry run only looks for them
+        (tools / absent).write_text("""#!/bin/sh\necho '{"conda_prefix": "/", "platform": ""}'""")
+        (tools / absent).chmod(0o755)
+    path = os.pathsep.join([str(Path(sys.executable).parent), str(tools), os.environ["PATH"]])
+    environment = os.environ | warm | {"CLONE": str(ROOT), "PATH": path}
+
+    def run(command):
+        for placeholder, value in PLACEHOLDERS.items():
+            command = re.sub(placeholder, value, command)
+        flags = [flag for pattern, flag in REHEARSALS.items() if re.search(pattern, command)]
+        in_clone = re.search(r"^make |pip install|pytest |python benchmarks/", command)
+        command = re.sub(r"^\.ci/with-slurm |\.venv/bin/", "", command)  # CI is inside both
+        done = subprocess.run(
+            " ".join([command, *flags]),
+            shell=True,
+            cwd=ROOT if in_clone else project.folder,
+            env=environment,
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
+        for file in project.folder.glob("*.yaml"):
+            if not re.search(r"(?m)^training:", text := file.read_text()):
+                file.write_text(text + "training: {lr: 1e-2, epochs: 2}\n")  # for the toy
+        return done.stdout
+
+    return run
+
+
+@pytest.mark.parametrize("page", sorted({*PAGES} - {TUTORIALS}), ids=lambda page: page.name)
+def test_every_command_of_a_page(page, project, shell):
+    """In a folder with the workflow and the files that the pages speak of."""
+    for name in ("Snakefile", "rules", "profiles", "envs", "examples"):
+        Path(name).symlink_to(ROOT / name)
+    shutil.copy(PACKAGE_DATA / "sample/ner/dev.conll", "notes.conll")
+    Path("new.txt").write_text("Mia left Oslo.\n")
+    for block in blocks(page.read_text(), "yaml"):
+        if named := re.match(r"# (\S+\.yaml)\n", block):
+            Path(named[1]).write_text(block)
+    project.write()
+    for command in commands(page.read_text()):
+        if command.startswith("outclass init"):
+            Path("config.yaml").unlink(missing_ok=True)
+        elif not Path("config.yaml").exists():
+            shutil.copy(project.file, "config.yaml")
+        shell(command)
+
+
+def test_commands_are_found_inside_sentences_and_across_lines():
+    text = "Try `outclass run\na.yaml` or `fit`.\n\n```sh\nls  # all\n```\n| `X=1 python b.py` |"
+    assert commands(text) == ["outclass run a.yaml", "ls", "X=1 python b.py"]
+
+
 EXAMPLES = blocks((ROOT / "docs/library.md").read_text(), "python")
-_, OWN_DATA, OWN_LOSS = (ROOT / "docs/tutorials.md").read_text().split("\n## ")
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
@@ -27,24 +118,8 @@ def test_the_library_examples_learn(example):
     exec(example, {})
 
 
-def follow(tutorial, project):
-    """Run each command. Experiment files get the toy encoder, to be done in seconds."""
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | {"CLONE": str(ROOT), "PATH": path, "HF_HUB_OFFLINE": "1"}
-    printed = ""
-    for command in "".join(blocks(tutorial, "sh")).splitlines():
-        done = subprocess.run(command, shell=True, env=environment, capture_output=True, text=True)
-        assert done.returncode == 0, f"{command}\n{done.stderr}"
-        printed += done.stdout
-        for file in project.folder.glob("*.yaml"):
-            if str(project.encoder) not in (text := file.read_text()):
-                quick = f"encoder: {project.encoder}\ntraining: {{lr: 1e-2, epochs: 5}}\n"
-                file.write_text(text.replace(f"encoder: {DEFAULT_ENCODER}", "") + quick)
-    return printed
-
-
-def test_from_labelled_sentences_to_a_model(project, capsys):
-    printed = follow(OWN_DATA, project)
+def test_from_labelled_sentences_to_a_model(project, shell):
+    printed = "".join(map(shell, commands(OWN_DATA)))
     project.report = project.folder / "reports/notes"
     assert set(project.table("comparisons").test) == {"corrected-t"}
     assert len(project.table("comparisons").query("metric == 'f1' and size == 'all'")) == 6
@@ -53,15 +128,15 @@ def test_from_labelled_sentences_to_a_model(project, capsys):
         project.table("summary").query("metric == 'f1' and size == 'all'").set_index("head")["mean"]
     )
     assert f"Training {means.idxmax()} on tagger" in printed
-    assert "trained on 200 sentences" in printed
+    assert printed.count("trained on 200 sentences") == 2
 
     scope = {}
     exec(*blocks(OWN_DATA, "python"), scope)
     assert scope["result"] == json.loads((project.folder / "labelled.jsonl").read_text())
 
 
-def test_a_new_loss_for_a_paper(project):
-    printed = follow(OWN_LOSS, project)
+def test_a_new_loss_for_a_paper(project, shell):
+    printed = "".join(map(shell, commands(OWN_LOSS)))
     project.report = project.folder / "reports/focal"
     assert printed.count("ok: focal on") == 4
     assert re.search(r"\\begin\{tabular\}.*focal.*\\end\{tabular\}", printed, re.DOTALL)

@@ -25,6 +25,7 @@ def become(module, arguments, environment, descriptors):
     *streams, folder = descriptors
     for number, stream in enumerate(streams):
         os.dup2(stream, number)
+    sys.stdout, sys.stderr = (os.fdopen(number, "w", buffering=1) for number in (1, 2))
     os.fchdir(folder)
     os.environ.clear()
     os.environ.update(environment)
