@@ -54,5 +54,5 @@ def test_a_failed_build_leaves_no_stamp_and_is_redone_once(tmp_path, monkeypatch
     build_environment()
     build_environment()
     assert environment_stamp().exists()
-    assert len(commands) == 6
-    assert commands[3][-1].startswith("torch==")
+    assert len(commands) == 5
+    assert not any(part.startswith("torch") for command in commands for part in command)

@@ -142,7 +142,7 @@ def test_another_process_in_an_awkward_place_gives_the_same_bytes(
     venv.create(moved / "venv", symlinks=True)
     (packages,), (few,) = (each.glob("venv/lib/*/site-packages") for each in (built, moved))
     shutil.copytree(packages / "textflint", few / "textflint")
-    (few / "others.pth").write_text(str(packages))
+    (few / "others.pth").write_text(f"{packages}\n{(packages / 'borrowed-torch.pth').read_text()}")
     environment.spacy_model().symlink_to(built / "spacy-model")
     environment_stamp().touch()
     (home := tmp_path / "home").mkdir()
