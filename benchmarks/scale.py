@@ -17,7 +17,7 @@ from typing import Any
 from measuring import OUTCLASS, call, describe, require_corpus, rounded, timed
 
 from outclass.experiment.grid import read_plan
-from outclass.experiment.store import Store, StoredRun
+from outclass.runs.store import Store, StoredRun
 
 PAPERS = sorted((Path(__file__).resolve().parents[1] / "experiments").glob("*-paper.yaml"))
 STORED_RUNS = (2_500, 10_000)

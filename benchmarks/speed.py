@@ -25,8 +25,8 @@ from outclass.data.datasets import DatasetOptions, load_dataset
 from outclass.data.records import Sentence
 from outclass.data.sampling import partition
 from outclass.errors import InputError
-from outclass.experiment.layout import DOWNLOADS
-from outclass.experiment.pretrained import DEFAULT_ENCODER, fetch, identify
+from outclass.runs.layout import DOWNLOADS
+from outclass.runs.pretrained import DEFAULT_ENCODER, fetch, identify
 from outclass.workflow.launch import available_cores
 
 Figures = dict[str, Any]

@@ -11,7 +11,7 @@ from snakemake.settings.types import DeploymentMethod, Quietness
 
 import outclass
 from outclass.errors import InputError
-from outclass.experiment import layout
+from outclass.runs import layout
 from outclass.files import digest
 from outclass.workflow.launch import find_experiment
 from outclass.workflow.work import Work

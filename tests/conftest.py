@@ -77,7 +77,7 @@ def _keep_the_environment():
 @pytest.fixture(scope="session")
 def toy_hub(tmp_path_factory, toy_encoder):
     """Variables that make the toy encoder answer for every encoder with a pinned revision."""
-    from outclass.experiment.pretrained import _KNOWN, identify
+    from outclass.runs.pretrained import _KNOWN, identify
 
     cache = tmp_path_factory.mktemp("hub")
     for encoder in map(identify, _KNOWN):

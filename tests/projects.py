@@ -10,7 +10,7 @@ import yaml
 
 from outclass.experiment.grid import read_plan
 from outclass.reporting.page import draw_report
-from outclass.workflow.aggregate import aggregate
+from outclass.workflow.collect import aggregate
 from outclass.workflow.execute import run_bundle
 from outclass.workflow.preparation import prepare_missing
 from outclass.workflow.work import Work

@@ -10,7 +10,7 @@ from outclass.baselines.boundary_smoothing import smoothed_targets
 from outclass.baselines.recurrent import run_lstm
 from outclass.data.labels import Labels
 from outclass.data.records import Sentence
-from outclass.evaluation.scores import decode
+from outclass.scoring.decoders import decode
 
 WORDS = ("Mia", "de", "Vos", "left", "the", "OLD", "hotel", "at", "9")
 SENTENCE = Sentence("1", WORDS, (about("X", (0, 3)),))

@@ -12,7 +12,7 @@ from outclass.encoders.linear import Linear
 from outclass.encoders.loading import pretrained_encoder
 from outclass.encoders.pieces import Splitter, Text, windows
 from outclass.encoders.transformer import Encoder
-from outclass.experiment.pretrained import DEFAULT_ENCODER, fetch, identify
+from outclass.runs.pretrained import DEFAULT_ENCODER, fetch, identify
 
 SENTENCES = [
     "Mia , Oslo",

@@ -8,7 +8,7 @@ from transformers import CanineConfig, CanineModel, CanineTokenizer
 
 from outclass.encoders.loading import blank_encoder, pretrained_encoder, save_architecture
 from outclass.errors import InputError
-from outclass.experiment.pretrained import fetch, identify
+from outclass.runs.pretrained import fetch, identify
 
 
 @pytest.fixture

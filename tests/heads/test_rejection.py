@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from outclass.data.labels import Labels
-from outclass.evaluation.expected_f1 import expected_f1, relabel
-from outclass.evaluation.scores import Scores
 from outclass.heads import Adb, AdbOptions, Candidates, Oecc
+from outclass.scoring.expected_f1 import expected_f1, relabel
+from outclass.scoring.scores import Scores
 
 LABELS = Labels(("other", "a", "b"))
 

@@ -3,8 +3,8 @@ import pytest
 from reporting.made_up import AGAINST_SOFTMAX, cell, runs, store
 from scipy import stats
 
-from outclass.evaluation import statistics
-from outclass.evaluation.power import design_warnings, fold_overlap
+from outclass.analysis import statistics
+from outclass.experiment.power import design_warnings, fold_overlap
 from outclass.reporting.aggregate import compare, summarise
 from outclass.reporting.page import draw_report
 

@@ -8,10 +8,11 @@ from outclass.data.datasets import DatasetOptions, load_dataset
 from outclass.data.labels import Labels
 from outclass.data.records import Annotation, Dataset, Sentence, Span
 from outclass.errors import DivergedError, InputError
-from outclass.evaluation.measures import measure
-from outclass.evaluation.scores import Scores, decode, gold_labels
 from outclass.methods.setup import resolve
 from outclass.methods.training import Training
+from outclass.scoring.decoders import decode
+from outclass.scoring.measures import measure
+from outclass.scoring.scores import Scores, gold_labels
 from outclass.training.fit import fit
 from outclass.training.loop import schedule, train
 from outclass.training.model import Model

@@ -7,9 +7,9 @@ from building import about
 from outclass.data.hiding import as_universum, hidden_labels, without
 from outclass.data.labels import Labels
 from outclass.data.records import Dataset, Sentence
-from outclass.evaluation.geometry import Geometry, compactness
-from outclass.evaluation.scores import Scores
-from outclass.evaluation.unseen import rejections
+from outclass.scoring.geometry import Geometry, compactness
+from outclass.scoring.measures import rejections
+from outclass.scoring.scores import Scores
 
 PAPER = "experiments/coolu-paper.yaml"
 

@@ -12,7 +12,7 @@ from projects import LEARNS, ROOT
 from scipy import stats
 
 from outclass.data.catalogue import PACKAGE_DATA
-from outclass.experiment.pretrained import DEFAULT_ENCODER
+from outclass.runs.pretrained import DEFAULT_ENCODER
 
 
 def test_run_writes_a_report_whose_numbers_agree_and_then_rests(project):

@@ -11,8 +11,8 @@ import torch
 from filelock import FileLock
 
 from outclass.data.datasets import DatasetOptions, load_dataset
-from outclass.evaluation.scores import Scores
 from outclass.methods.setup import resolve
+from outclass.scoring.scores import Scores
 from outclass.training import checkpoint
 from outclass.training.device import claim_card
 from outclass.training.fit import fit

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from outclass.evaluation.scores import Scores
+from outclass.scoring.scores import Scores
 
 PAPER = "experiments/ova-auc-paper.yaml"
 

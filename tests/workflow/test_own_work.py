@@ -23,15 +23,15 @@ from outclass.data.records import Sentence
 from outclass.data.storage import read_dataset
 from outclass.data.tags import to_tags
 from outclass.errors import InputError
-from outclass.evaluation.scores import Scores
 from outclass.experiment.starter import assign_splits
-from outclass.experiment.store import Store
 from outclass.files import write_text
 from outclass.methods import registry
 from outclass.methods.plugins import load_entry_points
+from outclass.runs.inputs import RunData
+from outclass.runs.store import Store
+from outclass.scoring.scores import Scores
 from outclass.workflow import execute
 from outclass.workflow.choosing import choose
-from outclass.workflow.inputs import RunData
 
 NER = PACKAGE_DATA / "sample/ner"
 TUNING = {"trials": 3, "dev_size": 20}

@@ -8,8 +8,8 @@ from outclass.data.catalogue import PACKAGE_DATA
 from outclass.data.readers import read_file
 from outclass.data.storage import read_sentences
 from outclass.data.tags import to_tags
-from outclass.experiment.store import Store
 from outclass.robustness import Perturbed
+from outclass.runs.store import Store
 from outclass.training.model import Model
 from outclass.workflow import execute
 from outclass.workflow.bundles import Remaining

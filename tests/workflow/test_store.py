@@ -4,8 +4,8 @@ import shutil
 import pytest
 from projects import LEARNS
 
-from outclass.evaluation import measures
-from outclass.experiment.store import Store
+from outclass.runs.store import Store
+from outclass.scoring import measures
 from outclass.workflow import execute
 from outclass.workflow.bundles import Remaining
 from outclass.workflow.progress import Status, Tracker

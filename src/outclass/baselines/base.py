@@ -11,8 +11,8 @@ from outclass.data.labels import Labels
 from outclass.data.records import Sentence
 from outclass.encoders.pieces import Text
 from outclass.encoders.transformer import Encoded, Encoder
-from outclass.evaluation.scores import gold_labels
 from outclass.heads.base import Candidates
+from outclass.scoring.scores import gold_labels
 
 
 @dataclass(frozen=True)

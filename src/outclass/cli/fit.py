@@ -34,7 +34,7 @@ def fit(
     from outclass.destinations import model_folder
     from outclass.experiment.grid import read_plan
     from outclass.experiment.starter import starter_plan
-    from outclass.experiment.store import Store
+    from outclass.runs.store import Store
     from outclass.workflow.choosing import choose
     from outclass.workflow.final import train_final
     from outclass.workflow.launch import find_experiment

@@ -25,9 +25,9 @@ def init(
 ) -> None:
     """Write a commented experiment for your own data."""
     from outclass.data.datasets import DatasetOptions, load_dataset
-    from outclass.experiment.layout import DOWNLOADS
     from outclass.experiment.starter import assign_splits, starter
     from outclass.experiment.yaml_file import explain
+    from outclass.runs.layout import DOWNLOADS
 
     if out.exists():
         raise InputError("this file exists. Name another with --out, or remove it.", out)

@@ -13,7 +13,7 @@ def plan(file: ExperimentFile = None, cores: Cores = None, as_json: AsJson = Fal
     from outclass.experiment.caveats import score_warnings
     from outclass.experiment.design import notes
     from outclass.experiment.grid import read_plan
-    from outclass.experiment.store import Store
+    from outclass.runs.store import Store
     from outclass.workflow.bundles import Remaining
     from outclass.workflow.launch import available_cores, find_experiment
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from outclass.errors import InputError, suggest
-from outclass.experiment.layout import REPORTS
+from outclass.runs.layout import REPORTS
 
 
 def report(

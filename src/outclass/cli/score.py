@@ -59,7 +59,7 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Score predictions with the task's official metric, overall and by label."""
-    from outclass.evaluation.metrics import count
+    from outclass.scoring.metrics import count
 
     options = read_options(
         format=format,

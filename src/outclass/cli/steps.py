@@ -32,7 +32,7 @@ def train(bundle: Path, manifest: Path) -> None:
 @app.command()
 def tables(experiment: Path, folder: Path, smoke: bool = False) -> None:
     from outclass.experiment.grid import read_plan
-    from outclass.workflow.aggregate import aggregate
+    from outclass.workflow.collect import aggregate
 
     aggregate(read_plan(experiment, smoke), folder)
 

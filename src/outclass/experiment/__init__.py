@@ -1,1 +1,1 @@
-"""The experiment file, its grid of runs, and the run store."""
+"""The experiment file, and its grid of cells and runs."""

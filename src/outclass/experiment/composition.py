@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from outclass.data.datasets import DatasetInfo
 from outclass.data.parser import PARSER
 from outclass.experiment.choices import Choice
-from outclass.experiment.pretrained import Pretrained
-from outclass.experiment.runs import EvaluationSet, Run, RunSpec
 from outclass.experiment.samples import Sample
 from outclass.experiment.schema import Study
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import Setup, resolve
 from outclass.methods.training import RecipeName
+from outclass.runs.kinds import EvaluationSet, Run, RunSpec
+from outclass.runs.pretrained import Pretrained
 
 
 @dataclass(frozen=True)

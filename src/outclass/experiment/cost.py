@@ -6,9 +6,9 @@ from itertools import islice
 from statistics import median
 
 from outclass.experiment.plan import Plan
-from outclass.experiment.runs import Run
-from outclass.experiment.store import Store
 from outclass.methods.registry import baseline_spec
+from outclass.runs.kinds import Run
+from outclass.runs.store import Store
 
 # About the default encoder's pace on one CPU core. Stored runs replace it with their own.
 _SECONDS_PER_UNIT = 1.1e-3

@@ -4,14 +4,14 @@ import re
 from collections import Counter, defaultdict
 from itertools import combinations
 
-from outclass.evaluation.cells import EXTERNAL, Cell
-from outclass.evaluation.contrasts import Contrast, pair_cells
-from outclass.evaluation.metrics import main_metric
-from outclass.evaluation.power import design_warnings
+from outclass.experiment.cell import EXTERNAL, Cell
+from outclass.experiment.contrasts import Contrast, pair_cells
 from outclass.experiment.plan import Plan
-from outclass.experiment.runs import Run
+from outclass.experiment.power import design_warnings
 from outclass.experiment.schema import Experiment, Study
 from outclass.methods.registry import baseline_spec, head_spec
+from outclass.runs.kinds import Run
+from outclass.scoring.metrics import main_metric
 
 
 def contrasts(plan: Plan) -> list[Contrast]:

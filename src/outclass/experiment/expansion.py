@@ -6,12 +6,10 @@ from functools import partial
 from itertools import cycle, product
 
 from outclass.errors import InputError
-from outclass.evaluation.cells import EXTERNAL
+from outclass.experiment.cell import EXTERNAL
 from outclass.experiment.choices import Choice
 from outclass.experiment.composition import Composer, Conditions
 from outclass.experiment.plan import Axes, Entry, Plan
-from outclass.experiment.pretrained import Pretrained
-from outclass.experiment.runs import EvaluationSet, Run, RunSpec
 from outclass.experiment.samples import Sampler
 from outclass.experiment.schema import External
 from outclass.files import file_sha256
@@ -19,6 +17,8 @@ from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import Method, Setup
 from outclass.methods.training import Training
 from outclass.robustness import choose
+from outclass.runs.kinds import EvaluationSet, Run, RunSpec
+from outclass.runs.pretrained import Pretrained
 
 
 class Expansion:

@@ -10,13 +10,13 @@ from outclass.data.storage import encode_sentences
 from outclass.errors import InputError, suggest
 from outclass.experiment.expansion import Expansion
 from outclass.experiment.plan import Plan
-from outclass.experiment.pretrained import identify
-from outclass.experiment.runs import OwnSet
 from outclass.experiment.samples import Sampler
 from outclass.experiment.schema import DatasetEntry, Experiment, Study
 from outclass.experiment.smoke import smoke_test
 from outclass.experiment.yaml_file import YamlFile
 from outclass.files import digest
+from outclass.runs.kinds import OwnSet
+from outclass.runs.pretrained import identify
 
 MOST_RUNS = 200_000
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from outclass.data.datasets import DatasetInfo
-from outclass.experiment.runs import EvaluationSet, OwnSet, Run
 from outclass.experiment.schema import Experiment
+from outclass.runs.kinds import EvaluationSet, OwnSet, Run
 
 
 class Axes(NamedTuple):

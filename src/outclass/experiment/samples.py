@@ -13,8 +13,8 @@ from outclass.data.imbalance import EntityCounts
 from outclass.data.records import Dataset, Sentence
 from outclass.data.storage import read_dataset
 from outclass.errors import InputError
-from outclass.experiment import layout
 from outclass.experiment.schema import Study
+from outclass.runs import layout
 
 
 class Sample(NamedTuple):

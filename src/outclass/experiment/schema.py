@@ -16,15 +16,15 @@ from pydantic import (
 
 from outclass.data.datasets import DatasetOptions
 from outclass.errors import suggest
-from outclass.evaluation.cells import CLEAN
+from outclass.experiment.cell import CLEAN
 from outclass.experiment.choices import Choice, read_choices
 from outclass.experiment.fields import Members, Name, Repeats, Several, Size
-from outclass.experiment.pretrained import DEFAULT_ENCODER
 from outclass.experiment.tuning import Tuning
 from outclass.methods.plugins import load_plugin
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.training import RecipeName, Training
 from outclass.robustness import Robustness
+from outclass.runs.pretrained import DEFAULT_ENCODER
 from outclass.settings import LocalFile, Settings, listed, located
 
 

@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 from outclass.data.datasets import DatasetInfo, DatasetOptions, describe_dataset
 from outclass.errors import InputError
 from outclass.experiment.grid import read_plan
-from outclass.experiment.layout import REPORTS
 from outclass.experiment.plan import Plan
-from outclass.experiment.pretrained import DEFAULT_ENCODER
+from outclass.runs.layout import REPORTS
+from outclass.runs.pretrained import DEFAULT_ENCODER
 
 _BASELINES = {
     "ner": "tagger",

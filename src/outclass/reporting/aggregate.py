@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from outclass.analysis import statistics
+from outclass.analysis.bootstrap import Score, resampled_scores, two_level_se
+from outclass.analysis.statistics import Floats
 from outclass.errors import InputError, suggest
-from outclass.evaluation import statistics
-from outclass.evaluation.bootstrap import Score, resampled_scores, two_level_se
-from outclass.evaluation.cells import CELL, EXTERNAL, Cell
-from outclass.evaluation.contrasts import Contrast, pair_cells
-from outclass.evaluation.power import CORRECTED_T, TESTS, fold_overlap
-from outclass.evaluation.statistics import Floats
+from outclass.experiment.cell import CELL, EXTERNAL, Cell
+from outclass.experiment.contrasts import Contrast, pair_cells
+from outclass.experiment.power import CORRECTED_T, TESTS, fold_overlap
 from outclass.reporting.tables import make_table
 
 __all__ = ["Contrast", "Scorers", "compare", "size_gain", "summarise"]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from outclass.evaluation import statistics
-from outclass.evaluation.cells import METHOD
-from outclass.evaluation.power import fold_overlap
+from outclass.analysis import statistics
+from outclass.experiment.cell import METHOD
+from outclass.experiment.power import fold_overlap
 from outclass.reporting import wording
 from outclass.reporting.stored import Part
 from outclass.reporting.wording import Row

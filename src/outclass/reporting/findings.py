@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from outclass.evaluation.statistics import ROUNDING
+from outclass.analysis.statistics import ROUNDING
 from outclass.reporting import wording
 from outclass.reporting.estimates import Estimate, rejections
 from outclass.reporting.standings import outcome, outlooks, standings

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from outclass.evaluation.power import ALPHA, TESTS
+from outclass.experiment.power import ALPHA, TESTS
 from outclass.files import write_text
 from outclass.reporting import wording
 from outclass.reporting.browser import browsers

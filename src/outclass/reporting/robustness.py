@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from outclass.evaluation.cells import CELL, Cell
+from outclass.experiment.cell import CELL, Cell
 from outclass.reporting.aggregate import summarise
 from outclass.reporting.tables import make_table
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from outclass.evaluation.cells import CELL, EXTERNAL, RIVALRY
-from outclass.evaluation.power import ALPHA
-from outclass.evaluation.statistics import ROUNDING
+from outclass.analysis.statistics import ROUNDING
+from outclass.experiment.cell import CELL, EXTERNAL, RIVALRY
+from outclass.experiment.power import ALPHA
 from outclass.reporting import wording
 from outclass.reporting.aggregate import size_gain
 from outclass.reporting.estimates import Estimate

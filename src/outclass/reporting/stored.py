@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from outclass.errors import InputError
-from outclass.evaluation.cells import CLEAN
+from outclass.experiment.cell import CLEAN
 from outclass.reporting.about import FILE_NAME, About, AboutDataset, AboutStudy, read_about
 from outclass.reporting.robustness import perturbed_sets
 from outclass.reporting.tables import REBUILD, SCHEMAS, read_table

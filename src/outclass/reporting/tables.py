@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from outclass.errors import InputError
-from outclass.evaluation.cells import CELL
+from outclass.experiment.cell import CELL
 from outclass.files import write_text
 
 REBUILD = "Run the experiment again without this file to rewrite it; no finished run is retrained."

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from outclass.evaluation.cells import EXTERNAL
+from outclass.experiment.cell import EXTERNAL
 
 Row = Any  # one of a table's `itertuples()`
 

@@ -13,11 +13,12 @@ from outclass.data.labels import UNIVERSUM
 from outclass.data.records import Annotation, Dataset, Parse, Sentence
 from outclass.encoders.toy import write_toy_encoder
 from outclass.errors import InputError
-from outclass.evaluation.auc import label_aucs
-from outclass.evaluation.metrics import count, main_metric
-from outclass.evaluation.scores import Scores, decode, gold_labels
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import resolve
+from outclass.scoring.decoders import decode
+from outclass.scoring.measures import label_aucs
+from outclass.scoring.metrics import count, main_metric
+from outclass.scoring.scores import Scores, gold_labels
 from outclass.training.fit import fit
 from outclass.training.model import Model
 

@@ -12,10 +12,11 @@ from outclass.data.labels import Labels
 from outclass.data.records import Dataset, Sentence
 from outclass.data.sampling import fixed_sample, shuffled
 from outclass.encoders.loading import pretrained_encoder
-from outclass.evaluation.metrics import count, main_metric
-from outclass.evaluation.scores import Scores, decode
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import Setup
+from outclass.scoring.decoders import decode
+from outclass.scoring.metrics import count, main_metric
+from outclass.scoring.scores import Scores
 from outclass.training.device import choose_device
 from outclass.training.loop import train
 from outclass.training.model import Model

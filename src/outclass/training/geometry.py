@@ -3,8 +3,8 @@
 import numpy as np
 import torch
 
-from outclass.evaluation.geometry import Geometry
 from outclass.heads.base import Candidates, Head
+from outclass.scoring.geometry import Geometry
 
 _POINTS = 2000  # of each class: every CoNLL-2003 test entity, and a sample of the Universum
 _GRID = 200

@@ -17,12 +17,12 @@ from outclass.data.records import AspectLayer, Sentence, Task
 from outclass.encoders.loading import blank_encoder, save_architecture
 from outclass.encoders.transformer import Encoder
 from outclass.errors import DivergedError, InputError
-from outclass.evaluation.scores import Scores
 from outclass.files import atomic, read_json, write_json
 from outclass.heads.base import Candidates, Head
 from outclass.methods.plugins import load_plugin
 from outclass.methods.registry import baseline_spec, baselines, head_spec, heads
 from outclass.methods.setup import Setup
+from outclass.scoring.scores import Scores
 from outclass.training.device import autocast, choose_device
 from outclass.training.geometry import survey_space
 from outclass.training.writing import os_errors, write_tensors

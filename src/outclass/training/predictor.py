@@ -9,8 +9,9 @@ import numpy as np
 from outclass.data.parser import with_parses
 from outclass.data.passages import Passage, passage
 from outclass.data.records import Annotation, Span
-from outclass.evaluation.scores import Scores, decode
 from outclass.methods.registry import baseline_spec
+from outclass.scoring.decoders import decode
+from outclass.scoring.scores import Scores
 from outclass.training.model import Model
 
 Prediction = dict[str, Any]

@@ -9,11 +9,11 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from outclass.experiment.cost import Estimator
-from outclass.experiment.layout import dataset_file, encoder_file, further_set_file
 from outclass.experiment.plan import Plan
-from outclass.experiment.runs import Run
-from outclass.experiment.store import Need, Store
 from outclass.files import write_text
+from outclass.runs.kinds import Run
+from outclass.runs.layout import dataset_file, encoder_file, further_set_file
+from outclass.runs.store import Need, Store
 
 LONGEST_SECONDS = 3600  # on a CPU core; a GPU takes a minute or two
 _MOST_FOR_AN_ENCODER = 500  # beyond this bundles grow, as every job costs the scheduler time

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from statistics import fmean
 
 from outclass.errors import InputError, suggest
-from outclass.evaluation.metrics import main_metric
 from outclass.experiment.design import chooses_on_dev
 from outclass.experiment.plan import Axes, Entry, Plan
-from outclass.experiment.runs import Run
-from outclass.experiment.store import Store
+from outclass.runs.kinds import Run
+from outclass.runs.store import Store
+from outclass.scoring.metrics import main_metric
 
 
 def choose(plan: Plan, store: Store, wanted: Mapping[str, str | None]) -> tuple[Entry, Run, str]:

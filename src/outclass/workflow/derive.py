@@ -4,13 +4,12 @@ import time
 from typing import Any
 
 from outclass.errors import InputError
-from outclass.evaluation.ensemble import average
-from outclass.evaluation.metrics import main_metric
-from outclass.evaluation.scores import Scores
-from outclass.experiment.runs import Run
-from outclass.experiment.store import Store, StoredRun
 from outclass.methods.registry import head_spec
-from outclass.workflow.inputs import RunData
+from outclass.runs.inputs import RunData
+from outclass.runs.kinds import Run
+from outclass.runs.store import Store, StoredRun
+from outclass.scoring.metrics import main_metric
+from outclass.scoring.scores import Scores, average
 
 
 def derive(run: Run, data: RunData, store: Store, draft: StoredRun) -> None:

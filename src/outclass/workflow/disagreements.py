@@ -7,7 +7,7 @@ from itertools import islice
 
 from outclass.data.records import Sentence
 from outclass.experiment.plan import Axes, Entry, Plan
-from outclass.reporting.collect import Rows
+from outclass.workflow.collect import Rows
 
 Outcome = Callable[[Entry], tuple[Sequence[Sentence], Sequence[Sentence]] | None]
 _MOST = 200

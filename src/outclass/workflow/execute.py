@@ -17,19 +17,19 @@ from outclass.data.imbalance import EntityCounts
 from outclass.data.records import Dataset
 from outclass.data.storage import read_dataset
 from outclass.errors import DivergedError, InputError
-from outclass.evaluation.measures import measure, score_subset
-from outclass.evaluation.scores import Scores
-from outclass.experiment import layout
-from outclass.experiment.pretrained import fetch
-from outclass.experiment.runs import Run
-from outclass.experiment.store import Setback, Store, StoredRun
 from outclass.files import remove_drafts, write_json
 from outclass.methods.plugins import load_plugin
 from outclass.methods.registry import head_spec
+from outclass.runs import layout
+from outclass.runs.inputs import RunData, as_fetched, perturbed_set
+from outclass.runs.kinds import Run
+from outclass.runs.pretrained import fetch
+from outclass.runs.store import Setback, Store, StoredRun
+from outclass.scoring.measures import measure, score_subset
+from outclass.scoring.scores import Scores
 from outclass.workflow.bundles import Bundle
 from outclass.workflow.derive import derive
 from outclass.workflow.external import store_external
-from outclass.workflow.inputs import RunData, as_fetched, perturbed_set
 from outclass.workflow.progress import Tracker
 from outclass.workflow.work import progress_file
 

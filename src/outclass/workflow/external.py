@@ -8,10 +8,10 @@ from outclass.data.labels import Labels
 from outclass.data.predictions import read_predictions
 from outclass.data.readers import Reading, read_file
 from outclass.data.records import Dataset, Sentence
-from outclass.evaluation.scores import Scores, gold_labels
-from outclass.experiment.runs import EvaluationSet, Run
-from outclass.experiment.store import StoredRun
-from outclass.workflow.inputs import RunData, split_sentences
+from outclass.runs.inputs import RunData, split_sentences
+from outclass.runs.kinds import EvaluationSet, Run
+from outclass.runs.store import StoredRun
+from outclass.scoring.scores import Scores, gold_labels
 
 
 def store_external(run: Run, data: RunData, draft: StoredRun) -> None:

@@ -7,11 +7,11 @@ from pathlib import Path
 from outclass.data.datasets import load_dataset
 from outclass.data.parser import parsed
 from outclass.destinations import require_space
-from outclass.experiment import layout
 from outclass.experiment.plan import Entry, Plan
-from outclass.experiment.pretrained import fetch
-from outclass.experiment.runs import Run
 from outclass.methods.training import tuned_schedule
+from outclass.runs import layout
+from outclass.runs.kinds import Run
+from outclass.runs.pretrained import fetch
 
 
 def train_final(

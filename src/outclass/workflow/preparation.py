@@ -10,12 +10,12 @@ from outclass import robustness
 from outclass.data.datasets import DatasetInfo, DatasetOptions, load_dataset, read_test_set
 from outclass.data.parser import PARSER, parsed, with_parses
 from outclass.data.storage import read_dataset, write_dataset, write_sentences
-from outclass.experiment import layout
 from outclass.experiment.plan import Plan
-from outclass.experiment.pretrained import Pretrained, fetch
-from outclass.experiment.runs import EvaluationSet
 from outclass.files import write_json
-from outclass.workflow.inputs import split_sentences, stored_set
+from outclass.runs import layout
+from outclass.runs.inputs import split_sentences, stored_set
+from outclass.runs.kinds import EvaluationSet
+from outclass.runs.pretrained import Pretrained, fetch
 
 
 @dataclass(frozen=True)

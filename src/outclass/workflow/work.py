@@ -9,11 +9,11 @@ from filelock import FileLock, Timeout
 
 from outclass import __version__
 from outclass.errors import InputError
-from outclass.experiment import layout
 from outclass.experiment.grid import read_plan
 from outclass.experiment.plan import Plan
-from outclass.experiment.store import Store
 from outclass.files import digest, read_json, remove, write_json
+from outclass.runs import layout
+from outclass.runs.store import Store
 from outclass.workflow import progress
 from outclass.workflow.bundles import Bundle, Remaining
 from outclass.workflow.preparation import Preparation, preparations

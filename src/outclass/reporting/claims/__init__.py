@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 import pandas as pd
 
-from outclass.evaluation.pooling import verdict
+from outclass.analysis.pooling import verdict
 from outclass.experiment.schema import PaperName
 from outclass.reporting.claims.contrast import estimate, pairs_of
 from outclass.reporting.claims.departures import departures

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from outclass.evaluation.pooling import Pooled, Term, pool
-from outclass.evaluation.power import fold_overlap
+from outclass.analysis.pooling import Pooled, Term, pool
+from outclass.experiment.power import fold_overlap
 from outclass.reporting.claims.observations import AXES, SPECIAL, select
 from outclass.reporting.claims.papers import Claim, Selector
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from outclass.evaluation.cells import CLEAN
+from outclass.experiment.cell import CLEAN
 from outclass.reporting.claims.papers import Besides, Selector
 from outclass.reporting.stored import Report
 

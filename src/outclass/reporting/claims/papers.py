@@ -9,7 +9,7 @@ import pandas as pd
 import yaml
 from pydantic import ConfigDict
 
-from outclass.evaluation.pooling import Expectation
+from outclass.analysis.pooling import Expectation
 from outclass.settings import Settings
 
 _FOLDER = Path(__file__).parent

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from outclass.evaluation.cells import CLEAN, CURVE, EXTERNAL
+from outclass.experiment.cell import CLEAN, CURVE, EXTERNAL
 from outclass.reporting import wording
 from outclass.reporting.standings import outcome
 from outclass.reporting.stored import Part, Study

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from outclass.evaluation.cells import CURVE
-from outclass.evaluation.confusion import derived_probabilities
+from outclass.experiment.cell import CURVE
 from outclass.reporting import wording
 from outclass.reporting.stored import Part, Study
 from outclass.reporting.tables import AREA_COUNTS, AREA_PROBABILITIES
 from outclass.reporting.views.grid import Entry, Grid, changes
+from outclass.scoring.confusion import derived_probabilities
 
 ROW_AXES = [*CURVE, "size"]
 HEADER = [

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from outclass.evaluation.cells import CURVE
+from outclass.experiment.cell import CURVE
 from outclass.reporting import wording
 from outclass.reporting.stored import Part, Study, at_largest_size
 from outclass.reporting.views.grid import Entry, Grid, changes

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from outclass.evaluation.cells import CELL, CLEAN, EXTERNAL, METHOD, RIVALRY
+from outclass.experiment.cell import CELL, CLEAN, EXTERNAL, METHOD, RIVALRY
 from outclass.reporting import wording
 from outclass.reporting.stored import Part, Study
 from outclass.reporting.views.comparisons import CORRECTED, against_reference, method_of

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from outclass.evaluation.cells import CURVE
+from outclass.experiment.cell import CURVE
 from outclass.reporting import wording
 from outclass.reporting.stored import Study
 from outclass.reporting.views.grid import Entry, Grid

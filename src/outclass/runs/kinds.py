@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Literal
 
 from outclass.data.parser import PARSER
-from outclass.experiment.pretrained import Pretrained
 from outclass.files import digest
 from outclass.methods.registry import baseline_spec
 from outclass.methods.setup import Setup
 from outclass.robustness import Perturbation
+from outclass.runs.pretrained import Pretrained
 from outclass.settings import Settings
 
 

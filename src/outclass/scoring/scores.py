@@ -1,15 +1,15 @@
-"""A model's scores for its candidates, and the annotations that they amount to."""
+"""A model's scores for its candidates, as they are stored."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
 
 from outclass.data.labels import UNIVERSUM, UNKNOWN, Labels
-from outclass.data.records import Annotation, Sentence, Span
-from outclass.data.tags import from_tags, to_tags
-from outclass.evaluation.geometry import Geometry
+from outclass.data.records import Sentence
+from outclass.data.tags import to_tags
+from outclass.scoring.geometry import Geometry
 
 
 @dataclass(frozen=True)
@@ -70,31 +70,16 @@ def gold_labels(sentences: Sequence[Sentence], where: np.ndarray, labels: Labels
     return np.array(found, dtype=np.int64)
 
 
-def decode(sentences: Sequence[Sentence], scores: Scores) -> list[Sentence]:
-    """The sentences, with the model's annotations in place of their own."""
-    names = scores.labels.names
-    predicted = []
-    for sentence, rows in zip(sentences, scores.rows_by_sentence(len(sentences)), strict=True):
-        if scores.labels.unit == "span":
-            annotations = _without_overlaps(scores, rows)
-        else:
-            chosen = [names[decision] for decision in scores.decisions[rows].tolist()]
-            if scores.labels.unit == "token":
-                annotations = from_tags(chosen)
-            else:
-                pairs = zip(sentence.annotations, chosen, strict=True)
-                annotations = tuple(replace(given, label=label) for given, label in pairs)
-        predicted.append(replace(sentence, annotations=annotations))
-    return predicted
+def average(members: Sequence[Scores]) -> Scores:
+    """An ensemble: the mean probabilities decide, except that a unanimous decision stands.
 
-
-def _without_overlaps(scores: Scores, rows: np.ndarray) -> tuple[Annotation, ...]:
-    """Accept spans from the most probable down, unless one overlaps an accepted span."""
-    rows = rows[scores.decisions[rows] != UNIVERSUM]
-    confidence = scores.probabilities[rows, scores.decisions[rows]]
-    accepted: dict[Span, str] = {}
-    for row in rows[np.argsort(-confidence, kind="stable")]:
-        span = Span(*scores.where[row, 1:].tolist())
-        if not any(span.overlaps(other) for other in accepted):
-            accepted[span] = scores.labels.names[scores.decisions[row]]
-    return tuple(Annotation(label, (span,)) for span, label in sorted(accepted.items()))
+    The two agree for a head that picks its highest score. A CRF does not, and keeps its path.
+    """
+    first = members[0]
+    if any(m.labels != first.labels or not np.array_equal(m.where, first.where) for m in members):
+        raise ValueError("the members of an ensemble must score the same candidates")
+    mean = np.mean([member.probabilities for member in members], axis=0)
+    unanimous = np.all([member.decisions == first.decisions for member in members], axis=0)
+    return Scores(
+        first.labels, first.where, mean, np.where(unanimous, first.decisions, mean.argmax(1))
+    )

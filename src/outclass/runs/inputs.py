@@ -10,11 +10,11 @@ from outclass.data.imbalance import EntityCounts
 from outclass.data.records import Dataset, Sentence
 from outclass.data.sampling import fixed_sample, partition
 from outclass.data.storage import read_sentences
-from outclass.experiment import layout
-from outclass.experiment.pretrained import Pretrained
-from outclass.experiment.runs import EvaluationSet, RunSpec
 from outclass.files import read_json
 from outclass.robustness import Perturbed
+from outclass.runs import layout
+from outclass.runs.kinds import EvaluationSet, RunSpec
+from outclass.runs.pretrained import Pretrained
 
 
 def as_fetched(encoder: Pretrained) -> Pretrained:

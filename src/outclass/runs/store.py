@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from outclass.errors import InputError
-from outclass.evaluation import measures
-from outclass.evaluation.scores import Scores
-from outclass.experiment.layout import RESULTS
-from outclass.experiment.runs import EvaluationSet, Run
 from outclass.files import atomic, file_sha256, read_json, write_json
+from outclass.runs.kinds import EvaluationSet, Run
+from outclass.runs.layout import RESULTS
+from outclass.scoring import measures
+from outclass.scoring.scores import Scores
 
 FORMAT = 1
 CONTENTS = "contents.json"

@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from outclass.errors import InputError, suggest
-from outclass.evaluation.cells import CELL, METHOD, Cell
+from outclass.experiment.cell import METHOD_AXES, Cell, axes_without
 
 
 @dataclass(frozen=True)
 class Contrast:
     """Compare a study's cells that match `candidate` with those that match `reference`.
 
-    Both select on head, baseline, recipe and variant. An axis that neither names is equal in a
-    pair. The variant is the exception, as it belongs to the head: a candidate meets the
-    reference's same variant if there is one, and else each of the reference's variants. Where
-    the baseline is named, the same goes for the encoder, which another tool's predictions lack.
+    Both select on the method's axes. An axis that neither names is equal in a pair. The variant is
+    the exception, as it belongs to the head: a candidate meets the reference's same variant if
+    there is one, and else each of the reference's variants. Where the baseline is named, the same
+    goes for the encoder and the decoder, which another tool's predictions lack.
     """
 
     study: str
@@ -23,8 +23,9 @@ class Contrast:
     reference: Mapping[str, str]
 
     def __post_init__(self) -> None:
-        for axis in self.named_axes - set(METHOD):
-            raise InputError(f"a comparison cannot select on '{axis}'. {suggest(axis, METHOD)}")
+        for axis in self.named_axes - set(METHOD_AXES):
+            advice = suggest(axis, METHOD_AXES)
+            raise InputError(f"a comparison cannot select on '{axis}'. {advice}")
 
     @property
     def named_axes(self) -> set[str]:
@@ -46,14 +47,16 @@ def pair_cells(cells: Iterable[Cell], contrasts: Iterable[Contrast]) -> list[tup
 
 def _matches(cells: Sequence[Cell], contrast: Contrast) -> Iterator[tuple[Cell, Cell]]:
     named = contrast.named_axes
-    free = named | {"variant"} | ({"encoder"} if "baseline" in named else set())
-    shared = [axis for axis in CELL if axis not in free]
+    loose = [axis for axis in ("encoder", "decoder") if "baseline" in named and axis not in named]
+    shared = axes_without(*named, *loose, "variant")
     references = defaultdict(list)
     for cell in _select(cells, contrast.reference):
         references[_values(cell, shared)].append(cell)
     for cell in _select(cells, contrast.candidate):
-        methods = defaultdict(list)
-        for other in _nearest(references[_values(cell, shared)], cell, "encoder"):
+        others, methods = references[_values(cell, shared)], defaultdict(list)
+        for axis in loose:
+            others = _nearest(others, cell, axis)
+        for other in others:
             methods[other._replace(variant="")].append(other)
         for variants in methods.values():
             met = variants if "variant" in named else _nearest(variants, cell, "variant")

@@ -10,7 +10,7 @@ import numpy as np
 
 from outclass.data.labels import UNIVERSUM
 from outclass.data.sampling import fixed_sample
-from outclass.evaluation.scores import Scores
+from outclass.scoring.scores import Scores
 
 AREAS = ("none", "one", "several")
 _POINTS = 100  # of each group

@@ -8,7 +8,7 @@ from outclass.data.predictions import read_predictions
 from outclass.data.readers import read_file
 from outclass.data.records import Annotation, Sentence
 from outclass.data.tags import from_tags
-from outclass.evaluation.metrics import count, main_metric
+from outclass.scoring.metrics import count, main_metric
 
 TAGS = st.sampled_from(["O", "O", "B-PER", "I-PER", "B-LOC", "I-LOC", "E-LOC", "S-ORG"])
 LABELS = st.sampled_from(["Other", "A(e1,e2)", "A(e2,e1)", "B(e1,e2)"])

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import stdtr, stdtrit
 
-from outclass.evaluation.power import ALPHA
+from outclass.experiment.power import ALPHA
 
 Floats = NDArray[np.float64]
 

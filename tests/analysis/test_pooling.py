@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from outclass.evaluation.pooling import Pooled, Term, pool, verdict
+from outclass.analysis.pooling import Pooled, Term, pool, verdict
 
 
 def term(weight, corpus, values):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from outclass.data.labels import UNIVERSUM
-from outclass.evaluation.scores import Scores
+from outclass.scoring.scores import Scores
 
 _STEP = 0.25
 

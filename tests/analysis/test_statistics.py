@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from outclass.evaluation import statistics
-from outclass.evaluation.bootstrap import resampled_scores, two_level_se
-from outclass.evaluation.power import design_warnings
+from outclass.analysis import statistics
+from outclass.analysis.bootstrap import resampled_scores, two_level_se
+from outclass.experiment.power import design_warnings
 
 SCORES = np.array([0.52, 0.61, 0.47, 0.58, 0.66])
 OTHERS = np.array([0.50, 0.55, 0.49, 0.51, 0.60])

@@ -3,10 +3,9 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from outclass.data.labels import Labels
-from outclass.evaluation.auc import label_aucs
-from outclass.evaluation.confusion import confusion_counts, derived_probabilities
-from outclass.evaluation.ensemble import average
-from outclass.evaluation.scores import Scores
+from outclass.scoring.confusion import confusion_counts, derived_probabilities
+from outclass.scoring.measures import label_aucs
+from outclass.scoring.scores import Scores, average
 
 TAGS = Labels(("O", "B-X", "I-X"), "token")
 

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from outclass.evaluation.power import ALPHA
-from outclass.evaluation.statistics import ROUNDING
+from outclass.analysis.statistics import ROUNDING
+from outclass.experiment.power import ALPHA
 
 MARGIN = 0.01  # a smaller difference counts as none
 Expectation = Literal["higher", "lower", "same"]

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from outclass.data.datasets import DatasetInfo
-from outclass.experiment.pretrained import Pretrained
-from outclass.experiment.runs import EvaluationSet
 from outclass.files import digest
+from outclass.runs.kinds import EvaluationSet
+from outclass.runs.pretrained import Pretrained
 
 RESULTS = Path("results")
 REPORTS = Path("reports")

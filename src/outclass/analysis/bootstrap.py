@@ -10,7 +10,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from outclass.evaluation.statistics import Floats
+from outclass.analysis.statistics import Floats
 
 Score = Callable[[Floats], float]
 """A run's metric when each test sentence counts as often as its weight says."""

@@ -1,0 +1,1 @@
+"""The kinds of run, their keys, their inputs and their store."""

@@ -1,0 +1,1 @@
+"""From stored scores to annotations and metrics, in NumPy."""

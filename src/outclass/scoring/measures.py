@@ -1,0 +1,94 @@
+"""Everything that is measured from one set of stored scores."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy as np
+
+from outclass.data.hiding import as_universum
+from outclass.data.labels import UNIVERSUM
+from outclass.data.records import Dataset, Sentence
+from outclass.scoring.confusion import confusion_counts, score_points
+from outclass.scoring.decoders import decode
+from outclass.scoring.geometry import compactness, picture
+from outclass.scoring.metrics import count
+from outclass.scoring.scores import Scores, gold_labels
+
+VERSION = 2  # raise it with a new measure, and stored runs are measured again without training
+
+
+def measure(
+    dataset: Dataset,
+    sentences: Sequence[Sentence],
+    scores: Scores,
+    one_vs_all: bool = False,
+    hidden: Collection[str] = (),
+) -> dict[str, Any]:
+    gold, predicted = as_universum(dataset, sentences, hidden), decode(sentences, scores)
+    counts = count(dataset.metric, dataset.universum, gold, predicted)
+    labels = gold_labels(gold, scores.where, scores.labels)
+    measured = {
+        "version": VERSION,
+        "sentences": len(gold),
+        "overall": counts.overall(),
+        "per_label": counts.per_label(),
+        "auc": label_aucs(scores, labels),
+        "only_universum": bool((scores.decisions == UNIVERSUM).all()),
+    }
+    if one_vs_all:
+        measured["confusion"] = confusion_counts(scores, labels)
+        measured["points"] = score_points(scores, labels)
+    if hidden:
+        measured["unseen"] = rejections(dataset, sentences, predicted, hidden)
+    if scores.geometry:
+        measured["compactness"] = compactness(scores.geometry, scores.labels)
+        if scores.geometry.regions is not None:
+            measured["picture"] = picture(scores.geometry, scores.labels)
+    return measured
+
+
+def score_subset(
+    dataset: Dataset, gold: Sequence[Sentence], scores: Scores, chosen: Sequence[int]
+) -> dict[str, float]:
+    """The official scores on the `chosen` sentences alone."""
+    counts = count(dataset.metric, dataset.universum, gold, decode(gold, scores))
+    return counts.overall(np.isin(np.arange(len(gold)), chosen))
+
+
+def label_aucs(scores: Scores, gold: np.ndarray) -> dict[str, dict[str, float]]:
+    """How often a positive outscores a negative; ties count half. Needs one of each."""
+    found = {}
+    for index, name in enumerate(scores.labels.names):
+        column = scores.probabilities[:, index]
+        positives, negatives = column[gold == index], np.sort(column[gold != index])
+        if len(positives) and len(negatives):
+            below = negatives.searchsorted(positives) + negatives.searchsorted(positives, "right")
+            found[name] = {
+                "auc": float(below.mean() / 2 / len(negatives)),
+                "support": len(positives),
+            }
+    return found
+
+
+def rejections(
+    dataset: Dataset,
+    gold: Sequence[Sentence],
+    predicted: Sequence[Sentence],
+    hidden: Collection[str],
+) -> dict[str, int]:
+    """Known targets are counted too, as a model that rejects everything would look best.
+
+    An entity is rejected when no predicted entity overlaps it.
+    """
+    counts = Counter(dict.fromkeys(("unseen", "unseen_rejected", "known", "known_rejected"), 0))
+    for truth, guess in zip(gold, predicted, strict=True):
+        for number, example in enumerate(truth.annotations):
+            if dataset.task == "ner":
+                rejected = not any(example.spans[0].overlaps(a.spans[0]) for a in guess.annotations)
+            else:
+                rejected = guess.annotations[number].label == dataset.universum
+            if example.label != dataset.universum:
+                kind = "unseen" if example.label in hidden else "known"
+                counts.update({kind: 1, f"{kind}_rejected": int(rejected)})
+    return dict(counts)
