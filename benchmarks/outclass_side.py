@@ -15,7 +15,6 @@ import torch
 from torch import nn
 
 from outclass.data.records import Dataset, Sentence
-from outclass.encoders.linear import replace_linear
 from outclass.encoders.loading import pretrained_encoder
 from outclass.encoders.pieces import Text
 from outclass.methods.setup import resolve
@@ -103,12 +102,10 @@ def forward_operations(encoder: str, sentences: Sequence[Sentence]) -> int:
 
 @torch.no_grad()
 def matrix_rate() -> float:
-    """Operations a second in a large float32 product, by MKL or outclass's choice."""
+    """Operations a second in a large float32 product."""
     size, calls = 1024, 5
-    layer, rows = nn.Linear(size, size), torch.randn(size, size)
-    replace_linear(layer)
-    products = (partial(layer, rows), partial(torch.mm, rows, layer.weight))
-    seconds = min(np.median(repeat(product, number=calls, repeat=5)) for product in products)
+    rows = torch.randn(size, size)
+    seconds = np.median(repeat(partial(torch.mm, rows, rows), number=calls, repeat=5))
     return float(2 * size**3 * calls / seconds)
 
 

@@ -1,4 +1,4 @@
-"""What planning both papers costs, and how the tables step grows with the number of stored runs.
+"""What planning both papers costs, and how making the tables grows with the number of stored runs.
 
 Run as `OUTCLASS_DATA=FOLDER python benchmarks/scale.py`. docs/performance.md gives the method.
 """
@@ -7,6 +7,7 @@ import argparse
 import json
 import os
 import shutil
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -17,7 +18,9 @@ from typing import Any
 from measuring import OUTCLASS, call, describe, require_corpus, rounded, timed
 
 from outclass.experiment.grid import read_plan
+from outclass.runs.layout import work_folder
 from outclass.runs.store import Store, StoredRun
+from outclass.workflow.launch import FILES
 
 PAPERS = sorted((Path(__file__).resolve().parents[1] / "experiments").glob("*-paper.yaml"))
 STORED_RUNS = (2_500, 10_000)
@@ -49,10 +52,11 @@ def tables(folder: Path) -> dict[str, Any]:
         sizes = count // (len(HEADS) * PARTITIONS)
         file = write_experiment(folder / f"grid-{count}.yaml", HEADS, sizes, PARTITIONS)
         in_child(fill_store, file, variants)
-        figures[str(count)] = timed(
-            [*OUTCLASS, "step", "tables", file, file.stem], folder
-        )._asdict()
-        timed([*OUTCLASS, "step", "check", f"{file.stem}/runs.csv", "all-stored"], folder)
+        snakemake = [sys.executable, "-m", "snakemake", "--snakefile", FILES / "Snakefile"]
+        tabling = [*snakemake, "--cores", "1", "--omit-from", "page", "--configfile", file]
+        figures[str(count)] = timed(tabling, folder)._asdict()
+        runs = folder / work_folder(file.stem) / "tables" / "runs.csv"
+        timed([*OUTCLASS, "step", "check", runs], folder)
     few, many = figures.values()
     return figures | {"growth": {name: many[name] / few[name] for name in few}}
 

@@ -1,5 +1,5 @@
 # The environment of the training jobs under `snakemake --sdm conda`. outclass itself is not
-# installed: rules/common.smk lends it the running source, and sets OUTCLASS_PINS to pins.txt.
+# installed: the workflow lends it the running source, and sets OUTCLASS_PINS to pins.txt.
 channels:
   - conda-forge
 dependencies:

@@ -10,7 +10,7 @@ rule dataset:
         layout.LOGS / "dataset-{digest}.log",
     localrule: True
     shell:
-        "{OUTCLASS} step prepare {WORK.arguments:q} {output:q} 2>&1 | tee {log:q} >&2"
+        "{OUTCLASS} step prepare {WORK_FILE:q} {output:q} 2>&1 | tee {log:q} >&2"
 
 
 use rule dataset as parse with:
@@ -29,4 +29,4 @@ rule encoder:
         layout.LOGS / "encoder-{digest}.log",
     localrule: True
     shell:
-        "{OUTCLASS} step prepare {WORK.arguments:q} {output:q} 2>&1 | tee {log:q} >&2"
+        "{OUTCLASS} step prepare {WORK_FILE:q} {output:q} 2>&1 | tee {log:q} >&2"

@@ -1,42 +1,46 @@
-# `snakemake --report` shows only outputs, so it gets copies of the report's files.
+from uuid import uuid4
+
+from outclass.report.ownership import is_missing
+
+# `snakemake --report` shows only outputs, so it gets copies of the page and its figures.
 COPIES = WORK.folder / "report"
-MAIN_TABLES = ["runs.csv", "summary.csv", "comparisons.csv", "claims.csv"]
+
+
+def if_report_is_incomplete():
+    """One more output, which no job has made yet, if the report has lost a file."""
+    return [touch(WORK.flag(f"restored-{uuid4().hex}"))] if is_missing(WORK.report, ["*"]) else []
 
 
 rule page:
     input:
-        rules.tables.output.flag,
+        ABOUT,
+        tables([*COLLECTED, *COMPUTED]),
     output:
-        if_missing("index.html", "figures/*", "tables/*.md", "tables/*.tex"),
-        [report(COPIES / name, category="Tables") for name in MAIN_TABLES],
+        if_report_is_incomplete(),
         page=report(COPIES / "index.html", category="Page"),
         figures=report(
             directory(COPIES / "figures"), patterns=["{figure}.png"], category="Figures"
         ),
     params:
-        originals=[WORK.report / "index.html", *(TABLES / name for name in MAIN_TABLES)],
+        code=source_digest("report"),
     log:
-        LOGS / "page.log",
+        WORK.logs / "page.log",
     localrule: True
     shell:
-        """
-        {OUTCLASS} report {WORK.report:q} 2>&1 | tee {log:q} >&2
-        mkdir -p {output.figures:q}
-        cp {params.originals:q} {COPIES:q}
-        find {WORK.report:q}/figures/ -maxdepth 1 -type f -name '*.png' \
-            -exec cp {{}} {output.figures:q} ';'
-        """
+        "{OUTCLASS} step page {WORK.tables:q} {WORK.report:q} {COPIES:q} 2>&1 | tee {log:q} >&2"
 
 
 # A failed run stops nothing else. It fails the workflow here, once the page shows it.
 rule check:
     input:
-        runs=COPIES / "runs.csv",
+        rules.collect.output.flag,
+        rules.page.output.page,
+        runs=tables(["runs"]),
     output:
-        WORK.flag("complete"),
+        touch(WORK.flag("complete")),
     log:
-        LOGS / "check.log",
+        WORK.logs / "check.log",
     retries: 0
     localrule: True
     shell:
-        "{OUTCLASS} step check {input.runs:q} {output:q} 2>&1 | tee {log:q} >&2"
+        "{OUTCLASS} step check {input.runs:q} 2>&1 | tee {log:q} >&2"

@@ -3,7 +3,7 @@ from outclass.robustness import environment_stamp
 
 
 def test_set_sources(wildcards):
-    return WORK.preparations[layout.TEST_SETS / f"{wildcards.digest}.json"].needs
+    return PREPARATIONS[layout.TEST_SETS / f"{wildcards.digest}.json"].needs
 
 
 use rule dataset as test_set with:

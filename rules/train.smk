@@ -1,43 +1,60 @@
-# A job trains a bundle of runs into the store, and declares only a manifest: Snakemake deletes
-# the outputs of a job that fails, and finished runs must outlive that.
-from outclass.workflow.resources import memory_mb, minutes
+# A job puts its runs into the store, and declares only a manifest: Snakemake deletes the outputs
+# of a job that fails, and finished runs must outlive that.
+from outclass.workflow import run_metrics
+
+TRAINER = INVOCATION.trainer
+METRICS_FILE = f"{run_metrics.METRICS / WORK.plan.experiment.name}/{run_metrics.PATTERN}"
 
 
-def asked(amount):
-    return lambda wildcards, attempt: amount(WORK.bundle(wildcards.bundle), attempt)
+def job(rule, wildcards):
+    return WORK.jobs[Path(WORK.manifest_pattern(rule).format(**wildcards))]
 
 
 rule train:
-    wildcard_constraints:
-        bundle=r"\d+-\d+",
     input:
-        lambda wildcards: WORK.bundle(wildcards.bundle).inputs,
+        lambda wildcards: WORK.inputs(job("train", wildcards)),
     output:
-        WORK.manifest("{bundle}"),
+        WORK.manifest_pattern("train"),
     log:
-        LOGS / "train-{bundle}.log",
-    params:
-        bundle=lambda wildcards: WORK.bundle_file(wildcards.bundle),
-    threads: WORK.plan.experiment.threads
+        WORK.log_pattern("train"),
+    threads: lambda wildcards: job("train", wildcards).threads
+    priority: lambda wildcards: round(sum(job("train", wildcards).seconds))
     resources:
         gpu=1,
-        mem_mb=asked(memory_mb),
-        runtime=asked(minutes),
+        mem_mb=lambda wildcards, attempt: job("train", wildcards).memory_mb(attempt),
+        runtime=lambda wildcards, attempt: job("train", wildcards).minutes(attempt),
     conda:
         "../envs/main.yaml"
     shell:
-        "{TRAINER} step train {params.bundle:q} {output:q} > {log:q} 2>&1"
+        "{TRAINER} step job {WORK_FILE:q} {output:q} {threads} > {log:q} 2>&1"
 
 
-# Derived runs, such as ensembles, only read stored scores.
-use rule train as derive with:
-    wildcard_constraints:
-        bundle=r"\d+-derived",
+# Ensembles, tuned runs, other decoders and the like only read stored scores.
+rule derive:
     input:
-        lambda wildcards: WORK.bundle(wildcards.bundle).inputs,
-        [WORK.manifest(name) for name in WORK.bundle_names if not name.endswith("derived")],
-    threads: 1
+        lambda wildcards: WORK.inputs(job("derive", wildcards)),
+    output:
+        WORK.manifest_pattern("derive"),
+    log:
+        WORK.log_pattern("derive"),
     resources:
-        gpu=0,
-        mem_mb=asked(memory_mb),
-        runtime=asked(minutes),
+        mem_mb=lambda wildcards, attempt: job("derive", wildcards).memory_mb(attempt),
+        runtime=lambda wildcards, attempt: job("derive", wildcards).minutes(attempt),
+    conda:
+        "../envs/main.yaml"
+    shell:
+        "{TRAINER} step job {WORK_FILE:q} {output:q} {threads} > {log:q} 2>&1"
+
+
+# One run, asked for by name. For a whole experiment, `collect` writes all these files in one job.
+rule metrics:
+    input:
+        lambda wildcards: INVOCATION.jobs_behind(Path(METRICS_FILE.format(**wildcards))),
+    output:
+        METRICS_FILE,
+    log:
+        f"{WORK.logs}/metrics/{run_metrics.PATTERN}.log",
+    retries: 0
+    localrule: True
+    shell:
+        "{OUTCLASS} step metrics {WORK_FILE:q} {output:q} 2>&1 | tee {log:q} >&2"

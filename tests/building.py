@@ -16,6 +16,6 @@ def build(name, encoder, sentences, universum="O", **options):
     """An untrained model with the softmax head, without dropout."""
     spec, setup = baseline_spec(name), resolve(name, "softmax", 1, baseline_options=options)
     labels = Labels.of(sentences, universum, spec.unit)
-    facts = spec.load().survey(sentences, setup.baseline.typed(spec))
+    facts = spec.load().describe_sample(sentences, setup.baseline.typed(spec))
     torch.manual_seed(0)
     return Model(setup, spec.tasks[0], labels, pretrained_encoder(encoder, 512, None), facts).eval()

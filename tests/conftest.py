@@ -11,6 +11,7 @@ from unittest import mock
 import pytest
 from hypothesis import settings
 
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # hundreds of commands would compile it all
 os.environ["OMP_NUM_THREADS"] = "1"  # tests run side by side
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -33,12 +34,12 @@ def toy_encoder(tmp_path_factory):
 
 
 @pytest.fixture
-def project(tmp_path, monkeypatch, toy_encoder):
+def project(tmp_path, monkeypatch, toy_encoder, request):
     """An empty working directory in which to write and run experiments."""
     from projects import Project
 
     monkeypatch.chdir(tmp_path)
-    return Project(tmp_path, toy_encoder)
+    return Project(tmp_path, toy_encoder, lambda: request.getfixturevalue("warm"))
 
 
 @pytest.fixture

@@ -1,19 +1,16 @@
-"""A user's folder, driven through the command line or in this process."""
+"""A user's folder, driven through the command line and the real rules."""
 
 import os
 import subprocess
 import sys
 from pathlib import Path
+from textwrap import dedent, indent
 
 import pandas as pd
 import yaml
 
 from outclass.experiment.grid import read_plan
-from outclass.reporting.page import draw_report
-from outclass.workflow.collect import aggregate
-from outclass.workflow.execute import run_bundle
-from outclass.workflow.preparation import prepare_missing
-from outclass.workflow.work import Work
+from outclass.runs.store import Store
 
 ROOT = Path(__file__).parents[1]
 LEARNS = {"epochs": 20, "lr": 1e-2, "head_lr": 1e-2}
@@ -21,8 +18,9 @@ QUICK = {"epochs": 2, "lr": 5e-3}
 
 
 class Project:
-    def __init__(self, folder, encoder):
-        self.folder, self.encoder = folder, encoder
+    def __init__(self, folder, encoder, warm):
+        self.folder, self.encoder, self.warm = folder, encoder, warm
+        self.tables = None  # after a workflow that stopped before the page
         self.file = folder / "experiment.yaml"
         self.report = folder / "reports" / "trial"
 
@@ -65,32 +63,42 @@ class Project:
     def plan(self):
         return read_plan(self.file)
 
-    def command(self, *arguments, **environment):
+    def command(self, *arguments, program="outclass", **environment):
+        """With variables of its own, it starts cold, since libraries read some when they load."""
         return subprocess.run(
-            [sys.executable, "-m", "outclass", *map(str, arguments)],
+            [sys.executable, "-m", program, *map(str, arguments)],
             cwd=self.folder,
-            env=os.environ | environment,
+            env=os.environ | (environment or self.warm()),
             capture_output=True,
             text=True,
             timeout=600,
         )
 
+    def snakemake(self, *arguments, **environment):
+        options = ["--snakefile", ROOT / "Snakefile", "--cores", 1]
+        return self.command(*arguments, *options, program="snakemake", **environment)
+
     def work(self, page=False):
-        """The workflow's steps without Snakemake and its processes. Returns the runs it made."""
-        work = Work(self.file)
-        prepare_missing(work.preparations, work.inputs)
-        for name, bundle in work.fresh.items():
-            bundle.write(file := self.folder / "results" / f"{name}.json")
-            run_bundle(file, file.with_suffix(".done"))
-        aggregate(work.plan, work.report / "tables")
-        if page:
-            draw_report(work.report)
-        return [job.run for bundle in work.fresh.values() for job in bundle.jobs]
+        """Run the workflow, by default without drawing the report. Returns the runs it lacked."""
+        plan = self.plan()
+        lacking = Store().needs(plan.runs.values())
+        last = ["--omit-from", "check" if page else "page"]
+        done = self.snakemake("--configfile", self.file, *last)
+        assert done.returncode == 0, done.stderr
+        folder = self.folder / "results/experiments" / plan.experiment.name
+        self.tables = None if page else folder / "tables"
+        return [plan.runs[key] for key in lacking]
+
+    def with_fault(self, code):
+        """Have the jobs run this code first, as a plug-in, until the experiment is next written."""
+        guard = "import sys\nif 'job' in sys.argv:\n"
+        (self.folder / "fault.py").write_text(guard + indent(dedent(code), "    "))
+        self.file.write_text(self.file.read_text() + "plugins: [fault.py]\n")
+        return self
 
     def table(self, name):
-        return pd.read_csv(
-            self.report / "tables" / f"{name}.csv", keep_default_na=False, na_values=[""]
-        )
+        path = (self.tables or self.report / "tables") / f"{name}.csv"
+        return pd.read_csv(path, keep_default_na=False, na_values=[""])
 
     def stored(self, pattern="*"):
         return sorted((self.folder / "results" / "runs").glob(pattern))

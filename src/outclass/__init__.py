@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from outclass.errors import InputError
 
 if TYPE_CHECKING:
-    from outclass.training.predictor import Predictor
+    from outclass.serving.predictor import Predictor
 
 __version__ = "0.1.0"
 __all__ = ["InputError", "check_contract", "load"]
@@ -18,7 +18,7 @@ def load(path: str | PathLike[str], trust_plugins: bool = False) -> "Predictor":
 
     A model made with a plug-in carries that code, which runs only with `trust_plugins`.
     """
-    from outclass.training.predictor import Predictor
+    from outclass.serving.predictor import Predictor
 
     return Predictor(Path(path), trust_plugins)
 

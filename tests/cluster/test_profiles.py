@@ -3,34 +3,34 @@
 import re
 import sys
 import tomllib
-from types import SimpleNamespace
 
 import pytest
 import yaml
 from projects import ROOT
 
 from outclass.errors import InputError
-from outclass.workflow.bundles import Bundle, Job
+from outclass.runs.kinds import TrainedRun
+from outclass.runs.pretrained import Pretrained
+from outclass.workflow.jobs import Job
 from outclass.workflow.launch import find_profile
-from outclass.workflow.resources import memory_mb, minutes
 
 
-def bundle(seconds, millions=85.0, derived=False):
-    run = SimpleNamespace(encoder=SimpleNamespace(million_weights=millions))
-    return Bundle([Job(run, None, seconds)], derived=derived)
+def job(seconds, millions=85.0, rule="train"):
+    run = TrainedRun(spec=None, dataset="", encoder=Pretrained("", "", None, millions))
+    return Job(rule, [run], [seconds])
 
 
 @pytest.mark.parametrize(
     ("asking", "megabytes", "times"),
     [
-        (bundle(3600, millions=10), [4400, 8800, 13200], [70, 140, 280]),
-        (bundle(11 * 3600), [7400, 14800, 22200], [130, 260, 520]),
-        (bundle(2 * 3600, derived=True), [4000, 8000, 12000], [130, 260, 520]),
+        (job(3600, millions=10), [4400, 8800, 13200], [70, 140, 280]),
+        (job(11 * 3600), [7400, 14800, 22200], [130, 260, 520]),
+        (job(2 * 3600, rule="derive"), [4000, 8000, 12000], [130, 260, 520]),
     ],
 )
 def test_requests_follow_the_work_and_grow_on_retry(asking, megabytes, times):
-    assert [memory_mb(asking, attempt) for attempt in (1, 2, 3)] == megabytes
-    assert [minutes(asking, attempt) for attempt in (1, 2, 3)] == times
+    assert [asking.memory_mb(attempt) for attempt in (1, 2, 3)] == megabytes
+    assert [asking.minutes(attempt) for attempt in (1, 2, 3)] == times
 
 
 def test_only_the_slurm_profile_needs_the_executor(monkeypatch):

@@ -40,7 +40,9 @@ def test_slurm_survives_a_killed_job_and_gives_the_local_scores(
     project, tmp_path_factory, monkeypatch
 ):
     project.write(ensemble=2)
-    local = Project(tmp_path_factory.mktemp("local"), project.encoder).write(ensemble=2)
+    local = Project(tmp_path_factory.mktemp("local"), project.encoder, project.warm).write(
+        ensemble=2
+    )
     command = [sys.executable, "-m", "outclass", "run", project.file, "--profile", "slurm"]
     deadline = time.monotonic() + TIMEOUT
     workflow = subprocess.Popen(command, cwd=project.folder, env=os.environ | SITE)

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 
 from outclass.encoders.dropout import dropout
-from outclass.encoders.linear import Linear
 from outclass.encoders.loading import pretrained_encoder
 from outclass.encoders.pieces import Splitter, Text, windows
 from outclass.encoders.transformer import Encoder
@@ -97,18 +96,6 @@ def test_the_default_encoder_equals_its_stock_forward_pass():
         )
         torch.testing.assert_close(encoder(texts).pieces, expected, atol=1e-4, rtol=0)
         assert read == [(1, len(expected) + 2 * len(texts), 384)]
-
-
-@pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="torch has no oneDNN")
-def test_a_rerouted_linear_layer_equals_torchs_own():
-    torch.manual_seed(0)
-    stock, ours = torch.nn.Linear(24, 7), Linear(24, 7)
-    ours.load_state_dict(stock.state_dict())
-    rows = torch.randn(5, 3, 24).transpose(0, 1)
-    found, expected = ours(rows), stock(rows)
-    torch.testing.assert_close(found, expected)
-    (found.square().sum() + expected.square().sum()).backward()
-    torch.testing.assert_close(ours.weight.grad, stock.weight.grad)
 
 
 @pytest.mark.parametrize("kind", ["wordpiece", "bytes", "sentencepiece"])

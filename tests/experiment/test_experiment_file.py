@@ -74,7 +74,7 @@ def test_a_sweep_expands_and_unsuitable_pairs_are_skipped_with_reasons(project):
         partitions=3,
     ).plan()
     assert len(plan.runs) == (3 + 2) * 2 * 3
-    assert {entry.axes.variant for entry in plan.entries} == {"", "dimension=4", "dimension=10"}
+    assert {entry.cell.variant for entry in plan.entries} == {"", "dimension=4", "dimension=10"}
     reasons = {skipped.what: skipped.reason for skipped in plan.skipped}
     assert len(reasons) == 5
     assert "labels tokens" in reasons["crf on entity-marker for sample-relations"]

@@ -4,10 +4,11 @@ import json
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from outclass.report.page import draw_report
 
 import outclass
-from outclass.reporting.page import draw_report
 
 
 @pytest.fixture(params=sorted(Path(__file__).parent.glob("format-*")), ids=lambda path: path.name)
@@ -17,20 +18,26 @@ def stored(request, project):
     return project
 
 
-def test_a_stored_run_is_found_and_gives_its_scores(stored):
-    before = stored.table("runs")[["run_key", "metric", "value"]]
-    files = {path: path.read_bytes() for path in stored.stored("*/scores/*")}
-    stored.work()
-    assert stored.table("runs")[before.columns].equals(before)
-    assert {path: path.read_bytes() for path in stored.stored("*/scores/*")} == files
+def test_stored_runs_train_nothing_and_give_the_same_tables(stored):
+    before = {path.stem: stored.table(path.stem) for path in stored.report.glob("tables/*.csv")}
+    files = {path: path.read_bytes() for path in stored.stored("*/*/*.npz")}
+    files |= {path: path.read_bytes() for path in stored.stored("*/provenance.json")}
+    done = stored.command("run", stored.file)
+    assert done.returncode == 0, done.stderr
+    assert not list(stored.folder.glob("results/logs/kept/train"))
+    assert {path: path.read_bytes() for path in files} == files
+    for name, table in before.items():
+        pd.testing.assert_frame_equal(stored.table(name)[table.columns], table, obj=name)
 
 
-def test_a_saved_model_predicts_as_it_did(stored):
-    expected = json.loads((stored.folder / "prediction.json").read_text())
-    (found,) = outclass.load(stored.stored("*/model")[0]).predict(expected["text"])
+def test_a_saved_model_predicts_as_it_did(project):
+    stored = shutil.copytree(Path(__file__).with_name("format-1"), project.folder / "kept")
+    expected = json.loads((stored / "prediction.json").read_text())
+    (found,) = outclass.load(next(stored.glob("results/runs/*/model"))).predict(expected["text"])
     assert found["entities"] == [pytest.approx(one, abs=1e-3) for one in expected["entities"]]
     assert found["entities"]
 
 
 def test_stored_tables_redraw(stored):
-    assert "coolu" in draw_report(stored.report).read_text()
+    page = draw_report(stored.report).read_text()
+    assert all(head in page for head in stored.table("summary")["head"])

@@ -15,9 +15,11 @@ import traceback
 from importlib import import_module
 
 LIBRARIES = (
-    *("outclass.cli.app", "outclass.heads", "outclass.baselines", "outclass.encoders.loading"),
+    *("outclass.cli.app", "outclass.workflow.collect", "outclass.report.page"),
+    *("outclass.workflow.execute", "outclass.workflow.snakefile", "outclass.training.fit"),
+    *("outclass.heads", "outclass.baselines", "outclass.encoders.loading"),
     *("transformers.models.bert.modeling_bert", "transformers.models.bert.tokenization_bert"),
-    *("torch._dynamo", "sklearn.mixture", "pandas", "matplotlib.figure", "snakemake.cli"),
+    *("torch._dynamo", "sklearn.mixture", "pandas", "snakemake.cli", "snakemake.workflow"),
 )
 
 

@@ -26,7 +26,8 @@ def test_run_writes_a_report_whose_numbers_agree_and_then_rests(project):
     )
     first = project.command("run", project.file, "--cores", 1, PYTHONHASHSEED="1")
     assert first.returncode == 0, first.stderr
-    assert "Select jobs" not in first.stderr
+    assert "jobs" not in first.stderr + first.stdout
+    assert "Select jobs" in Path("results/logs/trial/snakemake.log").read_text()
     assert (project.report / "index.html").is_file()
     assert {path.suffix for path in (project.report / "figures").glob("[!.]*")} == {".png", ".pdf"}
 
@@ -44,12 +45,8 @@ def test_run_writes_a_report_whose_numbers_agree_and_then_rests(project):
     assert (planned["runs"], planned["done"], planned["pace"]) == (6, 6, "measured")
 
     # Plain Snakemake agrees that all is done, and does not merge in the default grid.
-    snakemake = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "--cores", "1"]
-    again = subprocess.run(
-        [*snakemake, "--configfile", project.file], capture_output=True, text=True
-    )
-    assert "Nothing to be done" in again.stderr
-    subprocess.run([*snakemake, "--configfile", project.file, "--report", "own.zip"], check=True)
+    assert "Nothing to be done" in project.snakemake("--configfile", project.file).stderr
+    assert project.snakemake("--configfile", project.file, "--report", "own.zip").returncode == 0
     packed = {Path(name).name for name in ZipFile(project.folder / "own.zip").namelist()}
     figures = {path.name for path in (project.report / "figures").glob("*.png")}
     assert {"index.html", "summary.csv", *figures} <= packed
@@ -106,5 +103,5 @@ def test_the_wheel_runs_from_an_empty_folder(project, tmp_path_factory):
     )
     result = project.write().command("run", project.file, PYTHONPATH=str(site))
     assert result.returncode == 0, result.stderr
-    assert str(site) in result.stderr + result.stdout
+    assert str(site) in Path("results/logs/trial/snakemake.log").read_text()
     assert set(project.table("runs").status) == {"ok"}

@@ -1,4 +1,3 @@
-import errno
 import json
 import os
 import signal
@@ -12,7 +11,6 @@ from filelock import FileLock
 
 from outclass.data.datasets import DatasetOptions, load_dataset
 from outclass.methods.setup import resolve
-from outclass.scoring.scores import Scores
 from outclass.training import checkpoint
 from outclass.training.device import claim_card
 from outclass.training.fit import fit
@@ -64,25 +62,27 @@ def test_a_live_lock_is_respected(project):
 @pytest.mark.parametrize(
     ("error", "note"),
     [
-        (OSError(errno.ENOSPC, "No space left"), "No space left"),
-        (torch.OutOfMemoryError(), "Lower batch_size"),
+        ("OSError(28, 'No space left')", "No space left"),
+        ("torch.OutOfMemoryError()", "Lower batch_size"),
     ],
 )
-def test_a_full_disk_or_memory_leaves_no_part_of_a_run(project, monkeypatch, error, note):
+def test_a_full_disk_or_memory_leaves_no_part_of_a_run(project, error, note):
     project.write().work()
     expected = scores_in(project)
     (project.folder / "results/runs").rename("earlier")
+    project.with_fault(f"""
+        import torch
+        from outclass.scoring.scores import Scores
 
-    def fail_midway(scores, path):
-        path.write_bytes(b"half")
-        raise error
+        def fail_midway(scores, path):
+            path.write_bytes(b"half")
+            raise {error}
 
-    with monkeypatch.context() as patch:
-        patch.setattr(Scores, "save", fail_midway)
-        project.work()
+        Scores.save = fail_midway
+    """).work()
     assert project.stored() == []
     assert note in project.table("runs").note[0]
-    project.work()
+    project.write().work()
     assert scores_in(project) == expected
 
 

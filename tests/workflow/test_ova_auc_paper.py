@@ -1,5 +1,4 @@
 import json
-import os
 import re
 
 import numpy as np
@@ -19,7 +18,7 @@ def test_the_whole_grid_plans_and_dry_runs_without_ontonotes(project):
     dry = project.command("run", PAPER, "--dry-run")
     assert dry.returncode == 0, dry.stderr
     jobs = int(re.search(r"^train +(\d+)", dry.stdout + dry.stderr, re.MULTILINE)[1])
-    assert 1000 <= jobs < 1000 + 2 * os.cpu_count()  # 500 for each encoder, in whole waves
+    assert 500 <= jobs < 600  # jobs grow, so as not to flood a scheduler
     assert "derive" in dry.stdout + dry.stderr
     assert not (project.folder / "results").exists()
 

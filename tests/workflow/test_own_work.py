@@ -26,12 +26,11 @@ from outclass.errors import InputError
 from outclass.experiment.starter import assign_splits
 from outclass.files import write_text
 from outclass.methods import registry
-from outclass.methods.plugins import load_entry_points
+from outclass.methods.registry import load_entry_points
 from outclass.runs.inputs import RunData
 from outclass.runs.store import Store
 from outclass.scoring.scores import Scores
-from outclass.workflow import execute
-from outclass.workflow.choosing import choose
+from outclass.workflow.selection import choose
 
 NER = PACKAGE_DATA / "sample/ner"
 TUNING = {"trials": 3, "dev_size": 20}
@@ -74,7 +73,7 @@ def test_a_fold_is_in_neither_the_sample_nor_the_tuning_data(project):
     dataset = read_dataset(next(project.folder.glob("results/datasets/*")))
     entry = project.plan().entries[0]
     data, (clean, swapped) = RunData(dataset, entry.run.spec), entry.evaluations
-    parts = [data.sample(), data.sentences(entry.run.choice), data.sentences(clean)]
+    parts = [data.sample, data.sentences(entry.run.dev), data.sentences(clean)]
     assert [len(part) for part in parts] == [80, 20, 100]
     assert len(set().union(*parts)) == 200
     assert [parts[2][n].id for n in data.origins(swapped)] == [
@@ -177,7 +176,7 @@ def test_another_tools_predictions_join_the_comparison(project):
 def test_scores_on_a_test_split_never_choose_the_model(project):
     project.write(heads=["crf", "softmax"], reference="softmax").work()
     entry, _, reason = choose(project.plan(), Store(), {})
-    assert (entry.axes.head, reason[:13]) == ("softmax", "the reference")
+    assert (entry.cell.head, reason[:13]) == ("softmax", "the reference")
 
 
 SEMEVAL = '{}\t"<e1>Ada</e1> {} <e2>Acme Ltd</e2>"\n{}\n\n'
@@ -289,17 +288,19 @@ def test_no_command_replaces_a_folder_of_the_users(project):
     assert [path.read_text() for path in folder.iterdir()] == ["keep"] * 2
 
 
-def test_a_trial_that_fails_by_accident_does_not_just_lose(project, monkeypatch):
-    def train(run, *rest, real=execute._train):
-        if run.spec.setup.training.lr_scale == 2:
-            raise MemoryError
-        return real(run, *rest)
+def test_a_trial_that_fails_by_accident_does_not_just_lose(project):
+    project.write(tuning=TUNING).with_fault("""
+        from outclass.workflow import execute
 
-    with monkeypatch.context() as patch:
-        patch.setattr(execute, "_train", train)
-        project.write(tuning=TUNING).work()
+        def train(run, *rest, real=execute._train):
+            if run.spec.setup.training.lr_scale == 2:
+                raise MemoryError
+            return real(run, *rest)
+
+        execute._train = train
+    """).work()
     assert set(project.table("runs").status) == {"failed"}
-    project.work()
+    project.write(tuning=TUNING).work()
     assert set(project.table("runs").status) == {"ok"}
 
 

@@ -12,7 +12,7 @@ from outclass.robustness import Perturbed
 from outclass.runs.store import Store
 from outclass.training.model import Model
 from outclass.workflow import execute
-from outclass.workflow.bundles import Remaining
+from outclass.workflow.jobs import Remaining
 
 SWAP = {"transformations": ["swap-entity"]}
 

@@ -4,11 +4,9 @@ import shutil
 import pytest
 from projects import LEARNS
 
-from outclass.runs.store import Store
+from outclass.runs.store import Store, StoredRun
 from outclass.scoring import measures
-from outclass.workflow import execute
-from outclass.workflow.bundles import Remaining
-from outclass.workflow.progress import Status, Tracker
+from outclass.workflow.jobs import Remaining
 
 
 def test_only_new_cells_run(project):
@@ -33,19 +31,22 @@ def test_a_damaged_run_is_made_again_with_the_same_scores(project, harm):
     project.write(partitions=2).work()
     scores = [(run / "scores/test.npz").read_bytes() for run in project.stored()]
     harm(project.stored()[1])
-    # Alone this time, and after another run in its bundle the first time.
+    # Alone this time, and after another run in its job the first time.
     assert [run.spec.partition for run in project.work()] == [1]
     assert [(run / "scores/test.npz").read_bytes() for run in project.stored()] == scores
 
 
-def test_a_new_measure_or_with_weights_a_new_test_set_never_retrains(project, monkeypatch):
+def test_a_new_measure_or_with_weights_a_new_test_set_never_retrains(project):
     project.write(keep_weights=True).work()
-    monkeypatch.setattr(execute, "_train", None)
-    monkeypatch.setattr(measures, "VERSION", measures.VERSION + 1)
+    stored = StoredRun(project.stored()[0])
+    stored.write("metrics", {"test": stored.read("metrics")["test"] | {"version": 1}})
+    stored.seal()
+    trained = stored.read("provenance")["train_seconds"]
     assert list(Remaining(project.plan(), Store()).needs.values()) == ["measure"]
     project.work()
     project.write(evaluate_on="dev").work()
     assert set(project.table("runs").status) == {"ok"}
+    assert stored.read("provenance")["train_seconds"] == trained
     metrics = json.loads((project.stored()[0] / "metrics.json").read_text())
     assert {name: one["version"] for name, one in metrics.items()} == dict.fromkeys(
         ("test", "dev"), measures.VERSION
@@ -75,22 +76,6 @@ def test_the_bootstrap_over_sentences_widens_the_interval(project):
         row = project.table("comparisons").query("metric == 'f1'").iloc[0]
         widths.append(row.ci_high - row.ci_low)
     assert widths[1] > widths[0] > 0
-
-
-def test_bundles_cover_the_runs_once_and_share_the_work(project):
-    plan = project.write(sizes=[20, 200], partitions=4, training={"epochs": 100}).plan()
-    bundles = Remaining(plan, Store()).bundles(cores=2)
-    assert sorted(job.run.key for bundle in bundles for job in bundle.jobs) == sorted(plan.runs)
-    assert [len(bundle.jobs) for bundle in bundles] == [4, 4]
-
-    notes = {project.folder / f"{number}.progress": one for number, one in enumerate(bundles)}
-    tracker, status = Tracker(*next(iter(notes.items()))), Status(notes)
-    assert status.line(now=3000) is None
-    tracker.within_run(1e-9)
-    assert status.line(now=3600) == "0 of 8 runs, 0% of the work"
-    for _ in range(4):
-        tracker.run_ended()
-    assert status.line(now=4200) == "4 of 8 runs, 50% of the work; about 10 min left"
 
 
 def test_retraining_for_one_set_keeps_the_others_usable(project):

@@ -54,7 +54,7 @@ class AcMimlln(Baseline):
         )
 
     @classmethod
-    def survey(cls, sentences: Sequence[Sentence], options: Any) -> dict[str, Any]:
+    def describe_sample(cls, sentences: Sequence[Sentence], options: Any) -> dict[str, Any]:
         categories = {aspect.category or "" for one in sentences for aspect in one.annotations}
         facts: dict[str, Any] = {"categories": sorted(categories)}
         if options.vectors:

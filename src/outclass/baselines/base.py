@@ -23,7 +23,7 @@ class Blueprint:
     labels: Labels
     width: int  # of the last layer, as the head asks
     options: Any
-    facts: dict[str, Any]  # what `survey` found
+    facts: dict[str, Any]  # what `describe_sample` found
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,13 @@ class Baseline(nn.Module):
         self.facts = blueprint.facts
 
     @classmethod
-    def survey(cls, sentences: Sequence[Sentence], options: Any) -> dict[str, Any]:
+    def describe_sample(cls, sentences: Sequence[Sentence], options: Any) -> dict[str, Any]:
         """Facts about the training sample that shape the layers, such as vocabularies, as JSON."""
+        return cls.survey(sentences, options)
+
+    @classmethod
+    def survey(cls, sentences: Sequence[Sentence], options: Any) -> dict[str, Any]:
+        """Another name for `describe_sample`, which released plug-ins may override."""
         return {}
 
     def load_resources(self) -> None:

@@ -60,7 +60,7 @@ class BoundarySmoothing(Baseline):
         self.bias = nn.Parameter(torch.zeros(channels))
 
     @classmethod
-    def survey(cls, sentences: Sequence[Sentence], options: Any) -> dict[str, Any]:
+    def describe_sample(cls, sentences: Sequence[Sentence], options: Any) -> dict[str, Any]:
         lengths = [len(entity.spans[0]) for one in sentences for entity in one.annotations]
         return {"widths": int(np.ceil(np.percentile(lengths or [1], 97.5))) + 1}
 

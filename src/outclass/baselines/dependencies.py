@@ -66,7 +66,7 @@ class Vocabulary(nn.Embedding):
 
 class DependencyBaseline(Baseline):
     @classmethod
-    def survey(cls, sentences: Sequence[Sentence], options: Any) -> dict[str, Any]:
+    def describe_sample(cls, sentences: Sequence[Sentence], options: Any) -> dict[str, Any]:
         types = {kind for one in sentences for edges in Tree(one).edges for kind in edges.values()}
         return {"types": [SELF, *sorted(types)]}
 

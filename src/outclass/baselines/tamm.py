@@ -55,9 +55,9 @@ class Tamm(DependencyBaseline):
         )
 
     @classmethod
-    def survey(cls, sentences: Sequence[Sentence], options: Any) -> dict[str, Any]:
+    def describe_sample(cls, sentences: Sequence[Sentence], options: Any) -> dict[str, Any]:
         words = {word.lower() for sentence in sentences for word in sentence.words}
-        return super().survey(sentences, options) | {"words": sorted(words)}
+        return super().describe_sample(sentences, options) | {"words": sorted(words)}
 
     def recall(self, states: Tensor, read: Sequence[Memory]) -> tuple[Tensor, Tensor]:
         """The output [memories, width] of each, and the attention [slots] behind it."""

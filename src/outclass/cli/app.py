@@ -14,11 +14,10 @@ from outclass.cli.check import check
 from outclass.cli.fit import fit
 from outclass.cli.init import init
 from outclass.cli.inspect import inspect
-from outclass.cli.install import install_parser
-from outclass.cli.listing import list_all
 from outclass.cli.plan import plan
 from outclass.cli.predict import predict
 from outclass.cli.report import report
+from outclass.cli.resources import install_parser, list_all
 from outclass.cli.run import run
 from outclass.cli.score import score
 from outclass.errors import InputError

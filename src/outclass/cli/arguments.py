@@ -1,9 +1,15 @@
-"""Arguments that several commands share."""
+"""Arguments that several commands share, such as those that override what is detected in a file."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from pydantic import ValidationError
+
+from outclass.data.overrides import Overrides
+from outclass.data.readers import FORMATS, ReadOptions
+from outclass.data.tags import SCHEMES
+from outclass.errors import InputError
 
 ExperimentFile = Annotated[
     Path | None,
@@ -18,3 +24,26 @@ Threads = Annotated[
     typer.Option("--cores", min=1, help="CPU cores to use. By default OMP_NUM_THREADS, or all."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def _flag(help: str) -> Any:
+    return typer.Option(help=help, rich_help_panel="In place of what is detected")
+
+
+FormatFlag = Annotated[str | None, _flag(f"One of {', '.join(FORMATS)}.")]
+SchemeFlag = Annotated[str | None, _flag(f"The tag scheme: {', '.join(SCHEMES)}.")]
+ColumnsFlag = Annotated[
+    str | None, _flag("What is where, by name or number: word=1,tag=3 or text=body,label=topic.")
+]
+DelimiterFlag = Annotated[str | None, _flag("A character, or tab, comma, semicolon or pipe.")]
+EncodingFlag = Annotated[str | None, _flag("Such as utf-8, cp1251 or shift-jis.")]
+LabelFileFlag = Annotated[Path | None, _flag("The names of labels that are given as numbers.")]
+
+
+def read_options(**flags: Any) -> ReadOptions:
+    try:
+        return Overrides(**{k: v for k, v in flags.items() if v is not None}).reading
+    except ValidationError as error:
+        first = error.errors()[0]
+        flag = str(first["loc"][0]).replace("_", "-")
+        raise InputError(f"--{flag}: {first['msg'].removeprefix('Value error, ')}") from None

@@ -65,7 +65,7 @@ def _check_device() -> int:
 def _check_plugin(plugin: Path) -> int:
     from outclass.files import file_sha256
     from outclass.methods import registry
-    from outclass.methods.plugins import load_plugin
+    from outclass.methods.registry import load_plugin
     from outclass.training.contract import ContractError, check_contract, suitable_datasets
 
     load_plugin(plugin)

@@ -31,13 +31,14 @@ def fit(
     """Train one model to keep on all your data: by default, the best head in validation."""
     from outclass.cli.progress import progress_display
     from outclass.cores import choose_threads, limit_threads
-    from outclass.destinations import model_folder
     from outclass.experiment.grid import read_plan
     from outclass.experiment.starter import starter_plan
+    from outclass.runs.pretrained import fetch, weights_size
     from outclass.runs.store import Store
-    from outclass.workflow.choosing import choose
-    from outclass.workflow.final import train_final
+    from outclass.serving.destinations import model_folder, require_space
+    from outclass.workflow.execute import train_model
     from outclass.workflow.launch import find_experiment
+    from outclass.workflow.selection import all_data, choose
 
     folder = model_folder(out, overwrite)
     is_experiment = file.suffix.lower() in (".yaml", ".yml")
@@ -52,7 +53,15 @@ def fit(
     entry, run, reason = choose(plan, Store(), wanted)
     stated = "threads" in plan.experiment.model_fields_set
     limit_threads(threads := choose_threads(cores, plan.experiment.threads if stated else None))
-    typer.echo(f"Training {entry.axes.head} on {entry.axes.baseline}, {reason}.")
+    typer.echo(f"Training {entry.cell.head} on {entry.cell.baseline}, {reason}.")
+    data, encoder = all_data(plan, entry.cell, run), fetch(run.encoder)
+    require_space(folder, weights_size(encoder))
+
+    from outclass.training.device import tune_process
+
+    tune_process(threads)
     with progress_display() as show:
-        count = train_final(plan, entry, run, folder, threads, partial(show, "Training"))
-    typer.echo(f"Wrote {out}, trained on {count:,} sentences.")
+        model = train_model(data, encoder, partial(show, "Training")).model
+    model.decoder = entry.cell.decoder
+    model.save(folder)
+    typer.echo(f"Wrote {out}, trained on {data.spec.sentences:,} sentences.")

@@ -9,8 +9,8 @@ import typer
 from rich.console import Console
 from rich.table import Column, Table
 
-from outclass.cli.arguments import AsJson
-from outclass.cli.reading import (
+from outclass.cli.arguments import (
+    AsJson,
     ColumnsFlag,
     DelimiterFlag,
     EncodingFlag,

@@ -10,18 +10,21 @@ from outclass.cli.arguments import AsJson, Cores, ExperimentFile
 
 def plan(file: ExperimentFile = None, cores: Cores = None, as_json: AsJson = False) -> None:
     """Show what an experiment would run, skip and cost. Nothing is fetched or trained."""
+    from outclass.cores import available_cores
     from outclass.experiment.caveats import score_warnings
     from outclass.experiment.design import notes
     from outclass.experiment.grid import read_plan
+    from outclass.runs.kinds import TrainedRun
     from outclass.runs.store import Store
-    from outclass.workflow.bundles import Remaining
-    from outclass.workflow.launch import available_cores, find_experiment
+    from outclass.workflow.jobs import Remaining
+    from outclass.workflow.launch import find_experiment
 
     planned, store = read_plan(find_experiment(file)), Store()
     remaining = Remaining(planned, store)
     workers = max((cores or available_cores()) // planned.experiment.threads, 1)
-    seconds = [job.seconds for job in remaining.jobs]
-    trained = [planned.runs[key] for key, need in remaining.needs.items() if need == "train"]
+    seconds = remaining.seconds.values()
+    untrained = (planned.runs[key] for key, need in remaining.needs.items() if need == "train")
+    trained = [run for run in untrained if isinstance(run, TrainedRun)]
     stored = store.listing()
     summary = {
         "name": planned.experiment.name,

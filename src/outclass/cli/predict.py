@@ -32,14 +32,14 @@ def predict(
     from outclass.cli.progress import progress_display
     from outclass.cores import choose_threads, limit_threads
     from outclass.data.passages import read_passages
-    from outclass.destinations import check_predictions_file, predictions_file
+    from outclass.serving.destinations import check_predictions_file, predictions_file
 
     if out:
         check_predictions_file(out, source, overwrite)
     limit_threads(threads := choose_threads(cores))
 
+    from outclass.serving.predictor import Predictor
     from outclass.training.device import tune_process
-    from outclass.training.predictor import Predictor
 
     tune_process(threads)
     predictor = Predictor(model, trust_plugins)

@@ -28,7 +28,7 @@ class Lines:
             self.first = now, share
         if now - self.printed < min(_LINE_SECONDS + (now - self.started) / 20, 120):
             return
-        self.printed, line = now, f"{what}: {share:.0%}"
+        self.printed, line = now, f"{what}: {share:.0%}" if share < 1 else what
         if self.first and self.first[1] < share < 1:
             since, before = self.first
             line += f", about {duration((now - since) * (1 - share) / (share - before))} left"

@@ -22,7 +22,7 @@ _TOKENIZER, _TOKENIZER_SETTINGS = "tokenizer.json", "tokenizer_config.json"
 
 
 def pretrained_encoder(folder: Path, max_length: int, dropout: float | None) -> Encoder:
-    """A fresh copy of the pretrained weights. The runs of a bundle read them from disk once."""
+    """A fresh copy of the pretrained weights. The runs of a job read them from disk once."""
     model, splitter = _read(folder, weights=True)
     return Encoder(deepcopy(model), splitter, max_length, dropout)
 

@@ -13,10 +13,34 @@ from torch import Tensor, nn
 
 from outclass.encoders import packed
 from outclass.encoders.dropout import replace_dropout
-from outclass.encoders.embedding import TrainedRows
-from outclass.encoders.linear import replace_linear
-from outclass.encoders.padded import run_padded
+from outclass.encoders.packed import run_padded
 from outclass.encoders.pieces import Pieces, Splitter, Text, windows
+
+
+class TrainedRows(nn.Module):
+    """Stands in for some rows of a frozen table.
+
+    A small sample touches a few hundred of 30,000 rows. The rest would still cost a dense
+    gradient, clipping and an update at every step.
+    """
+
+    slots: Tensor
+
+    def __init__(self, table: nn.Embedding, ids: Tensor):
+        super().__init__()
+        self.rows = nn.Parameter(table.weight.detach()[ids])
+        slots = torch.full((table.num_embeddings,), -1, device=ids.device)
+        slots[ids] = torch.arange(len(ids), device=ids.device)
+        self.register_buffer("slots", slots, persistent=False)
+
+    def forward(self, ids: Tensor, frozen: Tensor) -> Tensor:
+        slots = self.slots[ids]
+        trained = nn.functional.embedding(slots.clamp(min=0), self.rows)
+        return torch.where((slots >= 0)[:, None], trained, frozen)
+
+    @torch.no_grad()
+    def write_to(self, table: nn.Embedding) -> None:
+        table.weight[self.slots >= 0] = self.rows
 
 
 @dataclass(frozen=True)
@@ -71,7 +95,6 @@ class Encoder(nn.Module):
         if self.packs:
             model.set_attn_implementation(packed.ATTENTION)
         replace_dropout(model, dropout)
-        replace_linear(model)
 
         positions = getattr(config, "max_position_embeddings", 0) - packed.first_position(config)
         limits = (max_length, splitter.tokenizer.model_max_length, positions)

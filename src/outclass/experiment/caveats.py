@@ -7,8 +7,6 @@ from functools import cache
 from outclass.data.datasets import read_test_file
 from outclass.data.folds import fold_members, learnable
 from outclass.data.hiding import hidden_labels, without
-from outclass.data.predictions import read_predictions
-from outclass.data.readers import Reading, read_file
 from outclass.data.records import Dataset, Sentence, labels_in
 from outclass.data.sampling import partition as training_sample
 from outclass.data.splits import overlaps
@@ -16,6 +14,8 @@ from outclass.errors import InputError
 from outclass.experiment.design import statistical_warnings
 from outclass.experiment.plan import Plan
 from outclass.experiment.samples import Sampler
+from outclass.runs.derive import read_imported
+from outclass.runs.kinds import ImportedRun
 
 
 def score_warnings(plan: Plan) -> list[str]:
@@ -48,24 +48,20 @@ def _prediction_warnings(plan: Plan, sampler: Sampler) -> Iterator[str]:
     """What is mended in reading other tools' predictions."""
     info = sampler.dataset
     files = {
-        (entry.axes.head, entry.run.predictions, entry.evaluations[0].split): None
+        (entry.cell.head, entry.run.predictions, entry.evaluations[0].split): None
         for entry in plan.entries
-        if entry.axes.dataset == info.name and entry.run.predictions
+        if entry.cell.dataset == info.name and isinstance(entry.run, ImportedRun)
     }
     if not files or not (dataset := sampler.local(True)):
         return
     for tool, path, split in files:
-        gold = dataset.splits[split] or dataset.splits["train"]
         with suppress(InputError):  # a file that cannot be read fails its own run, and no other
-            format = "semeval" if info.task == "relation" else read_file(path).format
-            lines = tuple(range(1, len(gold) + 1))
-            truth = Reading(info.task, format, gold, lines, aspects=info.aspects)
-            read = read_predictions(path, truth)
+            read = read_imported(path, dataset, split)
             yield from (f"{path.name} of {tool}: {warning}" for warning in read.warnings)
 
 
 def _fewer_folds(plan: Plan, study: str, dataset: str) -> Iterator[str]:
-    entries = (e for e in plan.entries if (e.axes.study, e.axes.dataset) == (study, dataset))
+    entries = (e for e in plan.entries if (e.cell.study, e.cell.dataset) == (study, dataset))
     if not (folds := next((entry.run.spec.folds for entry in entries), None)):
         return
     info, asked = plan.datasets[dataset], plan.folds_asked[study]
@@ -84,10 +80,10 @@ def _sample_warnings(plan: Plan, study: str, sampler: Sampler) -> Iterator[str]:
     """What a fold or a small sample takes away from the user's training file."""
     name = sampler.dataset.name
     samples = {
-        (entry.axes.size, entry.partition): entry.run.spec
+        (entry.cell.size, entry.partition): entry.run.spec
         for entry in plan.entries
-        if (entry.axes.study, entry.axes.dataset, entry.axes.entity_share) == (study, name, "")
-        and not entry.run.predictions
+        if (entry.cell.study, entry.cell.dataset, entry.cell.entity_share) == (study, name, "")
+        and not isinstance(entry.run, ImportedRun)
     }
     if not samples or not sampler.dataset.own or not (dataset := sampler.local(True)):
         return

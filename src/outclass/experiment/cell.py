@@ -28,6 +28,13 @@ class Cell(NamedTuple):
     decoder: DecoderName = "greedy"
 
 
+def variant_name(settings: Variant) -> str:
+    return ", ".join(
+        f"{key}={str(value).lower() if isinstance(value, bool) else value}"
+        for key, value in settings.items()
+    )
+
+
 def axes_without(*left_out: str) -> list[str]:
     return [axis for axis in Cell._fields if axis not in left_out]
 

@@ -7,7 +7,7 @@ from statistics import median
 
 from outclass.experiment.plan import Plan
 from outclass.methods.registry import baseline_spec
-from outclass.runs.kinds import Run
+from outclass.runs.kinds import Run, TrainedRun
 from outclass.runs.store import Store
 
 # About the default encoder's pace on one CPU core. Stored runs replace it with their own.
@@ -25,7 +25,7 @@ class Estimator:
         self.plan = plan
         groups = defaultdict(list)
         for run in done:
-            if not run.derived:
+            if isinstance(run, TrainedRun):
                 groups[_kind(run)].append(run)
         self.paces: dict[tuple[str, ...], float] = {}
         for kind, runs in groups.items():
@@ -35,17 +35,17 @@ class Estimator:
                 self.paces[kind] = median(paces)
         self.pace = median(self.paces.values()) if self.paces else _SECONDS_PER_UNIT
 
-    def seconds(self, run: Run, trains: bool = True) -> float:
+    def seconds(self, run: TrainedRun, trains: bool = True) -> float:
         units = self._scored(run) * run.encoder.million_weights
         units += self._training(run) if trains else 0
         return units * self.paces.get(_kind(run), self.pace)
 
-    def megabytes(self, run: Run) -> float:
+    def megabytes(self, run: TrainedRun) -> float:
         rows = _ROWS_PER_SENTENCE[baseline_spec(run.spec.setup.baseline.name).unit]
         weights = 4 * run.encoder.million_weights + 70 if run.keep_weights else 0
         return 0.02 + self._scored(run) * rows * 40e-6 + weights
 
-    def _scored(self, run: Run) -> int:
+    def _scored(self, run: TrainedRun) -> int:
         sizes = self.plan.datasets[run.dataset].sentences
         fold = sizes["train"] // run.spec.folds if run.spec.folds else 0
         return sum(
@@ -53,7 +53,7 @@ class Estimator:
             for one in run.evaluations
         )
 
-    def _training(self, run: Run) -> float:
+    def _training(self, run: TrainedRun) -> float:
         training = run.spec.setup.training
         epoch = run.spec.sentences * (_STEP + _UPDATE / training.batch_size)
         if training.select_on_dev:

@@ -1,58 +1,80 @@
 """The comparisons that a plan makes, and what a reader should be told of its design."""
 
-import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from itertools import combinations
+from typing import Any
 
+from outclass.errors import InputError, suggest
 from outclass.experiment.cell import EXTERNAL, Cell
 from outclass.experiment.contrasts import Contrast, pair_cells
 from outclass.experiment.plan import Plan
 from outclass.experiment.power import design_warnings
-from outclass.experiment.schema import Experiment, Study
+from outclass.experiment.schema import Experiment, Side, Study
 from outclass.methods.registry import baseline_spec, head_spec
-from outclass.runs.kinds import Run
+from outclass.runs.kinds import ImportedRun, Run
+from outclass.runs.pretrained import identify
 from outclass.scoring.metrics import main_metric
 
 
-def contrasts(plan: Plan) -> list[Contrast]:
-    found, crossed = [], _cross_validated(plan)
-    variants: dict[str, dict[str, None]] = defaultdict(dict)
-    for entry in plan.entries:
-        variants[entry.axes.study][entry.axes.variant] = None
-    for name, study in plan.experiment.studies.items():
-        found += [Contrast(name, c.candidate.given(), c.reference.given()) for c in study.compare]
-        found.append(Contrast(name, {}, {"head": study.reference_head}))
-        for variant in variants[name]:
-            if (single := re.sub(r"(, )?ensemble=\d+$", "", variant)) != variant:
-                found.append(Contrast(name, {"variant": variant}, {"variant": single}))
-        for tool in study.external:
-            theirs = {"head": tool.name, "baseline": EXTERNAL, "recipe": ""}
-            found.append(Contrast(name, theirs, {"head": study.reference_head}))
-        # With one small file the question is which head to use, so each meets every other.
-        if name in crossed:
-            heads = dict.fromkeys(head.name for head in study.heads)
-            found += [Contrast(name, {"head": b}, {"head": a}) for a, b in combinations(heads, 2)]
-    return found
+def contrasts(plan: Plan, name: str) -> list[Contrast]:
+    """What a study compares. The first of several encoders or decoders is their reference."""
+    study = plan.experiment.studies[name]
+    cells = dict.fromkeys(entry.cell for entry in plan.entries if entry.cell.study == name)
+    encoders = list(dict.fromkeys(cell.encoder for cell in cells if cell.encoder))
+    sides = [(_named(c.candidate, encoders), _named(c.reference, encoders)) for c in study.compare]
+    sides.append(({}, {"head": study.reference_head}))
+    sides += [({"variant": many}, {"variant": one}) for many, one in _ensembles(plan, cells)]
+    for tool in study.external:
+        theirs = {"head": tool.name, "baseline": EXTERNAL, "recipe": ""}
+        sides.append((theirs, {"head": study.reference_head}))
+    # With one small file the question is which head to use, so each meets every other.
+    if name in _cross_validated(plan):
+        heads = dict.fromkeys(head.name for head in study.heads)
+        sides += [({"head": b}, {"head": a}) for a, b in combinations(heads, 2)]
+    for axis, values in (("encoder", encoders), ("decoder", list(study.decoder))):
+        sides += [({axis: other}, {axis: values[0]}) for other in values[1:]]
+    return [Contrast(name, *pair) for pair in sides]
+
+
+def _named(side: Side, encoders: list[str]) -> dict[str, str]:
+    """The side's selection, with its encoder as the cells name it."""
+    if not side.encoder or not encoders:
+        return side.given()
+    found = identify(side.encoder)
+    for name in (f"{found.name}@{found.revision[:12]}", found.name):
+        if name in encoders:
+            return side.given() | {"encoder": name}
+    raise InputError(f"the study has no encoder '{found.name}'. {suggest(found.name, encoders)}")
+
+
+def _ensembles(plan: Plan, cells: Iterable[Cell]) -> Iterator[tuple[str, str]]:
+    """The variant of each ensemble, with that of its members."""
+    variants = {cell.variant: plan.variants.get(cell.variant, {}) for cell in cells}
+    for name, settings in variants.items():
+        if "ensemble" in settings:
+            single = {key: value for key, value in settings.items() if key != "ensemble"}
+            yield from ((name, other) for other, theirs in variants.items() if theirs == single)
 
 
 def statistical_warnings(plan: Plan) -> list[str]:
-    points = dict.fromkeys(entry.axes for entry in plan.entries)
+    cells = dict.fromkeys(entry.cell for entry in plan.entries)
     metrics = {name: main_metric(info.metric) for name, info in plan.datasets.items()}
-    cells = [Cell(**axes._asdict(), test_set="", metric=metrics[axes.dataset]) for axes in points]
-    candidates = [candidate for candidate, _ in pair_cells(cells, contrasts(plan))]
+    candidates = [candidate for candidate, _ in pair_cells(cells, plan.contrasts)]
     crossed, warnings = _cross_validated(plan), []
     for name, study in plan.experiment.studies.items():
         folds = study.folds if name in crossed else 0
         if folds:
-            names = {axes.dataset for axes in points if axes.study == name}
+            names = {cell.dataset for cell in cells if cell.study == name}
             folds = min(plan.datasets[dataset].filled(folds) for dataset in names)
         pairs = folds * study.repeats or (study.partitions if study.partitions > 1 else study.seeds)
-        families = Counter(cell.metric for cell in candidates if cell.study == name)
+        families = Counter(metrics[cell.dataset] for cell in candidates if cell.study == name)
         largest = max(families.values(), default=0)
         found = design_warnings(pairs, largest, plan.experiment.test, folds)
         warnings += [f"Study {name}: {warning}" for warning in found]
     flattered = {
-        (entry.axes.study, entry.axes.head)
+        (entry.cell.study, entry.cell.head)
         for entry in plan.entries
         if entry.evaluations[0].split == "dev" and chooses_on_dev(entry.run)
     }
@@ -64,18 +86,18 @@ def statistical_warnings(plan: Plan) -> list[str]:
 
 def chooses_on_dev(run: Run) -> bool:
     setup = run.spec.setup
-    return not run.predictions and (
+    return not isinstance(run, ImportedRun) and (
         setup.training.select_on_dev or head_spec(setup.head.name).calibrates_on_dev
     )
 
 
 def _cross_validated(plan: Plan) -> set[str]:
-    return {entry.axes.study for entry in plan.entries if entry.run.spec.folds}
+    return {entry.cell.study for entry in plan.entries if entry.run.spec.folds}
 
 
 def _sampling_notes(plan: Plan) -> list[str]:
     samples = dict.fromkeys(
-        (entry.axes.study, entry.axes.dataset, entry.evaluations[0]) for entry in plan.entries
+        (entry.cell.study, entry.cell.dataset, entry.evaluations[0]) for entry in plan.entries
     )
     studies: dict[str, list[str]] = {}
     for study, dataset, clean in samples:
@@ -111,7 +133,7 @@ def notes(plan: Plan) -> list[str]:
 
 def substitutes(plan: Plan, study: str) -> dict[str, str]:
     """For each baseline that lacks a part of its original, what stands in for that part."""
-    parsed = {e.axes.baseline for e in plan.entries if e.axes.study == study and e.run.spec.parser}
+    parsed = {e.cell.baseline for e in plan.entries if e.cell.study == study and e.run.spec.parser}
     found: dict[str, dict[str, None]] = defaultdict(dict)
     for baseline in plan.experiment.studies[study].baselines:
         for option, substitute in baseline_spec(baseline.name).substitutes.items():
@@ -126,12 +148,45 @@ def overrides(experiment: Experiment, study: Study) -> list[str]:
     """The settings that replace a recipe's. What a sweep varies is in its variants' names."""
     keys = [*experiment.training.given(), *study.training.given()]
     for choice in (*study.baselines, *study.heads):
-        keys += [key for key in choice.options | choice.training if f"{key}=" not in choice.variant]
+        keys += [key for key in choice.options | choice.training if key not in choice.variant]
     originals = {key for one in study.baselines for key in baseline_spec(one.name).substitutes}
     searched = ["whatever tuning chose"] if study.tuning else []
     return [*sorted(set(keys) - originals), *searched]
 
 
 def sample_sizes(plan: Plan, study: str) -> dict[str, int]:
-    clean = {e.axes.dataset: e.evaluations[0] for e in plan.entries if e.axes.study == study}
+    clean = {e.cell.dataset: e.evaluations[0] for e in plan.entries if e.cell.study == study}
     return {dataset: one.size for dataset, one in clean.items() if one.size}
+
+
+def describe(plan: Plan) -> dict[str, Any]:
+    """What a report says of its experiment, as `analysis.about.About` takes it."""
+    experiment = plan.experiment
+    studies = {
+        name: {
+            "reference": study.reference_head,
+            "description": study.description,
+            "substitutes": substitutes(plan, name),
+            "hidden": study.hide or [],
+            "claims": study.claims or [],
+            "overrides": overrides(experiment, study),
+            "test_samples": sample_sizes(plan, name),
+        }
+        for name, study in experiment.studies.items()
+    }
+    facts = ("task", "universum", "terms", "credit", "demonstration", "sentences")
+    datasets = {
+        name: {fact: getattr(info, fact) for fact in facts}
+        | {"metric": main_metric(info.metric)}
+        | {"alias": experiment.datasets[name].corpus not in (None, name)}
+        for name, info in plan.datasets.items()
+    }
+    return {
+        "name": experiment.name,
+        "studies": studies,
+        "datasets": datasets,
+        "notes": notes(plan),
+        "test": experiment.test,
+        "variants": plan.variants,
+        "contrasts": list(map(asdict, plan.contrasts)),
+    }

@@ -1,29 +1,29 @@
 """One study's runs on one dataset."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import cycle, product
 
 from outclass.errors import InputError
-from outclass.experiment.cell import EXTERNAL
-from outclass.experiment.choices import Choice
+from outclass.experiment.cell import EXTERNAL, Cell
 from outclass.experiment.composition import Composer, Conditions
-from outclass.experiment.plan import Axes, Entry, Plan
+from outclass.experiment.plan import Entry, Plan
 from outclass.experiment.samples import Sampler
 from outclass.experiment.schema import External
+from outclass.experiment.sweeps import Choice
 from outclass.files import file_sha256
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import Method, Setup
 from outclass.methods.training import Training
 from outclass.robustness import choose
-from outclass.runs.kinds import EvaluationSet, Run, RunSpec
+from outclass.runs.kinds import EvaluationSet, ImportedRun, RunSpec
 from outclass.runs.pretrained import Pretrained
 
 
 class Expansion:
-    def __init__(self, plan: Plan, name: str, sampler: Sampler, encoder: Pretrained):
-        self.plan, self.name, self.sampler, self.encoder = plan, name, sampler, encoder
+    def __init__(self, plan: Plan, name: str, sampler: Sampler, encoders: Mapping[str, Pretrained]):
+        self.plan, self.name, self.sampler, self.encoders = plan, name, sampler, encoders
         self.study, self.dataset = plan.experiment.studies[name], sampler.dataset
         self.skip = partial(plan.skip, name)
         self.folds = sampler.folds(self.study)
@@ -54,27 +54,31 @@ class Expansion:
         pairs, samples = list(self._pairs()), list(self.sampler.samples(self.study, self.skip))
         training = self.plan.experiment.training.given() | self.study.training.given()
         held = self.sampler.held_for_dev(self.study)
-        shared = Conditions(
-            self.study, self.dataset, self.encoder, self.evaluations, training, self.folds, held
-        )
-        for (baseline, head), recipe, sample in product(pairs, self.study.recipe, samples):
-            composer = Composer(shared, baseline, head, recipe, sample)
+        shared = Conditions(self.study, self.dataset, self.evaluations, training, self.folds, held)
+        grid = product(self.encoders, pairs, self.study.recipe, samples)
+        for encoder, (baseline, head), recipe, sample in grid:
+            composer = Composer(shared, self.encoders[encoder], baseline, head, recipe, sample)
             for members in sorted({1, head.ensemble or self.study.ensemble}):
-                variant = (baseline.variant, head.variant, f"ensemble={members}" * (members > 1))
-                axes = Axes(
-                    self.name,
-                    self.dataset.name,
-                    baseline.name,
-                    head.name,
-                    sample.size,
-                    recipe,
-                    self.encoder.name,
-                    ", ".join(filter(None, variant)),
-                    str(sample.entity_share or ""),
+                ensemble = {"ensemble": members} if members > 1 else {}
+                cell = Cell(
+                    study=self.name,
+                    dataset=self.dataset.name,
+                    baseline=baseline.name,
+                    head=head.name,
+                    size=sample.size,
+                    recipe=recipe,
+                    encoder=encoder,
+                    variant=self.plan.name_variant(baseline.variant, head.variant, ensemble),
+                    entity_share=str(sample.entity_share or ""),
                 )
-                for partition, seed in product(sample.partitions, range(self.study.seeds)):
-                    run = self.plan.include(composer.run(partition, seed, members))
-                    self.plan.entries.append(Entry(axes, partition, seed, run, self.evaluations))
+                runs = {
+                    repeat: self.plan.include(composer.run(*repeat, members))
+                    for repeat in product(sample.partitions, range(self.study.seeds))
+                }
+                for decoder, (repeat, run) in product(self.study.decoder, runs.items()):
+                    run.decoders.add(decoder)
+                    decoded = cell._replace(decoder=decoder)
+                    self.plan.entries.append(Entry(decoded, *repeat, run, self.evaluations))
         for tool in self.study.external:
             if (tool.dataset or self.study.datasets[0]) == self.dataset.name:
                 self._add_external(tool)
@@ -101,7 +105,7 @@ class Expansion:
                 f"give {tool.name} one file, or one for each of the {partitions} partitions."
             )
         size = tool.size or self.study.sizes[-1]
-        axes = Axes(self.name, self.dataset.name, EXTERNAL, tool.name, str(size), "", "", "")
+        cell = Cell(self.name, self.dataset.name, EXTERNAL, tool.name, str(size))
         # One file is one run, except that each fold scores its own part of it.
         count = partitions if self.folds else len(tool.predictions)
         tested = set(self.sampler.tested(self.study))
@@ -124,7 +128,9 @@ class Expansion:
                 hidden=tuple(sorted(self.study.hide or ())) or None,
             )
             run = self.plan.include(
-                Run(spec, self.dataset.name, self.encoder, [clean], predictions=path)
+                ImportedRun(
+                    spec=spec, dataset=self.dataset.name, evaluations=[clean], predictions=path
+                )
             )
             seeds = range(self.study.seeds if count > 1 else 1)
-            self.plan.entries += [Entry(axes, partition, seed, run, (clean,)) for seed in seeds]
+            self.plan.entries += [Entry(cell, partition, seed, run, (clean,)) for seed in seeds]

@@ -1,30 +1,33 @@
-"""From an experiment file to its plan. Nothing is downloaded, trained or written."""
+"""From an experiment file to its plan. Nothing is trained."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sized
-from functools import cache
+from dataclasses import replace
 from pathlib import Path
 
 from outclass.data.datasets import DatasetInfo, describe_dataset, read_test_set
 from outclass.data.storage import encode_sentences
 from outclass.errors import InputError, suggest
+from outclass.experiment.design import contrasts
 from outclass.experiment.expansion import Expansion
 from outclass.experiment.plan import Plan
 from outclass.experiment.samples import Sampler
 from outclass.experiment.schema import DatasetEntry, Experiment, Study
-from outclass.experiment.smoke import smoke_test
+from outclass.experiment.sweeps import Choice
 from outclass.experiment.yaml_file import YamlFile
 from outclass.files import digest
 from outclass.runs.kinds import OwnSet
-from outclass.runs.pretrained import identify
+from outclass.runs.pretrained import Pretrained, identify
 
 MOST_RUNS = 200_000
 
 
-def read_plan(path: Path, smoke: bool = False) -> Plan:
+def read_plan(path: Path, smoke: bool = False, download: bool = False) -> Plan:
+    """With `download`, a corpus is fetched if its sentences decide which samples it can give."""
     file = YamlFile(path)
     experiment = file.validate(Experiment)
-    if (asked := sum(map(_count, experiment.studies.values()))) > MOST_RUNS:
+    if (asked := sum(_count(experiment, one) for one in experiment.studies.values())) > MOST_RUNS:
         message = f"the grid has {asked:,} runs; the limit is {MOST_RUNS:,}. Split the experiment."
         raise file.error(message, ["studies"])
 
@@ -33,30 +36,48 @@ def read_plan(path: Path, smoke: bool = False) -> Plan:
     plan = Plan(experiment, folds_asked)
     _describe_datasets(plan, file)
     samplers = {
-        name: Sampler(info, experiment.datasets[name]) for name, info in plan.datasets.items()
+        name: Sampler(info, experiment.datasets[name], download)
+        for name, info in plan.datasets.items()
     }
-    encoder = cache(identify)
     for name, study in experiment.studies.items():
         for dataset in study.datasets:
             if dataset in plan.absent:
                 plan.skip(name, dataset, plan.absent[dataset])
             else:
-                chosen = study.encoder or experiment.datasets[dataset].encoder or experiment.encoder
                 try:
-                    Expansion(plan, name, samplers[dataset], encoder(chosen)).add_runs()
+                    encoders = _name_encoders(plan, study, dataset)
+                    Expansion(plan, name, samplers[dataset], encoders).add_runs()
                 except InputError as error:
                     raise file.error(str(error), ["studies", name]) from None
+    for name in experiment.studies:
+        try:
+            plan.contrasts += contrasts(plan, name)
+        except InputError as error:
+            raise file.error(str(error), ["studies", name, "compare"]) from None
     if not plan.runs:
         reasons = "".join(f"\n  {one.what}: {one.reason}" for one in plan.skipped)
         raise file.error(f"nothing can run.{reasons}", ["studies"])
     return plan
 
 
-def _count(study: Study) -> int:
+def _name_encoders(plan: Plan, study: Study, dataset: str) -> dict[str, Pretrained]:
+    """By their names in the tables. Namesakes, such as two revisions, are told apart."""
+    listed = {given: identify(given) for given in plan.experiment.encoders(study, dataset)}
+    if len({encoder.identity for encoder in listed.values()}) < len(listed):
+        raise InputError("two of the encoders are the same model. List it once.")
+    names = Counter(encoder.name for encoder in listed.values())
+    return {
+        one.name if names[one.name] == 1 else f"{one.name}@{one.revision[:12]}": one
+        for one in listed.values()
+    }
+
+
+def _count(experiment: Experiment, study: Study) -> int:
     axes: list[Sized] = [
         study.datasets,
         study.baselines,
         study.recipe,
+        study.encoder or experiment.encoder,
         study.sizes,
         study.entity_share,
     ]
@@ -96,3 +117,31 @@ def _own_sets(dataset: DatasetInfo, options: DatasetEntry) -> Iterator[OwnSet]:
     for name, path in options.test_sets.items():
         sentences = read_test_set(dataset, path, options)
         yield OwnSet(name, path, digest(encode_sentences(sentences).decode()), len(sentences))
+
+
+_SENTENCES = 16
+_TRAINING = {"epochs": 1, "dev_size": _SENTENCES}
+
+
+def smoke_test(experiment: Experiment) -> Experiment:
+    studies = {name: _tiny(study) for name, study in experiment.studies.items()}
+    return experiment.model_copy(update={"name": f"{experiment.name}-smoke", "studies": studies})
+
+
+def _tiny(study: Study) -> Study:
+    def short(head: Choice) -> Choice:
+        ensemble = head.ensemble and min(head.ensemble, 2)
+        return replace(head, training=head.training | _TRAINING, ensemble=ensemble)
+
+    tiny = {
+        "heads": list(map(short, study.heads)),
+        "sizes": [_SENTENCES],
+        "test_size": _SENTENCES,
+        "entity_share": [None],
+        "ensemble": min(study.ensemble, 2),
+        "tuning": study.tuning and study.tuning.model_copy(update={"trials": 2}),
+        "external": [],
+        "claims": None,
+        "folds": 2,
+    }
+    return study.model_copy(update=tiny | dict.fromkeys(("partitions", "seeds", "repeats"), 1))

@@ -4,28 +4,16 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from outclass.data.datasets import DatasetInfo
+from outclass.experiment.cell import Cell, Variant, variant_name
+from outclass.experiment.contrasts import Contrast
 from outclass.experiment.schema import Experiment
-from outclass.runs.kinds import EvaluationSet, OwnSet, Run
-
-
-class Axes(NamedTuple):
-    """A point of the grid, as the tables name it."""
-
-    study: str
-    dataset: str
-    baseline: str
-    head: str
-    size: str
-    recipe: str
-    encoder: str
-    variant: str
-    entity_share: str = ""
+from outclass.runs.kinds import DerivedRun, EvaluationSet, OwnSet, Run, TrainedRun
 
 
 class Entry(NamedTuple):
     """One run's place in one study."""
 
-    axes: Axes
+    cell: Cell
     partition: int
     seed: int
     run: Run
@@ -47,17 +35,27 @@ class Plan:
     absent: dict[str, str] = field(default_factory=dict)  # optional datasets, and why
     runs: dict[str, Run] = field(default_factory=dict)
     entries: list[Entry] = field(default_factory=list)
+    contrasts: list[Contrast] = field(default_factory=list)
+    variants: dict[str, Variant] = field(default_factory=dict)  # by their names in the cells
     skipped: list[Skipped] = field(default_factory=list)
 
     def include(self, run: Run) -> Run:
         """Add the run, or add its wishes to the one with the same key. Members come first."""
-        run.members = [self.include(member) for member in run.members]
+        if isinstance(run, DerivedRun):
+            run.members = [self.include(member) for member in run.members]
         shared = self.runs.setdefault(run.key, run)
         if shared is not run:
             wanted = (*shared.evaluations, *run.evaluations)
             shared.evaluations = list({one.key: one for one in wanted}.values())
-        shared.keep_weights |= run.keep_weights
+        if isinstance(run, TrainedRun) and isinstance(shared, TrainedRun):
+            shared.keep_weights |= run.keep_weights
         return shared
+
+    def name_variant(self, *parts: Variant) -> str:
+        """The name of a baseline's, a head's and an ensemble's settings together."""
+        name = ", ".join(filter(None, map(variant_name, parts)))
+        self.variants[name] = {key: value for part in parts for key, value in part.items()}
+        return name
 
     def skip(self, study: str, what: str, reason: str) -> None:
         if (skipped := Skipped(study, what, reason)) not in self.skipped:

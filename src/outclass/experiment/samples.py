@@ -25,8 +25,8 @@ class Sample(NamedTuple):
 
 
 class Sampler:
-    def __init__(self, dataset: DatasetInfo, options: DatasetOptions):
-        self.dataset, self.options = dataset, options
+    def __init__(self, dataset: DatasetInfo, options: DatasetOptions, download: bool = False):
+        self.dataset, self.options, self.download = dataset, options, download
         self.local = cache(self._read)
 
     def folds(self, study: Study) -> int | None:
@@ -50,8 +50,10 @@ class Sampler:
 
     def samples(self, study: Study, skip: Callable[[str, str], None]) -> Iterator[Sample]:
         whole, name = self.dataset.sentences["train"], self.dataset.name
-        # Until a corpus is downloaded only its size is known. `run` plans again after that.
+        # Until a corpus is downloaded only its size is known.
         needs_text = study.hide or any(study.entity_share)
+        if needs_text:
+            self.local(bool(study.hide))  # a failed download is an error, and no reason to skip
         try:
             train = self._train(study.hide or ()) if needs_text else None
         except InputError as error:
@@ -134,6 +136,6 @@ class Sampler:
         name, prepared = self.dataset.name, layout.dataset_file(self.dataset)
         if prepared.exists():
             return read_dataset(prepared)
-        if is_local(name, self.options, layout.DOWNLOADS):
+        if self.download or is_local(name, self.options, layout.DOWNLOADS):
             return load_dataset(name, self.options, layout.DOWNLOADS, train_only=not every_label)
         return None

@@ -17,14 +17,21 @@ from pydantic import (
 from outclass.data.datasets import DatasetOptions
 from outclass.errors import suggest
 from outclass.experiment.cell import CLEAN
-from outclass.experiment.choices import Choice, read_choices
-from outclass.experiment.fields import Members, Name, Repeats, Several, Size
-from outclass.experiment.tuning import Tuning
-from outclass.methods.plugins import load_plugin
-from outclass.methods.registry import baseline_spec, head_spec
+from outclass.experiment.sweeps import (
+    Choice,
+    Members,
+    Name,
+    Repeats,
+    Several,
+    Size,
+    Tuning,
+    read_choices,
+)
+from outclass.methods.registry import baseline_spec, head_spec, load_plugin
 from outclass.methods.training import RecipeName, Training
 from outclass.robustness import Robustness
 from outclass.runs.pretrained import DEFAULT_ENCODER
+from outclass.scoring.decoders import DecoderName
 from outclass.settings import LocalFile, Settings, listed, located
 
 
@@ -77,6 +84,8 @@ class Side(Settings):
     baseline: str | None = None
     recipe: RecipeName | None = None
     variant: str | None = None
+    encoder: Encoder | None = None
+    decoder: DecoderName | None = None
 
 
 class Comparison(Settings):
@@ -113,7 +122,8 @@ class Study(Settings):
     robustness: Annotated[Robustness | None, BeforeValidator(_engine_alone)] = None
     hide: Several[str] | None = None
     training: Training = Training()
-    encoder: Encoder | None = None
+    encoder: Several[Encoder] | None = None
+    decoder: Several[DecoderName] = ["greedy"]
     evaluate_on: Literal["test", "dev"] = "test"
     test_size: PositiveInt | None = None
     keep_weights: bool = False
@@ -130,6 +140,7 @@ class Study(Settings):
             "head": {head.name for head in self.heads},
             "baseline": {baseline.name for baseline in self.baselines},
             "recipe": set(self.recipe),
+            "decoder": set(self.decoder),
         }
         if self.tuning and self.evaluate_on == "dev":
             raise ValueError("tuning chooses on dev data, so it cannot also be scored there.")
@@ -161,7 +172,7 @@ class Experiment(Settings):
     plugins: Annotated[
         list[Annotated[LocalFile, AfterValidator(_loaded)]], BeforeValidator(listed)
     ] = []
-    encoder: Encoder = DEFAULT_ENCODER
+    encoder: Several[Encoder] = [DEFAULT_ENCODER]
     datasets: dict[Name, Annotated[DatasetEntry, BeforeValidator(lambda entry: entry or {})]]
     studies: Annotated[dict[Name, Study], Field(min_length=1)]
     training: Training = Training()
@@ -169,3 +180,7 @@ class Experiment(Settings):
     test: Literal["t", "sign-flip", "bootstrap"] = "t"
     threads: Annotated[int, Field(ge=1, le=256)] = 1
     quotes: bool = True  # whether the report may show sentences of the data
+
+    def encoders(self, study: Study, dataset: str) -> list[str]:
+        own = self.datasets[dataset].encoder
+        return study.encoder or ([own] if own else self.encoder)

@@ -4,7 +4,6 @@ import json
 import os
 import re
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,6 +12,7 @@ from outclass.data.datasets import DatasetInfo, DatasetOptions, describe_dataset
 from outclass.errors import InputError
 from outclass.experiment.grid import read_plan
 from outclass.experiment.plan import Plan
+from outclass.experiment.yaml_file import experiments_in
 from outclass.runs.layout import REPORTS
 from outclass.runs.pretrained import DEFAULT_ENCODER
 
@@ -127,13 +127,9 @@ def _name(train: Path, taken: Collection[str]) -> str:
 
 def _taken_names(folder: Path) -> set[str]:
     """Of the reports and experiment files in and just below `folder` and the working folder."""
-    names = set()
-    for place in (folder, Path()):
-        names |= {report.name for report in (place / REPORTS).glob("*")}
-        for file in (*place.glob("*.y*ml"), *place.glob("*/*.y*ml")):
-            with suppress(OSError), file.open(encoding="utf-8", errors="replace") as stream:
-                names |= set(re.findall(r"(?m)^name: *[\"']?([\w.-]+)", stream.read(10_000)))
-    return {name.lower() for name in names}
+    places = (folder, Path())
+    reports = [report.name for place in places for report in (place / REPORTS).glob("*")]
+    return {name.lower() for name in (*reports, *experiments_in(*places))}
 
 
 def _reference(path: Path, folder: Path | None) -> str:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -135,3 +137,14 @@ def explain(invalid: ValidationError) -> tuple[str, list[str | int]]:
         f"{fault['msg'].replace('Input should', 'this should')}, not {fault['input']!r:.60}.",
         keys,
     )
+
+
+def experiments_in(*folders: Path) -> dict[str, Path]:
+    """The experiment files in and just below these folders, by name. The first found counts."""
+    found: dict[str, Path] = {}
+    for folder, pattern in product(folders, ("config.yaml", "*.y*ml", "*/*.y*ml")):
+        for file in sorted(folder.glob(pattern)):
+            with suppress(OSError), file.open(encoding="utf-8-sig", errors="replace") as stream:
+                if named := re.search(r"(?m)^name: *[\"']?([\w.-]+)", stream.read(10_000)):
+                    found.setdefault(named[1], file)
+    return found

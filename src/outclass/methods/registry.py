@@ -1,8 +1,13 @@
-"""Baselines and heads by name."""
+"""Baselines and heads by name, with those from outside the package: a file, or an entry point."""
 
+import importlib.util
 import inspect
 import re
+import sys
+import traceback
 from dataclasses import replace
+from functools import cache
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,7 +15,6 @@ from outclass.errors import InputError, suggest
 from outclass.files import file_sha256
 from outclass.methods.baselines import BASELINES
 from outclass.methods.heads import HEADS
-from outclass.methods.plugins import load_entry_points
 from outclass.methods.spec import BaselineSpec, HeadSpec, Source, Spec
 
 S = TypeVar("S", bound=Spec)
@@ -48,3 +52,41 @@ def _find(kind: str, name: str, specs: dict[str, S]) -> S:
     if name not in specs:
         raise InputError(f"unknown {kind} '{name}'. {suggest(name, specs)}")
     return specs[name]
+
+
+GROUP = "outclass.plugins"
+MODULE_PREFIX = "outclass_plugin_"
+
+
+def load_plugin(path: Path) -> None:
+    """Run the file, which calls `outclass.methods.register`. The same content runs only once."""
+    if not path.is_file():
+        raise InputError("there is no such plug-in file.", path)
+    name = f"{MODULE_PREFIX}{file_sha256(path)[:16]}"
+    if name in sys.modules:
+        return
+    spec = importlib.util.spec_from_file_location(name, path)
+    if spec is None or spec.loader is None:
+        raise InputError("a plug-in is a Python file whose name ends in .py.", path)
+    sys.modules[name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(sys.modules[name])
+    except Exception as error:
+        del sys.modules[name]
+        frames = [
+            f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == spec.origin
+        ]
+        line = frames[-1] if frames else getattr(error, "lineno", None)
+        raise InputError(
+            f"the plug-in failed: {type(error).__name__}: {error}", path, line
+        ) from error
+
+
+@cache
+def load_entry_points() -> None:
+    """Called only for a name that is not known, as a plug-in imports torch."""
+    for entry in entry_points(group=GROUP):
+        try:
+            entry.load()
+        except Exception as error:
+            raise InputError(f"the installed plug-in {entry.value} failed: {error}") from error

@@ -5,12 +5,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from outclass.data.parser import PARSER
 from outclass.files import digest
-from outclass.methods.registry import baseline_spec
 from outclass.methods.setup import Setup
 from outclass.robustness import Perturbation
 from outclass.runs.pretrained import Pretrained
+from outclass.scoring.decoders import DecoderName
 from outclass.settings import Settings
 
 
@@ -88,42 +87,71 @@ class EvaluationSet:
         return EvaluationSet(self.split, self.size)
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Run:
     """Studies that ask for the same spec share one run, which serves all their wishes."""
 
     spec: RunSpec
     dataset: str
-    encoder: Pretrained
     evaluations: list[EvaluationSet] = field(default_factory=list)
-    keep_weights: bool = False
-    members: list["Run"] = field(default_factory=list)
-    choice: EvaluationSet | None = None  # if it takes the best of its members, and not their mean
-    predictions: Path | None = None  # if it is another tool's
-
-    @property
-    def derived(self) -> bool:
-        return bool(self.members or self.predictions)
+    decoders: set[DecoderName] = field(default_factory=set)
 
     @property
     def key(self) -> str:
         return self.spec.key
 
     @property
-    def test_set_parser(self) -> str | None:
-        """Further test sets are parsed even if the dataset came with parses."""
-        return (
-            PARSER
-            if not self.derived and baseline_spec(self.spec.setup.baseline.name).needs_parse
-            else None
-        )
-
-    @property
     def name(self) -> str:
         spec, setup = self.spec, self.spec.setup
         sample = f"n{spec.sentences}-p{spec.partition}-s{spec.seed}"
-        if self.choice:
-            sample += "-tuned"
-        elif len(self.members) > 1:
-            sample += f"-ensemble{len(self.members)}"
         return f"{self.dataset}-{setup.baseline.name}-{setup.head.name}-{sample}"
+
+
+@dataclass(kw_only=True)
+class TrainedRun(Run):
+    """A model that learns from its sample. It is the only kind that needs torch."""
+
+    encoder: Pretrained
+    keep_weights: bool = False
+    test_set_parser: str | None = None  # further test sets are parsed, whatever the dataset has
+
+
+@dataclass(kw_only=True)
+class DerivedRun(Run):
+    """Its scores are computed from the stored scores of its members."""
+
+    members: list[Run]
+
+
+class EnsembleRun(DerivedRun):
+    """The mean of its members."""
+
+    @property
+    def name(self) -> str:
+        return f"{super().name}-ensemble{len(self.members)}"
+
+
+@dataclass(kw_only=True)
+class TunedRun(DerivedRun):
+    """The member that does best on `dev`."""
+
+    dev: EvaluationSet
+
+    @property
+    def name(self) -> str:
+        return f"{super().name}-tuned"
+
+
+class RelabelledRun(DerivedRun):
+    """Its one member's scores, decided anew by a head that trains nothing."""
+
+
+@dataclass(kw_only=True)
+class ImportedRun(Run):
+    """Another tool's predictions."""
+
+    predictions: Path
+
+
+def members_of(run: Run) -> list[Run]:
+    return run.members if isinstance(run, DerivedRun) else []

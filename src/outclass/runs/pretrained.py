@@ -92,3 +92,8 @@ def fetch(encoder: Pretrained) -> Path:
         "Check the name and the network, or name a local folder that holds the model's "
         "config.json, weights and tokenizer files, as in 'encoder: ./models/my-encoder'."
     )
+
+
+def weights_size(folder: Path) -> int:
+    """In bytes. A folder may hold the same weights in two formats."""
+    return max(sum(file.stat().st_size for file in folder.glob(kind)) for kind in _WEIGHTS)

@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 
 from outclass.errors import InputError
 from outclass.files import atomic, file_sha256, read_json, write_json
-from outclass.runs.kinds import EvaluationSet, Run
+from outclass.runs.kinds import EvaluationSet, Run, TrainedRun
 from outclass.runs.layout import RESULTS
 from outclass.scoring import measures
 from outclass.scoring.scores import Scores
@@ -22,7 +22,7 @@ CONTENTS = "contents.json"
 Need = Literal["train", "predict", "derive", "measure"]
 
 
-class Setback(NamedTuple):
+class Failure(NamedTuple):
     """Why a run has no results."""
 
     status: Literal["failed", "diverged", "missing"]
@@ -100,6 +100,9 @@ class Store:
         stored = StoredRun(self.folder(run))
         return stored if stored.is_whole() else None
 
+    def read(self, run: Run, name: Literal["provenance", "metrics"]) -> dict[str, Any]:
+        return stored.read(name) if (stored := self.open(run)) else {}
+
     def need(self, run: Run) -> Need | None:
         """The least work that would complete the run."""
         return self._need(run, self.open(run))
@@ -114,12 +117,16 @@ class Store:
     def _need(run: Run, stored: StoredRun | None) -> Need | None:
         metrics = stored.read("metrics") if stored else {}
         has_weights = stored is not None and stored.model.is_dir()
-        if any(evaluation.key not in metrics for evaluation in run.evaluations):
-            return "derive" if run.derived else "predict" if has_weights else "train"
-        if run.keep_weights and not has_weights:
+        unscored = any(evaluation.key not in metrics for evaluation in run.evaluations)
+        if not isinstance(run, TrainedRun):
+            if unscored:
+                return "derive"
+        elif not has_weights and (unscored or run.keep_weights):
             return "train"
-        stale = any(metrics[one.key]["version"] < measures.VERSION for one in run.evaluations)
-        return "measure" if stale else None
+        elif unscored:
+            return "predict"
+        current = all(measures.is_current(metrics[e.key], run.decoders) for e in run.evaluations)
+        return None if current else "measure"
 
     @contextmanager
     def editing(self, run: Run) -> Iterator[StoredRun]:
@@ -135,18 +142,18 @@ class Store:
                 draft.write("provenance", {})
             yield draft
             draft.seal()
-        self._setback_file(run).unlink(missing_ok=True)
+        self._failure_file(run).unlink(missing_ok=True)
 
-    def record(self, run: Run, setback: Setback) -> None:
-        write_json(self._setback_file(run), setback._asdict())
+    def record(self, run: Run, failure: Failure) -> None:
+        write_json(self._failure_file(run), failure._asdict())
 
-    def setback(self, run: Run) -> Setback:
+    def failure(self, run: Run) -> Failure:
         with suppress(OSError, ValueError, TypeError):
-            return Setback(**read_json(self._setback_file(run)))
-        return Setback("missing", "not made yet")
+            return Failure(**read_json(self._failure_file(run)))
+        return Failure("missing", "not made yet")
 
-    def _setback_file(self, run: Run) -> Path:
-        return self.root / "setbacks" / f"{run.key}.json"
+    def _failure_file(self, run: Run) -> Path:
+        return self.root / "failures" / f"{run.key}.json"
 
 
 def _link(source: str, target: str) -> None:

@@ -10,12 +10,21 @@ from outclass.data.hiding import as_universum
 from outclass.data.labels import UNIVERSUM
 from outclass.data.records import Dataset, Sentence
 from outclass.scoring.confusion import confusion_counts, score_points
-from outclass.scoring.decoders import decode
+from outclass.scoring.decoders import DecoderName, decode
 from outclass.scoring.geometry import compactness, picture
 from outclass.scoring.metrics import count
 from outclass.scoring.scores import Scores, gold_labels
 
 VERSION = 2  # raise it with a new measure, and stored runs are measured again without training
+
+
+def is_current(measured: dict[str, Any], decoders: Collection[DecoderName]) -> bool:
+    return measured["version"] >= VERSION and all(decoded_by(measured, one) for one in decoders)
+
+
+def decoded_by(measured: dict[str, Any], decoder: DecoderName) -> dict[str, Any]:
+    """Of one test set's stored measures, those under this decoder; none if it has not run."""
+    return measured if decoder == "greedy" else measured.get("decoders", {}).get(decoder, {})
 
 
 def measure(

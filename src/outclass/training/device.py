@@ -97,7 +97,7 @@ def uses_bfloat16(device: torch.device, precision: str) -> bool:
     """`auto` takes it on a GPU only. Hardware that would have to emulate it stays in float32."""
     if device.type == "cuda":
         return precision != "float32" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return precision == "bfloat16" and torch.cpu._is_avx512_bf16_supported()
+    return precision == "bfloat16" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def autocast(device: torch.device, precision: str) -> torch.autocast:

@@ -1,4 +1,4 @@
-"""From a training sample to a model that is ready to predict."""
+"""The one path from a sample to a model that is ready to predict: build, train, calibrate."""
 
 import time
 from collections import Counter
@@ -12,6 +12,7 @@ from outclass.data.labels import Labels
 from outclass.data.records import Dataset, Sentence
 from outclass.data.sampling import fixed_sample, shuffled
 from outclass.encoders.loading import pretrained_encoder
+from outclass.encoders.transformer import Encoder
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import Setup
 from outclass.scoring.decoders import decode
@@ -41,37 +42,53 @@ def fit(
     checkpoint: Path | None = None,
 ) -> Fitted:
     """Train on `sample`. Labels come from the whole training split; the test split is not read."""
-    network, training = baseline_spec(setup.baseline.name), setup.training
-    labels = Labels.of(dataset.splits["train"], dataset.universum, network.unit)
-    sample = [sentence for sentence in sample if network.unit != "example" or sentence.annotations]
-    pretrained = pretrained_encoder(encoder, training.max_length, training.dropout)
+    if baseline_spec(setup.baseline.name).unit == "example":
+        sample = [sentence for sentence in sample if sentence.annotations]
+    pretrained = pretrained_encoder(encoder, setup.training.max_length, setup.training.dropout)
     start = time.perf_counter()
-    torch.manual_seed(seed)
-    facts = network.load().survey(sample, setup.baseline.typed(network))
-    model = Model(setup, dataset.task, labels, pretrained, facts)
-    model.to(choose_device())
-    model.aspects = dataset.aspects
+    model = build(setup, pretrained, dataset, sample, seed)
 
-    def quality(sentences: Sequence[Sentence], scores: Scores) -> float:
-        counts = count(dataset.metric, dataset.universum, sentences, decode(sentences, scores))
-        return counts.overall()[main_metric(dataset.metric)]
-
-    uses_dev = training.select_on_dev or head_spec(setup.head.name).calibrates_on_dev
+    training, calibrates_on_dev = setup.training, head_spec(setup.head.name).calibrates_on_dev
+    uses_dev = training.select_on_dev or calibrates_on_dev
     dev = fixed_sample(dataset.splits["dev"], training.dev_size) if uses_dev else []
     counted = len(dev)
     if uses_dev and not dev:  # then the run pays for it out of its own sample
         dev, sample = _hold_out(sample, _DEV_SHARE)
     held_out, kept = _hold_out(sample, model.head.held_out())
-    dev_quality = (
-        (lambda: quality(dev, model.score(dev))) if training.select_on_dev and dev else None
+
+    def dev_quality() -> float:
+        return quality(dataset, dev, model.score(dev))
+
+    train(
+        model, kept, dev_quality if training.select_on_dev and dev else None, progress, checkpoint
     )
-    train(model, kept, dev_quality, progress, checkpoint)
-    if head_spec(setup.head.name).calibrates_on_dev:
-        held_out = dev
-    if held_out:
-        rows = model.represent(held_out)
-        model.head.calibrate(rows, lambda: quality(held_out, model.judge(rows)))
+    calibrate(model, dataset, dev if calibrates_on_dev else held_out)
     return Fitted(model, counted, time.perf_counter() - start)
+
+
+def build(
+    setup: Setup, encoder: Encoder, dataset: Dataset, sample: Sequence[Sentence], seed: int
+) -> Model:
+    """An untrained model, on the device that it will train on."""
+    network = baseline_spec(setup.baseline.name)
+    labels = Labels.of(dataset.splits["train"], dataset.universum, network.unit)
+    torch.manual_seed(seed)
+    facts = network.load().describe_sample(sample, setup.baseline.typed(network))
+    model = Model(setup, dataset.task, labels, encoder, facts)
+    model.aspects = dataset.aspects
+    return model.to(choose_device())
+
+
+def calibrate(model: Model, dataset: Dataset, unseen: Sequence[Sentence]) -> None:
+    """Let the head set its thresholds on sentences that it has not trained on."""
+    if unseen:
+        rows = model.represent(unseen)
+        model.head.calibrate(rows, lambda: quality(dataset, unseen, model.score_rows(rows)))
+
+
+def quality(dataset: Dataset, gold: Sequence[Sentence], scores: Scores) -> float:
+    counts = count(dataset.metric, dataset.universum, gold, decode(gold, scores))
+    return counts.overall()[main_metric(dataset.metric)]
 
 
 def _hold_out(sample: Sequence[Sentence], share: float) -> tuple[list[Sentence], list[Sentence]]:

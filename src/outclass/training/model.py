@@ -19,12 +19,12 @@ from outclass.encoders.transformer import Encoder
 from outclass.errors import DivergedError, InputError
 from outclass.files import atomic, read_json, write_json
 from outclass.heads.base import Candidates, Head
-from outclass.methods.plugins import load_plugin
-from outclass.methods.registry import baseline_spec, baselines, head_spec, heads
+from outclass.methods.registry import baseline_spec, baselines, head_spec, heads, load_plugin
 from outclass.methods.setup import Setup
+from outclass.scoring.decoders import DecoderName
+from outclass.scoring.geometry import Geometry
 from outclass.scoring.scores import Scores
 from outclass.training.device import autocast, choose_device
-from outclass.training.geometry import survey_space
 from outclass.training.writing import os_errors, write_tensors
 
 FORMAT = 1
@@ -44,6 +44,7 @@ class Model(nn.Module):
         super().__init__()
         self.setup, self.task, self.labels = setup, task, labels
         self.aspects: AspectLayer | None = None
+        self.decoder: DecoderName = "greedy"  # for a kept model's predictions
         network, layer = baseline_spec(setup.baseline.name), head_spec(setup.head.name)
         # Built apart from the network's random start, which heads of one width then share.
         with torch.random.fork_rng(devices=[]):
@@ -85,7 +86,7 @@ class Model(nn.Module):
         return Candidates(torch.cat(features)[order], torch.cat(labels)[order], where[order])
 
     @torch.no_grad()
-    def judge(self, candidates: Candidates) -> Scores:
+    def score_rows(self, candidates: Candidates) -> Scores:
         """The head's scores and decisions, a few whole sentences at a time."""
         where = candidates.where
         assert where is not None
@@ -102,8 +103,10 @@ class Model(nn.Module):
 
     def score(self, sentences: Sequence[Sentence], geometry: bool = False) -> Scores:
         candidates = self.represent(sentences)
-        scores = self.judge(candidates)
-        return replace(scores, geometry=survey_space(self.head, candidates)) if geometry else scores
+        scores = self.score_rows(candidates)
+        return (
+            replace(scores, geometry=sample_geometry(self.head, candidates)) if geometry else scores
+        )
 
     def _batches(self, sentences: Sequence[Sentence]) -> Iterator[list[int]]:
         """Sentence numbers by length. On a CPU, small batches stay in the cache."""
@@ -133,6 +136,7 @@ class Model(nn.Module):
                 "format": FORMAT,
                 "task": self.task,
                 "aspects": self.aspects,
+                "decoder": self.decoder,
                 "labels": self.labels.names,
                 "setup": self.setup.model_dump(mode="json"),
                 "facts": self.baseline.facts,
@@ -158,6 +162,7 @@ class Model(nn.Module):
             encoder = blank_encoder(folder / "encoder", setup.training.max_length)
             model = cls(setup, stored["task"], labels, encoder, stored["facts"], fresh=False)
             model.aspects = stored.get("aspects")
+            model.decoder = stored.get("decoder", "greedy")
             model.load_state_dict(safetensors.torch.load_file(folder / "weights.safetensors"))
         except (
             OSError,
@@ -180,3 +185,27 @@ def _load_plugins(setup: Setup, folder: Path, trusted: bool) -> None:
                 remedy = "If you trust it, pass --trust-plugins, or trust_plugins=True in Python."
                 raise InputError(f"the model needs to run this plug-in code. {remedy}", path)
             load_plugin(path)
+
+
+_POINTS = 2000  # of each class: every CoNLL-2003 test entity, and a sample of the Universum
+_GRID = 200
+
+
+@torch.no_grad()
+def sample_geometry(head: Head, candidates: Candidates) -> Geometry:
+    gold = candidates.gold.cpu().numpy()
+    order = np.random.RandomState(0).permutation(len(gold))
+    rows = np.concatenate([order[gold[order] == k][:_POINTS] for k in range(len(head.labels))])
+    points = candidates.features[rows]
+    kept = Geometry(points.cpu().numpy(), gold[rows].astype(np.int32))
+    if getattr(head.options, "dimension", None) != 2 or not len(rows):
+        return kept
+    # Well beyond the data, where open and closed boundaries differ most.
+    low, high = points.amin(0), points.amax(0)
+    low, high = low - (high - low) / 3 - 1e-3, high + (high - low) / 3 + 1e-3
+    centres = (torch.arange(_GRID, device=points.device) + 0.5) / _GRID
+    grid = low + (high - low) * torch.cartesian_prod(centres, centres).flip(1)
+    regions = head.decide(Candidates(grid)).view(_GRID, _GRID).short().cpu().numpy()
+    return Geometry(
+        kept.points, kept.classes, regions, torch.stack([low, high], 1).flatten().cpu().numpy()
+    )

@@ -1,99 +1,115 @@
-"""From the run store to a report's tables."""
+"""From the run store to the tables that the analysis starts from."""
 
+import json
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from outclass.analysis.about import About, write_about
 from outclass.analysis.bootstrap import Score
 from outclass.analysis.distribution import describe_labels
+from outclass.analysis.tables import COLLECTED, make_table, write_table
 from outclass.data.datasets import DatasetInfo
 from outclass.data.records import Dataset, Sentence
 from outclass.data.storage import read_dataset
-from outclass.experiment import design
-from outclass.experiment.caveats import score_warnings
-from outclass.experiment.plan import Axes, Entry, Plan
-from outclass.reporting.about import FILE_NAME, About, AboutDataset, AboutStudy, write_about
-from outclass.reporting.aggregate import Scorers, compare, summarise
-from outclass.reporting.claims import claims_table, published_table
-from outclass.reporting.ownership import replacing
-from outclass.reporting.robustness import robustness_table
-from outclass.reporting.stored import Report
-from outclass.reporting.tables import SCHEMAS, make_table, write_table
+from outclass.experiment.cell import Cell
+from outclass.experiment.plan import Entry, Plan
+from outclass.files import write_json
 from outclass.runs.inputs import RunData, perturbed_set, split_sentences
-from outclass.runs.kinds import EvaluationSet
+from outclass.runs.kinds import EvaluationSet, TunedRun
 from outclass.runs.layout import dataset_file
 from outclass.runs.store import Store
-from outclass.scoring.confusion import derived_probabilities
-from outclass.scoring.decoders import decode
+from outclass.scoring.measures import decoded_by
 from outclass.scoring.metrics import count, main_metric
-from outclass.scoring.scores import Scores
-from outclass.workflow.disagreements import disagreement_rows
+from outclass.workflow.run_metrics import METRICS, metrics_files, run_metrics
+from outclass.workflow.work import Work
 
-Row = dict[str, Any]
-Rows = Iterator[tuple[str, Row]]  # each with the name of its table
+Record = dict[str, Any]
+Rows = Iterator[tuple[str, Record]]  # each with the name of its table
 _PICTURED_SIZE = 100  # sentences, as in the AUC paper's Figure 1
+_EXAMPLES = 2
+_MOST_DISAGREEMENTS = 200
+_QUOTING = ("disagreements", "perturbation-examples")  # the tables that hold sentences
 
 
-def write_tables(plan: Plan, store: Store, data_rows: Rows, folder: Path, scorers: Scorers) -> None:
-    """Replace the tables in `folder`. Runs without results are rows too."""
-    rows: dict[str, list[Row]] = defaultdict(list)
+class Outcomes:
+    """Gold and predictions. Only the error browser and the bootstrap go back to the scores."""
+
+    def __init__(self, plan: Plan):
+        self.plan, self.store, self.datasets = plan, Store(), cache(read_dataset)
+        self.entries = {(e.cell.study, e.run.key, str(e.cell.decoder)): e for e in plan.entries}
+
+    def of(
+        self, entry: Entry, evaluation: EvaluationSet
+    ) -> tuple[Sequence[Sentence], Sequence[Sentence]] | None:
+        stored = self.store.open(entry.run)
+        if not stored or not stored.scores(evaluation).exists():
+            return None
+        dataset = self.datasets(dataset_file(self.plan.datasets[entry.cell.dataset]))
+        data = RunData(dataset, entry.run.spec)
+        return data.gold(evaluation), data.predicted(stored, evaluation, entry.cell.decoder)
+
+    def scorer(
+        self, study: str, run_key: str, decoder: str, test_set: str, metric: str
+    ) -> tuple[int, Score]:
+        entry = self.entries[study, run_key, decoder]
+        info = self.plan.datasets[entry.cell.dataset]
+        found = self.of(entry, next(one for one in entry.evaluations if one.name == test_set))
+        assert found is not None
+        counts = count(info.metric, info.universum, *found)
+        return len(found[0]), lambda weights: counts.overall(weights)[metric]
+
+
+def collect(work: Work) -> None:
+    """Write each run's metrics file, and the tables of all runs. Failed runs are rows too."""
+    plan, outcomes = work.plan, Outcomes(work.plan)
+    store, pictured, files = outcomes.store, _pictured(plan), metrics_files(plan)
+    rows: dict[str, list[Record]] = defaultdict(list)
     provenance: dict[str, set[str]] = defaultdict(set)
-    pictured = _pictured(plan)
-    for entry in plan.entries:
+    for outdated in set((METRICS / plan.experiment.name).glob("*/*/*/*/n*-p*-s*.json")) - {*files}:
+        outdated.unlink()
+    for path, entry in files.items():
         stored = store.open(entry.run)
         metrics, made = (stored.read("metrics"), stored.read("provenance")) if stored else ({}, {})
-        place = entry.axes._asdict()
+        write_json(path, run_metrics(entry, store, metrics))
+        metrics = {key: decoded_by(one, entry.cell.decoder) for key, one in metrics.items()}
+        place = entry.cell._asdict()
         place |= {"partition": entry.partition, "seed": entry.seed, "run_key": entry.run.key}
         for table, row in _run_rows(plan, store, entry, metrics, made):
             rows[table].append(place | row)
         clean = entry.evaluations[0]
-        if clean.key in metrics:
-            for table, row in _detail_rows(metrics[clean.key], pictured.get(entry.axes) is entry):
-                rows[table].append(place | {"test_set": clean.name} | row)
+        is_pictured = pictured.get(entry.cell) is entry
+        for table, row in _detail_rows(metrics.get(clean.key, {}), is_pictured):
+            rows[table].append(place | {"test_set": clean.name} | row)
         if made:
             facts = made["versions"] | {"device": made["device"], "encoder": made["encoder"]}
             for name, value in facts.items():
                 provenance[name].add(value)
-    for table, row in data_rows:
-        rows[table].append(row)
+    for table, row in chain(_data_rows(plan, outcomes.datasets), _disagreements(outcomes)):
+        if plan.experiment.quotes or table not in _QUOTING:
+            rows[table].append(row)
     rows["skipped"] = [skipped._asdict() for skipped in plan.skipped]
 
-    tables = {name: make_table(name, found) for name, found in rows.items()}
-    tables["summary"] = summarise(tables["runs"])
-    contrasts = design.contrasts(plan)
-    tables["comparisons"] = compare(tables["runs"], contrasts, plan.experiment.test, scorers)
-    if "test-sets" in tables:
-        references = {name: one.reference_head for name, one in plan.experiment.studies.items()}
-        tables["robustness"] = robustness_table(
-            tables["runs"], tables["comparisons"], tables["test-sets"], references
-        )
-    about = _about(plan, provenance)
-    report = Report(about, {name: make_table(name, []) for name in SCHEMAS} | tables)
-    cells, entries = tables["summary"], plan.experiment.datasets
-    aliases = [name for name, entry in entries.items() if entry.corpus not in (None, name)]
-    tables["published"] = published_table(cells[~cells["dataset"].isin(aliases)])
-    tables["claims"] = claims_table(report)
-    files = [FILE_NAME, *(f"{name}.csv" for name in SCHEMAS)]
-    with replacing(folder.parent, [f"{folder.name}/{file}" for file in files]) as draft:
-        for name, table in tables.items():
-            write_table(draft / folder.name, name, table)
-        write_about(draft / folder.name, about)
+    for name in COLLECTED:
+        write_table(work.tables, name, make_table(name, rows[name]))
+    versions = {name: ", ".join(sorted(values)) for name, values in provenance.items()}
+    write_about(work.tables, About(**work.about, provenance=versions))
 
 
-def _run_rows(plan: Plan, store: Store, entry: Entry, metrics: Row, made: Row) -> Rows:
-    headline = main_metric(plan.datasets[entry.axes.dataset].metric)
+def _run_rows(plan: Plan, store: Store, entry: Entry, metrics: Record, made: Record) -> Rows:
+    headline = main_metric(plan.datasets[entry.cell.dataset].metric)
     sample = {name: made.get(name, 0) for name in ("train_sentences", "dev_sentences")}
     sample["entity_share_reached"] = made.get("entity_share_reached", math.nan)
-    sample["folds"] = plan.datasets[entry.axes.dataset].filled(entry.run.spec.folds or 0)
+    sample["folds"] = plan.datasets[entry.cell.dataset].filled(entry.run.spec.folds or 0)
     for evaluation in entry.evaluations:
         measured = metrics.get(evaluation.key, {})
         if not measured:
             names = ("f1", "precision", "recall") if headline == "f1" else (headline,)
-            outcome, values = store.setback(entry.run)._asdict(), dict.fromkeys(names, math.nan)
+            outcome, values = store.failure(entry.run)._asdict(), dict.fromkeys(names, math.nan)
         elif measured["sentences"]:
             note = "predicts only the Universum" if measured["only_universum"] else ""
             outcome, values = {"status": "ok", "note": note}, measured["overall"]
@@ -112,15 +128,19 @@ def _run_rows(plan: Plan, store: Store, entry: Entry, metrics: Row, made: Row) -
         seconds = made["predict_seconds"].get(entry.evaluations[0].key, math.nan)
         times = {"train_seconds": made["train_seconds"], "predict_seconds": seconds}
         yield "timings", times | {"device": made["device"]}
-    if entry.run.choice and made and (tuning := plan.experiment.studies[entry.axes.study].tuning):
+    if (
+        isinstance(entry.run, TunedRun)
+        and made
+        and (tuning := plan.experiment.studies[entry.cell.study].tuning)
+    ):
         chosen = (
-            tuning.trials_of(entry.axes.head)[made["tuning"]["trial"]].settings() or "the recipe"
+            tuning.trials_of(entry.cell.head)[made["tuning"]["trial"]].settings() or "the recipe"
         )
         effort = {"trials": tuning.trials, "dev_sentences": made["dev_sentences"]}
         yield "tuning", effort | {"chosen": chosen, "dev_value": made["tuning"]["dev_value"]}
 
 
-def _detail_rows(measured: Row, pictured: bool) -> Rows:
+def _detail_rows(measured: Record, pictured: bool) -> Rows:
     for table, name in (("per-label", "per_label"), ("auc", "auc"), ("compactness", "compactness")):
         for label, values in measured.get(name, {}).items():
             yield table, {"label": label} | values
@@ -129,7 +149,7 @@ def _detail_rows(measured: Row, pictured: bool) -> Rows:
     for kind, shapes in measured.get("picture", {}).items() if pictured else ():
         yield from ((f"boundary-{kind}", shape) for shape in shapes)
     for group, counts in measured.get("confusion", {}).items():
-        yield "confusion-areas", {"group": group} | counts | derived_probabilities(counts)
+        yield "confusion-counts", {"group": group} | counts
     for group, points in measured.get("points", {}).items() if pictured else ():
         for universum, target in points:
             yield (
@@ -138,79 +158,12 @@ def _detail_rows(measured: Row, pictured: bool) -> Rows:
             )
 
 
-def _pictured(plan: Plan) -> dict[Axes, Entry]:
+def _pictured(plan: Plan) -> dict[Cell, Entry]:
     """The runs whose single candidates are drawn: each method's first, at one size of a study."""
-    chosen: dict[Axes, Entry] = {}
+    chosen: dict[Cell, Entry] = {}
     for entry in sorted(plan.entries, key=lambda e: abs(e.run.spec.sentences - _PICTURED_SIZE)):
-        chosen.setdefault(entry.axes._replace(size="", entity_share=""), entry)
-    return {entry.axes: entry for entry in chosen.values()}
-
-
-def _about(plan: Plan, provenance: dict[str, set[str]]) -> About:
-    experiment = plan.experiment
-    return About(
-        name=experiment.name,
-        studies={
-            name: AboutStudy(
-                reference=study.reference_head,
-                description=study.description,
-                substitutes=design.substitutes(plan, name),
-                hidden=study.hide or [],
-                claims=[*(study.claims or ())],
-                overrides=design.overrides(experiment, study),
-                test_samples=design.sample_sizes(plan, name),
-            )
-            for name, study in experiment.studies.items()
-        },
-        datasets={
-            name: AboutDataset(
-                task=info.task,
-                metric=main_metric(info.metric),
-                universum=info.universum,
-                terms=info.terms,
-                credit=info.credit,
-                demonstration=info.demonstration,
-                sentences=info.sentences,
-            )
-            for name, info in plan.datasets.items()
-        },
-        notes=[*design.notes(plan), *score_warnings(plan)],
-        test=experiment.test,
-        provenance={name: ", ".join(sorted(values)) for name, values in provenance.items()},
-    )
-
-
-_EXAMPLES = 2
-_QUOTING = ("disagreements", "perturbation-examples")  # the tables that hold sentences
-
-
-def aggregate(plan: Plan, folder: Path) -> None:
-    store, datasets = Store(), cache(read_dataset)
-    entries = {(entry.axes.study, entry.run.key): entry for entry in plan.entries}
-
-    def outcome(
-        entry: Entry, test_set: str | None = None
-    ) -> tuple[Sequence[Sentence], Sequence[Sentence]] | None:
-        """Gold and predictions. Only the error browser and the bootstrap go back to the scores."""
-        evaluation = next(one for one in entry.evaluations if test_set in (None, one.name))
-        stored = store.open(entry.run)
-        if not stored or not stored.scores(evaluation).exists():
-            return None
-        dataset = datasets(dataset_file(plan.datasets[entry.axes.dataset]))
-        gold = RunData(dataset, entry.run.spec).gold(evaluation)
-        return gold, decode(gold, Scores.load(stored.scores(evaluation)))
-
-    def scorer(study: str, run_key: str, test_set: str, metric: str) -> tuple[int, Score]:
-        entry = entries[study, run_key]
-        info, found = plan.datasets[entry.axes.dataset], outcome(entry, test_set)
-        assert found is not None
-        counts = count(info.metric, info.universum, *found)
-        return len(found[0]), lambda weights: counts.overall(weights)[metric]
-
-    rows: Rows = chain(_data_rows(plan, datasets), disagreement_rows(plan, outcome))
-    if not plan.experiment.quotes:
-        rows = ((table, row) for table, row in rows if table not in _QUOTING)
-    write_tables(plan, store, rows, folder, scorer)
+        chosen.setdefault(entry.cell._replace(size="", entity_share=""), entry)
+    return {entry.cell: entry for entry in chosen.values()}
 
 
 def _data_rows(plan: Plan, datasets: Callable[[Path], Dataset]) -> Rows:
@@ -218,7 +171,7 @@ def _data_rows(plan: Plan, datasets: Callable[[Path], Dataset]) -> Rows:
     for name, info in plan.datasets.items():
         for table, row in describe_labels(datasets(dataset_file(info))):
             yield table, {"dataset": name} | row
-    used = dict.fromkeys((e.axes.study, e.axes.dataset, e.evaluations) for e in plan.entries)
+    used = dict.fromkeys((e.cell.study, e.cell.dataset, e.evaluations) for e in plan.entries)
     for study, name, evaluations in used:
         info = plan.datasets[name]
         for evaluation in evaluations:
@@ -249,3 +202,48 @@ def _test_set_rows(info: DatasetInfo, dataset: Dataset, evaluation: EvaluationSe
         for origin, after in zip(made.origins, shown, strict=False):
             texts = {"before": " ".join(clean[origin].words), "after": " ".join(after.words)}
             yield "perturbation-examples", texts
+
+
+def _disagreements(outcomes: Outcomes) -> Rows:
+    """Only of the user's own text and the samples, so that a report on a corpus can be shared."""
+    plan, groups = outcomes.plan, defaultdict(list)
+    for entry in plan.entries:
+        info, spec = plan.datasets[entry.cell.dataset], entry.run.spec
+        # Each sentence once: the first partition, or the first round of folds.
+        first = entry.seed == 0 and entry.partition < (spec.folds or 1)
+        if first and (info.own or info.demonstration) and not entry.cell.entity_share:
+            groups[entry.cell.study, entry.cell.dataset].append(entry)
+    for entries in groups.values():
+        largest = max(entry.run.spec.sentences for entry in entries)
+        answers: dict[tuple[int, int, Sentence], dict[Cell, Sentence]] = defaultdict(dict)
+        for entry in entries:
+            if entry.run.spec.sentences == largest and (
+                found := outcomes.of(entry, entry.evaluations[0])
+            ):
+                for number, (gold, predicted) in enumerate(zip(*found, strict=True)):
+                    answers[entry.partition, number, gold][entry.cell] = predicted
+        contested = (
+            (key[2], theirs)
+            for key, theirs in answers.items()
+            if len({frozenset(one.annotations) for one in theirs.values()}) > 1
+        )
+        for number, (gold, theirs) in enumerate(islice(contested, _MOST_DISAGREEMENTS)):
+            shown = {
+                "sentence": number,
+                "text": " ".join(gold.words + gold.second),
+                "gold": _json(gold),
+            }
+            for cell, predicted in theirs.items():
+                correct = set(predicted.annotations) == set(gold.annotations)
+                answer = {"predicted": _json(predicted), "correct": int(correct)}
+                yield "disagreements", cell._asdict() | shown | answer
+
+
+def _json(sentence: Sentence) -> str:
+    return json.dumps(
+        [
+            {"label": a.label, "spans": [[s.start, s.end] for s in a.spans], "category": a.category}
+            for a in sentence.annotations
+        ],
+        ensure_ascii=False,
+    )

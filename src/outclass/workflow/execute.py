@@ -1,4 +1,4 @@
-"""Carry out a bundle's runs. One that fails is recorded, and the rest go on."""
+"""Carry out a job's runs. One that fails is recorded, and the rest go on."""
 
 import platform
 import time
@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
 
@@ -18,44 +18,40 @@ from outclass.data.records import Dataset
 from outclass.data.storage import read_dataset
 from outclass.errors import DivergedError, InputError
 from outclass.files import remove_drafts, write_json
-from outclass.methods.plugins import load_plugin
-from outclass.methods.registry import head_spec
+from outclass.methods.registry import head_spec, load_plugin
 from outclass.runs import layout
+from outclass.runs.derive import derive, import_predictions
 from outclass.runs.inputs import RunData, as_fetched, perturbed_set
-from outclass.runs.kinds import Run
+from outclass.runs.kinds import DerivedRun, EvaluationSet, ImportedRun, Run, TrainedRun
 from outclass.runs.pretrained import fetch
-from outclass.runs.store import Setback, Store, StoredRun
+from outclass.runs.store import Failure, Store, StoredRun
+from outclass.scoring.decoders import DecoderName, redecide
 from outclass.scoring.measures import measure, score_subset
 from outclass.scoring.scores import Scores
-from outclass.workflow.bundles import Bundle
-from outclass.workflow.derive import derive
-from outclass.workflow.external import store_external
-from outclass.workflow.progress import Tracker
-from outclass.workflow.work import progress_file
+from outclass.workflow.tracking import Tracker
+from outclass.workflow.work import Work
 
 if TYPE_CHECKING:
+    from outclass.training.fit import Fitted
     from outclass.training.model import Model
 
 _LIBRARIES = ("outclass", "torch", "transformers", "numpy", "scikit-learn")
 
 
-def run_bundle(bundle_file: Path, manifest: Path) -> None:
-    bundle, store = Bundle.read(bundle_file), Store()
-    for plugin in bundle.plugins:
+def run_job(work: Work, manifest: Path, threads: int) -> None:
+    job, store = work.jobs[manifest], Store()
+    for plugin in work.plan.experiment.plugins:
         load_plugin(plugin)
-    tracker = Tracker(progress_file(bundle_file), bundle)
-    datasets = lru_cache(maxsize=1)(read_dataset)
-    outcomes = {}
-    for job in bundle.jobs:
-        run = job.run
+    datasets, tracker, outcomes = lru_cache(maxsize=1)(read_dataset), Tracker(manifest, job), {}
+    for run in job.runs:
         try:
             with _exclusively(run, store):
-                complete(run, datasets(job.dataset), store, bundle.threads, tracker.within_run)
+                complete(run, datasets(work.dataset_file(run)), store, threads, tracker.within_run)
             outcomes[run.key] = "ok"
         except Exception as error:
             traceback.print_exc()
-            store.record(run, setback := _setback(error))
-            outcomes[run.key] = setback.status
+            store.record(run, failure := _failure(error))
+            outcomes[run.key] = failure.status
         print(f"{run.name}: {outcomes[run.key]}", flush=True)
         tracker.run_ended()
     write_json(manifest, outcomes)
@@ -83,11 +79,13 @@ def complete(
         return
     data = RunData(dataset, run.spec)
     with store.editing(run) as draft:
-        if need == "derive" and run.predictions:
-            store_external(run, data, draft)
-        elif need == "derive":
+        if need == "measure":
+            pass
+        elif isinstance(run, ImportedRun):
+            import_predictions(run, data, draft)
+        elif isinstance(run, DerivedRun):
             derive(run, data, store, draft)
-        elif need != "measure":
+        elif isinstance(run, TrainedRun):
             from outclass.training.device import share_cards, tune_process
             from outclass.training.model import Model
 
@@ -97,44 +95,51 @@ def complete(
                 _train(run, data, draft, progress) if need == "train" else Model.load(draft.model)
             )
             _predict(model, run, data, draft)
-        _measure(run, data, draft)
+        metrics = {one.key: _measure(run, data, draft, one) for one in run.evaluations}
+        draft.write("metrics", draft.read("metrics") | metrics)
 
 
-def _measure(run: Run, data: RunData, draft: StoredRun) -> None:
-    metrics = draft.read("metrics")
-    one_vs_all = not run.predictions and head_spec(run.spec.setup.head.name).one_vs_all
-    for evaluation in run.evaluations:
-        sentences, scores = data.sentences(evaluation), Scores.load(draft.scores(evaluation))
-        metrics[evaluation.key] = measure(data.dataset, sentences, scores, one_vs_all, data.hidden)
-        if evaluation.perturbation:
-            made, clean = perturbed_set(run.spec.data, evaluation), evaluation.clean
-            before = Scores.load(draft.scores(clean))
-            metrics[evaluation.key] |= {
-                "clean": score_subset(
-                    data.dataset, data.gold(clean), before, data.origins(evaluation)
-                ),
-                "engine": made.engine,
-                "stand_ins": made.stand_ins,
-                "resources": made.resources,
-            }
-    draft.write("metrics", metrics)
+def _measure(
+    run: Run, data: RunData, draft: StoredRun, evaluation: EvaluationSet
+) -> dict[str, Any]:
+    one_vs_all = not isinstance(run, ImportedRun) and head_spec(run.spec.setup.head.name).one_vs_all
+    sentences, stored = data.sentences(evaluation), Scores.load(draft.scores(evaluation))
+
+    def under(decoder: DecoderName) -> dict[str, Any]:
+        scores = redecide(stored, decoder)
+        measured = measure(data.dataset, sentences, scores, one_vs_all, data.hidden)
+        if not evaluation.perturbation:
+            return measured
+        made, clean = perturbed_set(run.spec.data, evaluation), evaluation.clean
+        before = redecide(Scores.load(draft.scores(clean)), decoder)
+        return measured | {
+            "clean": score_subset(data.dataset, data.gold(clean), before, data.origins(evaluation)),
+            "engine": made.engine,
+            "stand_ins": made.stand_ins,
+            "resources": made.resources,
+        }
+
+    others = {decoder: under(decoder) for decoder in sorted(run.decoders - {"greedy"})}
+    return under("greedy") | ({"decoders": others} if others else {})
 
 
-def _train(run: Run, data: RunData, draft: StoredRun, progress: Callable[[float], None]) -> "Model":
-    from outclass.training.device import describe
+def train_model(
+    data: RunData, encoder: Path, progress: Callable[[float], None], checkpoint: Path | None = None
+) -> "Fitted":
+    """For a run of a study and for a model to keep alike."""
     from outclass.training.fit import fit
 
-    spec, encoder = run.spec, as_fetched(run.encoder)
-    sample = data.sample()
-    fitted = fit(
-        spec.setup,
-        fetch(encoder),
-        data.learnable,
-        sample,
-        spec.torch_seed,
-        progress,
-        _checkpoint(run),
-    )
+    setup, seed = data.spec.setup, data.spec.torch_seed
+    return fit(setup, encoder, data.learnable, data.sample, seed, progress, checkpoint)
+
+
+def _train(
+    run: TrainedRun, data: RunData, draft: StoredRun, progress: Callable[[float], None]
+) -> "Model":
+    from outclass.training.device import describe
+
+    spec, encoder, sample = run.spec, as_fetched(run.encoder), data.sample
+    fitted = train_model(data, fetch(encoder), progress, _checkpoint(run))
     if run.keep_weights:
         fitted.model.save(draft.model)
     provenance = {
@@ -159,7 +164,7 @@ def _train(run: Run, data: RunData, draft: StoredRun, progress: Callable[[float]
     return fitted.model
 
 
-def _predict(model: "Model", run: Run, data: RunData, draft: StoredRun) -> None:
+def _predict(model: "Model", run: TrainedRun, data: RunData, draft: StoredRun) -> None:
     provenance = draft.read("provenance")
     for evaluation in run.evaluations:
         if evaluation.key not in provenance["predict_seconds"]:
@@ -170,11 +175,11 @@ def _predict(model: "Model", run: Run, data: RunData, draft: StoredRun) -> None:
     draft.write("provenance", provenance)
 
 
-def _setback(error: Exception) -> Setback:
+def _failure(error: Exception) -> Failure:
     if isinstance(error, DivergedError):
-        return Setback("diverged", str(error))
+        return Failure("diverged", str(error))
     if isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError":
         advice = "Lower batch_size or max_length, or run fewer jobs on each card."
-        return Setback("failed", f"out of memory. {advice}")
+        return Failure("failed", f"out of memory. {advice}")
     kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-    return Setback("failed", f"{kind}{error}"[:500])
+    return Failure("failed", f"{kind}{error}"[:500])

@@ -2,18 +2,22 @@
 
 import os
 import re
+import signal
+import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from shutil import which
-from typing import NoReturn
+from typing import IO
 
 from outclass.errors import InputError, suggest
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the workflow's files inside the package; in a clone they are at the top.
 FILES = _PACKAGE / "files" if (_PACKAGE / "files").is_dir() else _PACKAGE.parents[1]
+WORK_VARIABLE = "OUTCLASS_WORK"  # names the saved plan, for Snakemake and its jobs on a cluster
 _GPU_DRIVERS = (Path("/dev/nvidiactl"), Path("/dev/dxg"), Path("/dev/kfd"))  # NVIDIA, WSL, AMD
 
 
@@ -60,8 +64,7 @@ def _check_slurm(profile: Path) -> None:
 def gpu_arguments(profile: str | None) -> list[str]:
     """Try this machine's cards if jobs will run here, and give each card one job at a time."""
     folder = find_profile(profile) if profile else None
-    elsewhere = folder and _says(folder, r"""^executor:\s*["']?(?!local\b)\w""")
-    if elsewhere or not any(driver.exists() for driver in _GPU_DRIVERS):
+    if runs_elsewhere(folder) or not any(driver.exists() for driver in _GPU_DRIVERS):
         return []
     from outclass.training.device import driver_problem, usable_cards
 
@@ -76,15 +79,19 @@ def gpu_arguments(profile: str | None) -> list[str]:
     return ["--resources", f"gpu={jobs}"]
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def runs_elsewhere(profile: Path | None) -> bool:
+    return profile is not None and _says(profile, r"""^executor:\s*["']?(?!local\b)\w""")
 
 
-def snakemake(file: Path, smoke: bool, arguments: Sequence[str]) -> NoReturn:
-    """Become Snakemake, so that signals and the exit status are its own."""
+@contextmanager
+def snakemake(
+    work_file: Path, arguments: Sequence[str], log: IO[bytes] | None = None
+) -> Iterator[subprocess.Popen[bytes]]:
+    """Snakemake, at work on a saved plan. It gets the signals that stop this process."""
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(FILES / "Snakefile")]
     command += ["--workflow-profile", str(FILES / "profiles" / "default"), *arguments]
-    sys.stdout.flush()
-    os.execv(
-        sys.executable, [*command, "--config", f"experiment={file.resolve()}", f"smoke={smoke}"]
-    )
+    environment = os.environ | {WORK_VARIABLE: str(work_file.resolve())}
+    with subprocess.Popen(command, stdout=log, stderr=log, env=environment) as process:
+        signal.signal(signal.SIGINT, lambda *_: None)  # a terminal sends Ctrl-C to both
+        signal.signal(signal.SIGTERM, lambda *_: process.terminate())
+        yield process

@@ -1,7 +1,7 @@
 """The files that runs read, each with how it is made and from what."""
 
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,8 +14,9 @@ from outclass.experiment.plan import Plan
 from outclass.files import write_json
 from outclass.runs import layout
 from outclass.runs.inputs import split_sentences, stored_set
-from outclass.runs.kinds import EvaluationSet
+from outclass.runs.kinds import EvaluationSet, TrainedRun
 from outclass.runs.pretrained import Pretrained, fetch
+from outclass.workflow.work import Work
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,9 @@ def preparations(plan: Plan) -> dict[Path, Preparation]:
         source, options = layout.dataset_file(info), plan.experiment.datasets[name]
         found[source] = Preparation(partial(_dataset, info, options), described=True)
         found[layout.dataset_file(info, PARSER)] = Preparation(partial(_parse, source), (source,))
-    for encoder in {run.encoder for run in plan.runs.values()}:
+    for encoder in {run.encoder for run in plan.runs.values() if isinstance(run, TrainedRun)}:
         found[layout.encoder_file(encoder)] = Preparation(partial(_encoder, encoder))
-    wanted = dict.fromkeys((entry.axes.dataset, entry.evaluations) for entry in plan.entries)
+    wanted = dict.fromkeys((entry.cell.dataset, entry.evaluations) for entry in plan.entries)
     for name, evaluations in wanted:
         for evaluation in evaluations:
             if not evaluation.is_split:
@@ -43,11 +44,13 @@ def preparations(plan: Plan) -> dict[Path, Preparation]:
     return found
 
 
-def prepare_missing(known: Mapping[Path, Preparation], targets: Iterable[Path]) -> None:
-    for target in sorted(targets):
-        if target in known and not target.exists():
-            prepare_missing(known, known[target].needs)
-            known[target].make(target)
+def fetch_inputs(work: Work) -> None:
+    """The rules would fetch these too, but here a fault is one short message, before any job."""
+    known = preparations(work.plan)
+    wanted = {path for job in work.jobs.values() for path in work.inputs(job)}
+    for path, how in known.items():
+        if (how.described or path in wanted) and not how.needs and not path.exists():
+            how.make(path)
 
 
 def _dataset(info: DatasetInfo, options: DatasetOptions, target: Path) -> None:

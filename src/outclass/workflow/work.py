@@ -1,22 +1,25 @@
-"""One invocation of the workflow, as the rules see it."""
+"""One invocation of the workflow. It is planned once, and its rules and steps all read that."""
 
+import pickle
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from outclass import __version__
 from outclass.errors import InputError
-from outclass.experiment.grid import read_plan
+from outclass.experiment.caveats import score_warnings
+from outclass.experiment.design import describe
 from outclass.experiment.plan import Plan
-from outclass.files import digest, read_json, remove, write_json
+from outclass.files import atomic, digest, read_json, remove, write_json
+from outclass.methods.registry import MODULE_PREFIX, load_plugin
 from outclass.runs import layout
+from outclass.runs.kinds import Run, TrainedRun
 from outclass.runs.store import Store
-from outclass.workflow import progress
-from outclass.workflow.bundles import Bundle, Remaining
-from outclass.workflow.preparation import Preparation, preparations
+from outclass.workflow.jobs import Job, Remaining
+
+_JOB = "{dataset}/{baseline}/{head}/n{size}-p{partition}-s{seed}-{runs}"
 
 
 class Work:
@@ -26,84 +29,95 @@ class Work:
     names, so it happens whatever earlier rounds left and whatever Snakemake remembers.
     """
 
-    def __init__(self, file: Path, cores: int = 1, in_job: bool = False, smoke: bool = False):
-        self.arguments = [str(file.resolve()), *(["--smoke"] if smoke else [])]  # for the steps
-        self.plan: Plan = read_plan(file, smoke)
-        self.folder = layout.work_folder(self.plan.experiment.name)
-        self.report = layout.REPORTS / self.plan.experiment.name
-        self._round_file = self.folder / "bundles" / "round.json"
-        self._lock = FileLock(self.folder / "lock", thread_local=False)
+    def __init__(self, plan: Plan, cores: int = 1):
+        self.plan, self.cores, name = plan, cores, plan.experiment.name
+        self.folder, self.report = layout.work_folder(name), layout.REPORTS / name
+        self.tables, self.logs = self.folder / "tables", layout.LOGS / name
+        self.file = self.folder / "work.pickle"
+        self.about = describe(plan)
+        self.about["notes"] += score_warnings(plan)
+        self.remaining = Remaining(plan, Store())
 
-        last: dict[str, Any] = {"round": 0, "fingerprint": "", "bundles": []}
+        entries = [(e.cell, e.run.key, [one.key for one in e.evaluations]) for e in plan.entries]
+        self.fingerprint = digest([__version__, repr(plan.experiment), self.about, entries])
+        last: dict[str, Any] = {"round": 0, "fingerprint": "", "manifests": []}
         with suppress(OSError, ValueError):
-            last = read_json(self._round_file)
-        # On a cluster each job reads the Snakefile again, and must find the same bundles.
-        fresh = [] if in_job else Remaining(self.plan, Store()).bundles(cores)
+            last = read_json(self.folder / "round.json")
         self.round: int = last["round"]
         ended_well = last["fingerprint"] == self.fingerprint and self.flag("complete").exists()
-        settled = in_job or (ended_well and not fresh)
-        self.round += not settled
-        self.fresh = {
-            f"{self.round}-{'derived' if bundle.derived else number}": bundle
-            for number, bundle in enumerate(fresh)
-        }
-        # With nothing to do, naming the last round's manifests keeps the report up to date.
-        self.bundle_names: list[str] = last["bundles"] if settled else list(self.fresh)
-        self._settled = settled
+        self.is_new = bool(self.remaining.needs) or not ended_well
+        self.round += self.is_new
 
-    @cached_property
-    def fingerprint(self) -> str:
-        """Changes whenever the tables would."""
-        plan = self.plan
-        entries = [
-            (one.axes, one.run.key, [e.key for e in one.evaluations]) for one in plan.entries
-        ]
-        return digest([__version__, repr(plan.experiment), entries])
+        self.jobs: dict[Path, Job] = {}  # by manifest
+        # With nothing to do, naming the last round's manifests keeps the tables up to date.
+        self.manifests = self.schedule() if self.is_new else list(map(Path, last["manifests"]))
 
-    @cached_property
-    def preparations(self) -> dict[Path, Preparation]:
-        return preparations(self.plan)
+    def flag(self, name: str) -> Path:
+        return self.folder / f"round-{self.round}" / name
 
-    @property
-    def described(self) -> list[Path]:
-        """The datasets and test sets that the tables read."""
-        return [path for path, how in self.preparations.items() if how.described]
+    def manifest_pattern(self, rule: str) -> str:
+        return f"{self.flag(rule)}/{_JOB}.json"
 
-    @property
-    def inputs(self) -> set[Path]:
-        """All that the jobs and the tables read."""
-        return set(self.described).union(*(bundle.inputs for bundle in self.fresh.values()))
+    def log_pattern(self, rule: str) -> str:
+        return f"{self.logs}/{rule}/{_JOB}.log"
 
-    def flag(self, stage: str) -> Path:
-        return self.folder / "bundles" / f"{self.round}.{stage}"
+    def manifest(self, job: Job) -> Path:
+        return Path(self.manifest_pattern(job.rule).format(**job.wildcards()))
 
-    def manifest(self, name: str) -> Path:
-        return self.folder / "bundles" / f"{name}.done.json"
+    def schedule(self, wanted: Run | None = None) -> list[Path]:
+        """Add the jobs for all that remains, or for one run alone. Returns their manifests."""
+        jobs = {self.manifest(job): job for job in self.remaining.jobs(self.cores, wanted)}
+        self.jobs |= jobs
+        return list(jobs)
 
-    def bundle_file(self, name: str) -> Path:
-        return self.folder / "bundles" / f"{name}.json"
+    def inputs(self, job: Job) -> list[Path]:
+        files = {self.dataset_file(job.runs[0])}
+        for run in job.runs:
+            parsers: set[str | None] = {None}
+            if job.rule == "train" and isinstance(run, TrainedRun):
+                files.add(layout.encoder_file(run.encoder))
+                parsers.add(run.test_set_parser)
+            for one in (one for one in run.evaluations if not one.is_split):
+                files |= {layout.further_set_file(run.spec.data, one, each) for each in parsers}
+        return [*sorted(files), *map(self.manifest, job.after)]
 
-    def bundle(self, name: str) -> Bundle:
-        return self.fresh.get(name) or Bundle.read(self.bundle_file(name))
+    def dataset_file(self, run: Run) -> Path:
+        return layout.dataset_file(self.plan.datasets[run.dataset], run.spec.parser)
 
-    def start(self) -> None:
-        """Take the experiment's lock, which ends with this process, and write the round down."""
+    def start(self) -> BaseFileLock:
+        """Write the round down. Keep the experiment's lock, which ends with this process."""
         self.folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.folder / "lock", thread_local=False)
         try:
-            self._lock.acquire(blocking=False)
+            lock.acquire(blocking=False)
         except Timeout:
             name = self.plan.experiment.name
             raise InputError(f"the experiment {name} is already running in this folder.") from None
-        if self._settled:
-            return
-        remove(self.folder / "bundles")
-        for name, bundle in self.fresh.items():
-            bundle.write(self.bundle_file(name))
-        if self.fresh:
-            progress.watch({progress_file(self.bundle_file(n)): b for n, b in self.fresh.items()})
-        state = {"round": self.round, "fingerprint": self.fingerprint, "bundles": self.bundle_names}
-        write_json(self._round_file, state)
+        if self.is_new:
+            for earlier in self.folder.glob("round-*"):
+                remove(earlier)
+            state = {"round": self.round, "fingerprint": self.fingerprint}
+            write_json(
+                self.folder / "round.json", state | {"manifests": [*map(str, self.manifests)]}
+            )
+        self.save(self.file)
+        return lock
 
+    def save(self, path: Path) -> None:
+        """For this invocation's own processes. No later one reads it."""
+        with atomic(path) as draft, draft.open("wb") as stream:
+            pickle.dump(self.plan.experiment.plugins, stream)
+            pickle.dump(self, stream)
 
-def progress_file(bundle_file: Path) -> Path:
-    return bundle_file.with_suffix(".progress")
+    @staticmethod
+    def load(path: Path) -> "Work":
+        class Unpickler(pickle.Unpickler):
+            def find_class(self, module: str, name: str) -> Any:
+                # A plug-in imports torch, so it runs only if an option's type is its own.
+                for plugin in plugins if module.startswith(MODULE_PREFIX) else ():
+                    load_plugin(plugin)
+                return super().find_class(module, name)
+
+        with path.open("rb") as stream:
+            plugins = pickle.load(stream)
+            return Unpickler(stream).load()

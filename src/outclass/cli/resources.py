@@ -1,4 +1,4 @@
-"""`outclass list`."""
+"""`outclass list` and `outclass install-parser`: what there is to run with."""
 
 import json
 import textwrap
@@ -9,7 +9,7 @@ import typer
 from outclass.cli.arguments import AsJson
 from outclass.data.catalogue import catalogue
 from outclass.methods import registry
-from outclass.methods.plugins import load_entry_points
+from outclass.methods.registry import load_entry_points
 from outclass.methods.spec import Spec
 
 
@@ -56,3 +56,10 @@ def _plain(value: Any) -> str:
             f"{key}={json.dumps(item)}".replace('"', "") for key, item in value.items()
         )
     return value if isinstance(value, str) else ", ".join(value)
+
+
+def install_parser() -> None:
+    """Install spaCy and its small English model, which a-gcn and tamm need."""
+    from outclass.data import parser
+
+    typer.echo(f"The parser is in {parser.install_parser()}")

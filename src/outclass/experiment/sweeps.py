@@ -1,20 +1,73 @@
-"""A baseline or head as a study lists it, and the variants that its sweeps stand for."""
+"""A study's baselines and heads as it lists them: with options, sweeps and tuning."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import ValidationError, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    PositiveInt,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 
+from outclass.data.sampling import shuffled
 from outclass.errors import InputError
-from outclass.experiment.fields import Members, Several
+from outclass.experiment.cell import Setting, Variant, variant_name
 from outclass.experiment.yaml_file import explain
+from outclass.methods.registry import head_spec
 from outclass.methods.spec import HeadSpec, Spec
 from outclass.methods.training import Training
 from outclass.settings import Settings, listed
+
+T = TypeVar("T")
+
+
+def _distinct(values: list[T]) -> list[T]:
+    for index, value in enumerate(values):
+        if value in values[:index]:
+            raise ValueError(f"entry {index + 1} repeats an earlier one. List each once.")
+    return values
+
+
+def _safe_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}", name):
+        raise ValueError(
+            f"'{name}' cannot name a file. Use up to 64 ASCII letters, digits, '-', '_' and '.', "
+            "starting with a letter or digit."
+        )
+    return name
+
+
+def _size(value: Any) -> int | Literal["all"]:
+    text = str(value).strip()
+    if text == "all":
+        return "all"
+    if not text.isdecimal() or int(text) < 1:
+        raise ValueError(f"a size is a number of sentences or 'all', not '{value}'.")
+    return int(text)
+
+
+Name = Annotated[str, AfterValidator(_safe_name)]
+Size = Annotated[int | Literal["all"], PlainValidator(_size)]
+Members = Annotated[int, Field(ge=1, le=100)]
+Repeats = Annotated[int, Field(ge=1, le=1000)]
+# One value, or a list of different ones.
+Several = Annotated[
+    list[T],
+    Field(min_length=1, max_length=1000),
+    BeforeValidator(listed),
+    AfterValidator(_distinct),
+]
+
 
 MOST_VARIANTS = 1000
 
@@ -33,10 +86,10 @@ class Choice:
     training: dict[str, Any] = field(default_factory=dict)
     ensemble: int | None = None
     baselines: list[str] | None = None
-    variant: str = ""  # the settings in which it differs from its namesakes in the study
+    variant: Variant = field(default_factory=dict)
 
     def settings(self) -> str:
-        return ", ".join(f"{k}={_shown(v)}" for k, v in (self.options | self.training).items())
+        return variant_name({k: _setting(v) for k, v in (self.options | self.training).items()})
 
 
 def read_choices(find: Callable[[str], Spec], entries: Any, info: ValidationInfo) -> list[Choice]:
@@ -45,7 +98,7 @@ def read_choices(find: Callable[[str], Spec], entries: Any, info: ValidationInfo
     if not choices:
         raise ValueError("list at least one.")
     named = [replace(choice, variant=_variant(choice, choices)) for choice in choices]
-    if len({(choice.name, choice.variant) for choice in named}) < len(named):
+    if len({(choice.name, variant_name(choice.variant)) for choice in named}) < len(named):
         raise ValueError("an entry is listed twice. List each once.")
     return named
 
@@ -100,18 +153,50 @@ def _sweep(settings: dict[str, Any]) -> list[dict[str, Any]]:
     return [dict(zip(settings, chosen, strict=True)) for chosen in product(*axes)]
 
 
-def _variant(choice: Choice, choices: Sequence[Choice]) -> str:
+def _variant(choice: Choice, choices: Sequence[Choice]) -> Variant:
     namesakes = [other for other in choices if other.name == choice.name]
-    differing = [
-        f"{key}={_shown(value)}"
+    return {
+        key: _setting(value)
         for part in ("options", "training")
         for key, value in getattr(choice, part).items()
         if any(getattr(other, part).get(key, ...) != value for other in namesakes)
-    ]
-    return ", ".join(differing)
+    }
 
 
-def _shown(value: Any) -> str:
+def _setting(value: Any) -> Setting:
     if isinstance(value, Path):
         return value.name
-    return str(value).lower() if isinstance(value, bool) else str(value)
+    return value if isinstance(value, Setting) else str(value)
+
+
+# Multiples of the recipe's own learning rates, in the order in which they are tried.
+_SCALES = (2, 0.5, 4, 0.25, 1.4, 0.7, 2.8, 0.35, 8, 0.125)
+
+
+class Tuning(Settings):
+    trials: Annotated[int, Field(ge=2, le=1000)] = 3
+    dev_size: PositiveInt
+    # By head: its options and `training`, with lists of the values to try.
+    spaces: dict[str, list[Choice]] = {}
+
+    @field_validator("spaces", mode="plain")
+    @classmethod
+    def _read_spaces(cls, spaces: Any) -> dict[str, list[Choice]]:
+        if not isinstance(spaces, dict) or not all(isinstance(s, dict) for s in spaces.values()):
+            raise ValueError("write {HEAD: {OPTION: [VALUES], training: {KEY: [VALUES]}}}.")
+        return {
+            name: read_sweep(head_spec, {**space, "name": name}) for name, space in spaces.items()
+        }
+
+    def trials_of(self, head: str) -> list[Choice]:
+        """The recipe itself, and then points of the head's space in a fixed random order."""
+        if head in self.spaces:
+            others = shuffled(self.spaces[head], "trials")
+        else:
+            others = [Choice(head, training={"lr_scale": scale}) for scale in _SCALES]
+        if len(others) < self.trials - 1:
+            raise InputError(
+                f"{head} has only {len(others) + 1} settings to try, and every head must have "
+                f"{self.trials}. Lower 'trials', or list more under tuning.spaces.{head}."
+            )
+        return [Choice(head), *others[: self.trials - 1]]

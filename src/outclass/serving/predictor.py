@@ -10,7 +10,7 @@ from outclass.data.parser import with_parses
 from outclass.data.passages import Passage, passage
 from outclass.data.records import Annotation, Span
 from outclass.methods.registry import baseline_spec
-from outclass.scoring.decoders import decode
+from outclass.scoring.decoders import decode, redecide
 from outclass.scoring.scores import Scores
 from outclass.training.model import Model
 
@@ -34,7 +34,7 @@ class Predictor:
         sentences = tuple(one.sentence for one in passages)
         if baseline_spec(self._model.setup.baseline.name).needs_parse:
             sentences = with_parses(sentences)
-        scores = self._model.score(sentences)
+        scores = redecide(self._model.score(sentences), self._model.decoder)
         results = []
         groups = scores.rows_by_sentence(len(sentences))
         for one, predicted, rows in zip(passages, decode(sentences, scores), groups, strict=True):

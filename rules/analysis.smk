@@ -1,0 +1,103 @@
+# Snakemake deletes a rule's outputs before its job, so the tables are made outside the report,
+# where users keep files too. `page` copies them there.
+from outclass.analysis.steps import COLLECTED, STEPS
+
+ABOUT = WORK.tables / "experiment.json"
+ANALYSIS_CODE = source_digest("analysis", "workflow")
+MAIN_TABLES = ("runs", "summary", "comparisons", "claims")
+COMPUTED = [name for step in STEPS.values() for name in step.outputs]
+
+
+def tables(names):
+    return [WORK.tables / f"{name}.csv" for name in names]
+
+
+def outputs(names):
+    paths = zip(names, tables(names))
+    return [report(p, category="Tables") if name in MAIN_TABLES else p for name, p in paths]
+
+
+rule collect:
+    input:
+        WORK.manifests,
+        [path for path, how in PREPARATIONS.items() if how.described],
+    output:
+        ABOUT,
+        outputs(COLLECTED),
+        flag=touch(WORK.flag("collected")),
+    params:
+        code=ANALYSIS_CODE,
+    log:
+        WORK.logs / "collect.log",
+    localrule: True
+    shell:
+        "{OUTCLASS} step collect {WORK_FILE:q} 2>&1 | tee {log:q} >&2"
+
+
+rule summaries:
+    input:
+        ABOUT,
+        tables(STEPS["summaries"].inputs),
+    output:
+        outputs(STEPS["summaries"].outputs),
+    params:
+        code=ANALYSIS_CODE,
+        options=[],
+    log:
+        WORK.logs / "summaries.log",
+    localrule: True
+    shell:
+        "{OUTCLASS} step analyse {rule} {WORK.tables:q} {params.options:q} 2>&1 | tee {log:q} >&2"
+
+
+use rule summaries as comparisons with:
+    input:
+        ABOUT,
+        tables(STEPS["comparisons"].inputs),
+    output:
+        outputs(STEPS["comparisons"].outputs),
+    params:
+        code=ANALYSIS_CODE,
+        options=["--work", WORK.file] if WORK.plan.experiment.test == "bootstrap" else [],
+    log:
+        WORK.logs / "comparisons.log",
+
+
+use rule summaries as robustness with:
+    input:
+        ABOUT,
+        tables(STEPS["robustness"].inputs),
+    output:
+        outputs(STEPS["robustness"].outputs),
+    log:
+        WORK.logs / "robustness.log",
+
+
+use rule summaries as confusion_areas with:
+    input:
+        ABOUT,
+        tables(STEPS["confusion_areas"].inputs),
+    output:
+        outputs(STEPS["confusion_areas"].outputs),
+    log:
+        WORK.logs / "confusion_areas.log",
+
+
+use rule summaries as learning_curves with:
+    input:
+        ABOUT,
+        tables(STEPS["learning_curves"].inputs),
+    output:
+        outputs(STEPS["learning_curves"].outputs),
+    log:
+        WORK.logs / "learning_curves.log",
+
+
+use rule summaries as claims with:
+    input:
+        ABOUT,
+        tables(STEPS["claims"].inputs),
+    output:
+        outputs(STEPS["claims"].outputs),
+    log:
+        WORK.logs / "claims.log",

@@ -1,0 +1,1 @@
+"""A saved model: where it is kept, and predicting with it."""

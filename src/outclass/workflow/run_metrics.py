@@ -1,0 +1,68 @@
+"""`results/metrics`: a file for each run of each study, by which Snakemake can be asked for it."""
+
+import re
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from outclass.experiment.cell import Cell
+from outclass.experiment.plan import Entry, Plan
+from outclass.files import digest
+from outclass.runs.layout import RESULTS
+from outclass.runs.store import Store
+from outclass.scoring.measures import decoded_by
+
+METRICS = RESULTS / "metrics"
+PATTERN = "{study}/{dataset}/{baseline}/{head}/n{size}-p{partition}-s{seed}.json"
+_KEPT = ("sentences", "overall", "per_label", "auc", "clean", "unseen")
+
+
+def metrics_files(plan: Plan) -> dict[Path, Entry]:
+    heads, pattern = _head_names(plan), f"{METRICS / plan.experiment.name}/{PATTERN}"
+    return {
+        Path(pattern.format(**e.cell._asdict() | {"head": heads[e.cell]} | e._asdict())): e
+        for e in plan.entries
+    }
+
+
+def _head_names(plan: Plan) -> dict[Cell, str]:
+    """The head, then its variant, and any recipe, encoder or decoder but the study's first."""
+    firsts: dict[tuple[str, ...], Cell] = {}
+    names = {}
+    for cell in dict.fromkeys(entry.cell for entry in plan.entries):
+        first = firsts.setdefault((cell.study, cell.dataset, cell.baseline), cell)
+        parts = [cell.head, *(f"{k}={v}" for k, v in plan.variants.get(cell.variant, {}).items())]
+        parts += [f"entity_share={cell.entity_share}"] if cell.entity_share else []
+        parts += [
+            getattr(cell, axis).rpartition("/")[2]
+            for axis in ("recipe", "encoder", "decoder")
+            if getattr(cell, axis) != getattr(first, axis)
+        ]
+        names[cell] = "+".join(re.sub(r"[^\w.=@-]+", "_", part) for part in parts)[:200]
+
+    def place(cell: Cell) -> tuple[str, ...]:
+        return cell.study, cell.dataset, cell.baseline, names[cell].lower(), cell.size
+
+    shared = Counter(map(place, names))
+    return {c: f"{n}+{digest(c)[:6]}" if shared[place(c)] > 1 else n for c, n in names.items()}
+
+
+def run_metrics(entry: Entry, store: Store, stored: dict[str, Any]) -> dict[str, Any]:
+    """The content of the entry's file, from its run's stored metrics."""
+    measured = {
+        one.name: decoded_by(stored.get(one.key, {}), entry.cell.decoder)
+        for one in entry.evaluations
+    }
+    finished = all(measured.values())
+    return (
+        entry.cell._asdict()
+        | {"partition": entry.partition, "seed": entry.seed, "run_key": entry.run.key}
+        | ({"status": "ok", "note": ""} if finished else store.failure(entry.run)._asdict())
+        | {
+            "test_sets": {
+                name: {key: values[key] for key in _KEPT if key in values}
+                for name, values in measured.items()
+                if values
+            }
+        }
+    )

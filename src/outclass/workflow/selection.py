@@ -1,0 +1,100 @@
+"""Which of an experiment's models `fit` trains, and on what."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+from statistics import fmean
+
+from outclass.data.datasets import load_dataset
+from outclass.data.parser import parsed
+from outclass.errors import InputError, suggest
+from outclass.experiment.cell import Cell
+from outclass.experiment.design import chooses_on_dev
+from outclass.experiment.plan import Entry, Plan
+from outclass.methods.training import tuned_schedule
+from outclass.runs.inputs import RunData
+from outclass.runs.kinds import Run, RunSpec, TrainedRun, TunedRun
+from outclass.runs.layout import DOWNLOADS
+from outclass.runs.store import Store
+from outclass.scoring.measures import decoded_by
+from outclass.scoring.metrics import main_metric
+
+
+def choose(
+    plan: Plan, store: Store, wanted: Mapping[str, str | None]
+) -> tuple[Entry, TrainedRun, str]:
+    """One entry, the run whose settings to use, and the reason. A test split never decides."""
+    entries = [entry for entry in plan.entries if _is_one_model(entry.run)]
+    # A study that hides labels or skews its samples measures something else.
+    plain = [one for one in entries if not (one.run.spec.hidden or one.run.spec.entity_share)]
+    entries = entries if wanted.get("study") else plain or entries
+    for axis, value in wanted.items():
+        offered = {getattr(entry.cell, axis) for entry in entries}
+        if value is not None and value not in offered:
+            raise InputError(f"no single model has the {axis} '{value}'. {suggest(value, offered)}")
+        entries = [entry for entry in entries if value in (None, getattr(entry.cell, axis))]
+    if len(datasets := {entry.cell.dataset for entry in entries}) != 1:
+        raise InputError(f"say which dataset to train on, with --dataset. {suggest('', datasets)}")
+
+    largest = max(entry.run.spec.sentences for entry in entries)
+    cells: dict[Cell, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        if entry.run.spec.sentences == largest:
+            cells[entry.cell].append(entry)
+    means = {cell: _validation_mean(plan, store, group) for cell, group in cells.items()}
+    if len(cells) == 1:
+        best, reason = next(iter(cells)), "as asked"
+    elif None not in means.values():
+        best = max(cells, key=lambda cell: means[cell] or 0)
+        reason = f"which did best in validation ({means[best]:.3f})"
+    else:
+        studies = plan.experiment.studies
+        best = max(cells, key=lambda cell: cell.head == studies[cell.study].reference_head)
+        reason = "the reference, as there are no complete, fair validation scores (see --head)"
+    return cells[best][0], _usual_trial(store, cells[best]), reason
+
+
+def _is_one_model(run: Run) -> bool:
+    return isinstance(run, TrainedRun | TunedRun)
+
+
+def _validation_mean(plan: Plan, store: Store, entries: list[Entry]) -> float | None:
+    values = []
+    for entry in entries:
+        clean, stored = entry.evaluations[0], store.read(entry.run, "metrics")
+        measured = decoded_by(stored.get(clean.key, {}), entry.cell.decoder)
+        is_fair = entry.run.spec.folds or (clean.split == "dev" and not chooses_on_dev(entry.run))
+        if not measured or not is_fair:
+            return None
+        values.append(measured["overall"][main_metric(plan.datasets[entry.cell.dataset].metric)])
+    return fmean(values)
+
+
+def _usual_trial(store: Store, entries: list[Entry]) -> TrainedRun:
+    """Of a tuned run, the trial that was most often chosen."""
+    run = entries[0].run
+    if isinstance(run, TunedRun):
+        made = filter(None, (store.read(entry.run, "provenance") for entry in entries))
+        votes = Counter(one["tuning"]["trial"] for one in made)
+        run = run.members[votes.most_common(1)[0][0] if votes else 0]
+    assert isinstance(run, TrainedRun)
+    return run
+
+
+def all_data(plan: Plan, cell: Cell, run: TrainedRun) -> RunData:
+    """The run's settings on all of the user's sentences, or on a corpus's training split."""
+    dataset = load_dataset(cell.dataset, plan.experiment.datasets[cell.dataset], DOWNLOADS)
+    dataset = parsed(dataset) if run.spec.parser else dataset
+    if plan.datasets[cell.dataset].own:
+        everything = tuple(sentence for split in dataset.splits.values() for sentence in split)
+        dataset = replace(dataset, splits={"train": everything, "dev": ()})
+    size, setup = len(dataset.splits["train"]), run.spec.setup
+    if cell.recipe == "tuned":  # what followed the size of the study's sample follows the whole's
+        before, now = tuned_schedule(run.spec.sentences), tuned_schedule(size)
+        resized = {key: now[key] for key in now if getattr(setup.training, key) == before[key]}
+        setup = setup.model_copy(update={"training": setup.training.model_copy(update=resized)})
+    data, encoder = run.spec.data, run.spec.encoder
+    return RunData(
+        dataset,
+        RunSpec(data=data, encoder=encoder, setup=setup, sentences=size, partition=0, seed=0),
+    )

@@ -1,0 +1,41 @@
+from itertools import pairwise, product
+
+import numpy as np
+import pytest
+
+from outclass.data.labels import Labels
+from outclass.scoring.decoders import redecide
+from outclass.scoring.scores import Scores
+
+TAGS = Labels(("O", "B-A", "I-A", "B-B", "I-B"), "token")
+
+
+def scores_of(sentences, decisions=None):
+    where = [(n, i, i + 1) for n, rows in enumerate(sentences) for i in range(len(rows))]
+    rows = np.concatenate(sentences)
+    chosen = rows.argmax(1) if decisions is None else np.array(decisions)
+    return Scores(TAGS, np.array(where), rows, chosen)
+
+
+def is_valid(path):
+    names = ["O", *(TAGS.names[tag] for tag in path)]
+    return all(a in (f"B{b[1:]}", b) for a, b in pairwise(names) if b[0] == "I")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_valid_finds_the_best_of_all_valid_sequences(seed):
+    generator = np.random.default_rng(seed)
+    sentences = [generator.dirichlet([0.5] * 5, size) for size in (1, 4, 3, 1, 4)]
+    expected = []
+    for rows in sentences:
+        paths = filter(is_valid, product(range(5), repeat=len(rows)))
+        expected += max(paths, key=lambda path, rows=rows: rows[range(len(rows)), path].prod())
+    scores = scores_of(sentences)
+    assert redecide(scores, "valid").decisions.tolist() == expected
+    assert redecide(scores, "greedy") is scores
+
+
+def test_a_heads_own_rejections_stand():
+    sure_of_a, inside = [0.1, 0.9, 0, 0, 0], [0, 0, 0, 0.3, 0.7]
+    scores = scores_of([np.array([sure_of_a]), np.array([sure_of_a, inside])], [0, 0, 4])
+    assert redecide(scores, "valid").decisions.tolist() == [0, 0, 3]
