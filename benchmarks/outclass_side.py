@@ -19,8 +19,8 @@ from outclass.encoders.loading import pretrained_encoder
 from outclass.encoders.pieces import Text
 from outclass.methods.setup import resolve
 from outclass.training.device import tune_process
-from outclass.training.fit import Fitted, fit
 from outclass.training.model import Model
+from outclass.training.steps import Fitted, fit
 
 # The first pattern that matches an operator's name gives its kind.
 KINDS = {

@@ -1,7 +1,7 @@
 import pytest
 
 from outclass.data.datasets import DatasetOptions, load_dataset
-from outclass.data.imbalance import EntityCounts
+from outclass.data.partitions import EntityCounts
 from outclass.data.tags import to_tags
 from outclass.errors import InputError
 

@@ -5,7 +5,7 @@ import pytest
 
 from outclass.data.sampling import fixed_sample, partition
 from outclass.errors import InputError
-from outclass.experiment.design import contrasts, notes, statistical_warnings
+from outclass.experiment.design import notes, statistical_warnings
 
 GOOD = """\
 name: trial
@@ -120,7 +120,7 @@ def test_samples_are_nested_and_fixed_for_ever():
 
 def test_an_ensemble_of_each_variant_meets_its_single_run(project):
     plan = project.write(heads=[{"name": "coolu", "dimension": [2, 4]}], ensemble=2).plan()
-    pairs = [(c.candidate.get("variant"), c.reference.get("variant")) for c in contrasts(plan)]
+    pairs = [(c.candidate.get("variant"), c.reference.get("variant")) for c in plan.contrasts]
     assert pairs[1:] == [(f"dimension={n}, ensemble=2", f"dimension={n}") for n in (2, 4)]
 
 

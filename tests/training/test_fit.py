@@ -13,9 +13,9 @@ from outclass.methods.training import Training
 from outclass.scoring.decoders import decode
 from outclass.scoring.measures import measure
 from outclass.scoring.scores import Scores, gold_labels
-from outclass.training.fit import fit
 from outclass.training.loop import schedule, train
 from outclass.training.model import Model
+from outclass.training.steps import fit
 
 
 def entity(label, start, end):

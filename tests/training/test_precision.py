@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 import torch
 
-from outclass.data.datasets import DatasetOptions, load_dataset
-from outclass.methods.setup import resolve
 from outclass.training import device
-from outclass.training.fit import fit, quality
+from outclass.training.contract import overfit, suitable_datasets, tiny_dataset
+from outclass.training.steps import quality
 
 
 @pytest.fixture
@@ -32,12 +31,9 @@ def test_a_cpu_takes_it_only_if_asked_and_able(processor, has, precision, used):
 @pytest.mark.parametrize("head", ["softmax", "coolu"])
 def test_it_learns_and_stays_near_float32(processor, toy_encoder, tmp_path, head):
     processor(True)
-    dataset = load_dataset("sample-ner", DatasetOptions(), tmp_path)
-    sample = dataset.splits["train"][:6]
-    training = {"epochs": 40, "batch_size": 6, "lr": 1e-2, "head_lr": 1e-2, "precision": "bfloat16"}
-    options = {"held_out": 0} if head == "coolu" else {}
-    setup = resolve("tagger", head, 6, head_options=options, training=training)
-    model = fit(setup, toy_encoder, dataset, sample, seed=0).model
+    dataset = tiny_dataset(*suitable_datasets("tagger", head)[0], tmp_path)
+    sample = dataset.splits["train"]
+    model = overfit("tagger", head, dataset, toy_encoder, precision="bfloat16")
     assert {parameter.dtype for parameter in model.baseline.parameters()} == {torch.float32}
     assert quality(dataset, sample, model.score(sample)) > 0.8
 

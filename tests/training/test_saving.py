@@ -11,8 +11,8 @@ from outclass.data.datasets import DatasetOptions, load_dataset
 from outclass.errors import InputError
 from outclass.methods.setup import resolve
 from outclass.training import checkpoint
-from outclass.training.fit import fit
 from outclass.training.model import Model
+from outclass.training.steps import fit
 from outclass.training.writing import write_tensors
 
 

@@ -16,7 +16,7 @@ from importlib import import_module
 
 LIBRARIES = (
     *("outclass.cli.app", "outclass.workflow.collect", "outclass.report.page"),
-    *("outclass.workflow.execute", "outclass.workflow.snakefile", "outclass.training.fit"),
+    *("outclass.workflow.execute", "outclass.workflow.snakefile", "outclass.training.steps"),
     *("outclass.heads", "outclass.baselines", "outclass.encoders.loading"),
     *("transformers.models.bert.modeling_bert", "transformers.models.bert.tokenization_bert"),
     *("torch._dynamo", "sklearn.mixture", "pandas", "snakemake.cli", "snakemake.workflow"),

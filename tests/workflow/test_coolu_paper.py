@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from building import about
 
-from outclass.data.hiding import as_universum, hidden_labels, without
 from outclass.data.labels import Labels
+from outclass.data.partitions import as_universum, hidden_labels, without
 from outclass.data.records import Dataset, Sentence
 from outclass.scoring.geometry import Geometry, compactness
 from outclass.scoring.measures import rejections

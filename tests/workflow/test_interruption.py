@@ -13,7 +13,7 @@ from outclass.data.datasets import DatasetOptions, load_dataset
 from outclass.methods.setup import resolve
 from outclass.training import checkpoint
 from outclass.training.device import claim_card
-from outclass.training.fit import fit
+from outclass.training.steps import fit
 from outclass.workflow import execute
 
 

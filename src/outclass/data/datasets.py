@@ -13,8 +13,8 @@ from outclass.data import download
 from outclass.data.catalogue import PACKAGE_DATA, Corpus, find_corpus
 from outclass.data.conllu import Treebank
 from outclass.data.conventions import choose_metric, choose_universum
-from outclass.data.folds import copies
 from outclass.data.overrides import Overrides
+from outclass.data.partitions import copies
 from outclass.data.readers import Reading, ReadOptions, read_file
 from outclass.data.records import AspectLayer, Dataset, Metric, Sentence, Task
 from outclass.data.sampling import fixed_sample

@@ -4,11 +4,10 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from pathlib import Path
 
-from outclass.data.limits import too_long
-from outclass.data.markers import unmark_arguments, unmark_terms
+from outclass.data.marked_text import unmark_arguments, unmark_terms
 from outclass.data.readers import Reading, ReadOptions, evident_format, read_file
 from outclass.data.readers.base import Source, located
-from outclass.data.records import PLACEHOLDER, Annotation, AspectLayer, Sentence, Task
+from outclass.data.records import PLACEHOLDER, Annotation, AspectLayer, Sentence, Task, too_long
 from outclass.data.text import read_text, tokenize
 from outclass.errors import InputError
 

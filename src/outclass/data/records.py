@@ -115,3 +115,21 @@ class Dataset:
             return None
         first = next(each for sentence in self.splits["train"] for each in sentence.annotations)
         return "terms" if first.spans else "categories"
+
+
+FILE_BYTES = 500_000_000
+SENTENCE_WORDS = 10_000
+NESTING = 100  # levels of JSON or XML
+
+TOO_DEEP = f"this is nested more than {NESTING} levels deep. Remove what is not text or labels."
+
+
+def too_long(sentence: Sentence) -> str | None:
+    """What to tell the user if the sentence has too many words."""
+    words = len(sentence.words) + len(sentence.second)
+    if words <= SENTENCE_WORDS:
+        return None
+    return (
+        f"this sentence has {words:,} words, and the limit is {SENTENCE_WORDS:,}. Split it; "
+        "in a file with a word a line, put a blank line after each sentence."
+    )

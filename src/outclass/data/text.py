@@ -8,8 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from outclass.data.limits import FILE_BYTES
-from outclass.data.records import Span
+from outclass.data.records import FILE_BYTES, Span
 from outclass.errors import InputError
 
 _BYTE_ORDER_MARKS = (

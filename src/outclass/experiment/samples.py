@@ -7,9 +7,14 @@ from itertools import product
 from typing import NamedTuple
 
 from outclass.data.datasets import DatasetInfo, DatasetOptions, is_local, load_dataset
-from outclass.data.folds import copies, fold_members, learnable
-from outclass.data.hiding import hidden_labels, without
-from outclass.data.imbalance import EntityCounts
+from outclass.data.partitions import (
+    EntityCounts,
+    copies,
+    fold_members,
+    hidden_labels,
+    learnable,
+    without,
+)
 from outclass.data.records import Dataset, Sentence
 from outclass.data.storage import read_dataset
 from outclass.errors import InputError

@@ -11,8 +11,8 @@ from random import Random
 from outclass.data.download import DownloadError, PinnedFile, fetch_file
 from outclass.data.records import Dataset, Sentence
 from outclass.files import file_sha256
+from outclass.robustness.builtin import can_mistype, mistype
 from outclass.robustness.formats import READERS, Table, table_of
-from outclass.robustness.typos import can_mistype, mistype
 
 
 def _published(path: str, place: str, sha256: str) -> PinnedFile:

@@ -4,9 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from outclass.data.folds import fold_members, learnable
-from outclass.data.hiding import as_universum, hidden_labels, without
-from outclass.data.imbalance import EntityCounts
+from outclass.data.partitions import (
+    EntityCounts,
+    as_universum,
+    fold_members,
+    hidden_labels,
+    learnable,
+    without,
+)
 from outclass.data.records import Dataset, Sentence
 from outclass.data.sampling import fixed_sample, partition
 from outclass.data.storage import read_sentences

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from outclass.data.hiding import as_universum
 from outclass.data.labels import UNIVERSUM
+from outclass.data.partitions import as_universum
 from outclass.data.records import Dataset, Sentence
 from outclass.scoring.confusion import confusion_counts, score_points
 from outclass.scoring.decoders import DecoderName, decode

@@ -19,8 +19,8 @@ from outclass.scoring.decoders import decode
 from outclass.scoring.measures import label_aucs
 from outclass.scoring.metrics import count, main_metric
 from outclass.scoring.scores import Scores, gold_labels
-from outclass.training.fit import fit
 from outclass.training.model import Model
+from outclass.training.steps import fit
 
 _SENTENCES = 8
 _COPIES = 3  # so that a head that holds some sentences back has still seen them all

@@ -17,8 +17,8 @@ from outclass.training.contract import (
     suitable_datasets,
     tiny_dataset,
 )
-from outclass.training.fit import fit
 from outclass.training.model import Model
+from outclass.training.steps import fit
 
 _TOLERANCE = 1e-2  # cuDNN's LSTM rounds float32 to ten bits
 _TIMED_EPOCHS = 2

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
 
-from outclass.data.imbalance import EntityCounts
+from outclass.data.partitions import EntityCounts
 from outclass.data.records import Dataset
 from outclass.data.storage import read_dataset
 from outclass.errors import DivergedError, InputError
@@ -32,8 +32,8 @@ from outclass.workflow.tracking import Tracker
 from outclass.workflow.work import Work
 
 if TYPE_CHECKING:
-    from outclass.training.fit import Fitted
     from outclass.training.model import Model
+    from outclass.training.steps import Fitted
 
 _LIBRARIES = ("outclass", "torch", "transformers", "numpy", "scikit-learn")
 
@@ -127,7 +127,7 @@ def train_model(
     data: RunData, encoder: Path, progress: Callable[[float], None], checkpoint: Path | None = None
 ) -> "Fitted":
     """For a run of a study and for a model to keep alike."""
-    from outclass.training.fit import fit
+    from outclass.training.steps import fit
 
     setup, seed = data.spec.setup, data.spec.torch_seed
     return fit(setup, encoder, data.learnable, data.sample, seed, progress, checkpoint)

@@ -5,7 +5,6 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
-from outclass.data.limits import too_long
 from outclass.data.readers import (
     columns,
     exports,
@@ -21,7 +20,7 @@ from outclass.data.readers.base import Format, Reading, ReadOptions
 from outclass.data.readers.delimited import guess_delimiter, sample_rows
 from outclass.data.readers.json_text import parse_records
 from outclass.data.readers.roles import usual_roles
-from outclass.data.records import labels_in
+from outclass.data.records import labels_in, too_long
 from outclass.data.text import read_encoded
 from outclass.errors import InputError, suggest
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from outclass.data.markers import has_arguments, unmark_arguments
+from outclass.data.marked_text import has_arguments, unmark_arguments
 from outclass.data.readers.base import Reading, ReadOptions, Source, excerpt, located
 from outclass.data.readers.label_files import LabelNames, is_number
 from outclass.data.readers.semeval import tidy_label

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from outclass.data.limits import NESTING, TOO_DEEP
+from outclass.data.records import NESTING, TOO_DEEP
 from outclass.errors import InputError
 
 _SPACE = re.compile(r"\s*")

@@ -9,9 +9,8 @@ from xml.parsers.expat import ErrorString
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
-from outclass.data.limits import NESTING, TOO_DEEP
 from outclass.data.readers.base import Format, Reading, ReadOptions, Source, excerpt
-from outclass.data.records import PLACEHOLDER, Annotation, AspectLayer, Sentence
+from outclass.data.records import NESTING, PLACEHOLDER, TOO_DEEP, Annotation, AspectLayer, Sentence
 from outclass.data.text import span_of, tokenize
 from outclass.errors import InputError
 

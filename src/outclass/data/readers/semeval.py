@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from outclass.data.markers import has_arguments, unmark_arguments
+from outclass.data.marked_text import has_arguments, unmark_arguments
 from outclass.data.readers.base import Format, Reading, ReadOptions, Source, excerpt, located
 from outclass.data.records import PLACEHOLDER, Annotation, Sentence
 from outclass.errors import InputError
