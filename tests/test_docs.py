@@ -96,6 +96,7 @@ def test_every_command_of_a_page(page, project, shell):
         if named := re.match(r"# (\S+\.yaml)\n", block):
             Path(named[1]).write_text(block)
     project.write()
+    shutil.copy(ROOT / "config.yaml", "sample.yaml")
     for command in commands(page.read_text()):
         if command.startswith("outclass init"):
             Path("config.yaml").unlink(missing_ok=True)
