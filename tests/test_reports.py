@@ -8,9 +8,10 @@ import pytest
 from projects import ROOT
 from scipy import stats
 
-from outclass.reporting.claims import claims_table
-from outclass.reporting.stored import read_report
-from outclass.reporting.wording import interval, points
+from outclass.analysis.claims import claims_table
+from outclass.analysis.statistics import interval
+from outclass.report.facets import read_report
+from outclass.report.wording import points
 
 COMMITTED = ["cpu-low-resource", "cpu-universum"]
 RESULTS = (ROOT / "docs/results.md").read_text()

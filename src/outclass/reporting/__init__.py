@@ -1,1 +1,1 @@
-"""Tables, figures and the HTML page."""
+"""Keeps the documented `outclass.reporting.tables.read_table` working."""

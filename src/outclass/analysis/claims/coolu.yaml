@@ -1,0 +1,91 @@
+# The paper's claims, each with the one contrast that tests it. Its figures are in coolu.csv.
+title: Closed boundary learning
+runs: 3
+scope:
+  dataset: [conll2003, semeval2010-task8, mams-acsa]
+  baseline: [spanner, boundary-smoothing, a-gcn, tamm, ac-mimlln, scapt]
+  size: [all]
+variants:
+  dimension=7: {dimension: 7}
+
+claims:
+  coolu-beats-softmax:
+    statement: Closed boundaries beat softmax
+    source: Table 2
+    candidate: {head: coolu}
+    reference: {head: softmax}
+
+  coolu-beats-oecc:
+    statement: Closed boundaries beat outlier exposure (OECC)
+    source: Table 2
+    candidate: {head: coolu}
+    reference: {head: oecc}
+
+  coolu-beats-expected-f1:
+    statement: Closed boundaries beat choosing the labels with the greatest expected F1 (ML^E)
+    source: Table 6
+    candidate: {head: coolu}
+    reference: {head: expected-f1}
+    scope: &two-tasks {dataset: [conll2003, semeval2010-task8], baseline: [spanner, a-gcn]}
+
+  coolu-raises-precision:
+    statement: Closed boundaries raise the target classes' mean precision
+    source: Table 3
+    measure: precision
+    where: {baseline: spanner}
+    candidate: {head: coolu}
+    reference: {head: softmax}
+    scope: &spanner {dataset: [conll2003], baseline: [spanner]}
+
+  coolu-resists-perturbation:
+    statement: Closed boundaries score higher than softmax on perturbed text
+    source: Table 4
+    measure: perturbed
+    candidate: {head: coolu}
+    reference: {head: softmax}
+    scope: *two-tasks
+
+  npair-does-nothing:
+    statement: N-pair pre-training alone makes no difference to softmax
+    source: Table 7
+    candidate: {head: npair-softmax}
+    reference: {head: softmax}
+    expects: same
+    scope: {dataset: [conll2003, mams-acsa], baseline: [spanner, scapt]}
+
+  universum-least-compact:
+    statement: Under softmax, the Universum is less compact than every target class (RMSSD, in percent of the mean over classes)
+    source: Figure 3
+    measure: spread
+    where: &open-spans {head: softmax, baseline: spanner}
+    candidate: {label: Universum}
+    reference: {label: {besides: [Universum]}}
+    rival: highest
+    scope: *spanner
+
+  misc-next-least-compact:
+    statement: Under softmax, MISC is less compact than every other entity type (in the same units)
+    source: Figure 3
+    measure: spread
+    where: *open-spans
+    candidate: {label: MISC}
+    reference: {label: {besides: [Universum, MISC]}}
+    rival: highest
+    scope: *spanner
+
+  # A peak is two claims: a curve that only rises would pass a test of the middle against both ends.
+  f1-rises-with-dimension:
+    statement: F1 is higher at a dimension of 5 to 10 than below 5
+    source: Figure 4
+    where: {head: coolu}
+    candidate: &middling {dimension: [5, 10]}
+    reference: {dimension: [1, 4]}
+    scope: *spanner
+
+  f1-falls-with-dimension:
+    statement: F1 is higher at a dimension of 5 to 10 than at 20 or more
+    source: Figure 4
+    where: {head: coolu}
+    candidate: *middling
+    reference: {dimension: [20, .inf]}
+    scope: *spanner

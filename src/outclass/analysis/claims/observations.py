@@ -1,0 +1,120 @@
+"""What runs measured and what papers printed, in the one form that contrasts read."""
+
+import math
+from collections.abc import Mapping
+
+import pandas as pd
+
+from outclass.analysis.about import Results
+from outclass.analysis.claims.papers import Besides, Paper, Selector
+from outclass.analysis.tables import TEST_SET
+from outclass.experiment.cell import AXES, CLEAN, EXTERNAL, Cell, Variant, axes_without
+
+DEFAULT_DECODER = Cell._field_defaults["decoder"]
+_SETTINGS = ["ensemble", "dimension"]
+# The axes that only a claim that names them may see set.
+SPECIAL = ["entity_share", *_SETTINGS]
+CLAIM_AXES = [*axes_without("study", "variant", "decoder", *SPECIAL), "test_set", "label", *SPECIAL]
+_RUN = [*AXES, "partition", "seed", "run_key"]
+# Cells weigh the same and intervals ignore the test sentences, so a handful would sway a verdict.
+_FEWEST_PERTURBED = 100
+
+
+def observed(results: Results) -> pd.DataFrame:
+    """A row for each run and measure. A run that did not finish has values of NaN."""
+    tables, datasets = results.tables, results.about.datasets
+    universum = {name: about.universum for name, about in datasets.items()}
+
+    def targets(table: pd.DataFrame) -> pd.DataFrame:
+        return table[table["label"] != table["dataset"].map(universum)]
+
+    runs = _one_decoder(tables["runs"])
+    runs = runs[runs["metric"] == runs["dataset"].map({n: d.metric for n, d in datasets.items()})]
+    scores = runs[runs["test_set"].isin(CLEAN)]
+    spread = tables["compactness"]
+    small = runs.set_index(TEST_SET).index.isin(small_sets(results).set_index(TEST_SET).index)
+    by_measure = {
+        "score": scores,
+        "perturbed": runs[(runs["engine"] != "") & ~small],
+        "precision": _mean(targets(tables["per-label"]).query("support > 0"), "precision"),
+        "auc": _mean(tables["auc"], "auc"),
+        "confusion": _mean(tables["confusion-areas"].query("group == 'all'"), "p_confusion"),
+        # A last layer has no natural scale, so classes are measured against their run's mean.
+        "spread": spread.assign(
+            value=spread["rmssd"] / spread.groupby(_RUN)["rmssd"].transform("mean"),
+            label=targets(spread)["label"].reindex(spread.index, fill_value="Universum"),
+        ),
+    }
+    failed = scores.loc[scores["value"].isna(), _RUN]
+    table = pd.concat(
+        _with_failures(rows, failed).assign(measure=measure)
+        for measure, rows in by_measure.items()
+        if not rows.empty or measure == "score"
+    )
+    sample = ["train_sentences", "dev_sentences", "folds"]
+    return _with_axes(table.merge(scores[[*_RUN, *sample]], on=_RUN), results.about.variants)
+
+
+def small_sets(results: Results) -> pd.DataFrame:
+    """The perturbed test sets with too few sentences to count towards a claim."""
+    sets = results.tables["test-sets"]
+    return sets[sets["sentences"] < _FEWEST_PERTURBED]
+
+
+def published(paper: Paper, figures: pd.DataFrame) -> pd.DataFrame:
+    """A paper's means, as if each were one run."""
+    cell = ["dataset", "baseline", "head", "size", "variant", "encoder", "test_set", "measure"]
+    means = figures.groupby(cell, as_index=False)["value"].mean()  # over labels
+    unset = dict.fromkeys(("study", "recipe", "label", "entity_share", "run_key"), "")
+    zero = dict.fromkeys(("partition", "seed", "folds", "dev_sentences"), 0)
+    means = means.assign(**unset, **zero, decoder=DEFAULT_DECODER, train_sentences=10**9)
+    return _with_axes(means, paper.variants)
+
+
+def select(table: pd.DataFrame, selector: Selector) -> pd.DataFrame:
+    for axis, wanted in selector.items():
+        column = table[axis]
+        if wanted is None:
+            table = table[column.isna()]
+        elif isinstance(wanted, Besides):
+            table = table[~column.isin(wanted.besides)]
+        else:
+            table = table[column == wanted if isinstance(wanted, str) else column.between(*wanted)]
+    return table
+
+
+def _mean(table: pd.DataFrame, column: str) -> pd.DataFrame:
+    return table.groupby([*_RUN, "test_set"], as_index=False).agg(value=(column, "mean"))
+
+
+def _with_failures(rows: pd.DataFrame, failed: pd.DataFrame) -> pd.DataFrame:
+    """Give each failed run an empty row wherever the other runs of its study have one."""
+    named = [*_RUN, "test_set", "label"]
+    rows = rows.reindex(columns=[*named, "value"], fill_value="")
+    empty = failed.merge(rows[[*TEST_SET, "label"]].drop_duplicates())
+    return rows.merge(empty, "outer", on=named)
+
+
+def _one_decoder(runs: pd.DataFrame) -> pd.DataFrame:
+    """A trained run counts once: under the default decoder, or else its study's only one."""
+    own = runs[runs["baseline"] != EXTERNAL]
+    default = own["decoder"] == DEFAULT_DECODER
+    return own[default | ~own["study"].isin(own.loc[default, "study"])]
+
+
+def _with_axes(table: pd.DataFrame, variants: Mapping[str, Variant]) -> pd.DataFrame:
+    """Variants become numbers. One that sets anything else is no paper's method, and is dropped."""
+    methods: dict[str, Variant] = {"": {}} | {
+        name: settings
+        for name, settings in variants.items()
+        if all(key in _SETTINGS and type(value) is int for key, value in settings.items())
+    }
+    table = table[table["variant"].isin(methods)]
+    numbers = {
+        key: table["variant"].map({name: one.get(key, math.nan) for name, one in methods.items()})
+        for key in _SETTINGS
+    } | {
+        "entity_share": table["entity_share"],
+        "sentences": table["size"].where(table["size"] != "all", table["train_sentences"].map(str)),
+    }
+    return table.assign(**{axis: pd.to_numeric(values) for axis, values in numbers.items()})

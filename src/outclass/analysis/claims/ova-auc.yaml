@@ -1,0 +1,81 @@
+# The paper's claims, each with the one contrast that tests it. Its figures are in ova-auc.csv.
+title: One-vs-all AUC maximisation
+runs: 10
+scope:
+  dataset: [ontonotes5, conll2003, ncbi-disease, s800]
+  baseline: [tagger]
+  size: [20, 50, 100, 200, 300, 400, 500]
+variants:
+  ensemble=5: {ensemble: 5}
+
+claims:
+  auc-beats-softmax:
+    statement: AUC training beats cross-entropy with 20 to 100 sentences
+    source: Table 2
+    where: &few {sentences: [20, 100]}
+    candidate: {head: ova-auc}
+    reference: {head: softmax}
+    scope: &few-sizes {size: [20, 50, 100]}
+
+  auc-beats-crf:
+    statement: AUC training beats a CRF with 20 to 100 sentences
+    source: Table 2
+    where: *few
+    candidate: {head: ova-auc}
+    reference: {head: crf}
+    scope: *few-sizes
+
+  auc-beats-bilstm-crf:
+    statement: AUC training beats a BiLSTM-CRF with 20 to 100 sentences
+    source: Figure 2
+    where: *few
+    candidate: {head: ova-auc, baseline: tagger}
+    reference: {head: crf, baseline: bilstm-tagger}
+    scope: *few-sizes
+
+  auc-gain-shrinks:
+    statement: Its gain on cross-entropy is larger with 20 to 100 sentences than with 200 or more
+    source: Table 2
+    where: *few
+    beyond: {sentences: [200, .inf]}
+    candidate: {head: ova-auc}
+    reference: {head: softmax}
+
+  auc-under-imbalance:
+    statement: AUC training beats cross-entropy where at most 2% of the training words are entities
+    source: Figure 3
+    where: {entity_share: [0, 0.02]}
+    candidate: {head: ova-auc}
+    reference: {head: softmax}
+    scope: {size: [50, 100, 200, 500]}
+
+  subsets-match-groups:
+    statement: Training on random subsets of the labels (MAML) scores the same as on all of them
+    source: Table 2
+    candidate: {head: ova-auc-maml}
+    reference: {head: ova-auc}
+    expects: same
+
+  ensembles-raise-f1:
+    statement: Ensembles raise F1
+    source: Table 2
+    candidate: {ensemble: [2, .inf]}
+    reference: {ensemble: null}
+    scope: {ensemble: [5]}
+
+  ensembles-raise-auc:
+    statement: Ensembles raise the labels' mean AUC
+    source: Theorem 1
+    measure: auc
+    candidate: {ensemble: [2, .inf]}
+    reference: {ensemble: null}
+    scope: {ensemble: [5]}
+
+  confusion-shrinks:
+    statement: AUC training leaves fewer words in the confusion areas than binary cross-entropy
+    source: Table 3
+    measure: confusion
+    candidate: {head: ova-auc}
+    reference: {head: ova-bce}
+    expects: lower
+    scope: {dataset: [conll2003], size: [100]}

@@ -1,0 +1,39 @@
+"""Completes, in memory, a report that was stored in format 1. Its files stay as they are."""
+
+import json
+import re
+
+from outclass.analysis.about import Results
+from outclass.analysis.comparisons import size_gains
+from outclass.analysis.summaries import confusion_areas, summarise_details
+from outclass.analysis.tables import as_table
+from outclass.experiment.cell import EXTERNAL, Setting
+
+_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?")
+_WORDS = {"true": True, "false": False, "None": None}
+
+
+def upgrade(results: Results) -> Results:
+    """Format 1 kept only the names of variants, and left some statistics to the page."""
+    tables, comparisons = results.tables, results.tables["comparisons"]
+    variants = {name: parse_variant(name) for name in tables["runs"]["variant"].unique()}
+    unstated = (comparisons["reference_encoder"] == "") & (
+        comparisons["reference_baseline"] != EXTERNAL
+    )
+    encoders = comparisons["reference_encoder"].mask(unstated, comparisons["encoder"])
+    added = summarise_details(tables) | {
+        "comparisons": comparisons.assign(reference_encoder=encoders),
+        "confusion-counts": as_table("confusion-counts", tables["confusion-areas"]),
+        "confusion-summary": confusion_areas(tables["confusion-areas"])["confusion-summary"],
+        "size-gains": size_gains(tables["runs"]),
+    }
+    return Results(results.about.model_copy(update={"variants": variants}), tables | added)
+
+
+def parse_variant(name: str) -> dict[str, Setting]:
+    """The settings behind a name such as "dimension=7, tied=true"."""
+    pairs = (setting.partition("=") for setting in re.split(r", (?=\w+=)", name) if setting)
+    return {
+        key: json.loads(text) if _NUMBER.fullmatch(text) else _WORDS.get(text, text)
+        for key, _, text in pairs
+    }

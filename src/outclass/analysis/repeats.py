@@ -1,0 +1,80 @@
+"""The runs of each cell, and the unit of analysis: what counts as an independent observation."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple
+
+import pandas as pd
+
+from outclass.analysis.tables import SCORED
+from outclass.errors import InputError
+from outclass.experiment.cell import Cell
+from outclass.experiment.power import fold_overlap
+
+
+class Scored(NamedTuple):
+    cell: Cell
+    test_set: str
+    metric: str
+
+    def columns(self) -> dict[str, str]:
+        return self.cell._asdict() | {"test_set": self.test_set, "metric": self.metric}
+
+
+class Repeat(NamedTuple):
+    partition: int
+    seed: int
+
+
+class RunScore(NamedTuple):
+    value: float
+    status: str
+    run_key: str
+    train_sentences: int
+    dev_sentences: int
+    folds: int
+
+
+Repeats = dict[Repeat, RunScore]
+
+
+def unit_of(planned_partitions: int) -> Literal["partition", "seed"]:
+    """The plan decides what a unit is, so that failures never make seeds count as samples."""
+    return "partition" if planned_partitions > 1 else "seed"
+
+
+def count_partitions(repeats: Iterable[Repeat]) -> int:
+    return len({repeat.partition for repeat in repeats})
+
+
+def units_of(done: Iterable[Repeat], planned: Iterable[Repeat]) -> list[int]:
+    unit = unit_of(count_partitions(planned))
+    return [getattr(repeat, unit) for repeat in done]
+
+
+def finished(repeats: Repeats) -> Repeats:
+    return {repeat: run for repeat, run in repeats.items() if run.status == "ok"}
+
+
+def overlap_of(*cells: Repeats) -> float:
+    return fold_overlap(max(run.folds for runs in cells for run in runs.values()))
+
+
+def group_runs(runs: pd.DataFrame) -> dict[Scored, Repeats]:
+    """The rows of the table `runs` by what they score, in the order of first appearance."""
+
+    def rows(columns: Iterable[str]) -> Iterable[tuple[Any, ...]]:
+        return zip(*(runs[column].tolist() for column in columns), strict=True)
+
+    cells: dict[Scored, Repeats] = defaultdict(dict)
+    parts = zip(rows(SCORED), rows(Repeat._fields), rows(RunScore._fields), strict=True)
+    for (*axes, test_set, metric), numbers, run in parts:
+        cell, repeat = Cell(*axes), Repeat(*numbers)
+        repeats = cells[Scored(cell, test_set, metric)]
+        if repeat in repeats:
+            raise InputError(
+                f"study '{cell.study}' has {cell.head} on {cell.dataset} at size {cell.size} "
+                f"twice (partition {repeat.partition}, seed {repeat.seed}). List it once."
+            )
+        repeats[repeat] = RunScore(*run)
+    return dict(cells)

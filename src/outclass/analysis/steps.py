@@ -1,0 +1,86 @@
+"""The steps from the collected tables to all others. Each is a rule of the workflow.
+
+The Snakefile reads this module, so whatever is slow to import is imported when a step runs.
+"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from outclass.analysis.about import Results
+    from outclass.analysis.comparisons import Scorers
+
+
+class Step(NamedTuple):
+    """The tables that a step reads besides `experiment.json`, and those that it writes."""
+
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+
+
+STEPS = {
+    "summaries": Step(
+        (
+            "runs",
+            "per-label",
+            "auc",
+            "compactness",
+            "unseen",
+            "timings",
+            "tuning",
+            "label-distribution",
+        ),
+        (
+            *("summary", "label-summary", "auc-summary", "compactness-summary"),
+            *("rejection-summary", "timing-summary", "tuning-summary"),
+            *("entity-shares", "entity-types"),
+        ),
+    ),
+    "comparisons": Step(("runs",), ("comparisons",)),
+    "robustness": Step(("runs", "comparisons", "test-sets"), ("robustness",)),
+    "confusion_areas": Step(("confusion-counts",), ("confusion-areas", "confusion-summary")),
+    "learning_curves": Step(("runs",), ("size-gains",)),
+    "claims": Step(
+        ("runs", "per-label", "auc", "compactness", "confusion-areas", "test-sets"),
+        ("claims", "published"),
+    ),
+}
+
+
+def analyse(name: str, folder: Path, scorers: "Scorers | None" = None) -> None:
+    """Write all of a step's outputs into `folder`, from its inputs there."""
+    from outclass.analysis.about import read_results
+    from outclass.analysis.tables import write_table
+
+    made = _compute(name, read_results(folder, STEPS[name].inputs), scorers)
+    for output in STEPS[name].outputs:
+        write_table(folder, output, made[output])
+
+
+def _compute(name: str, results: "Results", scorers: "Scorers | None") -> "dict[str, pd.DataFrame]":
+    from outclass.analysis.claims import claims_table, published_table
+    from outclass.analysis.comparisons import compare, size_gains
+    from outclass.analysis.drops import robustness_table
+    from outclass.analysis.summaries import confusion_areas, summarise, summarise_details
+
+    about, tables = results.about, results.tables
+    match name:
+        case "summaries":
+            return {"summary": summarise(tables["runs"])} | summarise_details(tables)
+        case "comparisons":
+            return {"comparisons": compare(tables["runs"], about.contrasts, about.test, scorers)}
+        case "robustness":
+            heads = {key: one.reference for key, one in about.studies.items() if one.reference}
+            runs, comparisons, sets = (tables[table] for table in STEPS[name].inputs)
+            return {"robustness": robustness_table(runs, comparisons, sets, heads)}
+        case "confusion_areas":
+            return confusion_areas(tables["confusion-counts"])
+        case "learning_curves":
+            return {"size-gains": size_gains(tables["runs"])}
+        case "claims":
+            corpora = [key for key, dataset in about.datasets.items() if not dataset.alias]
+            cells = tables["runs"][tables["runs"]["dataset"].isin(corpora)]
+            return {"claims": claims_table(results), "published": published_table(cells)}
+    raise KeyError(name)

@@ -1,0 +1,93 @@
+"""Where a one-vs-all head puts its candidates: the Universum's score against the best target's."""
+
+import math
+from collections.abc import Iterator
+from textwrap import fill
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from outclass.report import wording
+from outclass.report.facets import Facet, Study
+from outclass.report.figures.panels import (
+    SERIES_AXES,
+    Plot,
+    add_legend,
+    describe,
+    split,
+    titled_figure,
+)
+from outclass.report.figures.style import GROUPS, look
+
+FIGURE_AXES = [
+    *(axis for axis in SERIES_AXES if axis not in ("variant", "baseline")),
+    "entity_share",
+]
+MOST_COLUMNS = 4
+CONFIDENT = 0.5
+QUADRANTS = {"none": (0, 0), "Universum": (1, 0), "target": (0, 1), "several": (1, 1)}
+MARGIN = 0.1  # above and below the scores, for the quadrants' names
+
+
+def score_scatters(study: Study) -> Iterator[Plot]:
+    for facet in study.facets():
+        points = facet.clean("score-scatter")
+        axes = [axis for axis in FIGURE_AXES if axis in facet.naming.varying]
+        for index, group in enumerate(split(points, [*axes, "size"])):
+            yield _draw(facet, group, axes, folded=index > 0)
+
+
+def _draw(facet: Facet, points: pd.DataFrame, axes: list[str], folded: bool) -> Plot:
+    # Variant by variant, so that an ensemble tends to lie under its single model.
+    variants = split(points, ["variant"])
+    methods = [method for each in variants for method in split(each, ["head", "baseline"])]
+    rows = math.ceil(len(methods) / MOST_COLUMNS)
+    columns = math.ceil(len(methods) / rows)
+    size = f"{points['size'].iloc[0]} training sentences"
+    setting = ", ".join(filter(None, [describe(points, axes), size]))
+    figure = titled_figure(facet, columns, 1.1 + (3 if columns > 2 else 4) * rows, setting)
+    legend: dict[str, Line2D] = {}
+    for index, method in enumerate(methods):
+        panel = figure.add_subplot(rows, columns, index + 1)
+        legend |= _draw_points(panel, method)
+        _mark_quadrants(panel)
+        name = facet.naming.method(next(method.itertuples()), omit=axes)
+        panel.set_title(fill(name, 100 // columns), fontweight="bold")
+        if index % columns == 0:
+            panel.set_ylabel("Highest target score")
+    add_legend(figure, legend)
+    title = f"One-vs-all scores on {facet.dataset} ({setting})"
+    caption = (
+        f"{title}, from one run of each method. "
+        "The shaded quadrants are confusion areas; two confident targets are one too, which these "
+        "axes cannot show. Each gold group is sampled on its own, so rare ones look more common."
+    )
+    name = f"score-scatter {describe(points, axes)}"
+    return Plot(facet, name, caption, figure, folded_as=title if folded else "")
+
+
+def _draw_points(panel: Axes, points: pd.DataFrame) -> dict[str, Line2D]:
+    legend: dict[str, Line2D] = {}
+    for group in wording.sorted_groups(points["group"]):
+        scores = points.loc[points["group"] == group, ["universum_score", "target_score"]]
+        colour, marker = GROUPS.get(group) or look(group)
+        (legend[f"gold {group}"],) = panel.plot(
+            *scores.to_numpy().T, marker, color=colour, markersize=4, markeredgewidth=0, alpha=0.6
+        )
+    return legend
+
+
+def _mark_quadrants(panel: Axes) -> None:
+    ticks = [0, CONFIDENT, 1]
+    panel.set(xlim=(-0.04, 1.04), ylim=(-MARGIN, 1 + MARGIN), xticks=ticks, yticks=ticks)
+    panel.set(xlabel="Universum score", box_aspect=1)
+    panel.grid(visible=False)
+    panel.hlines(CONFIDENT, -1, 2, "#888888", linewidth=0.8)
+    panel.vlines(CONFIDENT, -1, 2, "#888888", linewidth=0.8)
+    for name, (right, top) in QUADRANTS.items():
+        x, y = (right + 0.5) / 2, 1 + MARGIN / 2 if top else -MARGIN / 2
+        panel.text(x, y, name, ha="center", va="center", fontsize=8, color="#555555")
+        if right == top:
+            corner = 2 if top else -1
+            panel.fill_between([CONFIDENT, corner], CONFIDENT, corner, color="#F1F1F1", zorder=0)

@@ -1,0 +1,32 @@
+"""The tables on the page. To add one, write a function that yields grids and list it here."""
+
+from collections.abc import Callable, Iterable
+
+from outclass.report.facets import Report, Study
+from outclass.report.markup import Grid
+from outclass.report.views.breakdowns import class_grids, confusion_grids, label_grids, unseen_grids
+from outclass.report.views.corpora import corpus_grids, distribution_grids
+from outclass.report.views.effort import timing_grids, tuning_grids
+from outclass.report.views.performance import comparison_grids, published_grids, score_grids
+from outclass.report.views.perturbations import example_grids, robustness_grids
+from outclass.report.views.problems import failure_grids, remark_grids, skipped_grids
+
+STUDY_VIEWS: list[Callable[[Study], Iterable[Grid]]] = [
+    score_grids,
+    comparison_grids,
+    published_grids,
+    robustness_grids,
+    example_grids,
+    unseen_grids,
+    confusion_grids,
+    class_grids,
+    label_grids,
+    tuning_grids,
+    timing_grids,
+]
+CORPUS_VIEWS: list[Callable[[Report], Iterable[Grid]]] = [corpus_grids, distribution_grids]
+PROBLEM_VIEWS: list[Callable[[Report], Iterable[Grid]]] = [
+    failure_grids,
+    skipped_grids,
+    remark_grids,
+]
