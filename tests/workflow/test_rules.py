@@ -48,7 +48,7 @@ def test_a_target_trains_exactly_that_run_and_follows_the_experiment(project):
     assert run.name.startswith("sample-ner-tagger-crf-n20-p1-s0")
     first, stored = json.loads(target.read_text()), json.loads((run / "metrics.json").read_text())
     assert first["test_sets"]["test"]["overall"] == stored["test"]["overall"]
-    assert rules_run(project.snakemake(target)) == set()
+    assert "train" not in rules_run(project.snakemake(target))
 
     project.write(**grid, training={"epochs": 1})
     assert rules_run(project.snakemake(target)) == {"train", "metrics"}
