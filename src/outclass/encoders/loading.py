@@ -10,6 +10,7 @@ import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer, BertConfig
 from transformers.utils import logging
 
+from outclass.encoders.frozen import FrozenEncoder
 from outclass.encoders.pieces import Splitter
 from outclass.encoders.transformer import Encoder
 from outclass.errors import InputError
@@ -24,16 +25,23 @@ _TOKENIZER, _TOKENIZER_SETTINGS = "tokenizer.json", "tokenizer_config.json"
 def pretrained_encoder(folder: Path, max_length: int, dropout: float | None) -> Encoder:
     """A fresh copy of the pretrained weights. The runs of a job read them from disk once."""
     model, splitter = _read(folder, weights=True)
-    return Encoder(deepcopy(model), splitter, max_length, dropout)
+    return Encoder(deepcopy(model).requires_grad_(True), splitter, max_length, dropout)
 
 
-def blank_encoder(folder: Path, max_length: int) -> Encoder:
+def frozen_encoder(folder: Path, max_length: int, vectors: Path | None = None) -> Encoder:
+    """The pretrained weights themselves, which nothing will change."""
+    return FrozenEncoder(*_read(folder, weights=True), max_length, vectors)
+
+
+def blank_encoder(folder: Path, max_length: int, frozen: bool = False) -> Encoder:
     """The architecture alone, to be filled with a saved model's weights."""
     model, splitter = _read.__wrapped__(folder, weights=False)
     # transformers would put defaults in the place of either, and the answers would change.
     for name in (_TOKENIZER_SETTINGS, *([_TOKENIZER] if splitter.tokenizer.is_fast else [])):
         if not (folder / name).is_file():
             raise InputError(f"the saved model is damaged: it has lost {name}.", folder)
+    if frozen:
+        return FrozenEncoder(model, splitter, max_length, None)
     return Encoder(model, splitter, max_length)
 
 

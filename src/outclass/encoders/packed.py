@@ -39,19 +39,32 @@ def first_position(config: Any) -> int:
     return config.pad_token_id + 1 if config.model_type in _COUNT_AFTER_PADDING else 0
 
 
-def run_packed(model: Any, embedded: Tensor, types: Tensor | None, lengths: list[int]) -> Tensor:
+def _states(model: Any, layers: range | None, **inputs: Any) -> Tensor:
+    """The last layer's states, or the mean over `layers`, each of which counts the same."""
+    if layers is None:
+        return model(**inputs).last_hidden_state
+    hidden = model(**inputs, output_hidden_states=True).hidden_states
+    chosen = torch.stack([hidden[layer] for layer in layers])
+    return nn.functional.layer_norm(chosen, chosen.shape[-1:]).mean(0)
+
+
+def run_packed(
+    model: Any, embedded: Tensor, types: Tensor | None, lengths: list[int], layers: range | None
+) -> Tensor:
     """[positions, width] in and out, for sequences of these lengths laid end to end."""
     positions = np.concatenate([np.arange(length) for length in lengths])
     inputs = {} if types is None else {"token_type_ids": types[None]}
     device = embedded.device
     in_order = device.type == "cpu" and not model.training
-    output = model(
+    states = _states(
+        model,
+        layers,
         inputs_embeds=embedded[None],
         position_ids=torch.from_numpy(positions + first_position(model.config)).to(device)[None],
         stretches=_equal_lengths(lengths) if in_order else _masked(lengths, device),
         **inputs,
     )
-    return output.last_hidden_state[0]
+    return states[0]
 
 
 def _equal_lengths(lengths: Sequence[int]) -> list[_Stretch]:
@@ -109,8 +122,10 @@ AttentionInterface.register(ATTENTION, _attend)
 _SHORTEST = 0.7  # of a group's longest sequence
 
 
-def run_padded(model: Any, embedded: Tensor, types: Tensor | None, lengths: list[int]) -> Tensor:
-    """[positions, width] in and out, for sequences of these lengths laid end to end."""
+def run_padded(
+    model: Any, embedded: Tensor, types: Tensor | None, lengths: list[int], layers: range | None
+) -> Tensor:
+    """The same for any other model: sequences of similar length are padded and read together."""
     groups: list[list[int]] = []
     for index in sorted(range(len(lengths)), key=lambda i: -lengths[i]):
         if not groups or lengths[index] < _SHORTEST * lengths[groups[-1][0]]:
@@ -127,6 +142,6 @@ def run_padded(model: Any, embedded: Tensor, types: Tensor | None, lengths: list
             name: pad_sequence([parts[index] for index in group], batch_first=True)
             for name, parts in sequences.items()
         }
-        for index, row in zip(group, model(**batch).last_hidden_state, strict=True):
+        for index, row in zip(group, _states(model, layers, **batch), strict=True):
             states[index] = row[: lengths[index]]
     return torch.cat([states[index] for index in range(len(lengths))])

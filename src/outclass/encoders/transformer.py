@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -48,7 +48,8 @@ class Encoded:
     """A batch of texts, laid end to end.
 
     `pieces` is [pieces, width]. Word i has pieces `starts[i]` up to `ends[i]`, and text t has
-    `lengths[t]` words. `summaries` is [texts, width]: the [CLS] state, or else the mean.
+    `lengths[t]` words. `summaries` is [texts, width]: the [CLS] state, or else the mean. `means` is
+    the mean over all of a text's tokens, the special ones too, as sentence encoders are trained.
     """
 
     pieces: Tensor
@@ -56,6 +57,7 @@ class Encoded:
     ends: Tensor
     lengths: list[int]
     summaries: Tensor
+    means: Tensor
 
     @property
     def offsets(self) -> list[int]:
@@ -81,6 +83,14 @@ class Encoded:
         return _range_means(self.pieces, starts, self.ends[end - 1] - starts)
 
 
+class States(NamedTuple):
+    """As in `Encoded`."""
+
+    pieces: Tensor
+    summaries: Tensor
+    means: Tensor
+
+
 class Encoder(nn.Module):
     def __init__(
         self, model: Any, splitter: Splitter, max_length: int = 512, dropout: float | None = None
@@ -89,6 +99,7 @@ class Encoder(nn.Module):
         self.model = model
         self.splitter = splitter
         self.trained_rows: TrainedRows | None = None
+        self.layers: range | None = None
         config = model.config
         self.width: int = config.hidden_size
         self.packs = packed.can_pack(config)
@@ -108,6 +119,16 @@ class Encoder(nn.Module):
     @property
     def device(self) -> torch.device:
         return self.model.device
+
+    def read_layers(self, lowest: float, highest: float) -> None:
+        """Give the mean of these layers, as shares of the depth, in place of the last layer."""
+        ends = sorted(
+            round(share * self.model.config.num_hidden_layers) for share in (lowest, highest)
+        )
+        self.layers = range(ends[0], ends[1] + 1)
+
+    def expect(self, texts: Sequence[Text]) -> None:
+        """These texts are about to be read. A frozen encoder gets them all ready at once."""
 
     def indices(self, values: Any) -> Tensor:
         return torch.as_tensor(values, dtype=torch.long, device=self.device)
@@ -136,6 +157,18 @@ class Encoder(nn.Module):
         return self.encode([self.splitter.split(text) for text in texts])
 
     def encode(self, texts: Sequence[Pieces]) -> Encoded:
+        pieces, summaries, means = self.states(texts)
+        shifted = list(zip(texts, _starts([len(text.ids) for text in texts]), strict=True))
+        return Encoded(
+            pieces,
+            self.indices(np.concatenate([text.starts + shift for text, shift in shifted])),
+            self.indices(np.concatenate([text.ends + shift for text, shift in shifted])),
+            [len(text.starts) for text in texts],
+            summaries,
+            means,
+        )
+
+    def states(self, texts: Sequence[Pieces]) -> States:
         """A text longer than the encoder's limit is read in overlapping windows."""
         prefix, suffix = self.splitter.prefix, self.splitter.suffix
         ids: list[Any] = []
@@ -155,20 +188,22 @@ class Encoder(nn.Module):
 
         run = packed.run_packed if self.packs else run_padded
         type_ids = self.indices(np.concatenate(types)) if self.reads_types else None
-        states = run(self.model, self.embed(self.indices(np.concatenate(ids))), type_ids, lengths)
+        states = run(
+            self.model,
+            self.embed(self.indices(np.concatenate(ids))),
+            type_ids,
+            lengths,
+            self.layers,
+        )
         pieces = states.index_select(0, self.indices(np.concatenate(kept)))
 
-        sizes = [len(text.ids) for text in texts]
-        pooled, counts = (states[openings], window_counts) if prefix else (pieces, sizes)
-        summaries = _range_means(pooled, self.indices(_starts(counts)), self.indices(counts))
-        shifted = list(zip(texts, _starts(sizes), strict=True))
-        return Encoded(
-            pieces,
-            self.indices(np.concatenate([text.starts + shift for text, shift in shifted])),
-            self.indices(np.concatenate([text.ends + shift for text, shift in shifted])),
-            [len(text.starts) for text in texts],
-            summaries,
-        )
+        def means_of(rows: Tensor, counts: Sequence[int]) -> Tensor:
+            return _range_means(rows, self.indices(_starts(counts)), self.indices(counts))
+
+        means = means_of(states, np.add.reduceat(lengths, _starts(window_counts)).tolist())
+        if prefix:
+            return States(pieces, means_of(states[openings], window_counts), means)
+        return States(pieces, means_of(pieces, [len(text.ids) for text in texts]), means)
 
     @contextmanager
     def training_on(self, texts: Sequence[Text]) -> Iterator[None]:

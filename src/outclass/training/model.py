@@ -70,7 +70,7 @@ class Model(nn.Module):
     def represent(self, sentences: Sequence[Sentence]) -> Candidates:
         """The candidates of any number of sentences, in order and without dropout."""
         self.eval()
-        features = [torch.zeros(0, self.head.width, device=self.device)]
+        features = []
         labels = [torch.zeros(0, dtype=torch.long, device=self.device)]
         places = [np.zeros((0, 3), dtype=np.int64)]
         for numbers in self._batches(sentences):
@@ -83,7 +83,8 @@ class Model(nn.Module):
             )
         where = np.concatenate(places)
         order = np.argsort(where[:, 0], kind="stable")
-        return Candidates(torch.cat(features)[order], torch.cat(labels)[order], where[order])
+        rows = torch.cat(features or [torch.zeros(0, self.head.width, device=self.device)])
+        return Candidates(rows[order], torch.cat(labels)[order], where[order])
 
     @torch.no_grad()
     def score_rows(self, candidates: Candidates) -> Scores:
@@ -116,6 +117,7 @@ class Model(nn.Module):
         )
         texts = [self.baseline.texts(sentence) for sentence in sentences]
         splitter.learn(text for group in texts for text in group)
+        self.baseline.encoder.expect([text for group in texts for text in group])
         sizes = [sum(len(splitter.split(text).ids) for text in group) for group in texts]
         batch, pieces = [], 0
         for number in sorted(range(len(sentences)), key=sizes.__getitem__):
@@ -159,7 +161,9 @@ class Model(nn.Module):
             setup = Setup(**stored["setup"])
             _load_plugins(setup, folder, trust_plugins)
             labels = Labels(stored["labels"], baseline_spec(setup.baseline.name).unit)
-            encoder = blank_encoder(folder / "encoder", setup.training.max_length)
+            encoder = blank_encoder(
+                folder / "encoder", setup.training.max_length, bool(setup.training.freeze)
+            )
             model = cls(setup, stored["task"], labels, encoder, stored["facts"], fresh=False)
             model.aspects = stored.get("aspects")
             model.decoder = stored.get("decoder", "greedy")

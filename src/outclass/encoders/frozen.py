@@ -1,0 +1,80 @@
+"""An encoder that does not learn, so that each text needs to be read only once."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+import torch
+from torch import Tensor, nn
+
+from outclass.encoders.cache import VectorCache, stored_form
+from outclass.encoders.pieces import Pieces, Splitter, Text
+from outclass.encoders.transformer import Encoder, States
+
+_BATCH_PIECES = {"cpu": 640, "cuda": 10_000}
+_shared_cache = cache(VectorCache)  # the runs of a job open its files once
+
+
+class FrozenEncoder(Encoder):
+    """With `vectors`, a path that stands for these weights, states are kept in folders beside it."""
+
+    def __init__(self, model: Any, splitter: Splitter, max_length: int, vectors: Path | None):
+        super().__init__(model.requires_grad_(False).eval(), splitter, max_length)
+        self.vectors = vectors
+
+    def train(self, mode: bool = True) -> Self:
+        return self  # never any dropout
+
+    def states(self, texts: Sequence[Pieces]) -> States:
+        if self.vectors:
+            stored = self._cache_of(texts)
+            found = [stored[_key(text)] for text in texts]
+        else:
+            found = self._compute(texts)
+        parts = (torch.cat([one[rows] for one in found]) for rows in (_PIECES, _SUMMARY, _MEAN))
+        return States(*(part.to(self.device, torch.float32) for part in parts))
+
+    def expect(self, texts: Sequence[Text]) -> None:
+        if self.vectors:
+            self.splitter.learn(texts)
+            self._cache_of([self.splitter.split(text) for text in texts])
+
+    @contextmanager
+    def training_on(self, texts: Sequence[Text]) -> Iterator[None]:
+        self.expect(texts)
+        yield
+
+    def _cache_of(self, texts: Sequence[Pieces]) -> VectorCache:
+        layers = "-".join(map(str, self.layers or ["last"]))
+        stored = _shared_cache(Path(f"{self.vectors}-{layers}-{self.window}").resolve())
+        by_key = {_key(text): text for text in texts}
+        keys = sorted(by_key, key=lambda key: (len(by_key[key].ids), key))
+        stored.fill(keys, lambda missing: self._compute([by_key[key] for key in missing]))
+        return stored
+
+    @torch.no_grad()
+    def _compute(self, texts: Sequence[Pieces]) -> list[Tensor]:
+        """For each text: the states of its pieces, then its summary and its mean."""
+        longest = max(len(text.ids) for text in texts) + 2
+        size, found = max(_BATCH_PIECES[self.device.type] // longest, 1), []
+        for start in range(0, len(texts), size):
+            batch = texts[start : start + size]
+            with torch.autocast(
+                self.device.type, enabled=False
+            ):  # runs of any precision share them
+                pieces, summaries, means = super().states(batch)
+            split = pieces.split([len(text.ids) for text in batch])
+            for rows in map(torch.vstack, zip(split, summaries, means, strict=True)):
+                # Encoders differ thirtyfold in scale, which a layer that learns alone cannot mend.
+                found.append(stored_form(nn.functional.layer_norm(rows, rows.shape[1:])))
+        return found
+
+
+_PIECES, _SUMMARY, _MEAN = slice(-2), slice(-2, -1), slice(-1, None)
+
+
+def _key(text: Pieces) -> str:
+    return hashlib.blake2b(text.ids.tobytes() + text.types.tobytes(), digest_size=12).hexdigest()
