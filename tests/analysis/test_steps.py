@@ -19,14 +19,20 @@ from outclass.report.facets import read_report
 from outclass.report.ownership import publish_tables
 
 ROOT = Path(__file__).parents[2]
+ASKED = {
+    "curves": [({"head": "ova-auc"}, {"head": "crf"})],
+    "one-vs-all": [({"head": "ova-auc-maml"}, {"head": "ova-auc"})],
+    "bilstm-crf": [
+        ({"head": "ova-auc", "baseline": "tagger"}, {"head": "crf", "baseline": "bilstm-tagger"})
+    ],
+    "other-heads": [({"head": "coolu"}, {"head": head}) for head in ("oecc", "expected-f1")],
+}
 
 
 def contrasts_of(about):
     """Those that the committed experiments ask for, in the order that their plans have."""
     for name, study in about.studies.items():
-        if name == "bilstm-crf":
-            ours, theirs = {"head": "ova-auc", "baseline": "tagger"}, {"baseline": "bilstm-tagger"}
-            yield Contrast(name, ours, theirs | {"head": "crf"})
+        yield from (Contrast(name, *sides) for sides in ASKED.get(name, ()))
         yield Contrast(name, {}, {"head": study.reference})
         yield Contrast(name, {"variant": "ensemble=3"}, {"variant": ""})
 

@@ -1,10 +1,10 @@
 import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from analysis.made_up import cell, runs, store
-from projects import ROOT
 
 from outclass.errors import InputError
 from outclass.files import write_text
@@ -12,6 +12,7 @@ from outclass.report.ownership import RECORD, is_missing, replacing
 from outclass.report.page import draw_report
 from outclass.report.unrecorded import own_files
 
+ROOT = Path(__file__).parents[2]
 MINE = ["figures/sketch.png", "figures/drafts/a.pdf", "tables/notes.md", "tables/costs.csv"]
 
 

@@ -57,7 +57,7 @@ def _save(figure: Figure, stem: Path) -> None:
     with warnings.catch_warnings():
         # The font lacks some scripts; the caption on the page has the name in full.
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        # Laying out is the slow facet, so it is done once for both formats.
+        # Laying out is the slow part, so it is done once for both formats.
         if engine := figure.get_layout_engine():
             engine.execute(figure)
             figure.set_layout_engine(None)

@@ -9,7 +9,7 @@ from outclass.analysis.phrases import sorted_sizes
 from outclass.analysis.tables import AREA_COUNTS, AREA_PROBABILITIES
 from outclass.experiment.cell import AXES
 from outclass.report import wording
-from outclass.report.facets import Facet, Study, at_largest_size, by_size, rejections
+from outclass.report.facets import CURVE, Facet, Study, at_largest_size, by_size, rejections
 from outclass.report.markup import Entry, Grid, changes
 from outclass.report.rows import RejectionRow
 
@@ -74,6 +74,9 @@ def label_grids(study: Study) -> Iterator[Grid]:
 def _label_grid(facet: Facet, name: str, metric: str) -> Grid:
     table = facet.clean(name)
     support = table.groupby("label")["support"].max()
+    # Head by head, with each axis's values in the order that the study has them.
+    order = list(dict.fromkeys(["head", *CURVE, "size"]))
+    table = table.sort_values(order, key=lambda column: pd.Series(column.factorize()[0]))
     cells = [
         (next(rows.itertuples()), rows.set_index("label")[metric].reindex(support.index))
         for _, rows in table.dropna(subset=metric).groupby(AXES, sort=False)
