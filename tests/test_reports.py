@@ -9,9 +9,8 @@ from projects import ROOT
 from scipy import stats
 
 from outclass.analysis.claims import claims_table
-from outclass.analysis.statistics import interval
 from outclass.report.facets import read_report
-from outclass.report.wording import points
+from outclass.report.wording import interval, points
 
 COMMITTED = ["cpu-low-resource", "cpu-universum"]
 RESULTS = (ROOT / "docs/results.md").read_text()
