@@ -23,5 +23,6 @@ dependencies:
       - safetensors
       - scikit-learn
       - scipy
+      - threadpoolctl
       - transformers
       - typer

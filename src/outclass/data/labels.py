@@ -1,5 +1,6 @@
 """What a model chooses among."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -40,3 +41,10 @@ class Labels:
         for index, name in enumerate(self.names[1:], start=1):
             groups.setdefault(name[0] if self.unit == "token" else "target", []).append(index)
         return groups | {"O" if self.unit == "token" else "Universum": [UNIVERSUM]}
+
+
+def label_words(label: str) -> tuple[str, ...]:
+    """A name such as card_arrival or BookFlight in words; none for a code such as LABEL_3 or 7."""
+    words = tuple(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label).lower()))
+    is_code = re.fullmatch(r"(label|class|intent|category|topic)? ?(.|\D?\d+)?", " ".join(words))
+    return () if is_code and label.isascii() else words

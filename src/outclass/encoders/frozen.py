@@ -19,7 +19,7 @@ _shared_cache = cache(VectorCache)  # the runs of a job open its files once
 
 
 class FrozenEncoder(Encoder):
-    """With `vectors`, a path that stands for these weights, states are kept in folders beside it."""
+    """States are kept in folders beside `vectors`, a path that stands for these weights."""
 
     def __init__(self, model: Any, splitter: Splitter, max_length: int, vectors: Path | None):
         super().__init__(model.requires_grad_(False).eval(), splitter, max_length)
@@ -62,9 +62,7 @@ class FrozenEncoder(Encoder):
         size, found = max(_BATCH_PIECES[self.device.type] // longest, 1), []
         for start in range(0, len(texts), size):
             batch = texts[start : start + size]
-            with torch.autocast(
-                self.device.type, enabled=False
-            ):  # runs of any precision share them
+            with torch.autocast(self.device.type, enabled=False):  # every precision shares them
                 pieces, summaries, means = super().states(batch)
             split = pieces.split([len(text.ids) for text in batch])
             for rows in map(torch.vstack, zip(split, summaries, means, strict=True)):

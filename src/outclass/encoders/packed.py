@@ -1,4 +1,4 @@
-"""The fast path: a BERT-family model reads a batch as one row, with no padding.
+"""Running a model over a batch. One of the BERT family reads it as one row, with no padding.
 
 Only attention mixes positions, so it is the one part replaced. It runs over short stretches of
 whole sequences, under a mask that keeps the sequences apart. In prediction on a CPU, which reads

@@ -80,7 +80,7 @@ class Prototypes(Solved):
         members = np.eye(len(self.labels), dtype=np.float32)[labels]
         totals = weights @ members
         means = ((members.T * weights) @ rows / totals.clip(1e-9)[:, None]).astype(np.float32)
-        # The Universum is no cluster, and a name is no typical text: neither shows a class's spread.
+        # The Universum is no cluster and a name no typical text, so neither shows the spread.
         targets = texts.only(texts.labels != UNIVERSUM)
         residuals = targets.rows - means[targets.labels]
         residuals *= np.sqrt(targets.weights)[:, None]

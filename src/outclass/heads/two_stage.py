@@ -41,7 +41,7 @@ class _Words:
 
     @cached_property
     def extras(self) -> np.ndarray:
-        """Likeness to some of the sample's words and to the neighbours, and the flags of all three."""
+        """Each word's likeness to the landmarks and to its neighbours, with its and their flags."""
         directions, head = unit(self.vectors), self.head
         kernel = np.exp(directions @ head.kept("landmarks").T - 1) @ head.kept("whiten")
         columns = [_KERNEL * kernel, _FLAG * self.flags]

@@ -75,6 +75,20 @@ class ScaptOptions(DropoutOptions):
     decoder_layers: Annotated[int, Field(ge=1, le=24)] = 1
 
 
+Depth = Annotated[float, Field(ge=0, le=1)]  # a layer, as a share of the encoder's depth
+
+
+class WordVectorsOptions(Settings):
+    lowest_layer: Depth = 0.58  # of 12, the 7th to the 10th
+    highest_layer: Depth = 0.83
+    shape: bool = True
+
+
+class TextVectorsOptions(Settings):
+    lowest_layer: Depth = 0.75
+    highest_layer: Depth = 1.0
+
+
 BASELINES = (
     BaselineSpec(
         name="tagger",
@@ -195,5 +209,23 @@ BASELINES = (
             FINE_TUNING
             | {"epochs": 8, "lr": 5e-5, "weight_decay": 0.015, "warmup": 0.24, "clip": 5.0},
         ),
+    ),
+    BaselineSpec(
+        name="word-vectors",
+        summary="Each word's mean over the encoder's middle layers, with its shape",
+        implementation="outclass.baselines.word_vectors:WordVectors",
+        options=WordVectorsOptions,
+        tasks=("ner",),
+        unit="token",
+        gives_vectors=True,
+    ),
+    BaselineSpec(
+        name="text-vectors",
+        summary="A text's mean over the encoder's upper layers, with those of its marked spans",
+        implementation="outclass.baselines.text_vectors:TextVectors",
+        options=TextVectorsOptions,
+        tasks=("text", "relation", "aspect"),
+        unit="example",
+        gives_vectors=True,
     ),
 )

@@ -64,6 +64,27 @@ class AdbOptions(Settings):
     held_out: Share = 0.1  # of the training sample, kept back to scale the radii
 
 
+class MaxSoftmaxOptions(Settings):
+    coverage: Part = 0.95  # of the targets' held-out examples, above the threshold
+    held_out: Part = 0.1
+
+
+class TwoStageOptions(Settings):
+    neighbours: bool = True  # whether boundaries also depend on the words on either side
+    landmarks: Annotated[int, Field(ge=0, le=4096)] = 768  # words of the sample to measure against
+    boundary_c: PositiveFloat = 0.1  # the inverse of each stage's penalty
+    type_c: PositiveFloat = 0.2
+    threshold: Part = 0.22  # the least probability of an entity with its type
+
+
+class PrototypesOptions(Settings):
+    names: bool = True  # whether a label's name is one more example of it
+    shrinkage: PositiveFloat = 3.0  # added to the classes' covariance, in units of its mean
+    kernel_share: Annotated[float, Field(ge=0, le=1)] = 0.3
+    rejects: bool = True  # without the boundary, only its own examples speak for the Universum
+    coverage: Part = 0.95  # of the targets' unseen examples, inside the boundary
+
+
 # Table 5 of the one-vs-all AUC paper: PESG steps every weight at one constant rate.
 PESG_TRAINING: dict[str, Any] = {
     "lr": 0.1,
@@ -167,5 +188,32 @@ HEADS = (
         implementation="outclass.scoring.expected_f1:relabel",
         derived_from="softmax",
         needs_f1=True,
+    ),
+    HeadSpec(
+        name="max-softmax",
+        summary="Softmax over the targets, rejecting below a top probability set on held-out data",
+        implementation="outclass.heads.max_softmax:MaxSoftmax",
+        options=MaxSoftmaxOptions,
+        units=("example",),
+        learns_universum=False,
+        fewest_targets=2,
+    ),
+    HeadSpec(
+        name="two-stage",
+        summary="For few sentences: entities' boundaries, then their types, on frozen vectors",
+        implementation="outclass.heads.two_stage:TwoStage",
+        options=TwoStageOptions,
+        units=("token",),
+        solved=True,
+        self_trains=True,
+    ),
+    HeadSpec(
+        name="prototypes",
+        summary="For few texts: a closed boundary around each class's mean, on frozen vectors",
+        implementation="outclass.heads.prototypes:Prototypes",
+        options=PrototypesOptions,
+        units=("example",),
+        solved=True,
+        self_trains=True,
     ),
 )

@@ -42,12 +42,9 @@ def resolve(
 ) -> Setup:
     """Later settings win: the schedule, the baseline's recipe, the head's, and the user's."""
     network, layer = baseline_spec(baseline), head_spec(head)
-    settings = {
-        **tuned_schedule(sentences),
-        **network.recipe(recipe).training,
-        **layer.recipe(recipe).training,
-        **(training or {}),
-    }
+    given = {**network.recipe(recipe).training, **layer.recipe(recipe).training, **(training or {})}
+    given |= {"freeze": True} if layer.solved else {}
+    settings = tuned_schedule(sentences, given.get("freeze")) | given
     return Setup(
         baseline=_method(network, recipe, baseline_options or {}),
         head=_method(layer, recipe, head_options or {}),

@@ -53,6 +53,7 @@ class BaselineSpec(Spec):
     unit: Unit
     needs_parse: bool = False
     needs_categories: bool = False
+    gives_vectors: bool = False  # asked for a width of zero, it leaves out its last layer
     # For an option that names a file: what stands in without it, which the report declares.
     substitutes: Mapping[str, str] = field(default_factory=dict)
 
@@ -67,6 +68,7 @@ class BaselineSpec(Spec):
 @dataclass(frozen=True, kw_only=True)
 class HeadSpec(Spec):
     units: tuple[Unit, ...] = ("token", "span", "example")
+    solved: bool = False  # fitted at once to a frozen encoder's vectors, and not by gradient steps
     one_vs_all: bool = False
     fewest_targets: int = 1
     calibrates_on_dev: bool = False  # its `calibrate` sees dev data, which the tables count
@@ -78,6 +80,10 @@ class HeadSpec(Spec):
     def objection(self, baseline: BaselineSpec, dataset: DatasetInfo) -> str | None:
         if baseline.unit not in self.units:
             return f"it labels {' or '.join(self.units)}s, and this baseline gives {baseline.unit}s"
+        if self.solved and not baseline.gives_vectors:
+            return (
+                "it is fitted to the encoder's own vectors, as word-vectors and text-vectors give"
+            )
         if dataset.targets * (2 if baseline.unit == "token" else 1) < self.fewest_targets:
             return f"it learns by telling targets apart, and needs {self.fewest_targets} of them"
         if self.needs_f1 and dataset.metric == "accuracy":

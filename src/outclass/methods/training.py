@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt
 
 from outclass.settings import Settings
 
@@ -28,14 +28,18 @@ class Training(Settings):
     patience: PositiveInt | None = None
     dev_size: PositiveInt | None = None  # how many dev sentences may be used for choosing
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    # False is kept as None, which a run's key leaves out.
+    freeze: Annotated[bool | None, AfterValidator(lambda frozen: frozen or None)] = None
 
     def encoder_lr(self, width: int) -> float:
         """Wider encoders want smaller steps: 1e-4 at width 384 and batch 8, half that at 768."""
         return self.lr or 1e-4 * (min(self.batch_size, 32) / 8) ** 0.5 * 384 / max(width, 96)
 
 
-def tuned_schedule(sentences: int) -> dict[str, Any]:
+def tuned_schedule(sentences: int, frozen: bool | None = None) -> dict[str, Any]:
     """A fixed schedule for a sample of this size: 30 epochs at 50 sentences, 6 at 2,000."""
+    if frozen:  # a step is cheap, and one linear layer takes larger ones
+        return {"epochs": min(max(4000 // sentences, 10), 60), "batch_size": 16, "head_lr": 1e-2}
     epochs = round(30 * (50 / sentences) ** 0.44)
     batch_size = (
         4 if sentences <= 30 else 8 if sentences <= 300 else 16 if sentences <= 1500 else 32

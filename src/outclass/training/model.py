@@ -105,9 +105,9 @@ class Model(nn.Module):
     def score(self, sentences: Sequence[Sentence], geometry: bool = False) -> Scores:
         candidates = self.represent(sentences)
         scores = self.score_rows(candidates)
-        return (
-            replace(scores, geometry=sample_geometry(self.head, candidates)) if geometry else scores
-        )
+        if geometry and self.head.width:  # without a last layer, all runs have the same space
+            return replace(scores, geometry=sample_geometry(self.head, candidates))
+        return scores
 
     def _batches(self, sentences: Sequence[Sentence]) -> Iterator[list[int]]:
         """Sentence numbers by length. On a CPU, small batches stay in the cache."""

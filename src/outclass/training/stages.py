@@ -36,7 +36,8 @@ class Stage:
 
 def stages_of(model: Model, sentences: Sequence[Sentence]) -> list[Stage]:
     phases = [_stage(model, phase, sentences) for phase in model.head.phases()]
-    own = model.baseline.pretraining(sentences)
+    # Pre-training is for the encoder.
+    own = None if model.setup.training.freeze else model.baseline.pretraining(sentences)
     return [_pretraining_stage(model, own), *phases] if own else phases
 
 

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import torch
 
-from outclass.data.labels import Labels
-from outclass.data.records import Dataset, Sentence
+from outclass.data.labels import Labels, label_words
+from outclass.data.records import Annotation, Dataset, Sentence
 from outclass.data.sampling import fixed_sample, shuffled
-from outclass.encoders.loading import pretrained_encoder
+from outclass.encoders.loading import frozen_encoder, pretrained_encoder
 from outclass.encoders.transformer import Encoder
+from outclass.heads.solved import Solved
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import Setup
 from outclass.scoring.decoders import decode
@@ -40,15 +41,24 @@ def fit(
     seed: int,
     progress: Callable[[float], None] = lambda share: None,
     checkpoint: Path | None = None,
+    *,
+    unlabelled: Sequence[Sentence] = (),
+    vectors: Path | None = None,
 ) -> Fitted:
-    """Train on `sample`. Labels come from the whole training split; the test split is not read."""
+    """Train on `sample`. Labels come from the whole training split; the test split is not read.
+
+    A frozen encoder keeps its vectors beside `vectors`, a path that stands for its weights.
+    """
     if baseline_spec(setup.baseline.name).unit == "example":
         sample = [sentence for sentence in sample if sentence.annotations]
-    pretrained = pretrained_encoder(encoder, setup.training.max_length, setup.training.dropout)
+    training, calibrates_on_dev = setup.training, head_spec(setup.head.name).calibrates_on_dev
+    if training.freeze:
+        pretrained = frozen_encoder(encoder, training.max_length, vectors)
+    else:
+        pretrained = pretrained_encoder(encoder, training.max_length, training.dropout)
     start = time.perf_counter()
     model = build(setup, pretrained, dataset, sample, seed)
 
-    training, calibrates_on_dev = setup.training, head_spec(setup.head.name).calibrates_on_dev
     uses_dev = training.select_on_dev or calibrates_on_dev
     dev = fixed_sample(dataset.splits["dev"], training.dev_size) if uses_dev else []
     counted = len(dev)
@@ -59,9 +69,15 @@ def fit(
     def dev_quality() -> float:
         return quality(dataset, dev, model.score(dev))
 
-    train(
-        model, kept, dev_quality if training.select_on_dev and dev else None, progress, checkpoint
-    )
+    if isinstance(model.head, Solved):
+        others = (_label_names(model, sample), unlabelled)
+        model.head.solve(
+            model.represent(kept), *(model.represent(s) if s else None for s in others)
+        )
+        progress(1)
+    else:
+        choosing = dev_quality if training.select_on_dev and dev else None
+        train(model, kept, choosing, progress, checkpoint)
     calibrate(model, dataset, dev if calibrates_on_dev else held_out)
     return Fitted(model, counted, time.perf_counter() - start)
 
@@ -89,6 +105,14 @@ def calibrate(model: Model, dataset: Dataset, unseen: Sequence[Sentence]) -> Non
 def quality(dataset: Dataset, gold: Sequence[Sentence], scores: Scores) -> float:
     counts = count(dataset.metric, dataset.universum, gold, decode(gold, scores))
     return counts.overall()[main_metric(dataset.metric)]
+
+
+def _label_names(model: Model, sample: Sequence[Sentence]) -> list[Sentence]:
+    """Where a label is about a whole text, its name in words is one more text with that label."""
+    if model.task != "text" or any(sentence.second for sentence in sample):
+        return []
+    names = {label: label_words(label) for label in model.labels.names[1:]}
+    return [Sentence(label, words, (Annotation(label),)) for label, words in names.items() if words]
 
 
 def _hold_out(sample: Sequence[Sentence], share: float) -> tuple[list[Sentence], list[Sentence]]:
