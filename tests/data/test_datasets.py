@@ -21,6 +21,13 @@ PUBLISHED_SENTENCES = {
     "mams-atsa": [4297, 500, 500],
     "wnut17": [3394, 1009, 1287],
     "crossner-science": [200, 450, 543],
+    "clinc150": [15000 + 100, 3000 + 100, 4500 + 1000],
+    "banking77": [10003 - 1000, 1000, 3080],
+    "conll2003-5shot": [20, 3250, 3453],
+    "clinc150-5shot": [5 * 150, 3100, 5500],
+    "clinc150-10shot": [10 * 150, 3100, 5500],
+    "banking77-5shot": [5 * 77, 1540, 3080],
+    "banking77-10shot": [10 * 77, 1540, 3080],
 }
 
 
@@ -63,6 +70,7 @@ def test_public_corpora_have_their_published_size(public, name, sentences):
     assert by_split(public(name), lambda _: 1) == sentences
     assert list(describe_dataset(name, ACCEPTED).sentences.values()) == sentences
     assert public(name).warnings == ()
+    assert len(public(name).labels) == catalogue()[name].targets
 
 
 def test_public_corpora_have_their_published_tokens_and_labels(public):
@@ -105,7 +113,7 @@ def test_the_aspect_sample_has_a_layer_of_categories():
     assert describe_dataset("x", options).digest != terms.digest
 
 
-@pytest.mark.parametrize("name", ["conll2003", "s800"])
+@pytest.mark.parametrize("name", ["conll2003", "conll2003-5shot", "s800"])
 def test_restricted_corpora_show_their_terms_and_are_not_quoted(name):
     with pytest.raises(InputError, match=r"(?s)Terms: .*licence.*accept_terms: true"):
         describe_dataset(name, DatasetOptions())
@@ -142,6 +150,9 @@ def test_a_label_missing_from_training_is_kept_with_a_warning(own):
         (("Cause(e1,e2)", "Other"), {}, ("semeval-f1", "Other")),
         (("born_in", "no_relation"), {}, ("micro-f1", "no_relation")),
         (("yes", "no"), {"universum": "no", "metric": "accuracy"}, ("accuracy", "no")),
+        (("yes", "no"), {}, ("accuracy", "(none)")),
+        (("yes", "none"), {"universum": "(none)"}, ("accuracy", "(none)")),
+        (("yes", "no"), {"universum": "unsure"}, ("micro-f1", "unsure")),
     ],
 )
 def test_the_metric_and_universum_follow_the_labels(own, labels, options, expected):
@@ -152,7 +163,7 @@ def test_the_metric_and_universum_follow_the_labels(own, labels, options, expect
 @pytest.mark.parametrize(
     ("train", "test", "options", "message"),
     [
-        (relations("yes", "no"), relations("no"), {}, "Set universum to one of: no, yes"),
+        (relations("refund"), relations("x"), {"universum": "refnud"}, "'refund'.*less like"),
         (relations("Other", "NA"), relations("NA"), {}, "Set universum to one of: NA, Other"),
         (relations("Other"), relations("x"), {"universum": "other"}, "Did you mean 'Other'"),
         (people(1), relations("Other"), {}, "test: this file's task is relation"),

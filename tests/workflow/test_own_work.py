@@ -259,8 +259,8 @@ def test_init_quotes_what_it_writes_and_overwrites_nothing(project):
     data.write_text(
         "text,label\n" + "".join(f"row {n},{'no' if n % 2 else 'yes'}\n" for n in range(30))
     )
-    with pytest.raises(InputError, match="universum"):
-        init([data], project.file)
+    with pytest.raises(InputError, match="Did you mean 'no'"):
+        init([data], project.file, universum="No")
     init([data], project.file, universum="no")
     (info,) = project.plan().datasets.values()
     assert (info.task, info.universum, info.sentences["train"]) == ("text", "no", 30)

@@ -76,7 +76,7 @@ def inspect(
             "splits": {
                 split: {"file": str(paths[split]), **one} for split, one in summaries.items()
             },
-            "warnings": [*within, *overlaps(sentences), *unseen_labels(sentences)],
+            "warnings": [*within, *overlaps(sentences), *unseen_labels(sentences, result["task"])],
         }
     if as_json:
         typer.echo(json.dumps(result, indent=1))

@@ -19,7 +19,7 @@ from outclass.cli.arguments import (
     SchemeFlag,
     read_options,
 )
-from outclass.data.conventions import choose_metric, choose_universum
+from outclass.data.conventions import choose_metric, universum_among
 from outclass.data.predictions import read_gold, read_predictions
 from outclass.data.readers import Reading
 from outclass.data.records import AspectLayer, Metric, labels_in
@@ -99,7 +99,7 @@ def score(
 def _universum(truth: Reading, guess: Reading, metric: Metric, given: str | None) -> str:
     labels = labels_in(truth.sentences) | labels_in(guess.sentences)
     try:
-        return choose_universum(truth.task, labels, given)
+        return universum_among(truth.task, labels, given)
     except InputError as error:
         if given is not None:
             raise

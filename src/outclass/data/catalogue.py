@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -18,6 +18,7 @@ class CorpusFile:
 
     path: str
     sha256: str = ""
+    place: str = ""  # under OUTCLASS_DATA, if not <corpus>/<file name>
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,9 @@ class Corpus:
     aspects: AspectLayer | None = None
     restricted: bool = False  # the user must accept its terms, and reports never quote it
     demonstration: bool = False  # a packaged sample
+    parent: str = ""  # the corpus of which this one is a published split
+    samples: int = 1  # how many training samples were published
+    escapes: Mapping[str, str] = field(default_factory=dict)  # words as the parent spells them
 
 
 @cache

@@ -1,9 +1,10 @@
 """What a file's labels say about its Universum and its metric."""
 
 from collections.abc import Collection
+from difflib import get_close_matches
 
 from outclass.data.readers.semeval import undirected
-from outclass.data.records import OUTSIDE, Metric, Task
+from outclass.data.records import NO_UNIVERSUM, OUTSIDE, Metric, Task
 from outclass.errors import InputError, suggest
 
 # In lower case, without spaces or punctuation.
@@ -11,6 +12,7 @@ _USUAL_UNIVERSUMS = {
     *("o", "other", "others", "none", "noneoftheabove", "na", "neutral", "unrelated"),
     *("norelation", "nointent", "oos", "outofscope", "ood", "outofdomain", "nlufallback"),
 }
+_SLIP = 0.8  # the likeness of five letters with two of them swapped
 _METRICS: dict[Task, tuple[Metric, ...]] = {
     "ner": ("entity-f1",),
     "relation": ("micro-f1", "semeval-f1", "accuracy"),
@@ -20,6 +22,23 @@ _METRICS: dict[Task, tuple[Metric, ...]] = {
 
 
 def choose_universum(task: Task, labels: Collection[str], given: str | None) -> str:
+    """A dataset's Universum, which needs no examples. Without a name for it, there is none."""
+    if task == "ner" or given in labels or (given is None and _usual(labels)):
+        return universum_among(task, labels, given)
+    if given is None or given == NO_UNIVERSUM:
+        return NO_UNIVERSUM
+    if not given.strip():
+        raise InputError("the Universum's name is empty. Name it, or leave it unset.")
+    spellings = {label.casefold(): label for label in sorted(labels)}
+    if near := get_close_matches(given.casefold(), spellings, n=1, cutoff=_SLIP):
+        raise InputError(
+            f"the Universum '{given}' is not a label. Did you mean '{spellings[near[0]]}'? "
+            "For a Universum without examples, choose a name less like a label."
+        )
+    return given
+
+
+def universum_among(task: Task, labels: Collection[str], given: str | None) -> str:
     """The given Universum if it is a label, else the one label that has a usual name for it."""
     if task == "ner":
         if given not in (None, OUTSIDE):
@@ -29,12 +48,7 @@ def choose_universum(task: Task, labels: Collection[str], given: str | None) -> 
         if given not in labels:
             raise InputError(f"the Universum '{given}' is not a label. {suggest(given, labels)}")
         return given
-    usual = [
-        label
-        for label in sorted(labels)
-        if "".join(filter(str.isalnum, label.lower())) in _USUAL_UNIVERSUMS
-    ]
-    if len(usual) != 1:
+    if len(usual := _usual(labels)) != 1:
         raise InputError(
             "which label means 'none of the others'? "
             f"Set universum to one of: {', '.join(usual or sorted(labels))}."
@@ -42,7 +56,17 @@ def choose_universum(task: Task, labels: Collection[str], given: str | None) -> 
     return usual[0]
 
 
-def choose_metric(task: Task, labels: Collection[str], given: Metric | None) -> Metric:
+def _usual(labels: Collection[str]) -> list[str]:
+    return [
+        label
+        for label in sorted(labels)
+        if "".join(filter(str.isalnum, label.lower())) in _USUAL_UNIVERSUMS
+    ]
+
+
+def choose_metric(
+    task: Task, labels: Collection[str], given: Metric | None, universum: str | None = None
+) -> Metric:
     """The given metric if it suits the task, else the one that such labels are scored by."""
     if given is not None:
         if given not in _METRICS[task]:
@@ -51,6 +75,8 @@ def choose_metric(task: Task, labels: Collection[str], given: Metric | None) -> 
                 f"Choose from: {', '.join(_METRICS[task])}."
             )
         return given
+    if universum == NO_UNIVERSUM:
+        return "accuracy"
     if task == "relation" and any(undirected(label) != label for label in labels):
         return "semeval-f1"
     return _METRICS[task][0]

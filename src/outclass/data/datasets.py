@@ -15,6 +15,7 @@ from outclass.data.conllu import Treebank
 from outclass.data.conventions import choose_metric, choose_universum
 from outclass.data.overrides import Overrides
 from outclass.data.partitions import copies
+from outclass.data.published import read_published
 from outclass.data.readers import Reading, ReadOptions, read_file
 from outclass.data.records import AspectLayer, Dataset, Metric, Sentence, Task
 from outclass.data.sampling import fixed_sample
@@ -84,6 +85,11 @@ class DatasetInfo:
     own: bool  # whether it is the user's files, and not a corpus of the catalogue
     distinct: int  # how many training sentences remain without copies
     warnings: tuple[str, ...]  # about the user's files
+    samples: int = 1  # how many training samples were published
+
+    def partitions(self, asked: int) -> int:
+        """Several published samples are the partitions; a single one serves any number."""
+        return min(asked, self.samples) if self.samples > 1 else asked
 
     def filled(self, folds: int) -> int:
         """How many of the folds have a sentence to test on. Copies share a fold."""
@@ -100,6 +106,9 @@ def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
         universum = options.universum or corpus.universum
         checksums = {split: file.sha256 for split, file in corpus.files.items()}
         content: object = [checksums, sentences, aspects, READER_VERSION]
+        if corpus.parent:
+            inherited = [file.sha256 for file in find_corpus(corpus.parent).files.values()]
+            content = [content, inherited, corpus.escapes]
         if options.parses:
             content = [content, [digest(read_text(path)) for path in options.parses]]
         targets, parsed = corpus.targets, bool(options.parses)
@@ -133,6 +142,7 @@ def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
         own=corpus is None,
         distinct=distinct,
         warnings=warnings,
+        samples=corpus.samples if corpus else 1,
     )
 
 
@@ -150,7 +160,9 @@ def load_dataset(
     `train_only` allows a public corpus's other splits to be left empty, to save reading them.
     """
     corpus = _corpus(name, options)
-    if corpus and not corpus.demonstration:
+    if corpus and corpus.parent:
+        splits = _adjusted(read_published(corpus, downloads), options)
+    elif corpus and not corpus.demonstration:
         paths = download.fetch(corpus, downloads)
         if train_only and "dev" in paths:  # or else the dev split comes out of the training file
             paths = {"train": paths["train"]}
@@ -158,7 +170,16 @@ def load_dataset(
     else:
         splits = _read(corpus, options, _local_files(corpus, options))
     metric, universum = _scoring(name, corpus, options, splits)
-    return Dataset(name, splits.task, metric, universum, splits.sentences, splits.warnings)
+    return Dataset(
+        name,
+        splits.task,
+        metric,
+        universum,
+        splits.sentences,
+        splits.warnings,
+        splits.samples,
+        splits.parent_train,
+    )
 
 
 def read_test_set(
@@ -208,10 +229,15 @@ def _local_files(corpus: Corpus | None, options: DatasetOptions) -> Mapping[str,
 
 def _read(corpus: Corpus | None, options: DatasetOptions, paths: Mapping[str, Path]) -> Splits:
     if corpus is None:
-        splits = read_splits(paths, options.reading)
+        splits = read_splits(paths, options.reading, universum=options.universum)
     else:
         reading = ReadOptions(corpus.format, options.aspects or corpus.aspects)
-        splits = read_splits(paths, reading, dev_size=corpus.sentences["dev"])
+        splits = read_splits(paths, reading, corpus.sentences["dev"], corpus.universum)
+    return _adjusted(splits, options)
+
+
+def _adjusted(splits: Splits, options: DatasetOptions) -> Splits:
+    """With the subsets and the parses that the options ask for."""
     sizes = {str(split): size for split, size in options.subset.items()}
     kept = {name: tuple(fixed_sample(s, sizes.get(name))) for name, s in splits.sentences.items()}
     if options.parses:
@@ -231,10 +257,8 @@ def _scoring(
     with _about(name):
         if options.task not in (None, splits.task):
             raise InputError(f"the files hold the task {splits.task}, not {options.task}.")
-        return (
-            choose_metric(splits.task, labels, metric),
-            choose_universum(splits.task, labels, universum),
-        )
+        universum = choose_universum(splits.task, labels, universum)
+        return choose_metric(splits.task, labels, metric, universum), universum
 
 
 @contextmanager

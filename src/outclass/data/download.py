@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from outclass.data.catalogue import Corpus
+from outclass.data.catalogue import Corpus, find_corpus
 from outclass.errors import InputError
 from outclass.files import file_sha256
 
@@ -30,6 +30,8 @@ class PinnedFile:
 
 def is_present(corpus: Corpus, downloads: Path) -> bool:
     """Whether every file is on this machine. Checksums are left to `fetch`."""
+    if corpus.parent and not is_present(find_corpus(corpus.parent), downloads):
+        return False
     return all(
         _own_copy(file) or (downloads / file.place).is_file() for file in _pins(corpus).values()
     )
@@ -37,7 +39,16 @@ def is_present(corpus: Corpus, downloads: Path) -> bool:
 
 def fetch(corpus: Corpus, downloads: Path) -> dict[str, Path]:
     """The path of each split's file, verified against its pinned checksum."""
-    return {split: fetch_file(file, downloads) for split, file in _pins(corpus).items()}
+    pins = _pins(corpus)
+    paths = {split: fetch_file(file, downloads) for split, file in pins.items()}
+    for split, path in paths.items():
+        # A reader looks for a file's labels beside it, so one cannot be a copy and one a download.
+        if (labels := paths.get(f"{split}-labels")) and labels.parent != path.parent:
+            places = f"{pins[split].place} and {pins[f'{split}-labels'].place}"
+            raise InputError(
+                f"OUTCLASS_DATA has only one of {places}. Add the other, or remove it."
+            )
+    return paths
 
 
 def fetch_file(file: PinnedFile, downloads: Path) -> Path:
@@ -63,7 +74,7 @@ def _pins(corpus: Corpus) -> dict[str, PinnedFile]:
             corpus.commit,
             file.path,
             file.sha256,
-            place=Path(corpus.name, PurePosixPath(file.path).name),
+            place=Path(file.place or Path(corpus.name, PurePosixPath(file.path).name)),
             setting="'train' and 'test'",
         )
         for split, file in corpus.files.items()

@@ -37,6 +37,13 @@ def fold_members(sentences: Sequence[Sentence], folds: int, partition: int) -> l
     return sorted(number for group in dealt[fold::folds] for number in group)
 
 
+def with_published_sample(dataset: Dataset, partition: int) -> Dataset:
+    """Where several training samples were published, partition k trains on sample k."""
+    if not dataset.samples:
+        return dataset
+    return replace(dataset, splits={**dataset.splits, "train": dataset.samples[partition]})
+
+
 def learnable(dataset: Dataset, tested: Collection[int], held_for_dev: int | None) -> Dataset:
     """The training and dev sentences that remain once a fold, and any dev set, are set apart."""
     tested, dev = set(tested), dataset.splits["dev"]

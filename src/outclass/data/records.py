@@ -8,6 +8,7 @@ Task = Literal["ner", "relation", "aspect", "text"]
 AspectLayer = Literal["terms", "categories"]
 Metric = Literal["entity-f1", "semeval-f1", "micro-f1", "accuracy"]
 OUTSIDE = "O"
+NO_UNIVERSUM = "(none)"  # the Universum of a dataset that has none
 PLACEHOLDER = "?"  # the label of an example that is yet to be predicted
 
 
@@ -102,6 +103,9 @@ class Dataset:
     universum: str
     splits: Mapping[str, tuple[Sentence, ...]]
     warnings: tuple[str, ...] = ()
+    # Of a published split: its training samples if there are several, and what they are drawn from.
+    samples: tuple[tuple[Sentence, ...], ...] = ()
+    parent_train: tuple[Sentence, ...] = ()
 
     @property
     def labels(self) -> tuple[str, ...]:

@@ -2,10 +2,12 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
 
+from outclass.data.conventions import choose_universum
 from outclass.data.readers import Reading, ReadOptions, read_file
 from outclass.data.records import AspectLayer, Sentence, Task, labels_in
 from outclass.errors import InputError
@@ -19,6 +21,8 @@ class Splits:
     aspects: AspectLayer | None
     sentences: Mapping[str, tuple[Sentence, ...]]
     warnings: tuple[str, ...]
+    samples: tuple[tuple[Sentence, ...], ...] = ()  # these two as in `Dataset`
+    parent_train: tuple[Sentence, ...] = ()
 
     @property
     def labels(self) -> set[str]:
@@ -26,7 +30,10 @@ class Splits:
 
 
 def read_splits(
-    paths: Mapping[str, Path], options: ReadOptions, dev_size: int | None = None
+    paths: Mapping[str, Path],
+    options: ReadOptions,
+    dev_size: int | None = None,
+    universum: str | None = None,
 ) -> Splits:
     """Read each split's file.
 
@@ -49,17 +56,17 @@ def read_splits(
 
     if not labels_in(sentences["train"]):
         raise InputError("the training sentences have no labels to learn from.", paths["train"])
-    warnings += unseen_labels(sentences)
+    warnings += unseen_labels(sentences, first.task, universum)
     ordered = {split: sentences[split] for split in SPLITS}
     return Splits(first.task, first.aspects, ordered, tuple(warnings))
 
 
 def read_alike(paths: Mapping[str, Path], options: ReadOptions) -> dict[str, Reading]:
     """Each split's file, which must be of the training file's task."""
-    first = read_file(paths["train"], options)
-    alike = replace(options, aspects=first.aspects)
+    first = read_file(paths["train"], replace(options, split="train"))
     readings = {}
     for split, path in paths.items():
+        alike = replace(options, aspects=first.aspects, split=split)
         readings[split] = reading = first if split == "train" else read_file(path, alike)
         if reading.task != first.task:
             raise InputError(
@@ -94,8 +101,15 @@ def overlaps(splits: Mapping[str, Sequence[Sentence]]) -> list[str]:
     return warnings
 
 
-def unseen_labels(splits: Mapping[str, Sequence[Sentence]]) -> list[str]:
+def unseen_labels(
+    splits: Mapping[str, Sequence[Sentence]], task: Task, universum: str | None = None
+) -> list[str]:
+    """The Universum is not among them, as it can be predicted without examples."""
     trained = labels_in(splits["train"])
+    with suppress(InputError):  # a doubtful Universum is refused where it is needed
+        trained.add(
+            choose_universum(task, set().union(*map(labels_in, splits.values())), universum)
+        )
     return [
         f"{split}: labels missing from training are still scored: {', '.join(unseen)}"
         for split in SPLITS

@@ -39,7 +39,8 @@ def _test_set_warnings(plan: Plan, sampler: Sampler) -> Iterator[str]:
         if dataset := sampler.local(True):
             for split in ("train", "dev"):
                 yield from overlaps({split: dataset.splits[split], place: reading.sentences})
-            if unseen := sorted(labels_in(reading.sentences) - labels_in(dataset.splits["train"])):
+            known = labels_in(dataset.splits["train"]) | {dataset.universum}
+            if unseen := sorted(labels_in(reading.sentences) - known):
                 yield f"{place}: labels missing from training are still scored: {', '.join(unseen)}"
 
 

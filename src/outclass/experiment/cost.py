@@ -59,7 +59,8 @@ class Estimator:
         if training.select_on_dev:
             epoch += self.plan.datasets[run.dataset].sentences["dev"]
         steps = 3 if run.spec.setup.head.options.get("grouped") else 1
-        return training.epochs * epoch * steps * run.encoder.million_weights
+        passes = training.epochs * epoch * steps + (run.spec.unlabelled or 0)
+        return passes * run.encoder.million_weights
 
 
 def _kind(run: Run) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from itertools import combinations
 from typing import Any
 
+from outclass.data.records import NO_UNIVERSUM
 from outclass.errors import InputError, suggest
 from outclass.experiment.cell import EXTERNAL, Cell
 from outclass.experiment.contrasts import Contrast, pair_cells
@@ -65,10 +66,14 @@ def statistical_warnings(plan: Plan) -> list[str]:
     crossed, warnings = _cross_validated(plan), []
     for name, study in plan.experiment.studies.items():
         folds = study.folds if name in crossed else 0
+        names = {cell.dataset for cell in cells if cell.study == name}
         if folds:
-            names = {cell.dataset for cell in cells if cell.study == name}
             folds = min(plan.datasets[dataset].filled(folds) for dataset in names)
-        pairs = folds * study.repeats or (study.partitions if study.partitions > 1 else study.seeds)
+        drawn = min(
+            (plan.datasets[one].partitions(study.partitions) for one in names),
+            default=study.partitions,
+        )
+        pairs = folds * study.repeats or (drawn if drawn > 1 else study.seeds)
         families = Counter(metrics[cell.dataset] for cell in candidates if cell.study == name)
         largest = max(families.values(), default=0)
         found = design_warnings(pairs, largest, plan.experiment.test, folds)
@@ -128,7 +133,18 @@ def notes(plan: Plan) -> list[str]:
         for name in sorted(_cross_validated(plan))
         if plan.experiment.studies[name].test_size or plan.experiment.test_size
     ]
-    return [*absent, *fixed, *whole, *sorted(standing_in), *_sampling_notes(plan)]
+    closed = [
+        f"{name} has no Universum, so every example has one of its labels. To allow for "
+        f"'none of these', set 'universum' under datasets.{name}; that label needs no examples."
+        for name, info in plan.datasets.items()
+        if info.universum == NO_UNIVERSUM
+    ]
+    unread = [
+        f"Study {name} sets 'unlabelled', but none of its heads learns from such sentences."
+        for name, study in plan.experiment.studies.items()
+        if study.unlabelled and not any(head_spec(head.name).self_trains for head in study.heads)
+    ]
+    return [*absent, *closed, *fixed, *whole, *unread, *sorted(standing_in), *_sampling_notes(plan)]
 
 
 def substitutes(plan: Plan, study: str) -> dict[str, str]:
@@ -174,10 +190,11 @@ def describe(plan: Plan) -> dict[str, Any]:
         }
         for name, study in experiment.studies.items()
     }
-    facts = ("task", "universum", "terms", "credit", "demonstration", "sentences")
+    facts = ("task", "terms", "credit", "demonstration", "sentences")
     datasets = {
         name: {fact: getattr(info, fact) for fact in facts}
         | {"metric": main_metric(info.metric)}
+        | {"universum": None if info.universum == NO_UNIVERSUM else info.universum}
         | {"alias": experiment.datasets[name].corpus not in (None, name)}
         for name, info in plan.datasets.items()
     }

@@ -132,6 +132,7 @@ class Composer:
             chosen_on=chosen_on,
             hidden=tuple(sorted(shared.study.hide or ())) or None,
             parser=None if shared.dataset.parsed else self.parser,
+            unlabelled=shared.study.unlabelled if head_spec(setup.head.name).self_trains else None,
             members=tuple(member.key for member in members) or None,
         )
         return {"spec": spec, "dataset": shared.dataset.name, "evaluations": [*shared.evaluations]}

@@ -138,6 +138,7 @@ def _tiny(study: Study) -> Study:
         "sizes": [_SENTENCES],
         "test_size": _SENTENCES,
         "entity_share": [None],
+        "unlabelled": study.unlabelled and min(study.unlabelled, _SENTENCES),
         "ensemble": min(study.ensemble, 2),
         "tuning": study.tuning and study.tuning.model_copy(update={"trials": 2}),
         "external": [],

@@ -13,6 +13,7 @@ from outclass.data.partitions import (
     fold_members,
     hidden_labels,
     learnable,
+    with_published_sample,
     without,
 )
 from outclass.data.records import Dataset, Sentence
@@ -43,7 +44,9 @@ class Sampler:
         )
 
     def partitions(self, study: Study) -> int:
-        return study.folds * study.repeats if self.folds(study) else study.partitions
+        if self.folds(study):
+            return study.folds * study.repeats
+        return self.dataset.partitions(study.partitions)
 
     def tested(self, study: Study) -> list[int]:
         """The partitions, without the folds that copies leave empty."""
@@ -73,6 +76,9 @@ class Sampler:
         if reason := self._inseparable(study):
             skip(name, reason)
             return
+        if (published := self.partitions(study)) < study.partitions and not folds:
+            reason = f"only {published} samples were published, and they are numbered from 0"
+            skip(f"partitions of {name} from {published} on", reason)
         pools = self._pools(study) if any(study.entity_share) else {}
         for size, share in product(study.sizes, study.entity_share):
             if size != "all" and size > available:
@@ -106,19 +112,22 @@ class Sampler:
         )
 
     def _pools(self, study: Study) -> dict[int, EntityCounts]:
-        """What each partition draws from. Only folds make them differ."""
+        """What each partition draws from. Only folds and published samples make them differ."""
         dataset, folds = self.local(bool(study.hide)), self.folds(study)
         if dataset is None or dataset.task != "ner":
             return {}
         hidden = hidden_labels(dataset, study.hide or ())
 
         @cache
-        def pool(fold: int) -> EntityCounts:
-            tested = fold_members(dataset.splits["train"], folds, fold) if folds else ()
-            remaining = learnable(dataset, tested, self.held_for_dev(study))
+        def pool(number: int) -> EntityCounts:
+            tested = fold_members(dataset.splits["train"], folds, number) if folds else ()
+            own = with_published_sample(dataset, number)
+            remaining = learnable(own, tested, self.held_for_dev(study))
             return EntityCounts(without(remaining, hidden).splits["train"])
 
-        return {n: pool(n if folds else 0) for n in range(self.partitions(study))}
+        return {
+            n: pool(n if folds or dataset.samples else 0) for n in range(self.partitions(study))
+        }
 
     def _obstacle(
         self, counts: EntityCounts | None, size: int, share: float | None, partition: int

@@ -120,6 +120,7 @@ class Study(Settings):
     entity_share: Several[Annotated[float, Field(gt=0, lt=1)] | None] = [None]
     ensemble: Members = 1
     robustness: Annotated[Robustness | None, BeforeValidator(_engine_alone)] = None
+    unlabelled: PositiveInt | None = None  # for heads that self-train
     hide: Several[str] | None = None
     training: Training = Training()
     encoder: Several[Encoder] | None = None

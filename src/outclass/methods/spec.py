@@ -72,6 +72,7 @@ class HeadSpec(Spec):
     calibrates_on_dev: bool = False  # its `calibrate` sees dev data, which the tables count
     needs_f1: bool = False
     learns_universum: bool = True  # false if training ignores its examples
+    self_trains: bool = False  # it also learns from a study's `unlabelled` sentences
     # A derived head trains nothing. Its implementation is a function of this head's scores.
     derived_from: str | None = None
 

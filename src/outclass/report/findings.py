@@ -87,9 +87,9 @@ def _unseen(facet: Facet) -> Iterator[str]:
             + (f" and, wrongly, {points(known.mean)}% of known targets" if known.n else "")
             for unseen, known in scored
         )
-        hidden = ", ".join(facet.study.about.hidden)
+        labels = ", ".join(facet.study.about.hidden) or facet.about.universum
         size = training_sentences(scored[0][0].size)
-        yield f"Of the unseen examples ({hidden}), with {size}: {told}."
+        yield f"Of the unseen examples ({labels}), with {size}: {told}."
 
 
 def _troubles(facet: Facet) -> Iterator[str]:

@@ -10,11 +10,13 @@ from outclass.data.partitions import (
     fold_members,
     hidden_labels,
     learnable,
+    with_published_sample,
     without,
 )
-from outclass.data.records import Dataset, Sentence
+from outclass.data.records import Dataset, Sentence, labels_in
 from outclass.data.sampling import fixed_sample, partition
 from outclass.data.storage import read_sentences
+from outclass.data.unlabelled import draw_unlabelled
 from outclass.files import read_json
 from outclass.robustness import Perturbed
 from outclass.runs import layout
@@ -52,6 +54,7 @@ class RunData:
     """A dataset as one run sees it: with its fold set apart, and its hidden labels gone."""
 
     def __init__(self, dataset: Dataset, spec: RunSpec):
+        dataset = with_published_sample(dataset, spec.partition)
         self.dataset, self.spec = dataset, spec
         self.hidden = hidden_labels(dataset, spec.hidden or ())
         train = dataset.splits["train"]
@@ -70,6 +73,18 @@ class RunData:
             return partition(train, spec.sentences, spec.partition)
         chosen = EntityCounts(train).sample(spec.sentences, spec.entity_share, spec.partition)
         return [train[number] for number in chosen]
+
+    @cached_property
+    def unlabelled(self) -> Sequence[Sentence]:
+        """From outside the sample. A label that training never sees stays unseen here too."""
+        if not self.spec.unlabelled:
+            return ()
+        whole, train = self.dataset.splits, self.learnable.splits["train"]
+        seen = labels_in(train)
+        pool = [one for one in self.dataset.parent_train or train if labels_in([one]) <= seen]
+        tested = [*whole["test"], *(whole["train"][number] for number in self.fold or ())]
+        barred = [*self.sample, *whole["dev"], *self.learnable.splits["dev"], *tested]
+        return draw_unlabelled(pool, barred, self.spec.unlabelled, self.dataset.task)
 
     def sentences(self, evaluation: EvaluationSet, parser: str | None = None) -> Sequence[Sentence]:
         """With their own labels, the hidden ones too."""

@@ -28,6 +28,7 @@ class RunSpec(Settings):
     chosen_on: str | None = None  # the dev set on which a tuned run chooses among its members
     hidden: tuple[str, ...] | None = None
     parser: str | None = None  # where the baseline needs parses that the data lacks
+    unlabelled: int | None = None  # further training sentences, offered without their labels
     members: tuple[str, ...] | None = None  # the keys of the runs that a derived run reads
 
     @cached_property

@@ -8,7 +8,7 @@ import numpy as np
 
 from outclass.data.labels import UNIVERSUM
 from outclass.data.partitions import as_universum
-from outclass.data.records import Dataset, Sentence
+from outclass.data.records import Dataset, Sentence, labels_in
 from outclass.scoring.confusion import confusion_counts, score_points
 from outclass.scoring.decoders import DecoderName, decode
 from outclass.scoring.geometry import compactness, picture
@@ -48,13 +48,18 @@ def measure(
     if one_vs_all:
         measured["confusion"] = confusion_counts(scores, labels)
         measured["points"] = score_points(scores, labels)
-    if hidden:
-        measured["unseen"] = rejections(dataset, sentences, predicted, hidden)
+    if unseen := {*hidden, *_untrained_universum(dataset, sentences)}:
+        measured["unseen"] = rejections(dataset, sentences, predicted, unseen)
     if scores.geometry:
         measured["compactness"] = compactness(scores.geometry, scores.labels)
         if scores.geometry.regions is not None:
             measured["picture"] = picture(scores.geometry, scores.labels)
     return measured
+
+
+def _untrained_universum(dataset: Dataset, tested: Sequence[Sentence]) -> set[str]:
+    """The Universum, if it is tested but has no training example."""
+    return ({dataset.universum} & labels_in(tested)) - labels_in(dataset.splits["train"])
 
 
 def score_subset(
@@ -84,7 +89,7 @@ def rejections(
     dataset: Dataset,
     gold: Sequence[Sentence],
     predicted: Sequence[Sentence],
-    hidden: Collection[str],
+    unseen: Collection[str],
 ) -> dict[str, int]:
     """Known targets are counted too, as a model that rejects everything would look best.
 
@@ -97,7 +102,7 @@ def rejections(
                 rejected = not any(example.spans[0].overlaps(a.spans[0]) for a in guess.annotations)
             else:
                 rejected = guess.annotations[number].label == dataset.universum
-            if example.label != dataset.universum:
-                kind = "unseen" if example.label in hidden else "known"
+            if example.label in unseen or example.label != dataset.universum:
+                kind = "unseen" if example.label in unseen else "known"
                 counts.update({kind: 1, f"{kind}_rejected": int(rejected)})
     return dict(counts)

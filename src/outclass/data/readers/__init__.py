@@ -6,11 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from outclass.data.readers import (
+    clinc,
     columns,
     exports,
     json_records,
     mams,
     ontonotes,
+    parallel,
     pubtator,
     semeval,
     tables,
@@ -26,13 +28,13 @@ from outclass.errors import InputError, suggest
 
 __all__ = ["FORMATS", "ReadOptions", "Reading", "evident_format", "read_file"]
 
-_JSON = (tacred.FORMAT, *exports.FORMATS, json_records.FORMAT)
+_JSON = (clinc.FORMAT, tacred.FORMAT, *exports.FORMATS, json_records.FORMAT)
 _UNMISTAKABLE = (mams.SEMEVAL_2014, mams.FORMAT, pubtator.FORMAT, ontonotes.FORMAT)
 # Detection tries them in this order, the most distinctive first.
 FORMATS = {
     each.name: each
     for each in (*_JSON, *_UNMISTAKABLE, tables.TSV, tables.CSV, semeval.FORMAT, columns.FORMAT)
-}
+} | {parallel.FORMAT.name: parallel.FORMAT}
 _BY_SUFFIX = {
     ".csv": tables.CSV,
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), json_records.FORMAT),
@@ -135,6 +137,9 @@ def _detect(text: str, path: Path, options: ReadOptions) -> Format:
     start = text[:_DETECTION_CHARACTERS]
     if options.delimiter:
         return tables.CSV
+    labels = parallel.labels_beside(path)
+    if labels and labels.is_file():
+        return parallel.FORMAT
     for candidate in FORMATS.values():
         if candidate.recognises(start):
             return candidate
@@ -144,6 +149,8 @@ def _detect(text: str, path: Path, options: ReadOptions) -> Format:
         return tables.CSV
     if options.columns or options.label_file or len(options.schemes) == 1:
         return columns.FORMAT
+    if labels:
+        return parallel.FORMAT  # which says what is missing
     known = "".join(f"\n  {name}: {each.description}" for name, each in FORMATS.items())
     raise InputError(
         f"the format is not recognised. Set format, or convert the file to one of:{known}", path

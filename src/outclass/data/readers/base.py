@@ -26,6 +26,7 @@ class ReadOptions:
     delimiter: str | None = None
     encoding: str | None = None
     label_file: Path | None = None
+    split: str = "test"  # which to read of a file that holds several
     predicting: Task | None = None  # the task of a model to apply: labels are then not needed
     # Make each character of a text with character spans a word, so that two files that mark it
     # differently can be compared.

@@ -32,13 +32,24 @@ def parse_records(text: str, path: Path) -> Iterator[tuple[int, Any]]:
     """The items of an array, or the values that follow each other as in JSON Lines."""
     scanner = _Scanner(text, path)
     while scanner.peek():
-        if not scanner.skip("["):
-            yield scanner.value()
-            continue
-        while not scanner.skip("]"):
-            yield scanner.value()
-            if not scanner.skip(",") and scanner.peek() != "]":
-                raise scanner.broken("expecting ',' or ']'")
+        yield from scanner.items() if scanner.skip("[") else [scanner.value()]
+
+
+def parse_lists(text: str, path: Path) -> dict[str, list[tuple[int, Any]]]:
+    """The arrays of the file's one object by their keys, each item with its line."""
+    if not isinstance(parse_document(text, path), dict):
+        raise InputError("expected one JSON object, with a list under each name.", path)
+    scanner, lists = _Scanner(text, path), {}
+    scanner.skip("{")
+    while not scanner.skip("}"):
+        _, key = scanner.value()
+        scanner.skip(":")
+        if scanner.skip("["):
+            lists[key] = list(scanner.items())
+        else:
+            scanner.value()
+        scanner.skip(",")
+    return lists
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -86,6 +97,13 @@ class _Scanner:
         line = self.line
         self._move(end)
         return line, value
+
+    def items(self) -> Iterator[tuple[int, Any]]:
+        """The rest of an array whose opening bracket has been skipped."""
+        while not self.skip("]"):
+            yield self.value()
+            if not self.skip(",") and self.peek() != "]":
+                raise self.broken("expecting ',' or ']'")
 
     def broken(self, cause: str) -> InputError:
         message = f"the JSON is broken: {cause}. Mend it, or export the file again."

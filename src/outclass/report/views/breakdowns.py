@@ -141,6 +141,13 @@ def unseen_grids(study: Study) -> Iterator[Grid]:
     for facet in study.facets():
         if not (methods := rejections(facet.clean("rejection-summary"))):
             continue
+        which = (
+            f"Hidden from training: {', '.join(study.about.hidden)}. Their test examples are "
+            "unseen, and those of the other target classes known."
+            if study.about.hidden
+            else f"Training has no example of {facet.about.universum}. Its test examples are "
+            "unseen, and those of the target classes known."
+        )
         yield Grid(
             title=f"Rejection of unseen classes on {facet.dataset}",
             header=UNSEEN_HEADER,
@@ -155,8 +162,7 @@ def unseen_grids(study: Study) -> Iterator[Grid]:
                 for unseen, known in methods
             ],
             caption=(
-                f"Hidden from training: {', '.join(study.about.hidden)}. Their test examples are "
-                "unseen, and those of the other target classes known. To reject an example is to "
+                f"{which} To reject an example is to "
                 "call it Universum, which is right for the unseen and wrong for the known."
             ),
             breaks=changes(unseen.size for unseen, _ in methods),
