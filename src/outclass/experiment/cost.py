@@ -1,6 +1,6 @@
 """Estimates of a run's time and size, for planning, bundling and the time left."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import islice
 from statistics import median
@@ -14,6 +14,7 @@ from outclass.runs.store import Store
 _SECONDS_PER_UNIT = 1.1e-3
 _STEP = 3.0  # a training pass costs three forward passes
 _UPDATE = 4.0  # an optimiser step, in sentences' forward passes
+_FROZEN = 0.2  # looking vectors up and a last layer, in millions of weights
 _ROWS_PER_SENTENCE = {"token": 20, "span": 150, "example": 2}
 _MEASURED_RUNS = 20
 
@@ -23,6 +24,8 @@ class Estimator:
 
     def __init__(self, plan: Plan, store: Store, done: Iterable[Run]):
         self.plan = plan
+        trained = (run for run in plan.runs.values() if isinstance(run, TrainedRun))
+        self.frozen = Counter(_kind(run) for run in trained if run.spec.setup.training.freeze)
         groups = defaultdict(list)
         for run in done:
             if isinstance(run, TrainedRun):
@@ -36,7 +39,10 @@ class Estimator:
         self.pace = median(self.paces.values()) if self.paces else _SECONDS_PER_UNIT
 
     def seconds(self, run: TrainedRun, trains: bool = True) -> float:
-        units = self._scored(run) * run.encoder.million_weights
+        units = self._scored(run) * self._forward(run)
+        if run.spec.setup.training.freeze:  # its share of the one pass through the encoder
+            read = self._scored(run) + run.spec.sentences + (run.spec.unlabelled or 0)
+            units += read * run.encoder.million_weights / self.frozen[_kind(run)]
         units += self._training(run) if trains else 0
         return units * self.paces.get(_kind(run), self.pace)
 
@@ -60,11 +66,16 @@ class Estimator:
             epoch += self.plan.datasets[run.dataset].sentences["dev"]
         steps = 3 if run.spec.setup.head.options.get("grouped") else 1
         passes = training.epochs * epoch * steps + (run.spec.unlabelled or 0)
-        return passes * run.encoder.million_weights
+        return passes * self._forward(run)
+
+    @staticmethod
+    def _forward(run: TrainedRun) -> float:
+        return _FROZEN if run.spec.setup.training.freeze else run.encoder.million_weights
 
 
 def _kind(run: Run) -> tuple[str, ...]:
-    return run.spec.data, run.spec.encoder, run.spec.setup.baseline.name
+    setup = run.spec.setup
+    return run.spec.data, run.spec.encoder, setup.baseline.name, str(setup.training.freeze)
 
 
 def duration(seconds: float) -> str:

@@ -11,6 +11,7 @@ DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 # Revision, and millions of weights outside the embeddings, which set the cost of a sub-word.
 _KNOWN = {
     DEFAULT_ENCODER: ("1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 10.6),
+    "sentence-transformers/all-mpnet-base-v2": ("e8c3b32edf5434bc2275fc9bab85f82640a19130", 85.0),
     "google-bert/bert-base-cased": ("cd5ef92a9fb2f889e972770a36d4ed042daf221e", 85.0),
     "google-bert/bert-base-uncased": ("86b5e0934494bd15c9632b12f734a8a67f723594", 85.0),
     "FacebookAI/roberta-base": ("e2da8e2f811d1448a5b465c236feacd80ffbac7b", 85.0),

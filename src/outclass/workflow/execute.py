@@ -17,13 +17,13 @@ from outclass.data.partitions import EntityCounts
 from outclass.data.records import Dataset
 from outclass.data.storage import read_dataset
 from outclass.errors import DivergedError, InputError
-from outclass.files import remove_drafts, write_json
+from outclass.files import digest, remove_drafts, write_json
 from outclass.methods.registry import head_spec, load_plugin
 from outclass.runs import layout
 from outclass.runs.derive import derive, import_predictions
 from outclass.runs.inputs import RunData, as_fetched, perturbed_set
 from outclass.runs.kinds import DerivedRun, EvaluationSet, ImportedRun, Run, TrainedRun
-from outclass.runs.pretrained import fetch
+from outclass.runs.pretrained import Pretrained, fetch
 from outclass.runs.store import Failure, Store, StoredRun
 from outclass.scoring.decoders import DecoderName, redecide
 from outclass.scoring.measures import measure, score_subset
@@ -124,13 +124,26 @@ def _measure(
 
 
 def train_model(
-    data: RunData, encoder: Path, progress: Callable[[float], None], checkpoint: Path | None = None
+    data: RunData,
+    encoder: Pretrained,
+    progress: Callable[[float], None],
+    checkpoint: Path | None = None,
+    vectors: Path = layout.VECTORS,
 ) -> "Fitted":
     """For a run of a study and for a model to keep alike."""
     from outclass.training.steps import fit
 
-    setup, seed = data.spec.setup, data.spec.torch_seed
-    return fit(setup, encoder, data.learnable, data.sample, seed, progress, checkpoint)
+    return fit(
+        data.spec.setup,
+        fetch(encoder),
+        data.learnable,
+        data.sample,
+        data.spec.torch_seed,
+        progress,
+        checkpoint,
+        unlabelled=data.unlabelled,
+        vectors=vectors / digest(encoder.identity),
+    )
 
 
 def _train(
@@ -139,7 +152,7 @@ def _train(
     from outclass.training.device import describe
 
     spec, encoder, sample = run.spec, as_fetched(run.encoder), data.sample
-    fitted = train_model(data, fetch(encoder), progress, _checkpoint(run))
+    fitted = train_model(data, encoder, progress, _checkpoint(run))
     if run.keep_weights:
         fitted.model.save(draft.model)
     provenance = {
