@@ -28,26 +28,30 @@ class Grid:
         self.test_size = math.ceil(TEST_SENTENCES * scale)
         self.schedule = {"epochs": math.ceil(EPOCHS * scale), "batch_size": BATCH_SIZE, "lr": LR}
 
-    def race(self) -> dict[str, Any]:
-        with TemporaryDirectory() as folder:
-            ours, our_f1 = self._outclass(Path(folder))
-            theirs, their_f1 = self._trainer(Path(folder))
-        return {
-            "ratio": theirs["seconds"] / ours["seconds"],
-            "runs": len(SIZES) * self.partitions,
-            "outclass": ours,
-            "trainer": theirs,
-            "f1": {str(size): _compare(our_f1[size], their_f1[size]) for size in SIZES},
-        }
-
-    def _outclass(self, folder: Path) -> tuple[dict[str, float], dict[int, list[float]]]:
+    def race(self, frozen: dict[str, Any] | None = None) -> dict[str, Any]:
+        """`frozen` replaces part of outclass's study. The Trainer's time is scaled to its runs."""
         study = {
             "datasets": ["conll2003"],
             "baselines": ["tagger"],
             "heads": ["softmax"],
             "sizes": SIZES,
             "partitions": self.partitions,
+        } | (frozen or {})
+        with TemporaryDirectory() as folder:
+            ours, our_f1 = self._outclass(Path(folder), study)
+            theirs, their_f1 = self._trainer(Path(folder))
+        theirs["seconds"] *= study["partitions"] / self.partitions
+        return {
+            "ratio": theirs["seconds"] / ours["seconds"],
+            "runs": len(SIZES) * study["partitions"],
+            "outclass": ours,
+            "trainer": theirs | {"timed_runs": len(SIZES) * self.partitions},
+            "f1": {str(size): _compare(our_f1[size], their_f1[size]) for size in SIZES},
         }
+
+    def _outclass(
+        self, folder: Path, study: dict[str, Any]
+    ) -> tuple[dict[str, float], dict[int, list[float]]]:
         experiment = {
             "name": "grid",
             "encoder": self.encoder_name,

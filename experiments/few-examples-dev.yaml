@@ -92,8 +92,9 @@ studies:
     heads: [softmax, {name: prototypes, rejects: false}]
 
   spans-fine-tuned:
-    description: The same with the small encoder fine-tuned.
+    description: The same relations with the small encoder fine-tuned.
     <<: *spans
-    baselines: [entity-marker, classifier]
+    datasets: [semeval2010-task8]
+    baselines: [entity-marker]
     heads: [softmax]
     training: {freeze: false}

@@ -128,7 +128,7 @@ def test_from_labelled_sentences_to_a_model(project, shell):
     means = (
         project.table("summary").query("metric == 'f1' and size == 'all'").set_index("head")["mean"]
     )
-    assert f"Training {means.idxmax()} on tagger" in printed
+    assert f"Training {means.idxmax()} on word-vectors" in printed
     assert printed.count("trained on 200 sentences") == 2
 
     scope = {}

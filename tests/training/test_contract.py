@@ -16,7 +16,8 @@ PAIRS = [
     (baseline, head)
     for baseline in baselines
     for head in heads
-    if (baseline in KINDS or head in UNLIKE) and suitable_datasets(baseline, head)
+    if (baseline in KINDS or head in UNLIKE or heads[head].solved)
+    and suitable_datasets(baseline, head)
 ]
 
 

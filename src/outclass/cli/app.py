@@ -34,7 +34,7 @@ _COMMANDS: dict[Callable[..., None], str] = {  # each with the example that its 
     plan: "plan experiments/quick.yaml",
     run: "run experiments/quick.yaml --cores 4",
     report: "report reports/quick",
-    fit: "fit config.yaml --out model",
+    fit: "fit intents.csv --universum other --out model",
     predict: "predict model new.txt --out labelled.jsonl",
     score: "score test.conll predicted.conll --strict",
     check: "check examples/focal.py",

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from pydantic import ValidationError
 
+from outclass.cli.arguments import EncoderFlag, UniversumFlag
 from outclass.errors import InputError
 from outclass.files import write_text
 
@@ -16,12 +17,13 @@ def init(
         typer.Argument(metavar="FILE...", help="One labelled file, or train, dev and test."),
     ],
     out: Annotated[Path, typer.Option(help="The experiment file to write.")] = Path("config.yaml"),
-    universum: Annotated[str | None, typer.Option(help='The "other" label.')] = None,
+    universum: UniversumFlag = None,
     format: Annotated[str | None, typer.Option(help="By default, told from the content.")] = None,
     settings: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="Any other key of a dataset."),
     ] = None,
+    encoder: EncoderFlag = None,
 ) -> None:
     """Write a commented experiment for your own data."""
     from outclass.data.datasets import DatasetOptions, load_dataset
@@ -37,7 +39,7 @@ def init(
     overrides |= dict(setting.partition("=")[::2] for setting in settings or ())
     splits = assign_splits(files)
     try:
-        text, info = starter(splits, out.parent, overrides)
+        text, info = starter(splits, out.parent, overrides, encoder)
     except ValidationError as invalid:
         raise InputError(explain(invalid)[0]) from None
     dataset = load_dataset(info.name, DatasetOptions.model_validate(splits | overrides), DOWNLOADS)

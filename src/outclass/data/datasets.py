@@ -17,7 +17,7 @@ from outclass.data.overrides import Overrides
 from outclass.data.partitions import copies
 from outclass.data.published import read_published
 from outclass.data.readers import Reading, ReadOptions, read_file
-from outclass.data.records import AspectLayer, Dataset, Metric, Sentence, Task
+from outclass.data.records import NO_UNIVERSUM, AspectLayer, Dataset, Metric, Sentence, Task
 from outclass.data.sampling import fixed_sample
 from outclass.data.splits import SPLITS, Splits, read_splits
 from outclass.data.storage import encode_sentences
@@ -85,6 +85,7 @@ class DatasetInfo:
     own: bool  # whether it is the user's files, and not a corpus of the catalogue
     distinct: int  # how many training sentences remain without copies
     warnings: tuple[str, ...]  # about the user's files
+    lacks_universum: bool = False  # whether it has one, but not a single example of it
     samples: int = 1  # how many training samples were published
 
     def partitions(self, asked: int) -> int:
@@ -112,12 +113,14 @@ def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
         if options.parses:
             content = [content, [digest(read_text(path)) for path in options.parses]]
         targets, parsed = corpus.targets, bool(options.parses)
+        lacks_universum = False
         distinct, warnings = sentences["train"], tuple[str, ...]()
     else:
         splits = _read(corpus, options, _local_files(corpus, options))
         task, aspects = splits.task, splits.aspects
         sentences = {split: len(each) for split, each in splits.sentences.items()}
         metric, universum = _scoring(name, corpus, options, splits)
+        lacks_universum = task != "ner" and universum not in {NO_UNIVERSUM, *splits.labels}
         distinct = len(copies(splits.sentences["train"]))
         warnings = () if corpus else splits.warnings
         targets = len(splits.labels - {universum})
@@ -142,6 +145,7 @@ def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
         own=corpus is None,
         distinct=distinct,
         warnings=warnings,
+        lacks_universum=lacks_universum,
         samples=corpus.samples if corpus else 1,
     )
 

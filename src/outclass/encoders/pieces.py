@@ -1,6 +1,6 @@
 """Words to sub-words, and sub-words to windows that fit the encoder."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
@@ -75,6 +75,18 @@ class Splitter:
             )
             for word, ids in zip(new, split["input_ids"], strict=True):
                 self._known[word] = ids or [self._unknown]
+
+    def unknown_share(self, words: Sequence[str]) -> float:
+        """Of the words with letters, those with an unknown piece or about one for each letter."""
+
+        def is_unknown(word: str) -> bool:
+            ids = self._known[word]
+            is_spelt_out = len(ids) > len(word) or len(ids) >= 0.7 * len(word) > 2
+            return is_spelt_out or self._unknown in ids
+
+        lettered = tuple(word for word in words if any(map(str.isalpha, word)))
+        self.learn([Text(lettered)])
+        return sum(map(is_unknown, lettered)) / max(len(lettered), 1)
 
     def split(self, text: Text) -> Pieces:
         self.learn([text])

@@ -139,6 +139,12 @@ def notes(plan: Plan) -> list[str]:
         for name, info in plan.datasets.items()
         if info.universum == NO_UNIVERSUM
     ]
+    closed += [
+        f"{name} has no example of '{info.universum}', so no score here shows how well a head "
+        "rejects such texts, and heads that never reject look best. Label a few to measure it."
+        for name, info in plan.datasets.items()
+        if info.lacks_universum
+    ]
     unread = [
         f"Study {name} sets 'unlabelled', but none of its heads learns from such sentences."
         for name, study in plan.experiment.studies.items()

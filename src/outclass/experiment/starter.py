@@ -1,27 +1,45 @@
 """A first experiment for a user's own files."""
 
 import json
+import math
 import os
 import re
 from collections.abc import Collection, Mapping, Sequence
 from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-from outclass.data.datasets import DatasetInfo, DatasetOptions, describe_dataset
+from outclass.data.datasets import DatasetInfo, DatasetOptions, describe_dataset, load_dataset
+from outclass.data.records import NO_UNIVERSUM, Task
 from outclass.errors import InputError
 from outclass.experiment.grid import read_plan
 from outclass.experiment.plan import Plan
+from outclass.experiment.power import design_warnings
 from outclass.experiment.yaml_file import experiments_in
-from outclass.runs.layout import REPORTS
-from outclass.runs.pretrained import DEFAULT_ENCODER
+from outclass.methods.registry import baseline_spec, head_spec
+from outclass.runs.layout import DOWNLOADS, REPORTS
+from outclass.runs.pretrained import DEFAULT_ENCODER, identify
 
-_BASELINES = {
-    "ner": "tagger",
-    "relation": "entity-marker",
-    "aspect": "classifier",
-    "text": "classifier",
+
+class Defaults(NamedTuple):
+    encoder: str
+    baseline: str
+    heads: tuple[str, ...]  # the one to use, and then those that `init` compares it with
+
+
+# reports/few-examples-dev has the evidence for each.
+_FOR_TEXT = "sentence-transformers/all-mpnet-base-v2"
+_FOR_WORDS = "google-bert/bert-base-uncased"
+_RIVALS = ("softmax", "ova-auc", "coolu")
+_METHODS: dict[Task, Defaults] = {
+    "ner": Defaults(_FOR_WORDS, "word-vectors", ("two-stage", *_RIVALS)),
+    "text": Defaults(_FOR_TEXT, "text-vectors", ("prototypes", *_RIVALS)),
+    "relation": Defaults(_FOR_WORDS, "text-vectors", _RIVALS),
+    "aspect": Defaults(_FOR_WORDS, "text-vectors", _RIVALS),
 }
+# How two texts relate is not in the mean of their vectors, so the encoder has to learn it.
+_FOR_PAIRS = Defaults(DEFAULT_ENCODER, "classifier", _RIVALS)
 _SPLIT_NAMES = {
     "train": r"train(ing)?",
     "dev": r"dev(el(op(ment)?)?)?|val(id(ation)?)?|testa",
@@ -41,6 +59,10 @@ studies:
     datasets: [{name}]
     baselines: [{baseline}]
     heads: [{heads}]  # `outclass list` shows more
+    reference: {reference}
+    # A frozen encoder does not learn, so a run takes seconds. Fine-tuning takes minutes.
+    training: {{freeze: {freeze}}}
+    decoder: {decoder}
     # Training sentences. The smaller size shows whether more data is likely to help.
     sizes: [{sizes}]
 {repeats}
@@ -48,8 +70,8 @@ studies:
 _FOLDS = """\
     # There is no test file, so each fold is tested in turn.
     folds: 5
-    repeats: 1  # more rounds of folds give narrower intervals"""
-_PARTITIONS = "    partitions: 5  # paired runs behind each mean"
+    repeats: {}  # more rounds of folds give narrower intervals"""
+_PARTITIONS = "    partitions: {}  # paired runs behind each mean"
 
 
 def assign_splits(files: Sequence[Path]) -> dict[str, Path]:
@@ -79,10 +101,13 @@ def starter(
     files: Mapping[str, Path],
     folder: Path | None,
     overrides: Mapping[str, str],
-    head: str | None = None,
-    baseline: str | None = None,
+    encoder: str | None = None,
+    only: tuple[str | None, str | None] | None = None,
 ) -> tuple[str, DatasetInfo]:
-    """The text of an experiment file that is to lie in `folder`, or with None, anywhere."""
+    """The text of an experiment file that is to lie in `folder`, or with None, anywhere.
+
+    With `only`, a baseline and a head that may each be left to us, it has that one method.
+    """
     name = _name(files["train"], _taken_names(folder) if folder else set())
     given = DatasetOptions.model_validate({**files, **overrides})
     info = describe_dataset(name, given)
@@ -93,23 +118,58 @@ def starter(
     lines = [
         f"    {key}: {json.dumps(value, ensure_ascii=False)}" for key, value in options.items()
     ]
-    if info.task != "ner" and "universum" not in overrides:
+    if info.universum == NO_UNIVERSUM:
+        lines.append('    # universum: other  # a label for "none of these"; it needs no examples')
+    elif info.task != "ner" and "universum" not in overrides:
         lines.append(
             f'    universum: {json.dumps(info.universum, ensure_ascii=False)}  # the "other" label'
         )
     tested = info.sentences["test"] > 0
     half = info.sentences["train"] * (5 if tested else 4) // 10
+    sizes = [str(half), "all"] if half >= 10 and not only else ["all"]
+    is_pairs = any(one.second for one in load_dataset(name, given, DOWNLOADS).splits["train"])
+    method = _FOR_PAIRS if is_pairs else _METHODS[info.task]
+    method = _as_asked(method, *only) if only else method
+    if encoder and Path(encoder).is_dir():
+        encoder = os.path.join(".", _reference(Path(encoder).resolve(), folder))  # noqa: PTH118
     text = _TEMPLATE.format(
         name=json.dumps(name) if name.lower() == "null" else name,
-        encoder=DEFAULT_ENCODER,
+        encoder=json.dumps(encoder, ensure_ascii=False) if encoder else method.encoder,
         summary=f"{info.task}, {sum(info.sentences.values()):,} sentences",
         options="\n".join(lines),
-        baseline=baseline or _BASELINES[info.task],
-        heads=head or ("softmax, crf, " if info.task == "ner" else "softmax, ") + "ova-auc, coolu",
-        sizes=f"{half}, all" if half >= 10 else "all",
-        repeats=_PARTITIONS if tested else _FOLDS,
+        baseline=method.baseline,
+        heads=", ".join(method.heads),
+        reference=method.heads[0],
+        freeze=json.dumps(baseline_spec(method.baseline).gives_vectors),
+        decoder="valid" if info.task == "ner" else "greedy",
+        sizes=", ".join(sizes),
+        repeats=_enough_repeats(len(method.heads), len(sizes), tested),
     )
     return text, info
+
+
+def _as_asked(method: Defaults, baseline: str | None, head: str | None) -> Defaults:
+    """A baseline that is fine-tuned gets the small encoder, on which that takes minutes."""
+    if baseline and not baseline_spec(baseline).gives_vectors:
+        method = Defaults(DEFAULT_ENCODER, baseline, _RIVALS)
+    head = head_spec(head or method.heads[0]).name
+    return Defaults(method.encoder, baseline or method.baseline, (head,))
+
+
+def _enough_repeats(heads: int, sizes: int, tested: bool) -> str:
+    """The fewest with which `plan` has no warning about the comparisons."""
+    if tested:
+        enough = (n for n in count(5) if not design_warnings(n, (heads - 1) * sizes, "t"))
+        return _PARTITIONS.format(next(enough))
+    comparisons = math.comb(heads, 2) * sizes  # under cross-validation, each head meets every other
+    return _FOLDS.format(
+        next(n for n in count(1) if not design_warnings(5 * n, comparisons, "t", 5))
+    )
+
+
+def encoder_name(encoder: str) -> str:
+    """As the tables name an encoder that is given on the command line."""
+    return identify(str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder).name
 
 
 def _name(train: Path, taken: Collection[str]) -> str:
@@ -138,9 +198,17 @@ def _reference(path: Path, folder: Path | None) -> str:
     return os.path.relpath(real, folder.resolve()) if folder else str(real)
 
 
-def starter_plan(file: Path, head: str | None, baseline: str | None) -> Plan:
-    """The plan that `init` would give this file, with nothing left on disk."""
+def starter_plan(
+    file: Path, head: str | None, baseline: str | None, encoder: str | None, universum: str | None
+) -> Plan:
+    """The plan of one method on this file, with nothing left on disk."""
+    overrides = {"universum": universum} if universum else {}
+    text, _ = starter({"train": file}, None, overrides, encoder, (baseline, head))
     with TemporaryDirectory() as scratch:
-        path = Path(scratch) / "experiment.yaml"
-        path.write_text(starter({"train": file}, None, {}, head, baseline)[0], "utf-8")
-        return read_plan(path)
+        (path := Path(scratch) / "experiment.yaml").write_text(text, "utf-8")
+        try:
+            return read_plan(path)
+        except InputError as error:  # the user has never seen that file
+            raise InputError(
+                re.sub(rf"^{re.escape(str(path))}:\d+: \S+: ", "", str(error)), file
+            ) from None

@@ -1,20 +1,14 @@
-"""Which of an experiment's models `fit` trains, and on what."""
+"""Which of an experiment's models `fit` trains."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import replace
 from statistics import fmean
 
-from outclass.data.datasets import load_dataset
-from outclass.data.parser import parsed
 from outclass.errors import InputError, suggest
 from outclass.experiment.cell import Cell
 from outclass.experiment.design import chooses_on_dev
 from outclass.experiment.plan import Entry, Plan
-from outclass.methods.training import tuned_schedule
-from outclass.runs.inputs import RunData
-from outclass.runs.kinds import Run, RunSpec, TrainedRun, TunedRun
-from outclass.runs.layout import DOWNLOADS
+from outclass.runs.kinds import Run, TrainedRun, TunedRun
 from outclass.runs.store import Store
 from outclass.scoring.measures import decoded_by
 from outclass.scoring.metrics import main_metric
@@ -64,7 +58,8 @@ def _validation_mean(plan: Plan, store: Store, entries: list[Entry]) -> float | 
         clean, stored = entry.evaluations[0], store.read(entry.run, "metrics")
         measured = decoded_by(stored.get(clean.key, {}), entry.cell.decoder)
         is_fair = entry.run.spec.folds or (clean.split == "dev" and not chooses_on_dev(entry.run))
-        if not measured or not is_fair:
+        # Without examples of the Universum, a head that never rejects would always look best.
+        if not measured or not is_fair or plan.datasets[entry.cell.dataset].lacks_universum:
             return None
         values.append(measured["overall"][main_metric(plan.datasets[entry.cell.dataset].metric)])
     return fmean(values)
@@ -79,22 +74,3 @@ def _usual_trial(store: Store, entries: list[Entry]) -> TrainedRun:
         run = run.members[votes.most_common(1)[0][0] if votes else 0]
     assert isinstance(run, TrainedRun)
     return run
-
-
-def all_data(plan: Plan, cell: Cell, run: TrainedRun) -> RunData:
-    """The run's settings on all of the user's sentences, or on a corpus's training split."""
-    dataset = load_dataset(cell.dataset, plan.experiment.datasets[cell.dataset], DOWNLOADS)
-    dataset = parsed(dataset) if run.spec.parser else dataset
-    if plan.datasets[cell.dataset].own:
-        everything = tuple(sentence for split in dataset.splits.values() for sentence in split)
-        dataset = replace(dataset, splits={"train": everything, "dev": ()})
-    size, setup = len(dataset.splits["train"]), run.spec.setup
-    if cell.recipe == "tuned":  # what followed the size of the study's sample follows the whole's
-        before, now = tuned_schedule(run.spec.sentences), tuned_schedule(size)
-        resized = {key: now[key] for key in now if getattr(setup.training, key) == before[key]}
-        setup = setup.model_copy(update={"training": setup.training.model_copy(update=resized)})
-    data, encoder = run.spec.data, run.spec.encoder
-    return RunData(
-        dataset,
-        RunSpec(data=data, encoder=encoder, setup=setup, sentences=size, partition=0, seed=0),
-    )

@@ -1,0 +1,67 @@
+# The few-example methods on whole test sets, with the defaults that few-examples-dev.yaml chose.
+name: few-examples
+quotes: false
+training: {freeze: true}
+
+datasets:
+  conll2003-5shot: {accept_terms: true, encoder: bert-base-uncased}
+  conll2003: {accept_terms: true, encoder: bert-base-uncased}
+  ncbi-disease: {encoder: bert-base-uncased}
+  clinc150-5shot: {encoder: all-mpnet-base-v2}
+  banking77-5shot: {encoder: all-mpnet-base-v2}
+
+studies:
+  published-splits:
+    description: The ten published samples of 20 sentences, with no other text.
+    <<: &published
+      datasets: [conll2003-5shot]
+      baselines: [word-vectors]
+      heads: [two-stage]
+      partitions: 10
+
+  self-training:
+    description: The same samples, with 300 more sentences whose labels are not read.
+    <<: *published
+    unlabelled: 300
+
+  curves:
+    description: Random samples.
+    datasets: [conll2003, ncbi-disease]
+    baselines: [word-vectors]
+    heads: [two-stage]
+    sizes: [20, 50, 100]
+    partitions: 5
+
+  larger-frozen:
+    description: One sample of 500 sentences, to set beside larger-fine-tuned.
+    <<: &larger
+      datasets: [conll2003, ncbi-disease]
+      sizes: [500]
+      partitions: 1
+    baselines: [word-vectors]
+    heads: [two-stage]
+
+  larger-fine-tuned:
+    description: The same sample, with a CRF on the small encoder, fine-tuned.
+    <<: *larger
+    encoder: all-MiniLM-L6-v2
+    baselines: [tagger]
+    heads: [crf]
+    training: {freeze: false}
+
+  intents:
+    description: Five examples an intent, and nothing is rejected.
+    datasets: [banking77-5shot]
+    baselines: [text-vectors]
+    heads: [prototypes, softmax]
+    partitions: 1
+
+  none-of-these:
+    description: >-
+      Five examples an intent and no out-of-scope example. Recall is the share of the in-scope texts
+      that get the right intent, so for a head that rejects nothing it is the usual accuracy.
+    datasets: [clinc150-5shot]
+    baselines: [text-vectors]
+    heads: [prototypes, {name: prototypes, rejects: false}, max-softmax, ova-auc, adb, coolu]
+    reference: max-softmax
+    partitions: 3

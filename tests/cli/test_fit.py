@@ -1,0 +1,86 @@
+"""`outclass fit FILE` and the comparison that `init` writes."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+import outclass
+from outclass.cli.fit import fit
+from outclass.cli.init import init
+from outclass.data.catalogue import PACKAGE_DATA
+from outclass.errors import InputError
+from outclass.experiment.caveats import score_warnings
+from outclass.experiment.grid import read_plan
+from outclass.runs.store import Store
+from outclass.workflow.selection import choose
+
+NER = PACKAGE_DATA / "sample/ner"
+ENDINGS = ("", " please", " now", " today", " again", " here", " soon", " first", " too", " then")
+
+
+@pytest.fixture
+def intents(project):
+    starts = {"drink": "some hot tea and coffee", "travel": "the bus and the train"}
+    rows = [f"{start}{end},{label}" for label, start in starts.items() for end in ENDINGS]
+    (path := Path("intents.csv")).write_text("\n".join(["text,label", *rows]))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("universum", "answers"), [("other", {"other"}), (None, {"drink", "travel"})]
+)
+def test_it_rejects_only_if_there_is_a_universum(project, intents, capsys, universum, answers):
+    fit(intents, Path("model"), encoder=str(project.encoder), universum=universum)
+    told = capsys.readouterr()
+    assert "Training prototypes on text-vectors" in told.out
+    assert int(re.search(r"of about (\d+) .* 5-fold", told.out)[1]) > 85
+    assert ("no example of 'other'" in told.out) == bool(universum)
+    assert "Warning" not in told.err
+    known, stranger = outclass.load("model").predict(["the bus and the train", "$ 17 % ?"])
+    assert known["label"] == "travel"
+    assert stranger["label"] in answers
+
+
+def test_it_self_trains_and_a_head_that_cannot_says_so(project, capsys):
+    options = {"encoder": str(project.encoder), "unlabelled": NER / "test.conll"}
+    fit(NER / "dev.conll", Path("plain"), encoder=options["encoder"])
+    fit(NER / "dev.conll", Path("taught"), **options)
+    assert "Training two-stage on word-vectors" in capsys.readouterr().out
+    plain, taught = (outclass.load(name)._model.head for name in ("plain", "taught"))
+    assert (plain.kept("boundaries") == taught.kept("boundaries")).all()
+    assert (plain.kept("types") != taught.kept("types")).any()
+    with pytest.raises(InputError, match="does not learn from unlabelled"):
+        fit(NER / "dev.conll", Path("model"), head="crf", **options)
+
+
+def test_it_warns_of_a_script_that_the_encoder_does_not_know(project, capsys):
+    rows = [f"{word} номер {n},{label}" for n in range(5) for word, label in ("да", "ну")]
+    Path("texts.csv").write_text("\n".join(["text,label", *rows]), encoding="utf-8")
+    fit(Path("texts.csv"), Path("model"), encoder=str(project.encoder))
+    assert re.search(r"100% of the words.*multilingual", capsys.readouterr().err)
+
+
+def test_too_few_examples_are_refused_by_the_files_own_name(project):
+    Path("few.csv").write_text("text,label\nhot tea,drink\nthe bus,travel\n")
+    with pytest.raises(InputError, match=r"(?s)^few\.csv: nothing can run.*too few"):
+        fit(Path("few.csv"), Path("model"), encoder=str(project.encoder))
+
+
+@pytest.mark.parametrize("splits", [["train"], ["train", "test"]])
+def test_inits_comparison_has_the_new_method_and_enough_pairs(project, splits):
+    files = [Path(shutil.copy(NER / f"{split}.conll", ".")) for split in splits]
+    init(files, project.file)
+    plan = read_plan(project.file)
+    assert not score_warnings(plan)
+    assert {"two-stage", "ova-auc", "coolu"} < {entry.cell.head for entry in plan.entries}
+    assert all(run.spec.setup.training.freeze for run in plan.runs.values())
+
+
+def test_validation_cannot_choose_a_head_where_it_cannot_see_rejection(project, intents):
+    own = {"own": {"train": str(intents), "universum": "other"}}
+    heads = {"heads": ["softmax", "prototypes"], "reference": "prototypes"}
+    project.write(own, baselines=["text-vectors"], sizes=["all"], folds=2, **heads).work()
+    entry, _, reason = choose(project.plan(), Store(), {})
+    assert (entry.cell.head, reason[:13]) == ("prototypes", "the reference")

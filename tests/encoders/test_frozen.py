@@ -1,0 +1,97 @@
+"""A frozen encoder gives the stock model's vectors, computes them once, and never changes."""
+
+import pytest
+import torch
+from torch.nn.functional import layer_norm
+from transformers import AutoModel, AutoTokenizer
+
+from outclass.data.datasets import DatasetOptions, load_dataset
+from outclass.encoders import cache
+from outclass.encoders.cache import VectorCache
+from outclass.encoders.frozen import FrozenEncoder
+from outclass.encoders.loading import frozen_encoder, pretrained_encoder
+from outclass.encoders.pieces import Text
+from outclass.encoders.toy import write_toy_encoder
+from outclass.methods.registry import baselines, heads
+from outclass.methods.setup import resolve
+from outclass.training.contract import check_model, suitable_datasets, tiny_dataset
+from outclass.training.steps import fit
+
+TEXTS = [Text(("the", "tea", "was", "cold")), Text(("it", "left"))]
+
+
+def test_layer_means_equal_the_stock_models(tmp_path):
+    folder = write_toy_encoder(tmp_path / "deep", layers=4)
+    encoder = frozen_encoder(folder, 512, tmp_path / "vectors/deep")
+    encoder.read_layers(0.5, 0.75)
+    found = encoder.train()(TEXTS)
+    inputs = AutoTokenizer.from_pretrained(folder)("the tea was cold", return_tensors="pt")
+    hidden = AutoModel.from_pretrained(folder)(**inputs, output_hidden_states=True).hidden_states
+    states = (layer_norm(hidden[2][0], [32]) + layer_norm(hidden[3][0], [32])) / 2
+    close = {"atol": 3e-3, "rtol": 0}
+    torch.testing.assert_close(found.pieces[:4], layer_norm(states[1:-1], [32]), **close)
+    torch.testing.assert_close(found.means[0], layer_norm(states.mean(0), [32]), **close)
+
+
+def test_heads_and_sizes_share_one_pass_and_the_weights_stay(toy_encoder, tmp_path, monkeypatch):
+    read, compute = [], FrozenEncoder._compute
+    monkeypatch.setattr(
+        FrozenEncoder, "_compute", lambda self, texts: read.extend(texts) or compute(self, texts)
+    )
+    dataset = load_dataset("sample-ner", DatasetOptions(), tmp_path)
+    before = {
+        k: v.clone() for k, v in pretrained_encoder(toy_encoder, 512, None).state_dict().items()
+    }
+    for head, size in (("softmax", 20), ("crf", 10), ("two-stage", 30)):
+        setup = resolve("word-vectors", head, size, training={"freeze": True, "epochs": 2})
+        sample = dataset.splits["train"][:size]
+        model = fit(setup, toy_encoder, dataset, sample, 0, vectors=tmp_path / "v/toy").model
+        model.score(dataset.splits["dev"])
+        torch.testing.assert_close(model.baseline.encoder.state_dict(), before, atol=0, rtol=0)
+    assert len(read) == 30 + len(dataset.splits["dev"])
+    assert all(p.requires_grad for p in pretrained_encoder(toy_encoder, 512, None).parameters())
+
+
+PAIRS = [(name, "softmax") for name in baselines if baselines[name].source is None]
+PAIRS += [
+    (baseline, name)
+    for name, head in heads.items()
+    for baseline in ("word-vectors", "text-vectors")
+    if not (head.derived_from or head.source) and suitable_datasets(baseline, name)
+]
+
+
+@pytest.mark.parametrize(("baseline", "head"), dict.fromkeys(PAIRS))
+def test_every_method_runs_frozen(toy_encoder, tmp_path, baseline, head):
+    dataset = tiny_dataset(*suitable_datasets(baseline, head)[0], tmp_path)
+    setup = resolve(baseline, head, 8, training={"freeze": True, "epochs": 2})
+    sample = dataset.splits["train"] * 2
+    model = fit(setup, toy_encoder, dataset, sample, 0, vectors=tmp_path / "v/toy").model
+    check_model(model, dataset, tmp_path)
+
+
+def numbered(keys):
+    return [torch.full((500,), float(key)) for key in keys]
+
+
+def test_another_job_reads_what_one_computed_and_mends_a_damaged_file(tmp_path):
+    keys = list(map(str, range(200)))
+    VectorCache(tmp_path / "a").fill(keys, numbered)
+    other = VectorCache(tmp_path / "a")
+    other.fill(keys[50:], compute=None)
+    assert other["199"][0] == 199
+    for file in tmp_path.glob("a/*.safetensors"):
+        file.unlink()
+        file.write_bytes(b"cut short")
+    mended = VectorCache(tmp_path / "a")
+    mended.fill(keys, numbered)
+    assert mended["7"][0] == 7
+
+
+def test_the_disk_limit_covers_all_encoders_and_loses_no_answer(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 600_000)
+    keys = list(map(str, range(500)))
+    for name in "ab":
+        (stored := VectorCache(tmp_path / name)).fill(keys, numbered)
+        assert [int(stored[key][0]) for key in keys] == list(range(500))
+        assert sum(file.stat().st_size for file in tmp_path.glob("*/*")) <= 600_000
