@@ -1,7 +1,6 @@
 # Snakemake deletes a rule's outputs before its job, so the tables are made outside the report,
 # where users keep files too. `page` copies them there.
-from outclass.analysis.steps import STEPS
-from outclass.analysis.tables import COLLECTED
+from outclass.analysis.steps import COLLECTED, STEPS
 
 ABOUT = WORK.tables / "experiment.json"
 ANALYSIS_CODE = source_digest("analysis", "workflow")

@@ -33,7 +33,8 @@ wildcard_constraints:
     size=r"[\d.]+|all",
     partition=r"[\d.]+",
     seed=r"[\d.]+",
-    runs="[0-9a-f]{8}",
+    # When nothing is to do, the last round's manifests are plain files that no rule makes.
+    runs="[0-9a-f]{8}" if WORK.is_new else "(?!)",
 
 
 onstart:

@@ -84,3 +84,10 @@ def test_validation_cannot_choose_a_head_where_it_cannot_see_rejection(project, 
     project.write(own, baselines=["text-vectors"], sizes=["all"], folds=2, **heads).work()
     entry, _, reason = choose(project.plan(), Store(), {})
     assert (entry.cell.head, reason[:13]) == ("prototypes", "the reference")
+
+
+def test_one_example_a_label_gives_a_model_and_no_estimate(project, capsys):
+    Path("few.csv").write_text("text,label\n" + "".join(f"{w},{w}\n" for w in ENDINGS[1:]))
+    fit(Path("few.csv"), Path("model"), encoder=str(project.encoder))
+    assert "too few to say" in capsys.readouterr().out
+    assert outclass.load("model").predict("again")[0]["label"] == "again"

@@ -1,9 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from outclass.analysis.summaries import _with_probabilities
 from outclass.data.labels import Labels
-from outclass.scoring.confusion import confusion_counts, derived_probabilities
+from outclass.scoring.confusion import confusion_counts
 from outclass.scoring.measures import label_aucs
 from outclass.scoring.scores import Scores, average
 
@@ -32,7 +34,8 @@ def test_the_counts_of_table_3_give_the_papers_probabilities():
         "one_incorrect": 148,
         "one_correct": 2214,
     }
-    assert [round(p, 4) for p in derived_probabilities(counts["all"]).values()] == [
+    found = _with_probabilities(pd.DataFrame([counts["all"]])).filter(regex="^p_")
+    assert found.iloc[0].round(4).tolist() == [
         0.0105,
         0.5738,
         0.9805,

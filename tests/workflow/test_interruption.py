@@ -51,9 +51,10 @@ def test_after_ctrl_c_and_a_kill_the_same_command_finishes_and_repeats_nothing(p
     assert len(interrupted) == 6
 
 
-def test_a_live_lock_is_respected(project):
+@pytest.mark.parametrize("name", ["lock", "snakemake.lock"])
+def test_a_live_lock_is_respected(project, name):
     project.write()
-    with FileLock(project.folder / "results/experiments/trial/lock"):
+    with FileLock(project.folder / "results/experiments/trial" / name):
         result = project.command("run", project.file)
     assert (result.returncode, project.stored()) == (2, [])
     assert "already running" in result.stderr

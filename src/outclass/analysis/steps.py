@@ -20,6 +20,13 @@ class Step(NamedTuple):
     outputs: tuple[str, ...]
 
 
+COLLECTED = (
+    *("runs", "per-label", "auc", "compactness", "unseen", "timings", "tuning", "score-scatter"),
+    *("boundary-regions", "boundary-points", "confusion-counts", "corpora", "label-distribution"),
+    *("test-sets", "perturbation-examples", "disagreements", "skipped"),
+)
+"""The tables that come from runs and corpora. The steps of the analysis make all others."""
+
 STEPS = {
     "summaries": Step(
         (

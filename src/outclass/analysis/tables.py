@@ -214,12 +214,6 @@ def _with_later_axes(name: str, schema: Schema) -> Schema:
 
 
 SCHEMAS = {name: _with_later_axes(name, schema) for name, schema in _SCHEMAS.items()}
-COLLECTED = (
-    *("runs", "per-label", "auc", "compactness", "unseen", "timings", "tuning", "score-scatter"),
-    *("boundary-regions", "boundary-points", "confusion-counts", "corpora", "label-distribution"),
-    *("test-sets", "perturbation-examples", "disagreements", "skipped"),
-)
-"""The tables that come from runs and corpora. The steps of the analysis make all others."""
 
 
 def perturbed_sets(test_sets: pd.DataFrame) -> pd.DataFrame:

@@ -97,7 +97,7 @@ def fit(
         final.train(partial(show, "Training")).save(folder)
         expected = None if is_experiment else final.cross_validate(partial(show, "Validating"))
     typer.echo(f"Wrote {out}, trained on {final.size:,} sentences.")
-    if expected:
+    if not is_experiment:
         typer.echo(_in_words(expected, info))
 
 
@@ -123,7 +123,12 @@ def _read_unlabelled(path: Path, head: str, info: "DatasetInfo") -> "list[Senten
     return [one.sentence for one in fixed_sample(passages, _MOST_UNLABELLED)]
 
 
-def _in_words(expected: "Expectation", info: "DatasetInfo") -> str:
+def _in_words(expected: "Expectation | None", info: "DatasetInfo") -> str:
+    if expected is None:
+        return (
+            "Most labels have a single example. That is too few to say how well the model does, "
+            "or to set a sound boundary for rejecting texts. Add more of each."
+        )
     metric = "an accuracy" if info.metric == "accuracy" else "an F1"
     basis = "on one fifth of your sentences, held out"
     if not math.isnan(expected.low):

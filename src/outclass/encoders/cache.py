@@ -27,19 +27,24 @@ class VectorCache:
 
     def __init__(self, folder: Path):
         self.folder = folder
-        self._opened: set[Path] = set()
-        self._files: dict[str, safe_open] = {}
+        self._files: dict[Path, safe_open] = {}
+        self._paths: dict[str, Path] = {}
+        self._used: set[str] = set()
 
     def __getitem__(self, key: str) -> Tensor:
-        return self._files[key].get_tensor(key)
+        return self._files[self._paths[key]].get_tensor(key)
 
     def fill(self, keys: Sequence[str], compute: Compute) -> None:
         """Jobs that want the same texts at once share the work, each taking the free chunks."""
-        if all(key in self._files for key in keys):
+        if all(key in self._used for key in keys):
             return
         waiting = [keys[start : start + _CHUNK] for start in range(0, len(keys), _CHUNK)]
         for timeout in (0, -1):
             waiting = [chunk for chunk in waiting if not self._fill(chunk, compute, timeout)]
+        self._used.update(keys)
+        for path in {self._paths[key] for key in keys}:
+            with suppress(OSError):  # it was evicted, or is a colleague's
+                os.utime(path)
 
     def _fill(self, chunk: Sequence[str], compute: Compute, timeout: float) -> bool:
         if not self._missing(chunk):
@@ -58,22 +63,19 @@ class VectorCache:
         return True
 
     def _missing(self, keys: Sequence[str]) -> list[str]:
-        if any(key not in self._files for key in keys):
-            for path in set(self.folder.glob("[!.]*.safetensors")) - self._opened:
+        if any(key not in self._paths for key in keys):
+            for path in set(self.folder.glob("[!.]*.safetensors")) - set(self._files):
                 with suppress(OSError, SafetensorError):  # it was evicted, or is damaged
                     self._open(path)
-        return [key for key in keys if key not in self._files]
+        return [key for key in keys if key not in self._paths]
 
     def _open(self, path: Path) -> None:
-        file = safe_open(path, "pt")
-        self._opened.add(path)
-        self._files |= dict.fromkeys(file.keys(), file)
-        with suppress(OSError):  # a colleague's file
-            os.utime(path)
+        self._files[path] = safe_open(path, "pt")
+        self._paths |= dict.fromkeys(self._files[path].keys(), path)
 
     def _make_room(self, size: int) -> None:
         files = []
-        for path in self.folder.parent.glob("*/[!.]*.safetensors"):
+        for path in self.folder.parent.glob("*/*.safetensors"):  # with killed jobs' drafts
             with suppress(OSError):
                 files.append((path.stat().st_mtime, path.stat().st_size, path))
         excess = size + sum(size for _, size, _ in files) - MOST_BYTES

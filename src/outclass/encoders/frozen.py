@@ -22,11 +22,12 @@ class FrozenEncoder(Encoder):
     """States are kept in folders beside `vectors`, a path that stands for these weights."""
 
     def __init__(self, model: Any, splitter: Splitter, max_length: int, vectors: Path | None):
-        super().__init__(model.requires_grad_(False).eval(), splitter, max_length)
+        super().__init__(model.requires_grad_(False), splitter, max_length)
+        self.train()
         self.vectors = vectors
 
     def train(self, mode: bool = True) -> Self:
-        return self  # never any dropout
+        return super().train(False)  # never any dropout
 
     def states(self, texts: Sequence[Pieces]) -> States:
         if self.vectors:

@@ -16,7 +16,7 @@ from outclass.data.partitions import (
     with_published_sample,
     without,
 )
-from outclass.data.records import Dataset, Sentence
+from outclass.data.records import NO_UNIVERSUM, Dataset, Sentence
 from outclass.data.storage import read_dataset
 from outclass.errors import InputError
 from outclass.experiment.schema import Study
@@ -58,6 +58,9 @@ class Sampler:
 
     def samples(self, study: Study, skip: Callable[[str, str], None]) -> Iterator[Sample]:
         whole, name = self.dataset.sentences["train"], self.dataset.name
+        if study.hide and self.dataset.universum == NO_UNIVERSUM:
+            skip(name, "hidden labels become the Universum, and it has none. Set 'universum'")
+            return
         # Until a corpus is downloaded only its size is known.
         needs_text = study.hide or any(study.entity_share)
         if needs_text:

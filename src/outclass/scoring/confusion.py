@@ -3,9 +3,6 @@
 A candidate is in a confusion area when no classifier, or more than one, scores it above 0.5.
 """
 
-import math
-from collections.abc import Mapping
-
 import numpy as np
 
 from outclass.data.labels import UNIVERSUM
@@ -29,18 +26,6 @@ def confusion_counts(scores: Scores, gold: np.ndarray) -> dict[str, dict[str, in
         }
         for group, members in groups.items()
     }
-
-
-def derived_probabilities(counts: Mapping[str, int]) -> dict[str, float]:
-    right = counts["none_correct"] + counts["several_correct"]
-    confused = right + counts["none_incorrect"] + counts["several_incorrect"]
-    clear = counts["one_correct"] + counts["one_incorrect"]
-    ratios = {
-        "p_confusion": (confused, confused + clear),
-        "p_correct_in_confusion": (right, confused),
-        "p_correct_outside": (counts["one_correct"], clear),
-    }
-    return {name: part / whole if whole else math.nan for name, (part, whole) in ratios.items()}
 
 
 def score_points(scores: Scores, gold: np.ndarray) -> dict[str, list[list[float]]]:

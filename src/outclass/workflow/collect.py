@@ -12,7 +12,8 @@ from typing import Any
 from outclass.analysis.about import About, write_about
 from outclass.analysis.bootstrap import Score
 from outclass.analysis.distribution import describe_labels
-from outclass.analysis.tables import COLLECTED, make_table, write_table
+from outclass.analysis.steps import COLLECTED
+from outclass.analysis.tables import make_table, write_table
 from outclass.data.datasets import DatasetInfo
 from outclass.data.records import Dataset, Sentence
 from outclass.data.storage import read_dataset

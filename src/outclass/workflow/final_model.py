@@ -1,16 +1,18 @@
 """The model that `fit` keeps: trained on all the data, with an estimate of how well it will do."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from outclass.data.datasets import load_dataset
 from outclass.data.parser import parsed
-from outclass.data.records import Sentence
+from outclass.data.records import Sentence, labels_in
 from outclass.experiment.cell import Cell
 from outclass.experiment.plan import Plan
 from outclass.experiment.power import fold_overlap
@@ -71,10 +73,15 @@ class FinalModel:
     def train(self, progress: Callable[[float], None]) -> "Model":
         return self._trained(self._data(), progress)
 
-    def cross_validate(self, progress: Callable[[float], None]) -> Expectation:
+    def cross_validate(self, progress: Callable[[float], None]) -> Expectation | None:
+        """None where a fold would take away most labels' only examples."""
         from outclass.analysis.statistics import interval
         from outclass.training.steps import quality
 
+        counts = Counter(n for one in self.dataset.splits["train"] for n in labels_in([one]))
+        counts.pop(self.dataset.universum, None)
+        if median(counts.values()) < 2:
+            return None
         is_cheap = self.setup.training.freeze and self.size <= _MOST_FOR_ALL_FOLDS
         folds = [self._data(fold) for fold in range(FOLDS if is_cheap else 1)]
         values: list[float] = []
@@ -82,12 +89,16 @@ class FinalModel:
         def within(done: int, share: float) -> None:
             progress((done + share) / len(folds))
 
-        for data in (data for data in folds if data.fold):  # copies can leave a fold empty
+        # Copies share a fold, which can leave another empty, or one with nothing to learn.
+        folds = [one for one in folds if one.fold and labels_in(one.sample) & counts.keys()]
+        for data in folds:
             model, gold = (
                 self._trained(data, partial(within, len(values))),
                 data.gold(EvaluationSet()),
             )
             values.append(quality(data.dataset, gold, redecide(model.score(gold), model.decoder)))
+        if not values:
+            return None
         low, high = np.clip(interval(np.array(values), fold_overlap(FOLDS)), 0, 1)
         return Expectation(float(np.mean(values)), low, high, len(values))
 

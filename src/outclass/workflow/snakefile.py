@@ -53,9 +53,8 @@ class Invocation:
         self.links = Path(".snakemake", "outclass", digest(str(_PACKAGE))).resolve()
 
     def start(self) -> None:
-        if not self.handed_over:
-            with plain_errors():
-                self.lock = self.work.start()
+        with plain_errors():
+            self.lock = self.work.lock("snakemake.lock") if self.handed_over else self.work.start()
         record = next(file for file in metadata.files("outclass") or () if file.name == "METADATA")
         self.links.mkdir(parents=True, exist_ok=True)
         for part in (_PACKAGE, Path(str(record.locate())).parent):

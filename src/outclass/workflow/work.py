@@ -86,13 +86,8 @@ class Work:
 
     def start(self) -> BaseFileLock:
         """Write the round down. Keep the experiment's lock, which ends with this process."""
-        self.folder.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(self.folder / "lock", thread_local=False)
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            name = self.plan.experiment.name
-            raise InputError(f"the experiment {name} is already running in this folder.") from None
+        lock = self.lock("lock")
+        self.lock("snakemake.lock").release()  # it can outlive a killed `outclass run`
         if self.is_new:
             for earlier in self.folder.glob("round-*"):
                 remove(earlier)
@@ -101,6 +96,18 @@ class Work:
                 self.folder / "round.json", state | {"manifests": [*map(str, self.manifests)]}
             )
         self.save(self.file)
+        return lock
+
+    def lock(self, name: str) -> BaseFileLock:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.folder / name, thread_local=False)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            running = self.plan.experiment.name
+            raise InputError(
+                f"the experiment {running} is already running in this folder."
+            ) from None
         return lock
 
     def save(self, path: Path) -> None:
