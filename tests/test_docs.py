@@ -92,6 +92,8 @@ def test_every_command_of_a_page(page, project, shell):
         Path(name).symlink_to(ROOT / name)
     shutil.copy(PACKAGE_DATA / "sample/ner/dev.conll", "notes.conll")
     Path("new.txt").write_text("Mia left Oslo.\n")
+    rows = (f"{word} number {n},{word}\n" for word in ("tea", "bus") for n in range(5))
+    Path("intents.csv").write_text("text,label\n" + "".join(rows))
     for block in blocks(page.read_text(), "yaml"):
         if named := re.match(r"# (\S+\.yaml)\n", block):
             Path(named[1]).write_text(block)

@@ -12,8 +12,8 @@ from analysis.made_up import cell, runs, store
 from outclass.analysis import claims
 from outclass.analysis.about import read_about, read_results, write_about
 from outclass.analysis.migration import parse_variant, upgrade
-from outclass.analysis.steps import STEPS, analyse
-from outclass.analysis.tables import COLLECTED, SCHEMAS, make_table, read_table, write_table
+from outclass.analysis.steps import COLLECTED, STEPS, analyse
+from outclass.analysis.tables import SCHEMAS, make_table, read_table, write_table
 from outclass.experiment.contrasts import Contrast
 from outclass.report.facets import read_report
 from outclass.report.ownership import publish_tables

@@ -38,8 +38,8 @@ class Training(Settings):
 
 def tuned_schedule(sentences: int, frozen: bool | None = None) -> dict[str, Any]:
     """A fixed schedule for a sample of this size: 30 epochs at 50 sentences, 6 at 2,000."""
-    if frozen:  # a step is cheap, and one linear layer takes larger ones
-        return {"epochs": min(max(4000 // sentences, 10), 60), "batch_size": 16, "head_lr": 1e-2}
+    if frozen:  # a step is cheap, and the last layer has to learn it all
+        return {"epochs": min(max(4000 // sentences, 10), 60), "batch_size": 16}
     epochs = round(30 * (50 / sentences) ** 0.44)
     batch_size = (
         4 if sentences <= 30 else 8 if sentences <= 300 else 16 if sentences <= 1500 else 32
