@@ -13,6 +13,7 @@ from outclass.data.catalogue import PACKAGE_DATA
 from outclass.errors import InputError
 from outclass.experiment.caveats import score_warnings
 from outclass.experiment.grid import read_plan
+from outclass.experiment.starter import starter_plan
 from outclass.runs.store import Store
 from outclass.workflow.selection import choose
 
@@ -91,3 +92,19 @@ def test_one_example_a_label_gives_a_model_and_no_estimate(project, capsys):
     fit(Path("few.csv"), Path("model"), encoder=str(project.encoder))
     assert "too few to say" in capsys.readouterr().out
     assert outclass.load("model").predict("again")[0]["label"] == "again"
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "count", "baseline"),
+    [
+        ("text", "<e1>Ada</e1> left <e2>room {}</e2>", 500, "text-vectors"),
+        ("text", "<e1>Ada</e1> left <e2>room {}</e2>", 501, "entity-marker"),
+        ("premise,hypothesis", "it is,room {}", 20, "classifier"),
+    ],
+)
+def test_pairs_and_many_relations_are_fine_tuned(project, header, row, count, baseline):
+    rows = "".join(f"{row.format(n)},{('a', 'other')[n % 2]}\n" for n in range(count))
+    Path("rows.csv").write_text(f"{header},label\n{rows}")
+    entry = starter_plan(Path("rows.csv"), None, None, None, None).entries[0]
+    assert entry.cell.baseline == baseline
+    assert bool(entry.run.spec.setup.training.freeze) == (baseline == "text-vectors")

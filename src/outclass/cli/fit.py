@@ -72,7 +72,7 @@ def fit(
     entry, run, reason = choose(plan, Store(), wanted)
     cell, info = entry.cell, plan.datasets[entry.cell.dataset]
     if not (is_experiment or head or baseline):
-        reason = "which suits this task best"
+        reason = "the default for this task and size"
     stated = "threads" in plan.experiment.model_fields_set
     limit_threads(threads := choose_threads(cores, plan.experiment.threads if stated else None))
     texts = _read_unlabelled(unlabelled, cell.head, info) if unlabelled else []

@@ -38,8 +38,10 @@ _METHODS: dict[Task, Defaults] = {
     "relation": Defaults(_FOR_WORDS, "text-vectors", _RIVALS),
     "aspect": Defaults(_FOR_WORDS, "text-vectors", _RIVALS),
 }
-# How two texts relate is not in the mean of their vectors, so the encoder has to learn it.
-_FOR_PAIRS = Defaults(DEFAULT_ENCODER, "classifier", _RIVALS)
+# What links two texts or two spans is not in frozen vectors, so with enough examples, or for pairs
+# with any number, an encoder that learns does better.
+_FINE_TUNED = {"relation": "entity-marker", "aspect": "classifier", "text": "classifier"}
+_MOST_FROZEN_SPANS = 500  # sentences
 _SPLIT_NAMES = {
     "train": r"train(ing)?",
     "dev": r"dev(el(op(ment)?)?)?|val(id(ation)?)?|testa",
@@ -127,8 +129,10 @@ def starter(
     tested = info.sentences["test"] > 0
     half = info.sentences["train"] * (5 if tested else 4) // 10
     sizes = [str(half), "all"] if half >= 10 and not only else ["all"]
-    is_pairs = any(one.second for one in load_dataset(name, given, DOWNLOADS).splits["train"])
-    method = _FOR_PAIRS if is_pairs else _METHODS[info.task]
+    method = _METHODS[info.task]
+    is_large = info.task in ("relation", "aspect") and info.sentences["train"] > _MOST_FROZEN_SPANS
+    if is_large or any(one.second for one in load_dataset(name, given, DOWNLOADS).splits["train"]):
+        method = Defaults(DEFAULT_ENCODER, _FINE_TUNED[info.task], _RIVALS)
     method = _as_asked(method, *only) if only else method
     if encoder and Path(encoder).is_dir():
         encoder = os.path.join(".", _reference(Path(encoder).resolve(), folder))  # noqa: PTH118
