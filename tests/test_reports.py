@@ -1,6 +1,7 @@
 """The committed reports, and the experiments behind them."""
 
 import json
+import re
 import shutil
 
 import pandas as pd
@@ -69,3 +70,15 @@ def test_a_verdict_on_one_cell_is_the_paired_t_test():
 def test_the_plan_for_two_cores_keeps_to_its_time(project, name, minutes):
     result = project.command("plan", f"experiments/{name}.yaml", "--cores", 2, "--json")
     assert minutes / 3 < json.loads(result.stdout)["estimated_seconds"] / 60 < minutes
+
+
+@pytest.mark.parametrize("name", ["few-examples", "few-examples-dev"])
+def test_the_few_example_figures_in_the_manual_come_from_the_tables(name):
+    results, ablation = (ROOT / "docs/few-examples.md").read_text().split("## What each part")
+    text = results if name == "few-examples" else ablation
+    folder = ROOT / "reports" / name / "tables"
+    rows = pd.concat(pd.read_csv(folder / f"{t}.csv") for t in ("summary", "rejection-summary"))
+    stored = {f"{100 * value:.1f}" for value in rows[["mean", "ci_low", "ci_high"]].to_numpy().flat}
+    published = {"67.9"}
+    assert set(re.findall(r"\b\d\d\.\d\b", text)) - published <= stored
+    assert set(pd.read_csv(folder / "runs.csv").status) == {"ok"}
