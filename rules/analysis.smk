@@ -17,6 +17,15 @@ def outputs(names):
     return [report(p, category="Tables") if name in MAIN_TABLES else p for name, p in paths]
 
 
+# `use rule` does not pass `localrule` on.
+localrules:
+    comparisons,
+    robustness,
+    confusion_areas,
+    learning_curves,
+    claims,
+
+
 rule collect:
     input:
         WORK.manifests,

@@ -13,6 +13,10 @@ rule dataset:
         "{OUTCLASS} step prepare {WORK_FILE:q} {output:q} 2>&1 | tee {log:q} >&2"
 
 
+localrules:
+    parse,
+
+
 use rule dataset as parse with:
     input:
         rules.dataset.output,

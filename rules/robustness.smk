@@ -2,6 +2,11 @@
 from outclass.robustness import environment_stamp
 
 
+localrules:
+    test_set,
+    parse_test_set,
+
+
 def test_set_sources(wildcards):
     return PREPARATIONS[layout.TEST_SETS / f"{wildcards.digest}.json"].needs
 

@@ -99,6 +99,7 @@ def test_every_command_of_a_page(page, project, shell):
             Path(named[1]).write_text(block)
     project.write()
     shutil.copy(ROOT / "config.yaml", "sample.yaml")
+    shutil.copytree(ROOT / "tests/formats/format-1/reports", "reports")
     for command in commands(page.read_text()):
         if command.startswith("outclass init"):
             Path("config.yaml").unlink(missing_ok=True)
