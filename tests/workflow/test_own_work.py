@@ -113,6 +113,12 @@ def test_every_head_must_have_as_many_trials(project):
         project.plan()
 
 
+def test_a_head_without_a_learning_rate_needs_its_own_trials(project):
+    project.write(baselines=["word-vectors"], heads=["two-stage"], tuning=TUNING)
+    with pytest.raises(InputError, match="no learning rate to try"):
+        project.plan()
+
+
 def test_editing_a_plugin_reruns_only_its_cells_and_its_model_asks_for_trust(project):
     plugin = project.folder / "focal.py"
     shutil.copy(ROOT / "examples/focal.py", plugin)

@@ -76,6 +76,10 @@ class Composer:
         source, tuning = head_spec(head.name).derived_from, shared.study.tuning
         self.derived = setup(head.name, head.options, {}) if source else None
         trained, options = (source, {}) if source else (head.name, head.options)
+        if tuning and head_spec(trained).solved and trained not in tuning.spaces:
+            raise InputError(
+                f"{trained} has no learning rate to try. List tuning.spaces.{trained}."
+            )
         trials = tuning.trials_of(trained) if tuning else [Choice(trained)]
         self.trials = [setup(trained, options | one.options, one.training) for one in trials]
         self.parser = PARSER if baseline_spec(baseline.name).needs_parse else None

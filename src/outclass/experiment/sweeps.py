@@ -192,8 +192,6 @@ class Tuning(Settings):
         """The recipe itself, and then points of the head's space in a fixed random order."""
         if head in self.spaces:
             others = shuffled(self.spaces[head], "trials")
-        elif head_spec(head).solved:
-            raise InputError(f"{head} has no learning rate to try. List tuning.spaces.{head}.")
         else:
             others = [Choice(head, training={"lr_scale": scale}) for scale in _SCALES]
         if len(others) < self.trials - 1:
