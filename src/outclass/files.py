@@ -12,6 +12,8 @@ from typing import Any
 
 from platformdirs import user_cache_dir
 
+_LARGE = 1 << 25  # bytes
+
 
 def digest(value: Any) -> str:
     """A short hash of JSON-like data that ignores the order of keys."""
@@ -32,7 +34,7 @@ def cache_folder() -> Path:
 def cached_sha256(path: Path) -> str:
     """For files of gigabytes, which planning should not read every time."""
     now = path.stat()
-    if now.st_size < 1 << 25:
+    if now.st_size < _LARGE:
         return file_sha256(path)
     note = (
         cache_folder() / "checksums" / digest([str(path.resolve()), now.st_size, now.st_ctime_ns])
@@ -43,6 +45,13 @@ def cached_sha256(path: Path) -> str:
     with suppress(OSError):
         write_text(note, checksum)
     return checksum
+
+
+def text_sha256(path: Path) -> str:
+    """The same whichever line ends a checkout gave the file. No large file is in a checkout."""
+    if path.stat().st_size >= _LARGE:
+        return cached_sha256(path)
+    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
 
 
 def remove(path: Path) -> None:

@@ -176,8 +176,8 @@ class Expansion:
         training = self.plan.experiment.training.given() | self.study.training.given()
         held = self.sampler.held_for_dev(self.study)
         shared = Conditions(self.study, self.dataset, self.evaluations, training, self.folds, held)
-        grid = product(self.encoders, pairs, self.study.recipe, samples)
-        for encoder, (baseline, head), recipe, sample in grid:
+        methods = [(b, h, recipe) for b, h in pairs for recipe in h.recipe or self.study.recipe]
+        for encoder, (baseline, head, recipe), sample in product(self.encoders, methods, samples):
             composer = Composer(shared, self.encoders[encoder], baseline, head, recipe, sample)
             for members in sorted({1, head.ensemble or self.study.ensemble}):
                 ensemble = {"ensemble": members} if members > 1 else {}

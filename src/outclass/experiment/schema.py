@@ -150,7 +150,7 @@ class Study(Settings):
         offered: dict[str, set[str]] = {
             "head": {head.name for head in self.heads},
             "baseline": {baseline.name for baseline in self.baselines},
-            "recipe": set(self.recipe),
+            "recipe": {name for head in self.heads for name in head.recipe or self.recipe},
             "decoder": set(self.decoder),
         }
         if self.tuning and self.evaluate_on == "dev":

@@ -25,7 +25,7 @@ from outclass.experiment.cell import Setting, Variant, variant_name
 from outclass.experiment.yaml_file import explain
 from outclass.methods.registry import head_spec
 from outclass.methods.spec import HeadSpec, Spec
-from outclass.methods.training import Training
+from outclass.methods.training import RecipeName, Training
 from outclass.settings import Settings, listed
 
 T = TypeVar("T")
@@ -77,6 +77,7 @@ class Placement(Settings):
 
     ensemble: Members | None = None
     baselines: Several[str] | None = None
+    recipe: Several[RecipeName] | None = None
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,7 @@ class Choice:
     training: dict[str, Any] = field(default_factory=dict)
     ensemble: int | None = None
     baselines: list[str] | None = None
+    recipe: list[RecipeName] | None = None
     variant: Variant = field(default_factory=dict)
 
     def settings(self) -> str:

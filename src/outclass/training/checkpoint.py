@@ -2,7 +2,7 @@
 
 import time
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from json import dumps, loads
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,10 @@ from outclass.training.writing import write_tensors
 INTERVAL_SECONDS = 60.0  # so short runs never pay for one
 
 
+# A finished epoch: its stage's name, its mean loss, and its dev score if one was measured.
+Epoch = tuple[str, float, float | None]
+
+
 @dataclass
 class Position:
     stage: int = 0
@@ -26,6 +30,7 @@ class Position:
     best_quality: float = -1.0
     best_epoch: int = 0
     calibrated: dict[str, Any] | None = None  # the head's buffers, if an earlier training set them
+    history: list[Epoch] = field(default_factory=list)  # of all stages so far
 
 
 class Checkpoint:

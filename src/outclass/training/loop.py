@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 import torch
@@ -12,7 +13,7 @@ from torch.optim import Optimizer
 from outclass.data.records import Sentence
 from outclass.encoders.pieces import Text
 from outclass.methods.training import Training
-from outclass.training.checkpoint import Checkpoint, Position
+from outclass.training.checkpoint import Checkpoint, Epoch, Position
 from outclass.training.model import Model
 from outclass.training.stages import Stage, require_finite, stages_of
 
@@ -24,7 +25,7 @@ def train(
     progress: Callable[[float], None],
     checkpoint_file: Path | None = None,
     at: Position | None = None,
-) -> None:
+) -> list[Epoch]:
     """Run every stage from `at`. With `dev_quality`, the last one ends on its best epoch."""
     stages, checkpoint = stages_of(model, sentences), Checkpoint(checkpoint_file)
     texts = [text for sentence in sentences for text in model.baseline.texts(sentence)]
@@ -42,9 +43,10 @@ def train(
         for stage in stages[at.stage :]:
             choosing = dev_quality if stage is stages[-1] else None
             _run(stage, model.setup.training, at, checkpoint, choosing, advance)
-            at = Position(at.stage + 1, calibrated=at.calibrated)
+            at = Position(at.stage + 1, calibrated=at.calibrated, history=at.history)
     model.zero_grad()
     model.eval()
+    return at.history
 
 
 def _run(
@@ -62,11 +64,14 @@ def _run(
         group["peak_lr"] = group["lr"] * (training.lr_scale or 1)
     best = checkpoint.restore(stage.module, optimiser) if at.epoch else {}
     while at.epoch < stage.epochs:
-        _epoch(stage, at.epoch, optimiser, training, advance)
+        loss, quality = _epoch(stage, at.epoch, optimiser, training, advance), None
         at.epoch += 1
         if dev_quality:
             stage.conclude()
-            if (quality := dev_quality()) > at.best_quality:
+            quality = dev_quality()
+        at.history.append((stage.name, loss, quality))
+        if quality is not None:
+            if quality > at.best_quality:
                 at.best_quality, at.best_epoch = quality, at.epoch
                 best = {name: value.clone() for name, value in stage.module.state_dict().items()}
             elif training.patience and at.epoch - at.best_epoch >= training.patience:
@@ -84,8 +89,10 @@ def _epoch(
     optimiser: Optimizer,
     training: Training,
     advance: Callable[[int], None],
-) -> None:
+) -> float:
+    """Returns the mean loss of its steps."""
     stage.module.train()
+    losses = []
     parameters = [p for group in optimiser.param_groups for p in group["params"]]
     batches = math.ceil(len(stage.sentences) / training.batch_size)
     # Its own generator, so that paired runs see the same batches whatever their heads draw.
@@ -103,7 +110,9 @@ def _epoch(
             if training.clip:
                 nn.utils.clip_grad_norm_(parameters, training.clip, foreach=True)
             optimiser.step()
+            losses.append(loss.item())
             advance(len(batch))
+    return fmean(losses)
 
 
 def schedule(step: int, steps: int, training: Training) -> float:

@@ -22,7 +22,7 @@ from outclass.methods.training import Training
 from outclass.scoring.decoders import decode
 from outclass.scoring.metrics import count, main_metric
 from outclass.scoring.scores import Scores
-from outclass.training.checkpoint import Checkpoint, Position
+from outclass.training.checkpoint import Checkpoint, Epoch, Position
 from outclass.training.device import choose_device
 from outclass.training.loop import train
 from outclass.training.model import Model
@@ -35,6 +35,7 @@ class Fitted:
     model: Model
     dev_sentences: int  # how many were used to choose anything
     seconds: float
+    history: list[Epoch]  # of the model that is kept
 
 
 def fit(
@@ -73,7 +74,7 @@ def fit(
         return quality(dataset, dev, model.score(dev))
 
     choosing = dev_quality if training.select_on_dev and dev else None
-    at = Checkpoint(checkpoint).position()
+    at, history = Checkpoint(checkpoint).position(), list[Epoch]()
     if isinstance(model.head, Solved):
         others = (_label_names(model, sample), unlabelled)
         model.head.solve(
@@ -89,13 +90,15 @@ def fit(
             found = {name: model.head.get_buffer(name).tolist() for name in model.head.calibrated}
             at, pretrained = Position(calibrated=found), _open_encoder(training, encoder, vectors)
             model = fresh(pretrained)
-        train(model, sample, choosing, lambda share: progress((1 + share) / 2), checkpoint, at)
+        history = train(
+            model, sample, choosing, lambda share: progress((1 + share) / 2), checkpoint, at
+        )
         for name, value in found.items():
             model.head.get_buffer(name).copy_(torch.tensor(value))
     else:
-        train(model, kept, choosing, progress, checkpoint, at)
+        history = train(model, kept, choosing, progress, checkpoint, at)
         calibrate(model, dataset, unseen)
-    return Fitted(model, counted, time.perf_counter() - start)
+    return Fitted(model, counted, time.perf_counter() - start, history)
 
 
 def _open_encoder(training: Training, folder: Path, vectors: Path | None) -> Encoder:

@@ -164,6 +164,7 @@ def _train(
         "train_sentences": len(sample),
         "dev_sentences": fitted.dev_sentences,
         "train_seconds": fitted.seconds,
+        "history": fitted.history,
         # The sets that are wanted now are scored again by the new model; others stay as they are.
         "predict_seconds": {
             key: seconds
