@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from outclass.data.catalogue import find_corpus
-from outclass.data.readers import read_file
+from outclass.formats import read_file
 
 COPIES = (1, 10)
 

@@ -14,9 +14,9 @@ from tempfile import TemporaryDirectory
 from reading import measure
 
 from outclass.data.catalogue import PACKAGE_DATA
-from outclass.data.readers import read_file
 from outclass.data.records import Sentence
 from outclass.data.tags import to_tags
+from outclass.formats import read_file
 
 SIZES = (1_000, 10_000)
 Sentences = Sequence[Sentence]

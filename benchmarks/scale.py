@@ -20,8 +20,8 @@ from typing import Any
 from measuring import OUTCLASS, call, describe, require_corpus, rounded, timed
 
 from outclass.data.catalogue import PACKAGE_DATA
-from outclass.data.readers import read_file
 from outclass.experiment.grid import read_plan
+from outclass.formats import read_file
 from outclass.runs.layout import work_folder
 from outclass.runs.store import Store, StoredRun
 from outclass.workflow.launch import FILES

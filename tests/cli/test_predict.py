@@ -79,7 +79,7 @@ def test_predictions_of_any_version_are_replaced(run, gazetteer, earlier):
 
 
 def test_a_fault_late_in_the_input_leaves_earlier_predictions(run, gazetteer, monkeypatch):
-    monkeypatch.setattr("outclass.data.streams.BLOCK_BYTES", 16)
+    monkeypatch.setattr("outclass.formats.streams.BLOCK_BYTES", 16)
     Path("out.jsonl").symlink_to("kept.jsonl")
     before = run("Mia\n")
     with pytest.raises(InputError, match=r"new\.jsonl:10: the JSON is broken"):

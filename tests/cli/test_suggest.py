@@ -9,10 +9,10 @@ import outclass
 from outclass.cli.fit import fit
 from outclass.cli.suggest import suggest
 from outclass.data.raw_text import Passage
-from outclass.data.readers import read_file
 from outclass.data.records import fingerprint
 from outclass.data.unlabelled import without_labels
 from outclass.errors import InputError
+from outclass.formats import read_file
 from outclass.methods.registry import baselines, head_spec, heads
 from outclass.methods.setup import resolve
 from outclass.scoring.decoders import decode

@@ -5,10 +5,10 @@ import json
 import pytest
 
 from outclass.data.conventions import choose_universum
-from outclass.data.items import read_items
-from outclass.data.predictions import read_gold, read_predictions
-from outclass.data.readers import ReadOptions, read_file
 from outclass.errors import InputError
+from outclass.formats import ReadOptions, read_file
+from outclass.formats.items import read_items
+from outclass.formats.predictions import read_gold, read_predictions
 
 LINES = "Née 🎉 here\r\nand 🍜🍜 there\r\nso Ingrid Holm left Narvik for Turku today"
 NAMES = ["Ingrid Holm", "Narvik", "Turku"]

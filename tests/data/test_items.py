@@ -9,9 +9,9 @@ import tracemalloc
 import pytest
 
 from outclass.data.documents import is_wrapped, split_sentences
-from outclass.data.items import Document, Given, read_items
-from outclass.data.readers import ReadOptions
 from outclass.errors import InputError
+from outclass.formats import ReadOptions
+from outclass.formats.items import Document, Given, read_items
 
 PROSE = (
     "Mia Holm left Oslo in the spring, when the ice had gone from the harbour. Nobody in the town "
@@ -31,7 +31,7 @@ def read(tmp_path):
 
 @pytest.fixture(params=[16, 17, 23, 1 << 20])
 def any_blocks(request, monkeypatch):
-    monkeypatch.setattr("outclass.data.streams.BLOCK_BYTES", request.param)
+    monkeypatch.setattr("outclass.formats.streams.BLOCK_BYTES", request.param)
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
@@ -137,7 +137,7 @@ def test_given_words_keep_their_id(read):
     ],
 )
 def test_memory_is_flat(tmp_path, monkeypatch, name, header, row):
-    monkeypatch.setattr("outclass.data.streams.BLOCK_BYTES", 2048)
+    monkeypatch.setattr("outclass.formats.streams.BLOCK_BYTES", 2048)
     peaks = []
     for count in (500, 5000):
         (path := tmp_path / name).write_text(header + "".join(map(row.format, range(count))))

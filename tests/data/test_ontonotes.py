@@ -1,9 +1,9 @@
 import pytest
 
 from outclass.data.datasets import DatasetOptions, load_dataset
-from outclass.data.readers import read_file
 from outclass.data.tags import to_tags
 from outclass.errors import InputError
+from outclass.formats import read_file
 
 
 def document(*sentences):

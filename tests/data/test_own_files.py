@@ -5,10 +5,10 @@ import pytest
 from pydantic import ValidationError
 
 from outclass.data.datasets import DatasetOptions, describe_dataset, load_dataset
-from outclass.data.overrides import Overrides
-from outclass.data.readers import read_file
 from outclass.data.records import FILE_BYTES, Parse, Span
 from outclass.errors import InputError
+from outclass.formats import read_file
+from outclass.formats.overrides import Overrides
 
 INTENTS = "text,label\nbook a room,book\nwho won,out-of-scope\n"
 MIA = [(("Mia", "runs"), [("PER", "Mia")])]

@@ -8,9 +8,9 @@ import zlib
 import pytest
 from data.tool_files import TEXTS, TOOLS, docbin, labelled, parquet, workbook, write
 
-from outclass.data.items import read_items
-from outclass.data.readers import ReadOptions, packed, read_file
 from outclass.errors import InputError
+from outclass.formats import ReadOptions, packed, read_file
+from outclass.formats.items import read_items
 
 PREDICTING = ReadOptions(predicting="text")
 

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 from data.tool_files import labelled
 
-from outclass.data.items import read_items
-from outclass.data.readers import ReadOptions, read_file
 from outclass.errors import InputError
+from outclass.formats import ReadOptions, read_file
+from outclass.formats.items import read_items
 
 TOKENS = [["Mia", "Lund", "'s", "off"], ["Oslo"], ["a", '"', "1", "2"]]
 TAGS = [["B-PER", "I-PER", "O", "O"], ["B-LOC"], ["O"] * 4]

@@ -1,9 +1,9 @@
 import pytest
 
-from outclass.data.passages import read_passages
 from outclass.data.raw_text import passage
 from outclass.data.records import PLACEHOLDER, Annotation, Span
 from outclass.errors import InputError
+from outclass.formats.passages import read_passages
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 import pytest
 
-from outclass.data.readers import ReadOptions, read_file
 from outclass.data.records import Annotation, Span
 from outclass.errors import InputError
+from outclass.formats import ReadOptions, read_file
 
 TEA = """<?xml version="1.0" encoding="utf-8"?>
 <sentences>

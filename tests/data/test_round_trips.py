@@ -18,11 +18,11 @@ from data.writers import (
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from outclass.data.passages import read_passages
-from outclass.data.readers import ReadOptions, read_file
 from outclass.data.storage import encode_sentences
 from outclass.data.tags import to_tags
 from outclass.errors import InputError
+from outclass.formats import ReadOptions, read_file
+from outclass.formats.passages import read_passages
 
 WORDS = ["Mia", "café", "NA", "null", "7", "O", "text", '"', ",", ";", "#", "&", "’", "<"]
 # The first sentence shows what tells the schemes apart: a long entity, one of its type next to it,

@@ -9,13 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from outclass.data.cutting import Cutting
-from outclass.data.predictions import read_predictions
 from outclass.data.raw_text import passage
-from outclass.data.readers import FORMATS, ReadOptions, read_file
 from outclass.data.splits import read_splits
 from outclass.data.storage import read_sentences, write_sentences
 from outclass.data.tags import from_tags, to_tags
 from outclass.errors import InputError
+from outclass.formats import FORMATS, ReadOptions, read_file
+from outclass.formats.predictions import read_predictions
 from outclass.scoring.metrics import count
 from outclass.scoring.mistakes import confident_mistakes
 

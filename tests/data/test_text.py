@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from outclass.data.passages import read_passages
-from outclass.data.readers import ReadOptions, read_file
-from outclass.data.streams import open_text
 from outclass.data.text import read_encoded, read_text
 from outclass.data.words import tokenize
 from outclass.errors import InputError
+from outclass.formats import ReadOptions, read_file
+from outclass.formats.passages import read_passages
+from outclass.formats.streams import open_text
 
 TEXT = "Zoë’s café B-ORG\ncosts O\n5€ O\n"
 

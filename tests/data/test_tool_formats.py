@@ -6,8 +6,8 @@ import pytest
 from data.tool_files import ANNOTATIONS, CASES, RASA, TEXTS, TOOLS, WORDS, conllu, labelled, write
 
 from outclass.data.datasets import DatasetOptions, load_dataset
-from outclass.data.readers import ReadOptions, read_file
 from outclass.errors import InputError
+from outclass.formats import ReadOptions, read_file
 from outclass.workflow.selection import is_experiment
 
 FOUND = {"ner": [("PER", "Mia Lund"), ("LOC", "Oslo")], "text": [("trip",), ("weather",)]}

@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 from seqeval.metrics import classification_report
 from sklearn.metrics import accuracy_score, precision_recall_fscore_support
 
-from outclass.data.predictions import read_predictions
-from outclass.data.readers import read_file
 from outclass.data.records import Annotation, Sentence
 from outclass.data.tags import from_tags
+from outclass.formats import read_file
+from outclass.formats.predictions import read_predictions
 from outclass.scoring.metrics import count, main_metric
 
 TAGS = st.sampled_from(["O", "O", "B-PER", "I-PER", "B-LOC", "I-LOC", "E-LOC", "S-ORG"])

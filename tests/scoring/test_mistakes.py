@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
-from outclass.data.readers import read_file
 from outclass.data.records import Annotation, Sentence, Span
 from outclass.data.storage import encode_sentences
+from outclass.formats import read_file
 from outclass.scoring.breakdown import breakdown
 from outclass.scoring.mistakes import confident_mistakes, matches
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import pytest
 
-from outclass.data.passages import read_passages
 from outclass.data.raw_text import Passage, passage
-from outclass.data.readers import ReadOptions, read_file
 from outclass.data.records import Annotation, Sentence, Span, fingerprint
 from outclass.data.segments import segment
 from outclass.errors import InputError
+from outclass.formats import ReadOptions, read_file
+from outclass.formats.passages import read_passages
 from outclass.serving.annotation_tools import doccano, label_studio
 from outclass.serving.suggest import new_items
 

@@ -11,8 +11,8 @@ import torch
 import outclass
 from outclass.cli.fit import fit
 from outclass.data.catalogue import PACKAGE_DATA
-from outclass.data.readers import read_file
 from outclass.data.tags import to_tags
+from outclass.formats import read_file
 
 STARTS = {"drink": "some hot tea and coffee", "travel": "the bus and the train"}
 ENDINGS = ("please", "now", "today", "again", "here", "soon")

@@ -18,13 +18,13 @@ from outclass.cli.init import init
 from outclass.cli.predict import predict
 from outclass.data.catalogue import PACKAGE_DATA
 from outclass.data.partitions import fold_members
-from outclass.data.readers import read_file
 from outclass.data.records import Sentence
 from outclass.data.storage import read_dataset
 from outclass.data.tags import to_tags
 from outclass.errors import InputError
 from outclass.experiment.starter import assign_splits
 from outclass.files import write_text
+from outclass.formats import read_file
 from outclass.methods import registry
 from outclass.methods.registry import load_entry_points
 from outclass.runs.inputs import RunData

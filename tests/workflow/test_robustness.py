@@ -5,9 +5,9 @@ from projects import LEARNS
 from seqeval.metrics import f1_score
 
 from outclass.data.catalogue import PACKAGE_DATA
-from outclass.data.readers import read_file
 from outclass.data.storage import read_sentences
 from outclass.data.tags import to_tags
+from outclass.formats import read_file
 from outclass.robustness import Perturbed
 from outclass.runs.store import Store
 from outclass.training.model import Model

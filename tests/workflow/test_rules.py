@@ -13,10 +13,10 @@ from seqeval.metrics import f1_score
 
 import outclass
 from outclass.data.catalogue import PACKAGE_DATA
-from outclass.data.readers import read_file
 from outclass.data.tags import to_tags
 from outclass.encoders.toy import write_toy_encoder
 from outclass.errors import InputError
+from outclass.formats import read_file
 from outclass.runs.store import Store
 from outclass.scoring.decoders import redecide
 from outclass.scoring.scores import Scores

@@ -8,11 +8,11 @@ from torch import nn
 
 from outclass.baselines.base import Baseline, Blueprint, Pretraining
 from outclass.baselines.scapt_pretraining import ScaptLosses
-from outclass.data.readers import read_file
 from outclass.data.records import Sentence
 from outclass.encoders.dropout import Dropout
 from outclass.encoders.markers import category_range, category_words
 from outclass.encoders.pieces import Text
+from outclass.formats import read_file
 from outclass.heads.base import Candidates
 
 _PROJECTION = 256

@@ -6,11 +6,11 @@ from typing import Annotated, Any
 import typer
 from pydantic import ValidationError
 
-from outclass.data.overrides import Overrides
-from outclass.data.readers import FORMATS, Reading, ReadOptions
 from outclass.data.records import Task
 from outclass.data.tags import SCHEMES
 from outclass.errors import InputError
+from outclass.formats import FORMATS, Reading, ReadOptions
+from outclass.formats.overrides import Overrides
 
 ExperimentFile = Annotated[
     Path | None,

@@ -114,7 +114,7 @@ def _show_thresholds(validation: "Validation") -> None:
 
 
 def _show_mistakes(validation: "Validation") -> None:
-    from outclass.data.readers.base import excerpt
+    from outclass.formats.base import excerpt
 
     sure = [one for one in validation.mistakes() if one.confidence >= _CONFIDENT]
     if sure:

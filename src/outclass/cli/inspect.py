@@ -21,7 +21,6 @@ from outclass.cli.arguments import (
     read_options,
     require_task,
 )
-from outclass.data.readers import Reading
 from outclass.data.records import AspectLayer
 from outclass.data.splits import (
     SPLITS,
@@ -32,6 +31,7 @@ from outclass.data.splits import (
     unseen_labels,
 )
 from outclass.errors import InputError
+from outclass.formats import Reading
 
 _SPLITS = {1: ("train",), 2: ("train", "test"), 3: SPLITS}  # by the number of files
 

@@ -56,9 +56,9 @@ def predict(
     limit_threads(threads := choose_threads(cores))
 
     from outclass.cli.progress import progress_display
-    from outclass.data.items import read_items
-    from outclass.data.passages import request_of
-    from outclass.data.streams import STANDARD_INPUT
+    from outclass.formats.items import read_items
+    from outclass.formats.passages import request_of
+    from outclass.formats.streams import STANDARD_INPUT
     from outclass.serving.destinations import check_predictions_file, predictions_file
     from outclass.serving.predictor import Predictor, check_limits
 

@@ -22,10 +22,10 @@ from outclass.cli.arguments import (
 from outclass.cli.score_tables import show_scores
 from outclass.data.conventions import choose_metric, choose_universum, universum_among
 from outclass.data.letters import in_words
-from outclass.data.predict_output import unanswered_as
-from outclass.data.predictions import read_gold, read_predictions
 from outclass.data.records import NO_UNIVERSUM, AspectLayer, Metric, Task, labels_in
 from outclass.errors import InputError
+from outclass.formats.predict_output import unanswered_as
+from outclass.formats.predictions import read_gold, read_predictions
 from outclass.scoring.breakdown import POOR_RECALL, breakdown
 
 

@@ -17,8 +17,8 @@ from outclass.errors import InputError
 
 if TYPE_CHECKING:
     from outclass.data.raw_text import Passage
-    from outclass.data.readers import ReadOptions
     from outclass.data.records import Task
+    from outclass.formats import ReadOptions
 
 MOST_SUGGESTED = 2000
 LARGEST_POOL = 100_000
@@ -63,9 +63,9 @@ def suggest(
 
     limit_threads(threads := choose_threads(cores))
 
-    from outclass.data.passages import read_passages
     from outclass.data.records import fingerprint
-    from outclass.data.streams import STANDARD_INPUT
+    from outclass.formats.passages import read_passages
+    from outclass.formats.streams import STANDARD_INPUT
     from outclass.serving.annotation_tools import TOOLS
     from outclass.serving.destinations import predictions_file
 
@@ -112,8 +112,8 @@ def suggest(
 
 
 def _read_pool(pool: Path, options: "ReadOptions", task: "Task") -> "Iterator[Passage]":
-    from outclass.data.items import read_items
-    from outclass.data.passages import request_of
+    from outclass.formats.items import read_items
+    from outclass.formats.passages import request_of
 
     for batch in read_items(pool, options, _note):
         for item in batch.items:

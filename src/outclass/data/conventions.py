@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from difflib import get_close_matches
 
-from outclass.data.readers.label_values import one_spelling
-from outclass.data.readers.semeval import undirected
 from outclass.data.records import NO_UNIVERSUM, OUTSIDE, Metric, Task
 from outclass.errors import InputError, suggest
+from outclass.formats.label_values import one_spelling
+from outclass.formats.semeval import undirected
 
 # In lower case, without spaces or punctuation.
 _USUAL_UNIVERSUMS = {

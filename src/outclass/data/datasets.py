@@ -13,10 +13,8 @@ from outclass.data import download
 from outclass.data.catalogue import PACKAGE_DATA, Corpus, find_corpus
 from outclass.data.conllu import Treebank
 from outclass.data.conventions import choose_metric, choose_universum
-from outclass.data.overrides import Overrides
 from outclass.data.partitions import copies
 from outclass.data.published import read_published
-from outclass.data.readers import Reading, ReadOptions, read_file
 from outclass.data.records import NO_UNIVERSUM, AspectLayer, Dataset, Metric, Sentence, Task
 from outclass.data.sampling import fixed_sample
 from outclass.data.segments import segment
@@ -26,6 +24,8 @@ from outclass.data.text import read_text
 from outclass.data.words import Cut
 from outclass.errors import InputError
 from outclass.files import digest
+from outclass.formats import Reading, ReadOptions, read_file
+from outclass.formats.overrides import Overrides
 from outclass.settings import LocalPath, listed
 
 # A public corpus is known by its checksums, so raise this when the same bytes are read differently.

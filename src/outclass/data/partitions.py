@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from outclass.data.readers.semeval import undirected
 from outclass.data.records import Dataset, Sentence, labels_in
 from outclass.data.sampling import shuffled
 from outclass.data.splits import hold_out
 from outclass.errors import InputError, suggest
+from outclass.formats.semeval import undirected
 
 
 def copies(sentences: Sequence[Sentence]) -> list[list[int]]:

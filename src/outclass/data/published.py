@@ -6,9 +6,9 @@ from pathlib import Path
 
 from outclass.data import download
 from outclass.data.catalogue import Corpus, find_corpus
-from outclass.data.readers import ReadOptions, read_file
 from outclass.data.records import Sentence
 from outclass.data.splits import Splits, read_alike
+from outclass.formats import ReadOptions, read_file
 
 
 def read_published(corpus: Corpus, downloads: Path) -> Splits:

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from outclass.data.conventions import choose_universum
 from outclass.data.cutting import Cutting
-from outclass.data.readers import Reading, ReadOptions, read_file
 from outclass.data.records import AspectLayer, Sentence, Task, labels_in
 from outclass.errors import InputError
+from outclass.formats import Reading, ReadOptions, read_file
 
 SPLITS = ("train", "dev", "test")
 

@@ -8,11 +8,11 @@ from typing import Any, Literal
 import numpy as np
 
 from outclass.data.labels import Labels
-from outclass.data.predict_output import unanswered_as
-from outclass.data.predictions import read_predictions
-from outclass.data.readers import Reading
 from outclass.data.records import Dataset, Sentence
 from outclass.errors import InputError
+from outclass.formats import Reading
+from outclass.formats.predict_output import unanswered_as
+from outclass.formats.predictions import read_predictions
 from outclass.methods.registry import head_spec
 from outclass.runs.inputs import RunData, split_sentences
 from outclass.runs.kinds import (

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from outclass.data.readers.semeval import undirected
 from outclass.data.records import Metric, Sentence
+from outclass.formats.semeval import undirected
 
 CORRECT, PREDICTED, GOLD = range(3)
 

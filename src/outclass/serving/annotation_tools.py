@@ -10,8 +10,8 @@ from typing import Any
 
 from outclass.data.marked_text import ARGUMENTS
 from outclass.data.raw_text import Passage
-from outclass.data.readers.json_records import CATEGORY
 from outclass.data.records import Task
+from outclass.formats.json_records import CATEGORY
 
 Record = dict[str, Any]
 

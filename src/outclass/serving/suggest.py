@@ -10,10 +10,10 @@ import torch
 from outclass.data.labels import Unit
 from outclass.data.parser import with_parses
 from outclass.data.raw_text import Passage
-from outclass.data.readers.spans import LONG_TEXT
 from outclass.data.records import Annotation, Sentence, fingerprint
 from outclass.data.words import Token, sentence_starts
 from outclass.encoders.pieces import Text
+from outclass.formats.spans import LONG_TEXT
 from outclass.scoring.decoders import decode, redecide
 from outclass.scoring.scores import Scores
 from outclass.serving.selection import Doubts, by_worth, likeness

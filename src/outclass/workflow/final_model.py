@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 from outclass.data.cutting import Cutting
 from outclass.data.datasets import load_dataset
 from outclass.data.parser import parsed
-from outclass.data.passages import read_passages, request
 from outclass.data.records import Sentence, fingerprint, labels_in
 from outclass.data.sampling import fixed_sample
 from outclass.errors import InputError
+from outclass.formats.passages import read_passages, request
 from outclass.methods.registry import head_spec
 from outclass.methods.training import tuned_schedule
 from outclass.runs.inputs import RunData

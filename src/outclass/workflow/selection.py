@@ -6,7 +6,6 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from outclass.data.readers import rasa
 from outclass.data.text import read_text
 from outclass.errors import InputError, suggest
 from outclass.experiment.cell import Cell
@@ -14,6 +13,7 @@ from outclass.experiment.design import chooses_on_dev
 from outclass.experiment.grid import read_plan
 from outclass.experiment.plan import Entry, Plan
 from outclass.experiment.starter import encoder_name, starter_plan
+from outclass.formats import rasa
 from outclass.runs.kinds import Run, TrainedRun, TunedRun
 from outclass.runs.store import Store
 from outclass.scoring.measures import decoded_by

@@ -1,0 +1,121 @@
+"""What every reader takes and gives."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from outclass.data.records import AspectLayer, Sentence, Task
+from outclass.data.segments import segment
+from outclass.data.tags import SCHEMES, Scheme
+from outclass.data.text import opening
+from outclass.data.words import Cut, Token
+from outclass.errors import InputError
+from outclass.formats.streams import Note
+
+Role = Literal["word", "tag", "sentence", "text", "second", "label", "id"]
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Overrides of what would be detected. A reader ignores those of other formats."""
+
+    format: str | None = None
+    aspects: AspectLayer | None = None
+    schemes: tuple[Scheme, ...] = SCHEMES  # the tag schemes to detect among
+    strict: bool = False  # leave out ill-formed entities instead of repairing them
+    columns: Mapping[Role, str] = field(default_factory=dict)  # a name, or a number from 1
+    delimiter: str | None = None
+    encoding: str | None = None
+    label_file: Path | None = None
+    split: str = "test"  # which to read of a file that holds several
+    predicting: Task | None = None  # the task of a model to apply: labels are then not needed
+    # Keep a text with character spans whole, and its overlapping spans too, so that two files that
+    # mark it differently can be compared.
+    by_character: bool = False
+    answers: bool = False  # the labels are predictions, so an odd one is merely wrong
+    cut: Cut = segment  # gives the words of a text whose entities are character spans
+    task: Task | None = None  # whose labels to read of a file that has several kinds
+
+
+class Source(NamedTuple):
+    """The text that a sentence came from, and each word's character range in it."""
+
+    text: str
+    offsets: tuple[tuple[int, int], ...]
+    second: str = ""
+
+    @classmethod
+    def of(cls, text: str, tokens: Iterable[Token], second: str = "") -> "Source":
+        return cls(text, tuple((token.start, token.end) for token in tokens), second)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A file's sentences, and what was found out in reading them."""
+
+    task: Task
+    format: str
+    sentences: tuple[Sentence, ...]
+    lines: tuple[int, ...]  # where each sentence starts
+    warnings: tuple[str, ...] = ()
+    aspects: AspectLayer | None = None
+    scheme: Scheme | None = None
+    repairs: int = 0  # entities that are ill formed in `scheme`
+    details: Mapping[str, str] = field(default_factory=dict)  # guesses, by the option for each
+    sources: tuple[Source, ...] = ()  # when predicting, if the format has running text
+    options: ReadOptions = field(default_factory=ReadOptions)  # with which it was read
+
+
+class Entry(NamedTuple):
+    """A text to predict on."""
+
+    line: int
+    id: Any
+    text: str | tuple[str, ...]  # or its words
+    second: str = ""
+    is_document: bool = False
+
+
+@dataclass(frozen=True)
+class Format:
+    """Of one text file, which its first lines reveal."""
+
+    name: str
+    description: str
+    recognises: Callable[[str], bool]
+    read: Callable[[str, Path, ReadOptions], Reading]
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """A format that is no single text: a packed file, or files that belong together."""
+
+    name: str
+    description: str
+    holds: Callable[[Path], bool]
+    read: Callable[[Path, ReadOptions], Reading]
+    entries: Callable[[Path, ReadOptions, Note | None], list[Entry] | None]  # None to use `read`
+
+
+def first_bytes(path: Path) -> bytes:
+    """Empty for a pipe, which can be read only once."""
+    if not path.is_file():
+        return b""
+    with opening(path), path.open("rb") as file:
+        return file.read(512)
+
+
+def excerpt(text: str, limit: int = 60) -> str:
+    """A user's text, short and with invisible characters spelt out, for a message."""
+    return repr(text if len(text) <= limit else text[:limit] + "...")
+
+
+@contextmanager
+def located(path: Path, line: int | None = None) -> Iterator[None]:
+    """Add the place to errors from code that knows of no file."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(str(error), path, line) from None

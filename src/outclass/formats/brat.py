@@ -1,0 +1,217 @@
+"""brat's standoff files: NAME.txt has a document, and NAME.ann its entities and relations."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import permutations
+from pathlib import Path
+from unicodedata import normalize
+
+from outclass.data.records import FILE_BYTES, Origin
+from outclass.data.text import encoding_warnings, opening, read_encoded, too_large, with_lf
+from outclass.errors import InputError
+from outclass.formats.base import Bundle, Entry, Reading, ReadOptions, excerpt
+from outclass.formats.builder import Builder
+from outclass.formats.layers import choose_task
+from outclass.formats.offsets import Mark, checked
+from outclass.formats.pairs import MOST_ENTITIES, Link, Pair, pairs_in
+from outclass.formats.spans import add_marked
+from outclass.formats.streams import Note
+
+_RANGE = r"\d{1,12} +\d{1,12}"
+_ENTITY = re.compile(rf"(T\S*)\s+(\S+) +({_RANGE}(?: *; *{_RANGE})*)(?:[\t ](.*))?")
+_RELATION = re.compile(r"R\S*\s+(\S+)\s+([^\s:]+):(\S+)\s+([^\s:]+):(\S+)(?:\t.*)?")
+_EQUIVALENCE = re.compile(r"\*\s+(\S+)((?: +\S+){2,})(?:\t.*)?")
+_EVENT = re.compile(r"(E\S*)\s+[^\s:]+:(\S+).*")
+_REMARK = re.compile(r"[AMN#]\S*\s.*")  # attributes, normalisations and notes
+
+
+@dataclass
+class _Document:
+    path: Path  # of the annotations
+    text: str = ""
+    entities: dict[str, list[Mark]] = field(default_factory=dict)  # each one's fragments
+    relations: list[Link] = field(default_factory=list)
+    triggers: dict[str, str] = field(default_factory=dict)  # by event
+
+
+def _holds(path: Path) -> bool:
+    if path.is_dir():
+        return any(_annotation_files(path))
+    return path.suffix == ".ann" or (path.suffix == ".txt" and path.with_suffix(".ann").is_file())
+
+
+def _annotation_files(path: Path) -> Iterator[Path]:
+    """Archives made on a Mac have a hidden twin of each file."""
+    if not path.is_dir():
+        return iter([path.with_suffix(".ann")])
+    return (file for file in path.rglob("*.ann") if not file.name.startswith("."))
+
+
+def _read(path: Path, options: ReadOptions) -> Reading:
+    builder = Builder(path, options)
+    documents = list(_documents(builder))
+    has_relations = any(document.relations for document in documents)
+    task = choose_task(builder, ["ner", "relation"] if has_relations else ["ner"], ["relation"])
+    files: list[Path] = []
+    for document in documents:
+        builder.path = document.path
+        if task == "relation":
+            for link, marked in _pairs(builder, document):
+                builder.add_text(marked, "", link.label, link.line)
+        else:
+            marks = list(_entities(builder, document))
+            add_marked(builder, document.text, marks, 1, _name(document, path), True)
+        files += [document.path] * (len(builder) - len(files))
+    builder.path = path
+    reading = builder.finish(FORMAT.name)
+    places = zip(reading.sentences, files, reading.lines, strict=True)
+    sentences = (replace(one, origin=Origin(str(file), line)) for one, file, line in places)
+    return replace(reading, sentences=tuple(sentences))
+
+
+def _entries(path: Path, options: ReadOptions, note: Note | None) -> list[Entry]:
+    """For a relation model each pair of entities, and for another each document."""
+    builder, entries = Builder(path, options), list[Entry]()
+    for document in _documents(builder):
+        name = _name(document, path)
+        if options.predicting == "relation":
+            for link, marked in _pairs(builder, document):
+                entries.append(Entry(link.line, f"{name}:{link.first}:{link.second}", marked))
+        else:
+            entries.append(Entry(1, name, document.text, is_document=True))
+    return entries
+
+
+def _name(document: _Document, named: Path) -> str:
+    folder = named if named.is_dir() else named.parent
+    return document.path.relative_to(folder).with_suffix("").as_posix()
+
+
+def _documents(builder: Builder) -> Iterator[_Document]:
+    named, size = builder.path, 0
+    files = sorted(_annotation_files(named))
+    for file in files:
+        with opening(file):
+            size += file.stat().st_size
+        if not (beside := file.with_suffix(".txt")).is_file():
+            raise InputError(f"its text is missing. Put {beside.name} beside it.", file)
+        size += beside.stat().st_size
+    if size > FILE_BYTES:
+        raise too_large(size, named)
+    if len(folders := {file.parent for file in files}) > 1:
+        builder.warnings.append(f"the documents of {len(folders)} folders were read together")
+    texts = {text for folder in folders for text in folder.glob("[!.]*.txt") if named.is_dir()}
+    if alone := sorted(texts - {file.with_suffix(".txt") for file in files}):
+        what = "texts with no .ann file were left out"
+        builder.warnings.append(f"{what}: {len(alone):,}, the first {alone[0].name}")
+    for file in files:
+        builder.path, document = file, _Document(file)
+        lines = with_lf(_decoded(builder, file)).split("\n")
+        for number, line in enumerate(lines, start=1):
+            _parse(builder, document, line.strip(), number)
+        if not document.entities:
+            builder.note("documents with no annotations were read as having no entities", 1)
+        document.text = _as_counted(_decoded(builder, file.with_suffix(".txt")), document)
+        for marks in document.entities.values():
+            marks[:] = (_in_text(builder, document, mark) for mark in marks)
+        yield document
+
+
+def _decoded(builder: Builder, path: Path) -> str:
+    """With its own line ends, and empty if the file is."""
+    with opening(path):
+        data = path.read_bytes()
+    if not data.strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"):
+        return ""
+    text, encoding = read_encoded(path, builder.options.encoding)
+    if encoding != "utf-8" and builder.details.get("encoding") is None:
+        builder.details["encoding"] = encoding
+        if not builder.options.encoding:
+            builder.warnings += (f"{path.name}: {w}" for w in encoding_warnings(text, encoding))
+    return data.decode(encoding)
+
+
+def _parse(builder: Builder, document: _Document, line: str, number: int) -> None:
+    if entity := _ENTITY.fullmatch(line):
+        name, label, ranges, quote = entity.groups()
+        if name in document.entities:
+            raise InputError(f"the id {name} is used twice. Change one.", document.path, number)
+        edges = (one.split() for one in ranges.split(";"))
+        marks = [Mark(int(start), int(end), label, number) for start, end in edges]
+        document.entities[name] = [marks[0]._replace(quote=quote)] if len(marks) == 1 else marks
+    elif relation := _RELATION.fullmatch(line):
+        label, role, first, other_role, second = relation.groups()
+        if (role.lower(), other_role.lower()) == ("arg2", "arg1"):
+            first, second = second, first
+        document.relations.append(Link(number, label, first, second))
+    elif equal := _EQUIVALENCE.fullmatch(line):
+        pairs = permutations(equal[2].split()[:MOST_ENTITIES], 2)
+        document.relations += (Link(number, equal[1], *pair) for pair in pairs)
+    elif event := _EVENT.fullmatch(line):
+        document.triggers[event[1]] = event[2]
+        builder.note("events of which only the trigger was read, as an entity", number)
+    elif line and not _REMARK.fullmatch(line):
+        raise InputError(
+            "expected an id, a tab and an annotation, as in 'T1<TAB>PER 0 3<TAB>Mia' or "
+            f"'R1<TAB>Owns Arg1:T1 Arg2:T2', but found {excerpt(line)}.",
+            document.path,
+            number,
+        )
+
+
+def _as_counted(saved: str, document: _Document) -> str:
+    """brat counts every character, but git or an editor may since have saved the text anew."""
+    plain = saved.removeprefix("\ufeff")
+    texts = [plain, with_lf(plain), with_lf(plain).replace("\n", "\r\n")]
+    texts += [normalize("NFC", text) for text in texts if not plain.isascii()]
+    texts += [" " + text for text in texts if plain != saved]  # in place of the byte order mark
+    marks = [mark for marks in document.entities.values() for mark in marks]
+    return max(
+        dict.fromkeys(texts),
+        key=lambda text: sum(_is_quoted(text, mark) for mark in marks),
+    )
+
+
+def _is_quoted(text: str, mark: Mark) -> bool:
+    return normalize("NFC", text[mark.start : mark.end]) == normalize("NFC", mark.quote or "")
+
+
+def _in_text(builder: Builder, document: _Document, mark: Mark) -> Mark:
+    mark = mark._replace(quote=None) if _is_quoted(document.text, mark) else mark
+    try:
+        return checked(builder, document.text, mark)._replace(quote=None)
+    except InputError as error:
+        raise InputError(f"{error} If {document.path.stem}.txt was edited, restore it.") from None
+
+
+def _entities(builder: Builder, document: _Document) -> Iterator[Mark]:
+    """brat cuts an entity at a line end, so fragments with only white space between are joined."""
+    for fragments in document.entities.values():
+        first, *others = sorted(fragments)
+        parts = [first]
+        for mark in others:
+            if document.text[parts[-1].end : mark.start].strip():
+                parts.append(mark)
+            else:
+                parts[-1] = parts[-1]._replace(end=max(mark.end, parts[-1].end))
+        if len(parts) > 1:
+            builder.note("entities with gaps were read as an entity for each part", parts[0].line)
+        yield from parts
+
+
+def _pairs(builder: Builder, document: _Document) -> Iterator[Pair]:
+    """An entity with gaps is taken from its first character to its last."""
+    builder.path, entities = document.path, {}
+    for name, fragments in document.entities.items():
+        entities[name] = min(fragments)._replace(end=max(mark.end for mark in fragments))
+    links = []
+    for line, label, *names in document.relations:
+        first, second = (document.triggers.get(name, name) for name in names)
+        if unknown := [name for name in (first, second) if name not in entities]:
+            raise InputError(f"there is no entity {unknown[0]}. Add it.", document.path, line)
+        links.append(Link(line, label, first, second))
+    return pairs_in(builder, document.text, entities, links)
+
+
+FORMAT = Bundle("brat", "a folder with NAME.ann beside each NAME.txt", _holds, _read, _entries)

@@ -1,0 +1,48 @@
+"""CLINC150's JSON: one object with a list of [text, label] pairs for each part of a split."""
+
+import re
+from pathlib import Path
+
+from outclass.errors import InputError, suggest
+from outclass.formats.base import Format, Reading, ReadOptions
+from outclass.formats.builder import Builder
+from outclass.formats.json_layouts import unexpected
+from outclass.formats.json_records import label_in
+from outclass.formats.json_text import parse_lists
+
+_SPLIT_OF = {
+    prefix + name: split
+    for prefix in ("", "oos_")
+    for name, split in (("train", "train"), ("val", "dev"), ("dev", "dev"), ("test", "test"))
+}
+_FIRST_PAIR = re.compile(
+    rf'\s*\{{\s*"(?:{"|".join(_SPLIT_OF)})"\s*:\s*\[\s*\[\s*"(?:[^"\\]|\\.)*"\s*,\s*"'
+)
+
+
+def _read(text: str, path: Path, options: ReadOptions) -> Reading:
+    lists, builder = parse_lists(text, path), Builder(path, options)
+    if unknown := [name for name in lists if name not in _SPLIT_OF]:
+        advice = suggest(unknown[0], _SPLIT_OF)
+        raise InputError(f"the list '{unknown[0]}' is of no known split. {advice}", path)
+    splits = {_SPLIT_OF[name] for name in lists}
+    split = splits.pop() if len(splits) == 1 else options.split
+    names = [name for name in _SPLIT_OF if name in lists and _SPLIT_OF[name] == split]
+    if not names:
+        raise InputError(f"the file has no list of the {split} split. Name another file.", path)
+    builder.details["lists"] = ", ".join(names)
+    for line, pair in (item for name in names for item in lists[name]):
+        match pair:
+            case [str(words), label]:
+                builder.add_text(words, "", label_in(label, path, line), line)
+            case _:
+                raise unexpected("a pair of a text and its label", pair, path, line)
+    return builder.finish(FORMAT.name)
+
+
+FORMAT = Format(
+    "clinc",
+    'CLINC150\'s JSON, with lists of [text, label] under "train", "val", "test" and "oos_train"',
+    lambda text: _FIRST_PAIR.match(text) is not None,
+    _read,
+)

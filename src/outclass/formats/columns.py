@@ -1,0 +1,211 @@
+"""CoNLL-style column files: a word a line with its tag, and a blank line between sentences."""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+from outclass.data.records import OUTSIDE
+from outclass.data.tags import is_tag
+from outclass.errors import InputError
+from outclass.formats.base import Format, Reading, ReadOptions, excerpt, located
+from outclass.formats.builder import Builder
+from outclass.formats.label_files import is_number
+from outclass.formats.roles import Roles, usual_roles
+
+DOCUMENT_MARKER = "-DOCSTART-"
+_LINE = re.compile(".*\n|.+")  # unlike splitting, this keeps one line in memory at a time
+_SPACES = re.compile("[ \t]+")
+_TABS = re.compile("(?<! ) *\t[ \t]*")
+_COMMENT = re.compile(r"#(?:\s|$|[\w.]+ ?=)")  # "#Oslo" is a word
+_CHUNKS = {"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP"}
+_SAMPLE_LINES = 2000
+
+Rows = Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class _Layout:
+    width: int
+    word: int
+    tag: int | None
+    tags: frozenset[str]  # those in the sample
+    header: Sequence[str] | None
+
+
+def tag_column(rows: Rows) -> int | None:
+    """The last column of entity tags. Syntactic chunks count only if there are no others."""
+
+    def merit(at: int) -> tuple[bool, bool, bool, int]:
+        tags = [row[at] for row in rows if is_tag(row[at])]
+        is_clear = 4 * len(tags) >= len(rows) and (OUTSIDE in tags or bool(_types(tags)))
+        is_bare = len(tags) == len(rows) and "B" in tags
+        return is_clear or is_bare, not _are_chunks(tags), len(tags) / len(rows) > 0.9, at
+
+    best = max(map(merit, range(len(rows[0]))), default=None) if rows else None
+    return best[-1] if best and best[0] else None
+
+
+def word_column(rows: Rows, tag: int | None) -> int:
+    """The first column that neither holds the tags nor counts words or sentences."""
+    others = [at for at in range(len(rows[0])) if at != tag]
+    return next((at for at in others if not all(row[at].isdecimal() for row in rows)), others[0])
+
+
+def recognises(text: str) -> bool:
+    rows, lines = _sample(text)
+    if not rows or 2 * len(rows) < lines:
+        return text.lstrip().startswith(DOCUMENT_MARKER)
+    tag = tag_column(rows)
+    if tag is None:
+        if "\n\n" not in text.strip() or not all(is_number(row[-1]) for row in rows):
+            return False
+        tag = len(rows[0]) - 1
+    at = word_column(rows, tag)
+    words = [row[at] for row in rows]
+    is_prose = 2 * sum(" " in word for word in words) > len(words)
+    is_delimited = all(len(word) > 1 and word[-1] in ",;" for word in words)
+    return not is_delimited and not (is_prose and not _types([row[tag] for row in rows]))
+
+
+def is_evident(text: str) -> bool:
+    """Whether this cannot be prose in which some line happens to end like a tag."""
+    rows, lines = _sample(text)
+    if len(rows) < max(lines, 2) or (tag := tag_column(rows)) is None:
+        return text.lstrip().startswith(DOCUMENT_MARKER)
+    tags = [row[tag] for row in rows]
+    has_words = any(name.isalpha() for name in _types(tags))  # unlike "vitamin B-12"
+    is_long = len(tags) >= 10 and 2 * tags.count(OUTSIDE) > len(tags)
+    return all(map(is_tag, tags)) and (is_long or (has_words and OUTSIDE in tags))
+
+
+def read(text: str, path: Path, options: ReadOptions) -> Reading:
+    builder = Builder(path, options)
+    layout = _layout(text, builder)
+    words: list[str] = []
+    tags: list[str] = []
+    lines: list[int] = []
+    for number, line in _lines(text):
+        if not line or line.startswith(DOCUMENT_MARKER):
+            if words:
+                builder.add_tagged(words, tags, lines)
+                words, tags, lines = [], [], []
+            continue
+        fields = _fields(line)
+        fits = len(fields) == layout.width
+        tag = fields[layout.tag] if fits and layout.tag is not None else ""
+        if not words and _is_comment(line, fits, tag, layout):
+            builder.note("comment lines were skipped", number)
+        elif not fits:
+            raise InputError(_fault(line, layout.width), path, number)
+        elif fields != layout.header:
+            words.append(sys.intern(fields[layout.word]))
+            tags.append(sys.intern(tag))
+            lines.append(number)
+    return builder.finish(FORMAT.name)
+
+
+def _fields(line: str) -> list[str]:
+    # Other white space, such as a no-break space, can be a word or a part of one.
+    # Most lines need no pattern, and a plain split is several times as quick.
+    if "\t" not in line:
+        return _SPACES.split(line) if "  " in line else line.split(" ")
+    return _TABS.split(line) if " " in line or "\t\t" in line else line.split("\t")
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    lines = (match[0].rstrip().lstrip(" \t") for match in _LINE.finditer(text))
+    return enumerate(chain(lines, [""]), start=1)
+
+
+def _sample(text: str, narrowest: int = 2) -> tuple[Rows, int]:
+    """The first rows that have the usual width, and the number of lines that they are among."""
+    lines = (line for _, line in _lines(text) if line and not line.startswith(DOCUMENT_MARKER))
+    first = list(islice(lines, _SAMPLE_LINES))
+    rows = [_fields(line) for line in [x for x in first if not _COMMENT.match(x)] or first]
+    widths = Counter(len(row) for row in rows if len(row) >= narrowest)
+    width = max(widths, key=lambda each: (widths[each], -each), default=0)
+    return [row for row in rows if len(row) == width], len(rows)
+
+
+def _types(tags: Sequence[str]) -> set[str]:
+    return {tag[2:] for tag in tags if len(tag) > 2 and is_tag(tag)}
+
+
+def _are_chunks(tags: Sequence[str]) -> bool:
+    return bool(types := _types(tags)) and types <= _CHUNKS
+
+
+def _layout(text: str, builder: Builder) -> _Layout:
+    options = builder.options
+    rows, _ = _sample(text, narrowest=1 if options.predicting else 2)
+    if not rows:
+        return _Layout(2, 0, 1, frozenset(), None)
+    width, header = len(rows[0]), None
+    if len(rows) > 1 and "word" in (named := usual_roles(rows[0])) and len(named) > 1:
+        header, rows = rows[0], rows[1:]
+    with located(builder.path):
+        roles = Roles(header or [str(at + 1) for at in range(width)], options)
+        word, tag = roles.find("word"), roles.find("tag")
+    if tag is None and width > 1:
+        tag = tag_column(rows)
+        if tag is None and not options.predicting:
+            tag = width - 1
+        _warn_of_rivals(builder, rows, tag)
+    if word is None:
+        word = word_column(rows, tag)
+        if word > (tag is not None and tag < word):
+            builder.warnings.append(
+                f"a column of numbers was skipped, so column {word + 1} was read as the word"
+            )
+    if word == tag:
+        raise InputError(f"column {word + 1} cannot be both word and tag. Set both.", builder.path)
+    if all(" " in row[word] for row in rows):
+        builder.warnings.append(
+            "every word holds a space; check that tabs separate all of the columns"
+        )
+    if (word, tag) != (0, width - 1):
+        builder.details["columns"] = roles.describe({"word": word, "tag": tag})
+    tags = frozenset(() if tag is None else (row[tag] for row in rows))
+    return _Layout(width, word, tag, tags, header)
+
+
+def _warn_of_rivals(builder: Builder, rows: Rows, tag: int | None) -> None:
+    for at, column in enumerate(zip(*rows, strict=True)):
+        is_rival = all(map(is_tag, column)) and _types(column) and not _are_chunks(column)
+        if tag is not None and at != tag and is_rival:
+            builder.warnings.append(
+                f"columns {at + 1} and {tag + 1} both hold tags; column {tag + 1} was read "
+                f"(set columns to tag={at + 1} for the other)"
+            )
+
+
+def _is_comment(line: str, fits: bool, tag: str, layout: _Layout) -> bool:
+    if not _COMMENT.match(line):
+        return False
+    is_row = fits and (layout.tag is None or is_tag(tag) or tag in layout.tags)
+    return layout.word > 0 or not is_row
+
+
+def _fault(line: str, width: int) -> str:
+    found = len(_fields(line))
+    if found == 1 and width > 1:
+        return (
+            f"{excerpt(line)} lacks a word or a tag. Write both, with a tab or space between; "
+            "for commas or semicolons, set format to csv."
+        )
+    return (
+        f"{excerpt(line)} has {found} columns, but most lines have {width}. Put one word on each "
+        "line and remove any title; if a word holds a space, separate the columns with tabs."
+    )
+
+
+FORMAT = Format(
+    "columns",
+    "a word a line with its tag (O, B-PER, I-PER), and a blank line between sentences",
+    recognises,
+    read,
+)

@@ -1,0 +1,86 @@
+"""CoNLL-U as sentences of lines, each with its number."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from conllu.exceptions import ParseException
+from conllu.parser import DEFAULT_FIELDS, parse_comment_line, parse_dict_value, parse_id_value
+
+from outclass.errors import InputError
+from outclass.formats.base import excerpt
+
+_LINE = re.compile(".*\n|.+")
+_LONGEST_TOKEN = 100  # words
+
+
+class Line(NamedTuple):
+    """A word, a multiword token such as `1-2`, or an empty node such as `2.1`."""
+
+    number: int
+    covers: range  # its words, counted from 0
+    form: str
+    head: str
+    relation: str
+    misc: dict[str, str]  # with any further column, as if it were a key
+
+
+class Block(NamedTuple):
+    """A sentence's lines."""
+
+    comments: dict[str, str]
+    lines: list[Line]
+
+    @property
+    def words(self) -> list[Line]:
+        return [line for line in self.lines if len(line.covers) == 1]
+
+
+def blocks_in(text: str, path: Path) -> Iterator[Block]:
+    names, block, words = list(DEFAULT_FIELDS), Block({}, []), 0
+    lines = chain((match[0].strip() for match in _LINE.finditer(text)), [""])
+    for number, line in enumerate(lines, start=1):
+        if line.startswith("#"):
+            block.comments.update((key, value or "") for key, value in parse_comment_line(line))
+            names = block.comments.get("global.columns", "").lower().split() or names
+        elif line:
+            if (parsed := _line(line, number, names, words)) is None:
+                raise unexpected_word(words + 1, line, path, number)
+            block.lines.append(parsed)
+            words += len(parsed.covers) == 1
+        elif words:
+            yield block
+            block, words = Block({}, []), 0
+
+
+def _line(line: str, number: int, names: Sequence[str], words: int) -> Line | None:
+    """None unless it can follow so many words."""
+    values = [value.strip() for value in line.split("\t" if "\t" in line else None)]
+    fields = dict(zip(names, values, strict=False))
+    try:
+        match parse_id_value(fields.get("id", str(words + 1))):
+            case int(word) if word == words + 1:
+                covers = range(words, word)
+            case (first, "-", last) if first == words + 1 and first < last < first + _LONGEST_TOKEN:
+                covers = range(words, last)
+            case (_, ".", _):
+                covers = range(words, words)
+            case _:
+                return None
+    except (ParseException, ValueError):
+        return None
+    if not fields.get("form") or len(values) < len(names) - 2:  # the last two are often left off
+        return None
+    keys = parse_dict_value("|".join([fields.get("misc", "_"), *values[len(names) :]])) or {}
+    keys |= {name: value for name, value in fields.items() if name not in DEFAULT_FIELDS}
+    misc = {key: "" if value in ("_", "*") else value or "" for key, value in keys.items()}
+    return Line(
+        number, covers, fields["form"], fields.get("head", ""), fields.get("deprel", ""), misc
+    )
+
+
+def unexpected_word(word: int, found: str, path: Path, line: int) -> InputError:
+    expected = f"word {word} in CoNLL-U's ten columns, with its head in the seventh"
+    return InputError(f"expected {expected}, but found {excerpt(found)}.", path, line)

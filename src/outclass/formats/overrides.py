@@ -1,0 +1,76 @@
+"""What a user can say about a file in place of what would be detected."""
+
+from typing import Any
+
+from pydantic import ValidationInfo, field_validator
+
+from outclass.data.records import AspectLayer, Task
+from outclass.data.tags import SCHEMES, Scheme
+from outclass.data.text import check_encoding
+from outclass.errors import InputError, suggest
+from outclass.formats import FORMATS, ReadOptions
+from outclass.formats.base import Role
+from outclass.formats.delimited import delimiter_named
+from outclass.settings import LocalPath, Settings
+
+
+class Overrides(Settings):
+    """Keys of a dataset, and flags of the commands that read a file."""
+
+    format: str | None = None
+    task: Task | None = None
+    aspects: AspectLayer | None = None
+    scheme: Scheme | None = None
+    columns: dict[Role, str] = {}
+    delimiter: str | None = None
+    encoding: str | None = None
+    label_file: LocalPath | None = None
+
+    @property
+    def reading(self) -> ReadOptions:
+        return ReadOptions(
+            self.format,
+            self.aspects,
+            (self.scheme,) if self.scheme else SCHEMES,
+            columns=self.columns,
+            delimiter=self.delimiter,
+            encoding=self.encoding,
+            label_file=self.label_file,
+            task=self.task,
+        )
+
+    @field_validator("format")
+    @classmethod
+    def _refuse_unknown_format(cls, name: str | None) -> str | None:
+        if name is not None and name not in FORMATS:
+            raise ValueError(f"unknown format '{name}'. {suggest(name, FORMATS)}")
+        return name
+
+    @field_validator("scheme", mode="before")
+    @classmethod
+    def _accept_other_spellings(cls, name: Any) -> Any:
+        if not isinstance(name, str):
+            return name
+        return {"BIO": "IOB2", "IOBES": "BIOES", "BILUO": "BILOU"}.get(name.upper(), name.upper())
+
+    @field_validator("columns", mode="before")
+    @classmethod
+    def _split_pairs(cls, given: Any) -> Any:
+        """`word=1,tag=3`, as a flag has it and `inspect` prints it."""
+        if not isinstance(given, str):
+            return given
+        pairs = [pair.partition("=") for pair in given.split(",")]
+        if not all(name for _, _, name in pairs):
+            raise ValueError("write pairs of a role and a name or number, as in word=1,tag=3.")
+        return {role.strip(): name.strip() for role, _, name in pairs}
+
+    @field_validator("delimiter", "encoding")
+    @classmethod
+    def _refuse_unknown_name(cls, name: str | None, info: ValidationInfo) -> str | None:
+        check = delimiter_named if info.field_name == "delimiter" else check_encoding
+        try:
+            if name is not None:
+                check(name)
+        except InputError as error:
+            raise ValueError(str(error)) from None
+        return name

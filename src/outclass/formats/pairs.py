@@ -1,0 +1,69 @@
+"""From a document's entities and the links between them to examples of relations."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import permutations
+from typing import NamedTuple
+
+from outclass.errors import InputError
+from outclass.formats.builder import Builder
+from outclass.formats.offsets import Mark
+from outclass.formats.spans import sentence_breaks
+
+UNRELATED = "no_relation"
+MOST_ENTITIES = 100  # in a sentence, since its pairs grow with the square
+
+Range = tuple[int, int]
+
+
+class Link(NamedTuple):
+    line: int
+    label: str
+    first: str  # these two name entities
+    second: str
+
+
+class Pair(NamedTuple):
+    link: Link
+    marked: str  # its sentence, with <e1> and <e2>
+
+
+def pairs_in(
+    builder: Builder, text: str, entities: Mapping[str, Mark], links: Iterable[Link]
+) -> Iterator[Pair]:
+    """Every ordered pair of a sentence's entities, so that the links decide nothing but labels."""
+    ranges = {name: (mark.start, mark.end) for name, mark in entities.items()}
+    labelled: dict[tuple[Range, Range], Link] = {}
+    for link in links:
+        if labelled.setdefault((ranges[link.first], ranges[link.second]), link).label != link.label:
+            builder.note("further relations between the same two entities were left out", link.line)
+    edges = [0, *sentence_breaks(text, list(entities.values())), len(text)]
+    sentences: defaultdict[int, dict[Range, str]] = defaultdict(dict)
+    for name in sorted(ranges, key=ranges.__getitem__):
+        sentences[bisect_right(edges, ranges[name][0])].setdefault(ranges[name], name)
+    for number, names in sentences.items():
+        if len(names) > MOST_ENTITIES:
+            raise InputError(
+                f"this entity's sentence has {len(names):,} of them, and the limit for relations "
+                f"is {MOST_ENTITIES}. Split it, by putting a line end in place of a space.",
+                builder.path,
+                entities[next(iter(names.values()))].line,
+            )
+        for one, other in permutations(names, 2):
+            unlinked = Link(entities[names[one]].line, UNRELATED, names[one], names[other])
+            marked = _marked(text, (edges[number - 1], edges[number]), one, other)
+            yield Pair(labelled.pop((one, other), unlinked), marked)
+    for link in labelled.values():
+        builder.note(
+            "relations that are not between two spans of one sentence were left out", link.line
+        )
+
+
+def _marked(text: str, sentence: Range, first: Range, second: Range) -> str:
+    markers = zip((*first, *second), ("<e1>", "</e1>", "<e2>", "</e2>"), strict=True)
+    at, parts = sentence[0], []
+    for place, marker in [*sorted(markers), (sentence[1], "")]:
+        parts += [text[at:place], marker]
+        at = place
+    return " ".join("".join(parts).split())

@@ -1,0 +1,103 @@
+"""Parquet: a table if its cells are single values, and records if some are lists."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from outclass.formats.base import first_bytes
+from outclass.formats.builder import Builder
+from outclass.formats.delimited import Row
+from outclass.formats.json_layouts import Record, Records
+from outclass.formats.packed import Allowance, Table, packed_format
+
+_VALUE_BYTES = 8  # the least that a value takes in memory, however well it was packed
+_BATCH_ROWS = 4096
+
+
+def _holds(path: Path) -> bool:
+    return first_bytes(path).startswith(b"PAR1\x15")
+
+
+def _unpack(builder: Builder) -> Table | Records:
+    import pyarrow
+    from pyarrow.parquet import ParquetFile
+
+    path = builder.path
+    with path.open("rb") as source:
+        stated = ParquetFile(source).metadata
+        groups = map(stated.row_group, range(stated.num_row_groups))
+        chunks = [group.column(at) for group in groups for at in range(group.num_columns)]
+        Allowance(path).take(
+            sum(max(one.total_uncompressed_size, _VALUE_BYTES * one.num_values) for one in chunks)
+        )
+        # A repeated text is stored once. Keep it so until its copies have been counted.
+        once = {one.path_in_schema for one in chunks if one.physical_type == "BYTE_ARRAY"}
+        once -= {one.path_in_schema for one in chunks if "DELTA" in "".join(one.encodings)}
+        file, allowance, batches = ParquetFile(source, read_dictionary=once), Allowance(path), []
+        for group in range(file.num_row_groups):
+            for batch in file.iter_batches(_BATCH_ROWS, [group], use_threads=False):
+                allowance.take(sum(map(_size, batch.columns)))
+                batches.append(batch)
+    schema = file.schema_arrow
+    features = {} if builder.options.label_file else _features(schema.metadata or {})
+    records: list[Record] = [
+        {name: _plain(value, features.get(name)) for name, value in record.items()}
+        for batch in batches
+        for record in batch.to_pylist()
+    ]
+    if any(map(pyarrow.types.is_nested, schema.types)):
+        return list(enumerate(records, start=1))
+    rows = (Row(n, list(map(_text, one.values()))) for n, one in enumerate(records, start=1))
+    return Table([Row(0, list(dict.fromkeys(schema.names))), *rows], has_names=True)
+
+
+def _size(array: Any) -> int:
+    from pyarrow import compute, types
+
+    if types.is_dictionary(array.type) and not types.is_primitive(array.type.value_type):
+        return compute.binary_length(array.dictionary).take(array.indices).sum().as_py() or 0
+    if types.is_struct(array.type):
+        return sum(map(_size, array.flatten()))
+    return _size(array.values) if types.is_nested(array.type) else int(array.nbytes)
+
+
+def _features(metadata: dict[bytes, bytes]) -> dict[str, Any]:
+    """What Hugging Face's datasets library says of each column."""
+    match json.loads(metadata.get(b"huggingface", "{}")):
+        case {"info": {"features": dict(features)}}:
+            return features
+    return {}
+
+
+def _plain(value: Any, feature: Any) -> Any:
+    """As JSON would hold it, with each ClassLabel's name in place of its number."""
+    if isinstance(feature, list):
+        feature = feature[0]
+    while isinstance(feature, dict) and isinstance(feature.get("feature"), dict):
+        feature = feature["feature"]  # of a list's items
+    feature = feature if isinstance(feature, dict) else {}
+    match value:
+        case list():
+            return [_plain(item, feature) for item in value]
+        case dict():
+            return {key: _plain(item, feature.get(key)) for key, item in value.items()}
+        case int() if isinstance(names := feature.get("names"), list):
+            if value >= len(names):
+                raise ValueError(f"label {value} is not among the {len(names)} that it names")
+            return names[value] if value >= 0 else None  # -1 is "no label"
+        case float():  # pandas makes floats of whole numbers if one is missing
+            return None if value != value else int(value) if value.is_integer() else value
+        case bytes():
+            return value.decode(errors="replace")
+    return value if isinstance(value, str | int | None) else str(value)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, str):
+        return value.strip(" \t\n")
+    return "" if value is None else json.dumps(value)
+
+
+FORMAT = packed_format(
+    "parquet", "a Parquet table with the columns of csv or json", "pyarrow", _holds, _unpack
+)

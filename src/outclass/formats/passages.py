@@ -1,0 +1,58 @@
+"""The items of a file, as text to predict on."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from outclass.data.raw_text import Passage, Request, in_sentences, request
+from outclass.data.records import (
+    PLACEHOLDER,
+    Annotation,
+    AspectLayer,
+    Task,
+)
+from outclass.data.words import Cut, tokenize
+from outclass.formats import ReadOptions
+from outclass.formats.base import located
+from outclass.formats.items import Document, Given, Item, read_items
+from outclass.formats.streams import Note
+
+
+def request_of(item: Item, task: Task, aspects: AspectLayer | None, cut: Cut) -> Request:
+    content = item.content
+    with located(item.path, item.line):
+        if isinstance(content, Given):
+            return Request(content.source.text, _given(content, task))
+        if isinstance(content, Document):
+            if task == "ner":
+                return in_sentences(content.text, cut)
+            content = (content.text, "") if task == "text" else content.text  # tabs make no pair
+        return request(content, task, aspects, cut)
+
+
+def read_passages(
+    path: Path,
+    task: Task,
+    aspects: AspectLayer | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    note: Note | None = None,
+    cut: Cut = tokenize,
+) -> list[Passage]:
+    """All the passages of a file at once. A sentence without an id of its own gets its line."""
+    passages = []
+    options = ReadOptions(format, aspects, encoding=encoding, predicting=task, cut=cut)
+    for batch in read_items(path, options, note):
+        for item in batch.items:
+            name = str(item.line if item.id is None else item.id)
+            for one in request_of(item, task, aspects, cut).passages:
+                passages.append(replace(one, sentence=replace(one.sentence, id=name)))
+    return passages
+
+
+def _given(given: Given, task: Task) -> tuple[Passage, ...]:
+    sentence, source = given
+    examples = {"ner": (), "text": (Annotation(PLACEHOLDER),)}.get(task, sentence.annotations)
+    blank = tuple(replace(example, label=PLACEHOLDER) for example in examples)
+    if not blank and task != "ner":  # a sentence without aspects has nothing to label
+        return ()
+    return (Passage(source.text, replace(sentence, annotations=blank), source.offsets),)

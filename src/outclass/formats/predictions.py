@@ -1,0 +1,199 @@
+"""A file of predictions, lined up with its gold file."""
+
+import re
+from collections import defaultdict, deque
+from dataclasses import replace
+from itertools import zip_longest
+from pathlib import Path
+
+from outclass.data.letters import Target, in_words, letters, targets, words_for_both
+from outclass.data.records import NO_UNIVERSUM, Annotation, Sentence, labels_in
+from outclass.data.tags import Scheme
+from outclass.data.text import read_encoded
+from outclass.errors import InputError
+from outclass.formats import Reading, ReadOptions, is_plain_text, read_file, semeval
+from outclass.formats.base import excerpt
+from outclass.formats.predict_output import for_gold, read_output
+
+_KEY_LINE = re.compile(r"\s*\d+[ \t]+\S+[ \t]*$", re.MULTILINE)
+_MOST_NAMED = 20
+_SAME_SENTENCES = "Predict the gold file's sentences, with the same words in the same order."
+
+
+def read_gold(path: Path, options: ReadOptions) -> Reading:
+    """A labelled file, or an answer key of `id<TAB>label` lines as SemEval's scorer takes."""
+    may_be_key = not (options.format or options.columns) and is_plain_text(path, options)
+    if not may_be_key or not _KEY_LINE.match(text := read_encoded(path, options.encoding)[0]):
+        return read_file(path, options)
+    answers = semeval.read_answers(text, path)
+    sentences = tuple(  # a key has no text, so the id stands in for it
+        Sentence(name, (name,), (Annotation(answer.label),)) for name, answer in answers.items()
+    )
+    lines = tuple(answer.line for answer in answers.values())
+    return Reading("relation", semeval.FORMAT.name, sentences, lines)
+
+
+def read_predictions(path: Path, gold: Reading, strict: bool = False) -> Reading:
+    """One predicted sentence for each gold one, in its words.
+
+    If gold was read `by_character`, an entity may cut one of them in two.
+    """
+    if (results := read_output(path, gold)) is None:
+        predicted = _read(path, gold, strict)
+    elif _is_key(gold):
+        predicted = _from_answers(_by_id(results), gold, path)
+    else:
+        predicted = for_gold(results, gold, path)
+    predicted = _aligned(predicted, gold, path)
+    gold_labels = labels_in(gold.sentences)
+    if unknown := sorted(labels_in(predicted.sentences) - gold_labels - {NO_UNIVERSUM}):
+        if any(semeval.undirected(label) in gold_labels for label in unknown):
+            raise InputError(
+                "the predicted relations have directions, but the gold file's have none. "
+                "Use gold labels with directions; SemEval's are in TEST_FILE_FULL.TXT.",
+                path,
+            )
+        if len(unknown) > _MOST_NAMED:
+            unknown[_MOST_NAMED:] = [f"and {len(unknown) - _MOST_NAMED:,} more"]
+        warning = f"labels that the gold file lacks count as wrong: {', '.join(unknown)}"
+        predicted = replace(predicted, warnings=(*predicted.warnings, warning))
+    return predicted
+
+
+def _read(path: Path, gold: Reading, strict: bool) -> Reading:
+    """With gold's options. For relations the file may be `id<TAB>label` lines."""
+    if gold.task == "relation" and is_plain_text(path, replace(gold.options, format=None)):
+        text = read_encoded(path, gold.options.encoding)[0]
+        return _from_answers(semeval.read_answers(text, path), gold, path)
+    # Any stray I- tag is well formed in IOB1, so that scheme is considered only if gold has it.
+    schemes: tuple[Scheme, ...] = (gold.scheme or "IOB2", "IOB2", "BIOES", "BILOU", "BMES")
+    options = replace(
+        gold.options,
+        task=gold.task,
+        aspects=gold.aspects,
+        schemes=tuple(dict.fromkeys(schemes)),
+        strict=strict,
+        answers=True,
+    )
+    return read_file(path, options)
+
+
+def _is_key(gold: Reading) -> bool:
+    relations = (one for sentence in gold.sentences for one in sentence.annotations)
+    return gold.task == "relation" and not any(one.spans for one in relations)
+
+
+def _by_id(results: Reading) -> dict[str, semeval.Answer]:
+    return {
+        sentence.id: semeval.Answer(relation.label, line)
+        for sentence, line in zip(results.sentences, results.lines, strict=True)
+        for relation in sentence.annotations
+    }
+
+
+def _from_answers(answers: dict[str, semeval.Answer], gold: Reading, path: Path) -> Reading:
+    known = {sentence.id for sentence in gold.sentences}
+    for name, answer in answers.items():
+        if name not in known:
+            raise InputError(
+                f"the gold file has no id {name}. Check that the two files belong together.",
+                path,
+                answer.line,
+            )
+    if missing := [sentence.id for sentence in gold.sentences if sentence.id not in answers]:
+        raise InputError(
+            f"{len(missing):,} of {len(known):,} ids have no prediction, first {missing[0]}. "
+            "Give every id a label.",
+            path,
+        )
+    ordered = [answers[sentence.id] for sentence in gold.sentences]
+    sentences = tuple(
+        replace(
+            sentence,
+            annotations=tuple(replace(a, label=answer.label) for a in sentence.annotations),
+        )
+        for sentence, answer in zip(gold.sentences, ordered, strict=True)
+    )
+    return Reading(gold.task, gold.format, sentences, tuple(answer.line for answer in ordered))
+
+
+def _aligned(predicted: Reading, gold: Reading, path: Path) -> Reading:
+    if predicted.task != gold.task:
+        raise InputError(f"this file's task is {predicted.task}, but gold's is {gold.task}.", path)
+    sentences = []
+    pairs = zip(gold.sentences, gold.lines, predicted.sentences, predicted.lines, strict=False)
+    for truth, gold_line, guess, line in pairs:
+        place = f"the gold sentence at line {gold_line}"
+        guess = _widened_alike(truth, guess)
+        words = words_for_both(truth, guess) if gold.task == "ner" else truth.words
+        if words != truth.words == guess.words:
+            raise InputError(
+                f"an entity starts or ends inside a word of {place}, and a study compares whole "
+                "words. Widen it, or score this file with `outclass score`.",
+                path,
+                line,
+            )
+        if letters(truth.words + truth.second) != letters(guess.words + guess.second) or (
+            words != truth.words and not gold.options.by_character
+        ):
+            raise InputError(
+                f"{_difference(truth, guess)} in {place}. {_SAME_SENTENCES}", path, line
+            )
+        if gold.task == "ner":
+            sentences.append(in_words(guess, words))
+        elif gold.task == "text" and not truth.annotations:
+            sentences.append(truth)
+        elif (answers := _in_order_of(truth, guess)) is not None:
+            sentences.append(replace(truth, annotations=answers))
+        else:
+            raise InputError(
+                f"this sentence marks other arguments or aspects than {place}, or none. "
+                "Keep the gold file's and change only their labels.",
+                path,
+                line,
+            )
+    if len(predicted.sentences) != len(gold.sentences):
+        raise InputError(
+            f"the number of sentences is {len(predicted.sentences):,}, but in the gold file "
+            f"{len(gold.sentences):,}. {_SAME_SENTENCES}",
+            path,
+        )
+    return replace(predicted, sentences=tuple(sentences))
+
+
+def _widened_alike(truth: Sentence, guess: Sentence) -> Sentence:
+    """A run keeps answers for whole words, also where they lie inside one just as gold does."""
+    if not any(any(one.margins) for one in truth.annotations):
+        return guess
+    pairs = zip(targets(truth), truth.annotations, strict=True)
+    inexact = {target for target, one in pairs if any(one.margins)}
+    annotations = tuple(
+        replace(one, margins=(0, 0)) if target in inexact else one
+        for target, one in zip(targets(guess), guess.annotations, strict=True)
+    )
+    return replace(guess, annotations=annotations)
+
+
+def _difference(truth: Sentence, guess: Sentence) -> str:
+    number, pair = next(
+        (number, pair)
+        for number, pair in enumerate(
+            zip_longest(guess.words + guess.second, truth.words + truth.second), start=1
+        )
+        if pair[0] != pair[1]
+    )
+    found, expected = ("missing" if word is None else excerpt(word) for word in pair)
+    return f"word {number} of this sentence is {found}, but {expected}"
+
+
+def _in_order_of(truth: Sentence, guess: Sentence) -> tuple[Annotation, ...] | None:
+    """The truth's annotations with the guess's labels, or None if they are about other things."""
+    waiting: defaultdict[Target, deque[str]] = defaultdict(deque)
+    for annotation, target in zip(guess.annotations, targets(guess), strict=True):
+        waiting[target].append(annotation.label)
+    answers = tuple(
+        replace(annotation, label=waiting[target].popleft())
+        for annotation, target in zip(truth.annotations, targets(truth), strict=True)
+        if waiting[target]
+    )
+    return answers if len(answers) == len(truth.annotations) == len(guess.annotations) else None

@@ -1,0 +1,46 @@
+"""spaCy's binary .spacy files, with entities or with the categories of whole texts."""
+
+import zlib
+from pathlib import Path
+from typing import Any
+
+from outclass.formats.base import first_bytes
+from outclass.formats.builder import Builder
+from outclass.formats.json_layouts import Record, Records
+from outclass.formats.packed import Allowance, packed_format
+from outclass.formats.spacy_examples import for_one_task
+
+_BLOCK_BYTES = 1 << 16  # which unpacks to at most about a thousand times as much
+_SPAN_GROUP = "sc"  # the span categorizer's default
+
+
+def _holds(path: Path) -> bool:
+    return path.suffix.lower() == ".spacy" and first_bytes(path).startswith(b"x")  # zlib's mark
+
+
+def _unpack(builder: Builder) -> Records:
+    path = builder.path
+    data, unpacker, allowance = path.read_bytes(), zlib.decompressobj(), Allowance(path)
+    for start in range(0, len(data), _BLOCK_BYTES):
+        allowance.take(len(unpacker.decompress(data[start : start + _BLOCK_BYTES])))
+
+    from spacy.tokens import DocBin
+    from spacy.vocab import Vocab
+
+    records, allowance = [], Allowance(path)  # a word is stored once, however often it is used
+    for number, doc in enumerate(DocBin().from_bytes(data).get_docs(Vocab()), start=1):
+        allowance.take(sum(map(len, doc)))
+        records.append((number, _record(doc)))
+    return for_one_task(builder, records)
+
+
+def _record(doc: Any) -> Record:
+    record = {"text": doc.text, "cats": doc.cats}
+    groups = [doc.spans[_SPAN_GROUP]] if _SPAN_GROUP in doc.spans else list(doc.spans.values())
+    spans = doc.ents or [span for group in groups for span in group]
+    if spans or groups or doc.has_annotation("ENT_IOB"):  # or else nobody has looked for any
+        record["entities"] = [[span.start_char, span.end_char, span.label_] for span in spans]
+    return record
+
+
+FORMAT = packed_format("spacy", "a .spacy file with entities or cats", "spacy", _holds, _unpack)
