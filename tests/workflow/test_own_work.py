@@ -17,7 +17,7 @@ from outclass.cli.fit import fit
 from outclass.cli.init import init
 from outclass.cli.predict import predict
 from outclass.data.catalogue import PACKAGE_DATA
-from outclass.data.partitions import fold_members
+from outclass.data.folds import fold_members
 from outclass.data.records import Sentence
 from outclass.data.storage import read_dataset
 from outclass.data.tags import to_tags

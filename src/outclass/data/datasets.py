@@ -13,7 +13,7 @@ from outclass.data import download
 from outclass.data.catalogue import PACKAGE_DATA, Corpus, find_corpus
 from outclass.data.conllu import Treebank
 from outclass.data.conventions import choose_metric, choose_universum
-from outclass.data.partitions import copies
+from outclass.data.copies import copy_groups
 from outclass.data.published import read_published
 from outclass.data.records import NO_UNIVERSUM, AspectLayer, Dataset, Metric, Sentence, Task
 from outclass.data.sampling import fixed_sample
@@ -122,7 +122,7 @@ def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
         sentences = {split: len(each) for split, each in splits.sentences.items()}
         metric, universum = _scoring(name, corpus, options, splits)
         lacks_universum = task != "ner" and universum not in {NO_UNIVERSUM, *splits.labels}
-        distinct = len(copies(splits.sentences["train"]))
+        distinct = len(copy_groups(splits.sentences["train"]))
         warnings = () if corpus else splits.warnings
         targets = len(splits.labels - {universum})
         parsed = all(one.parse for each in splits.sentences.values() for one in each)

@@ -1,6 +1,5 @@
 """From the files of a dataset to its train, dev and test sentences."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from outclass.data.conventions import choose_universum
 from outclass.data.cutting import Cutting
+from outclass.data.folds import hold_out
 from outclass.data.records import AspectLayer, Sentence, Task, labels_in
 from outclass.errors import InputError
 from outclass.formats import Reading, ReadOptions, read_file
@@ -52,9 +52,7 @@ def read_splits(
         sentences = {"dev": (), "test": (), **sentences}
     elif "dev" not in sentences:
         size = len(sentences["train"]) // 10 if dev_size is None else dev_size
-        sentences["train"], sentences["dev"] = hold_out(sentences["train"], size)
-        if dev_size is None:
-            warnings += overlaps({"train": sentences["train"], "held-out dev": sentences["dev"]})
+        sentences["train"], sentences["dev"] = hold_out(sentences["train"], size, dev_size is None)
 
     if not labels_in(sentences["train"]):
         raise InputError("the training sentences have no labels to learn from.", paths["train"])
@@ -120,18 +118,3 @@ def unseen_labels(
         for split in SPLITS
         if (unseen := sorted(labels_in(splits.get(split, ())) - trained))
     ]
-
-
-def hold_out(
-    sentences: Sequence[Sentence], size: int
-) -> tuple[tuple[Sentence, ...], tuple[Sentence, ...]]:
-    """The sentences that remain and the `size` held out, each in their first order.
-
-    A hash of the words decides, so the choice rests on no seed, label or library version.
-    """
-    hashes = [hashlib.sha256(" ".join(each.words).encode()).digest() for each in sentences]
-    held = set(sorted(range(len(sentences)), key=hashes.__getitem__)[:size])
-    return (
-        tuple(each for index, each in enumerate(sentences) if index not in held),
-        tuple(each for index, each in enumerate(sentences) if index in held),
-    )

@@ -5,7 +5,8 @@ from contextlib import suppress
 from functools import cache
 
 from outclass.data.datasets import read_test_file
-from outclass.data.partitions import fold_members, hidden_labels, learnable, without
+from outclass.data.folds import fold_members
+from outclass.data.partitions import hidden_labels, learnable, without
 from outclass.data.records import Dataset, Sentence, labels_in
 from outclass.data.sampling import partition as training_sample
 from outclass.data.splits import overlaps

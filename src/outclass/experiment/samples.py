@@ -6,11 +6,11 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
+from outclass.data.copies import copy_groups
 from outclass.data.datasets import DatasetInfo, DatasetOptions, is_local, load_dataset
+from outclass.data.folds import fold_members
 from outclass.data.partitions import (
     EntityCounts,
-    copies,
-    fold_members,
     hidden_labels,
     learnable,
     with_published_sample,
@@ -106,7 +106,7 @@ class Sampler:
         train, held = dataset.splits["train"], self.held_for_dev(study) or 0
         if all(len(fold_members(train, folds, n)) + held < whole for n in self.tested(study)):
             return None
-        most = max(copies(train), key=len)
+        most = max(copy_groups(train), key=len)
         ids = ", ".join(train[number].id for number in most[:3])
         return (
             f"{len(most):,} of its {whole:,} sentences are copies of one text, starting with ids "

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from outclass.data.folds import fold_members
 from outclass.data.partitions import (
     EntityCounts,
     as_universum,
-    fold_members,
     hidden_labels,
     learnable,
     with_published_sample,

@@ -1,7 +1,6 @@
 """The one path from a sample to a model that is ready to predict: build, train, calibrate."""
 
 import time
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -10,9 +9,10 @@ from pathlib import Path
 import torch
 
 from outclass.data.cutting import Cutting
+from outclass.data.folds import hold_out_share
 from outclass.data.labels import Labels, label_words
 from outclass.data.records import Annotation, Dataset, Sentence
-from outclass.data.sampling import fixed_sample, shuffled
+from outclass.data.sampling import fixed_sample
 from outclass.encoders.loading import frozen_encoder, pretrained_encoder
 from outclass.encoders.transformer import Encoder
 from outclass.heads.solved import Solved
@@ -63,11 +63,13 @@ def fit(
     model = fresh(pretrained)
 
     uses_dev = training.select_on_dev or calibrates_on_dev
-    dev = fixed_sample(dataset.splits["dev"], training.dev_size) if uses_dev else []
+    dev: Sequence[Sentence] = (
+        fixed_sample(dataset.splits["dev"], training.dev_size) if uses_dev else []
+    )
     counted = len(dev)
     if uses_dev and not dev:  # then the run pays for it out of its own sample
-        dev, sample = _hold_out(sample, _DEV_SHARE)
-    held_out, kept = _hold_out(sample, model.head.held_out())
+        sample, dev = hold_out_share(sample, _DEV_SHARE, grouped=False)
+    kept, held_out = hold_out_share(sample, model.head.held_out(), grouped=False)
     unseen = dev if calibrates_on_dev else held_out
 
     def dev_quality() -> float:
@@ -139,16 +141,3 @@ def _label_names(model: Model, sample: Sequence[Sentence]) -> list[Sentence]:
         return []
     names = {label: label_words(label) for label in model.labels.names[1:]}
     return [Sentence(label, words, (Annotation(label),)) for label, words in names.items() if words]
-
-
-def _hold_out(sample: Sequence[Sentence], share: float) -> tuple[list[Sentence], list[Sentence]]:
-    """Keep back a share of the sample, but never the last example of a label."""
-    remaining = Counter(a.label for sentence in sample for a in sentence.annotations)
-    held: set[int] = set()
-    for index in shuffled(range(len(sample)), "held out"):
-        own = Counter(annotation.label for annotation in sample[index].annotations)
-        if len(held) < share * len(sample) and all(remaining[k] > n for k, n in own.items()):
-            held.add(index)
-            remaining -= own
-    kept = [sentence for index, sentence in enumerate(sample) if index not in held]
-    return [sample[index] for index in sorted(held)], kept
