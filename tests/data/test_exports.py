@@ -103,9 +103,12 @@ def test_a_separator_may_be_part_of_a_name(read):
     assert labels(read(table("['tea']", "[]"))) == ["tea", ""]
 
 
-def test_minus_one_is_no_label_unless_it_is_on_a_scale(read, save):
-    assert labels(reading := read(table(1, -1, 0))) == ["1", "", "0"]
-    assert "'no label'" in reading.warnings[0]
+def test_minus_one_is_what_the_file_or_the_user_says(read, save):
+    with pytest.raises(InputError, match="--keep=-1 or --leave-out=-1"):
+        read(table(1, -1, 0))
+    assert labels(read(table(1, -1, 0), keep=("-1",))) == ["1", "-1", "0"]
+    assert labels(reading := read(table(1, -1, 0), leave_out=("-1",))) == ["1", "", "0"]
+    assert "read as no label" in reading.warnings[0]
     assert labels(read(table(1, -1))) == ["1", "-1"]
     assert labels(read(table(1, -1, 0, column="polarity"))) == ["1", "-1", "0"]
     save("bad\ngood", "labels.txt")
@@ -115,7 +118,7 @@ def test_minus_one_is_no_label_unless_it_is_on_a_scale(read, save):
 
 
 def test_predictions_are_scored_only_where_gold_has_a_label(save):
-    gold = read_gold(save(table(1, -1, 0, 0)), ReadOptions())
+    gold = read_gold(save(table(1, -1, 0, 0)), ReadOptions(leave_out=("-1",)))
     predicted = read_predictions(save(table(1.0, 0.0, 0.0, -1.0), "predicted"), gold)
     assert labels(predicted) == ["1", "", "0", "-1"]
 

@@ -48,7 +48,7 @@ def test_parallel_files_are_read_line_by_line(tmp_path):
         ({"seq.in": "a\n\nc", "label": "x\ny\nz"}, "seq.in:2: this line has 0 words"),
         ({"seq.in": "pay the bill"}, "labels are missing"),
         ({"a.words": "a\nb c", "a.ner": "O\nO O O"}, "a.words:2: .*2 words.*3 tags"),
-        ({"a.words": "a\nb", "a.ner": "B-X\nB_X"}, "a.ner:2: 'B_X' is not a tag"),
+        ({"a.words": "a\nb", "a.ner": "B-X\nX"}, "a.ner:2: 'X' is not a tag"),
         ({"a.json": '{"test": [["a", "x"],\n["b"]]}'}, "a.json:2: expected a pair"),
         ({"a.json": '{"train": [["a", "x"]], "tests": []}'}, "Did you mean 'test'"),
         ({"a.json": '{"train": [["a", "x"]], "val": []}'}, "no list of the test split"),

@@ -106,8 +106,8 @@ def test_the_scheme_and_the_encoding_can_be_stated(read):
 def test_numbers_are_named_by_a_label_file(read, tmp_path, names):
     (tmp_path / "names").write_text(names)
     assert entities(read("Mia 1\nruns 0\n", label_file=tmp_path / "names")) == MIA
-    with pytest.raises(InputError, match="file:2: names has no label 2"):
-        read("Mia 1\nruns 2\n", label_file=tmp_path / "names")
+    with pytest.raises(InputError, match="file:2: names has no label 3"):
+        read("Mia 1\nruns 3\n", label_file=tmp_path / "names")
 
 
 def test_overlaps_and_spans_within_words_are_resolved_with_warnings(read):
@@ -159,8 +159,8 @@ def test_tacred_has_inclusive_ends_and_heads_from_one(read):
         ('text,label\n"yes,book\nno,oos\n', "Close each quote"),
         ("text,intent,category\na b,c,d\n", "is the label in 'intent' or 'category'"),
         ("my words,stars\nso so,3\nvery fine,5\n", "'stars' a label or a column's name"),
-        ("Mia B_PER\nruns O\n", "file:1: 'B_PER' is not a tag"),
-        ("Mia 1\nruns 0\n\nBo 1\n", "tags are numbers.*label_file"),
+        ("Mia B-PER\nruns 0\nfar O\n", "file:2: '0' is not a tag"),
+        ("Mia 1\nruns 0\n\nBo 1\n", "tags are numbers.*--label-file"),
         ({"tokens": ["a", "b"], "tags": ["O"]}, "a tag for each of the 2 words"),
         ({"text": "a b", "label": ["x", "y"]}, "expected one label"),
         ({"text": "a b", "label": [[0, 9, "X"]]}, "not within the text's 3"),

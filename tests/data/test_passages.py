@@ -27,6 +27,12 @@ def test_markers_leave_the_text_and_become_spans():
     assert [each.spans for each in terms.sentence.annotations] == [(Span(1, 2),), (Span(4, 5),)]
 
 
+def test_a_tab_parts_a_pair_only_for_a_model_of_pairs():
+    assert passage("a\tb", "text", pairs=False).sentence.words == ("a", "b")
+    assert passage("a\tb\tc", "text").sentence.words == ("a", "b", "c")
+    assert passage("\u200b ", "text") is None
+
+
 def test_a_pair_is_a_tuple_or_has_a_tab():
     assert passage(("a b", "c"), "text", None) == passage("a b\tc", "text", None)
     assert passage("a b\tc", "text", None).sentence.second == ("c",)
@@ -41,7 +47,8 @@ def test_a_pair_is_a_tuple_or_has_a_tab():
         ("<aspect> </aspect> b", "aspect", "terms", "put a word"),
         ("tea", "aspect", "terms", "mark each term"),
         ("tea", "aspect", "categories", "name the aspect category"),
-        ("a\tb\tc", "text", None, "several tabs"),
+        ("a\tb\tc", "aspect", "categories", "several tabs"),
+        ("a \ud83d", "ner", None, "half of a character"),
         ("\tb", "text", None, "is blank"),
         (("a", "b"), "ner", None, "expected a text"),
         (None, "text", None, "expected a text or a pair"),

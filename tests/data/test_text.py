@@ -52,7 +52,10 @@ def test_a_detected_encoding_is_named_with_what_it_gave(tmp_path):
     (file := tmp_path / "a.txt").write_bytes("Mia B-PER\nZoë B-PER\n".encode("cp1252"))
     read_passages(file, "ner", note=(notes := []).append)
     for (warning,) in (read_file(file).warnings, notes):
-        assert "detected as cp1252, so line 2 has 'Zoë B-PER'" in warning
+        assert (
+            "detected as cp1252 (if that garbles the text, set encoding): line 2 has 'Zoë B-PER'"
+            in warning
+        )
     assert read_file(file, ReadOptions(encoding="cp1252")).warnings == ()
     assert read_passages(file, "ner", encoding="cp1251")[1].text == "Zoл B-PER"
 

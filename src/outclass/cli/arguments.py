@@ -1,12 +1,14 @@
 """Arguments that several commands share, such as those that override what is detected in a file."""
 
+from collections.abc import Callable
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from pydantic import ValidationError
 
-from outclass.data.records import Task
+from outclass.data.records import AspectLayer, Task
 from outclass.data.tags import SCHEMES
 from outclass.errors import InputError
 from outclass.formats import FORMATS, Reading, ReadOptions
@@ -33,20 +35,36 @@ UniversumFlag = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def _flag(help: str) -> Any:
-    return typer.Option(help=help, rich_help_panel="In place of what is detected")
+def _flag(kind: Any, help: str, metavar: str | None = None) -> Any:
+    panel = "In place of what is detected"
+    return Annotated[kind | None, typer.Option(help=help, metavar=metavar, rich_help_panel=panel)]
 
 
-FormatFlag = Annotated[str | None, _flag(f"One of {', '.join(FORMATS)}.")]
-TaskFlag = Annotated[Task | None, _flag("Which task to read, if the file has the labels of two.")]
-SchemeFlag = Annotated[str | None, _flag(f"The tag scheme: {', '.join(SCHEMES)}.")]
-ColumnsFlag = Annotated[
-    str | None,
-    _flag("Which column holds what, by name or number: word=1,tag=3 or text=body,label=topic."),
-]
-DelimiterFlag = Annotated[str | None, _flag("A character, or tab, comma, semicolon or pipe.")]
-EncodingFlag = Annotated[str | None, _flag("Such as utf-8, cp1251 or shift-jis.")]
-LabelFileFlag = Annotated[Path | None, _flag("The names of labels that are given as numbers.")]
+EncodingFlag = Annotated[str | None, typer.Option(help="Such as utf-8, cp1251 or shift-jis.")]
+_READING_FLAGS = {
+    "format": _flag(str, f"One of {', '.join(FORMATS)}."),
+    "task": _flag(Task, "Which task to read, if the file has the labels of several."),
+    "aspects": _flag(AspectLayer, "Which aspects to read, if the file has both."),
+    "columns": _flag(str, "Which column holds what, by name or number: text=body,label=topic."),
+    "keep": _flag(list[str], "A label such as -1 that is a class. May be repeated.", "LABEL"),
+    "leave_out": _flag(list[str], "A label that means no label. May be repeated.", "LABEL"),
+    "label_file": _flag(Path, "The names of labels that are given as numbers."),
+    "first_label": _flag(int, "The number of the first name in that file.", "N"),
+    "scheme": _flag(str, f"The tag scheme: {', '.join(SCHEMES)}."),
+    "delimiter": _flag(str, "A character, or tab, comma, semicolon or pipe."),
+    "encoding": _flag(str, "Such as utf-8, cp1251 or shift-jis."),
+}
+
+
+def reads_files(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the flags that say how to read a labelled file, as its `**flags`."""
+    *own, _ = signature(command).parameters.values()
+    flags = [
+        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+        for name, annotation in _READING_FLAGS.items()
+    ]
+    command.__signature__ = Signature([*own, *flags])  # type: ignore[attr-defined]
+    return command
 
 
 def require_task(reading: Reading, path: Path) -> None:

@@ -1,21 +1,15 @@
 """`outclass fit`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from outclass.cli.arguments import (
-    ColumnsFlag,
-    DelimiterFlag,
     EncoderFlag,
-    EncodingFlag,
-    FormatFlag,
-    LabelFileFlag,
-    SchemeFlag,
-    TaskFlag,
     Threads,
     UniversumFlag,
+    reads_files,
 )
 
 if TYPE_CHECKING:
@@ -25,6 +19,7 @@ _THRESHOLDS = (0, 0.5, 0.7, 0.8, 0.9, 0.95)
 _MISTAKES, _CONFIDENT = 10, 0.5
 
 
+@reads_files
 def fit(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="A labelled file, or an experiment.")
@@ -51,13 +46,11 @@ def fit(
             metavar="TEXT", help="More text of the same kind, an item a line, unlabelled."
         ),
     ] = None,
-    format: FormatFlag = None,
-    columns: ColumnsFlag = None,
-    encoding: EncodingFlag = None,
-    scheme: SchemeFlag = None,
-    delimiter: DelimiterFlag = None,
-    label_file: LabelFileFlag = None,
-    task: TaskFlag = None,
+    more: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="FILE", help="Further labelled files to learn from."),
+    ] = None,
+    **flags: Any,
 ) -> None:
     """Train one model to keep: the best method for a labelled file, or an experiment's best."""
     from outclass.cli.progress import progress_display
@@ -71,13 +64,7 @@ def fit(
     folder = model_folder(out, overwrite)
     wanted = {"study": study, "dataset": dataset, "baseline": baseline, "head": head}
     wanted |= {"variant": variant, "encoder": encoder}
-    overrides = {"universum": universum, "format": format, "columns": columns, "scheme": scheme}
-    overrides["task"] = task
-    chosen = choose_for(
-        file,
-        wanted,
-        overrides | {"encoding": encoding, "delimiter": delimiter, "label_file": label_file},
-    )
+    chosen = choose_for([file, *(more or ())], wanted, {"universum": universum, **flags})
     experiment = chosen.plan.experiment
     stated = experiment.threads if "threads" in experiment.model_fields_set else None
     limit_threads(threads := choose_threads(cores, stated))
@@ -114,7 +101,7 @@ def _show_thresholds(validation: "Validation") -> None:
 
 
 def _show_mistakes(validation: "Validation") -> None:
-    from outclass.formats.base import excerpt
+    from outclass.data.excerpts import excerpt
 
     sure = [one for one in validation.mistakes() if one.confidence >= _CONFIDENT]
     if sure:

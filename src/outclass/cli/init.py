@@ -1,15 +1,16 @@
 """`outclass init`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from outclass.cli.arguments import EncoderFlag, TaskFlag, UniversumFlag
+from outclass.cli.arguments import EncoderFlag, UniversumFlag, reads_files
 from outclass.errors import InputError
 from outclass.files import write_text
 
 
+@reads_files
 def init(
     files: Annotated[
         list[Path],
@@ -17,13 +18,12 @@ def init(
     ],
     out: Annotated[Path, typer.Option(help="The experiment file to write.")] = Path("config.yaml"),
     universum: UniversumFlag = None,
-    format: Annotated[str | None, typer.Option(help="By default, told from the content.")] = None,
     settings: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="Any other key of a dataset."),
     ] = None,
     encoder: EncoderFlag = None,
-    task: TaskFlag = None,
+    **flags: Any,
 ) -> None:
     """Write a commented experiment for your own data."""
     from outclass.data.datasets import DatasetOptions, load_dataset
@@ -32,11 +32,8 @@ def init(
 
     if out.exists():
         raise InputError("this file exists. Name another with --out, or remove it.", out)
-    overrides = {
-        key: value
-        for key, value in (("universum", universum), ("format", format), ("task", task))
-        if value
-    }
+    flags["universum"] = universum
+    overrides = {key: value for key, value in flags.items() if value not in (None, "", [])}
     overrides |= dict(setting.partition("=")[::2] for setting in settings or ())
     splits = assign_splits(files)
     text, info = starter(splits, out.parent, overrides, encoder)
@@ -44,7 +41,7 @@ def init(
     write_text(out, text)
     for split, path in splits.items():
         typer.echo(f"{split}: {path}, {info.sentences[split]:,} sentences")
-    typer.echo(f"Task: {info.task}. Labels: {', '.join(dataset.labels)}; other: {info.universum}")
+    typer.echo(f"Read {info.summary}.\nLabels: {', '.join(dataset.labels)}")
     for warning in dataset.warnings:
         typer.echo(f"Warning: {warning}")
     typer.echo(f"Wrote {out}. Next: outclass run{'' if out == Path('config.yaml') else f' {out}'}")

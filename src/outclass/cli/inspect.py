@@ -11,17 +11,10 @@ from rich.table import Column, Table
 
 from outclass.cli.arguments import (
     AsJson,
-    ColumnsFlag,
-    DelimiterFlag,
-    EncodingFlag,
-    FormatFlag,
-    LabelFileFlag,
-    SchemeFlag,
-    TaskFlag,
     read_options,
+    reads_files,
     require_task,
 )
-from outclass.data.records import AspectLayer
 from outclass.data.splits import (
     SPLITS,
     file_warnings,
@@ -36,6 +29,7 @@ from outclass.formats import Reading
 _SPLITS = {1: ("train",), 2: ("train", "test"), 3: SPLITS}  # by the number of files
 
 
+@reads_files
 def inspect(
     files: Annotated[
         list[Path],
@@ -43,31 +37,13 @@ def inspect(
             help="A labelled file, or those of train, dev if any, and test.", metavar="FILE..."
         ),
     ],
-    aspects: Annotated[
-        AspectLayer | None, typer.Option(help="Which aspects to read, if the file has both.")
-    ] = None,
-    format: FormatFlag = None,
-    scheme: SchemeFlag = None,
-    columns: ColumnsFlag = None,
-    delimiter: DelimiterFlag = None,
-    encoding: EncodingFlag = None,
-    label_file: LabelFileFlag = None,
-    task: TaskFlag = None,
     as_json: AsJson = False,
+    **flags: Any,
 ) -> None:
     """Show each file's task, format, size and labels, and anything doubtful in or between them."""
     if len(files) not in _SPLITS:
         raise InputError("name at most three files: train, dev and test.")
-    options = read_options(
-        format=format,
-        task=task,
-        aspects=aspects,
-        scheme=scheme,
-        columns=columns,
-        delimiter=delimiter,
-        encoding=encoding,
-        label_file=label_file,
-    )
+    options = read_options(**flags)
     paths = dict(zip(_SPLITS[len(files)], files, strict=True))
     readings = read_alike(paths, options)
     require_task(readings["train"], paths["train"])

@@ -9,26 +9,21 @@ import typer
 
 from outclass.cli.arguments import (
     AsJson,
-    ColumnsFlag,
-    DelimiterFlag,
-    EncodingFlag,
-    FormatFlag,
-    LabelFileFlag,
-    SchemeFlag,
-    TaskFlag,
     read_options,
+    reads_files,
     require_task,
 )
 from outclass.cli.score_tables import show_scores
 from outclass.data.conventions import choose_metric, choose_universum, universum_among
 from outclass.data.letters import in_words
-from outclass.data.records import NO_UNIVERSUM, AspectLayer, Metric, Task, labels_in
+from outclass.data.records import NO_UNIVERSUM, Metric, Task, labels_in
 from outclass.errors import InputError
 from outclass.formats.predict_output import unanswered_as
 from outclass.formats.predictions import read_gold, read_predictions
 from outclass.scoring.breakdown import POOR_RECALL, breakdown
 
 
+@reads_files
 def score(
     gold: Annotated[Path, typer.Argument(help="The file with the true labels.", metavar="GOLD")],
     predictions: Annotated[
@@ -52,31 +47,13 @@ def score(
             help="The 'other' label, or 'none' if there is none. By default, one with a usual name."
         ),
     ] = None,
-    aspects: Annotated[
-        AspectLayer | None, typer.Option(help="Which aspects to score, if the files have both.")
-    ] = None,
-    format: FormatFlag = None,
-    scheme: SchemeFlag = None,
-    columns: ColumnsFlag = None,
-    delimiter: DelimiterFlag = None,
-    encoding: EncodingFlag = None,
-    label_file: LabelFileFlag = None,
-    task: TaskFlag = None,
     as_json: AsJson = False,
+    **flags: Any,
 ) -> None:
     """Score predictions with the task's official metric, and count the mistakes."""
     from outclass.scoring.metrics import count
 
-    options = read_options(
-        format=format,
-        task=task,
-        aspects=aspects,
-        scheme=scheme,
-        columns=columns,
-        delimiter=delimiter,
-        encoding=encoding,
-        label_file=label_file,
-    )
+    options = read_options(**flags)
     truth = read_gold(gold, replace(options, strict=strict, by_character=True))
     require_task(truth, gold)
     if strict and truth.scheme is None:

@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
+from outclass.data.excerpts import excerpt
 from outclass.data.records import Parse, Sentence, Span
 from outclass.data.text import read_text
 from outclass.errors import InputError
-from outclass.formats.base import excerpt
 from outclass.formats.conllu_text import blocks_in, unexpected_word
 
 

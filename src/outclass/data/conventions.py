@@ -8,10 +8,14 @@ from outclass.errors import InputError, suggest
 from outclass.formats.label_values import one_spelling
 from outclass.formats.semeval import undirected
 
-# In lower case, without spaces or punctuation.
-_USUAL_UNIVERSUMS = {
-    *("o", "other", "others", "none", "noneoftheabove", "na", "neutral", "unrelated"),
-    *("norelation", "nointent", "oos", "outofscope", "ood", "outofdomain", "nlufallback"),
+# The names that can mean nothing else in each task, in lower case without spaces or punctuation.
+# For a text, NA may be a region, O a blood group, and none or neutral a point on a scale.
+_ANYWHERE = {"other", "others", "noneoftheabove", "oos", "outofscope", "ood", "outofdomain"}
+_USUAL_UNIVERSUMS: dict[Task, set[str]] = {
+    "ner": set(),
+    "text": _ANYWHERE | {"nointent", "nlufallback", "norelation"},
+    "relation": _ANYWHERE | {"norelation", "unrelated", "none", "na", "o"},
+    "aspect": _ANYWHERE | {"neutral", "none"},
 }
 _SLIP = 0.8  # the likeness of five letters with two of them swapped
 _METRICS: dict[Task, tuple[Metric, ...]] = {
@@ -25,7 +29,7 @@ _METRICS: dict[Task, tuple[Metric, ...]] = {
 def choose_universum(task: Task, labels: Collection[str], given: str | None) -> str:
     """A dataset's Universum, which needs no examples. Without a name for it, there is none."""
     given = given and one_spelling(given)
-    if task == "ner" or given in labels or (given is None and _usual(labels)):
+    if task == "ner" or given in labels or (given is None and _usual(task, labels)):
         return universum_among(task, labels, given)
     if given is None or given == NO_UNIVERSUM:
         return NO_UNIVERSUM
@@ -51,7 +55,7 @@ def universum_among(task: Task, labels: Collection[str], given: str | None) -> s
         if given not in labels:
             raise InputError(f"the Universum '{given}' is not a label. {suggest(given, labels)}")
         return given
-    if len(usual := _usual(labels)) != 1:
+    if len(usual := _usual(task, labels)) != 1:
         raise InputError(
             "which label means 'none of the others'? "
             f"Set universum to one of: {', '.join(usual or sorted(labels))}."
@@ -59,11 +63,11 @@ def universum_among(task: Task, labels: Collection[str], given: str | None) -> s
     return usual[0]
 
 
-def _usual(labels: Collection[str]) -> list[str]:
+def _usual(task: Task, labels: Collection[str]) -> list[str]:
     return [
         label
         for label in sorted(labels)
-        if "".join(filter(str.isalnum, label.lower())) in _USUAL_UNIVERSUMS
+        if "".join(filter(str.isalnum, label.lower())) in _USUAL_UNIVERSUMS[task]
     ]
 
 

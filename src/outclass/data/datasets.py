@@ -15,7 +15,15 @@ from outclass.data.conllu import Treebank
 from outclass.data.conventions import choose_metric, choose_universum
 from outclass.data.copies import copy_groups
 from outclass.data.published import read_published
-from outclass.data.records import NO_UNIVERSUM, AspectLayer, Dataset, Metric, Sentence, Task
+from outclass.data.records import (
+    NO_UNIVERSUM,
+    AspectLayer,
+    Dataset,
+    Metric,
+    Sentence,
+    Task,
+    labels_in,
+)
 from outclass.data.sampling import fixed_sample
 from outclass.data.segments import segment
 from outclass.data.splits import SPLITS, Splits, read_splits
@@ -37,7 +45,7 @@ class DatasetOptions(Overrides):
 
     corpus: str | None = None
     accept_terms: bool = False
-    train: LocalPath | None = None
+    train: LocalPath | list[LocalPath] | None = None
     dev: LocalPath | None = None
     test: LocalPath | None = None
     universum: str | None = None
@@ -48,7 +56,16 @@ class DatasetOptions(Overrides):
     @property
     def files(self) -> dict[str, Path]:
         """The user's own files by split; empty for a corpus of the catalogue."""
-        return {split: path for split in SPLITS if (path := getattr(self, split)) is not None}
+        return {
+            f"{split} {number}" if number > 1 else split: path
+            for split in SPLITS
+            for number, path in enumerate(listed(getattr(self, split) or []), start=1)
+        }
+
+    @property
+    def reading(self) -> ReadOptions:
+        """A label that is named as the Universum is a class, whatever else it could mean."""
+        return replace(super().reading, keep=(*self.keep, *filter(None, [self.universum])))
 
     @model_validator(mode="after")
     def _require_one_source(self) -> Self:
@@ -58,10 +75,10 @@ class DatasetOptions(Overrides):
             raise ValueError(
                 "'subset' is for your own files; use a study's 'sizes' and 'test_size'."
             )
-        for key in ("scheme", "columns", "delimiter", "encoding", "label_file"):
-            if getattr(self, key) and not self.files:
+        for key in Overrides.model_fields:
+            if key not in ("format", "task", "aspects") and getattr(self, key) and not self.files:
                 raise ValueError(f"'{key}' is for your own files. Set 'train', or remove it.")
-        if self.files and self.train is None:
+        if self.files and not self.train:
             raise ValueError("your own data needs a 'train' file.")
         return self
 
@@ -88,6 +105,7 @@ class DatasetInfo:
     warnings: tuple[str, ...]  # about the user's files
     lacks_universum: bool = False  # whether it has one, but not a single example of it
     samples: int = 1  # how many training samples were published
+    summary: str = ""  # what was read of the user's files, in one line that has none of their text
 
     def partitions(self, asked: int) -> int:
         """Several published samples are the partitions; a single one serves any number."""
@@ -116,19 +134,23 @@ def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
         targets, parsed = corpus.targets, bool(options.parses)
         lacks_universum = False
         distinct, warnings = sentences["train"], tuple[str, ...]()
+        summary = ""
     else:
         splits = _read(corpus, options, _local_files(corpus, options))
         task, aspects = splits.task, splits.aspects
         sentences = {split: len(each) for split, each in splits.sentences.items()}
         metric, universum = _scoring(name, corpus, options, splits)
         lacks_universum = task != "ner" and universum not in {NO_UNIVERSUM, *splits.labels}
-        distinct = len(copy_groups(splits.sentences["train"]))
+        distinct = len(groups := copy_groups(splits.sentences["train"]))
         warnings = () if corpus else splits.warnings
+        summary = "" if corpus else splits.summary + _universum_clause(task, universum, options)
         targets = len(splits.labels - {universum})
         parsed = all(one.parse for each in splits.sentences.values() for one in each)
         content = [
             hashlib.sha256(encode_sentences(each)).hexdigest() for each in splits.sentences.values()
         ]
+        if not corpus and distinct < sentences["train"]:
+            content = [content, groups]  # they decide the folds
     return DatasetInfo(
         name=name,
         task=task,
@@ -148,7 +170,16 @@ def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
         warnings=warnings,
         lacks_universum=lacks_universum,
         samples=corpus.samples if corpus else 1,
+        summary=summary,
     )
+
+
+def _universum_clause(task: Task, universum: str, options: DatasetOptions) -> str:
+    if task == "ner":
+        return ""
+    if universum == NO_UNIVERSUM:
+        return "; Universum: none, so no text is rejected"
+    return f"; Universum: {universum}" + ("" if options.universum else ", guessed from its name")
 
 
 def is_local(name: str, options: DatasetOptions, downloads: Path) -> bool:
@@ -184,6 +215,7 @@ def load_dataset(
         splits.warnings,
         splits.samples,
         splits.parent_train,
+        has_copies=not corpus and len(copy_groups(train := splits.sentences["train"])) < len(train),
     )
 
 
@@ -265,6 +297,14 @@ def _scoring(
         if options.task not in (None, splits.task):
             raise InputError(f"the files hold the task {splits.task}, not {options.task}.")
         universum = choose_universum(splits.task, labels, universum)
+        trained = labels_in(splits.sentences["train"])
+        if splits.task != "ner" and len(trained | {universum} - {NO_UNIVERSUM}) < 2:
+            raise InputError(
+                f"every training example has the label {min(trained)}, so there is nothing to "
+                "tell apart. Add examples of another label"
+                + "." * (universum in trained)
+                + " or, to detect this one, add --universum other." * (universum not in trained)
+            )
         return choose_metric(splits.task, labels, metric, universum), universum
 
 

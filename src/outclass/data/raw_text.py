@@ -1,5 +1,6 @@
 """Text to predict on, with the place of each word in it."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,10 +13,13 @@ from outclass.data.records import (
     AspectLayer,
     Sentence,
     Task,
+    shortened,
     too_long,
 )
-from outclass.data.words import Cut, tokenize
+from outclass.data.words import Cut, is_blank, tokenize
 from outclass.errors import InputError
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -39,16 +43,20 @@ class Request(NamedTuple):
 
 
 def passage(
-    item: str | tuple[str, str], task: Task, aspects: AspectLayer | None = None, cut: Cut = tokenize
+    item: str | tuple[str, str],
+    task: Task,
+    aspects: AspectLayer | None = None,
+    cut: Cut = tokenize,
+    pairs: bool | None = None,
 ) -> Passage | None:
     """Raw text as a model's input, or None if it is blank. Examples get placeholder labels.
 
-    `cut` gives the words in which to find entities.
+    `cut` gives the words in which to find entities. `pairs` is whether the model reads pairs.
     """
     by_category = task == "aspect" and aspects == "categories"
-    text, other = _parts(item, takes_two=task == "text" or by_category)
-    if not text.strip():
-        if other.strip():
+    text, other = _parts(item, by_category or (task == "text" and pairs))
+    if is_blank(text):
+        if not is_blank(other):
             raise InputError("the first of the two texts is blank. Write both.")
         return None
     second: tuple[str, ...] = ()
@@ -68,9 +76,11 @@ def passage(
         tokens, annotations = tokenize(text), (Annotation(PLACEHOLDER),)
         second = tuple(token.text for token in tokenize(other))
     sentence = Sentence("1", tuple(token.text for token in tokens), annotations, second=second)
-    if fault := too_long(sentence):
+    if task == "text":
+        sentence = shortened(sentence)
+    elif fault := too_long(sentence):
         raise InputError(fault)
-    offsets = tuple((token.start, token.end) for token in tokens)
+    offsets = tuple((token.start, token.end) for token in tokens[: len(sentence.words)])
     return Passage(f"{text}\t{other}" if second else text, sentence, offsets)
 
 
@@ -79,26 +89,37 @@ def request(
     task: Task,
     aspects: AspectLayer | None = None,
     cut: Cut = tokenize,
+    pairs: bool | None = None,
 ) -> Request:
     """A text in which to find entities is split into sentences if it is too long to be one."""
     if task == "ner" and isinstance(content, str) and _is_too_long(content, cut):
-        return in_sentences(content, cut)
-    if found := passage(content, task, aspects, cut):
+        return in_sentences(_whole(content), cut)
+    if found := passage(content, task, aspects, cut, pairs):
         return Request(found.text, (found,))
     return Request(content if isinstance(content, str) else content[0], ())
 
 
-def _parts(item: object, takes_two: bool) -> tuple[str, str]:
+def _parts(item: object, takes_two: bool | None) -> tuple[str, str]:
+    """A model that does not say whether it reads pairs gets one if there is a single tab."""
     if isinstance(item, str):
-        parts = item.strip("\n").rstrip("\t").split("\t") if takes_two and "\t" in item else [item]
-        if len(parts) > 2:
+        parts = _whole(item).strip("\n").rstrip("\t").split("\t")
+        if takes_two and len(parts) > 2:
             raise InputError("there are several tabs. Use one, between the two parts of a pair.")
-        return parts[0], "".join(parts[1:])
+        return (parts[0], parts[1]) if len(parts) == 2 and takes_two is not False else (item, "")
     match item:
-        case (str(first), str(second)) if takes_two:
-            return first, second
-    expected = "a text or a pair of texts" if takes_two else "a text"
+        case (str(first), str(second)) if takes_two is not False or not second:
+            return _whole(first), _whole(second)
+    expected = "a text" if takes_two is False else "a text or a pair of texts"
     raise InputError(f"expected {expected}, but found {type(item).__name__} {item!r:.60}.")
+
+
+def _whole(text: str) -> str:
+    if half := _SURROGATE.search(text):
+        raise InputError(
+            f"a text has half of a character, {half[0]!r}, at offset {half.start()}. "
+            "It was cut short or decoded wrongly; remove that character."
+        )
+    return text
 
 
 def _is_too_long(text: str, cut: Cut) -> bool:

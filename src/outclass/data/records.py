@@ -1,7 +1,7 @@
 """The records that every task shares."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
@@ -128,6 +128,7 @@ class Dataset:
     # Of a published split: its training samples if there are several, and what they are drawn from.
     samples: tuple[tuple[Sentence, ...], ...] = ()
     parent_train: tuple[Sentence, ...] = ()
+    has_copies: bool = False  # whether the user's training sentences have near copies
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -145,9 +146,18 @@ class Dataset:
 
 FILE_BYTES = 500_000_000
 SENTENCE_WORDS = 10_000
+MOST_LABELS = 5_000
 NESTING = 100  # levels of JSON or XML
 
 TOO_DEEP = f"this is nested more than {NESTING} levels deep. Remove what is not text or labels."
+
+
+def shortened(sentence: Sentence) -> Sentence:
+    """A text that has one label is judged by its start. Each of a pair may keep half the limit."""
+    if not too_long(sentence):
+        return sentence
+    words = sentence.words[: max(SENTENCE_WORDS // 2, SENTENCE_WORDS - len(sentence.second))]
+    return replace(sentence, words=words, second=sentence.second[: SENTENCE_WORDS - len(words)])
 
 
 def too_long(sentence: Sentence) -> str | None:

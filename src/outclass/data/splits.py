@@ -1,5 +1,6 @@
 """From the files of a dataset to its train, dev and test sentences."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -10,11 +11,12 @@ from pathlib import Path
 from outclass.data.conventions import choose_universum
 from outclass.data.cutting import Cutting
 from outclass.data.folds import hold_out
-from outclass.data.records import AspectLayer, Sentence, Task, labels_in
+from outclass.data.records import MOST_LABELS, AspectLayer, Sentence, Task, labels_in
 from outclass.errors import InputError
 from outclass.formats import Reading, ReadOptions, read_file
 
 SPLITS = ("train", "dev", "test")
+_MOST_NAMED = 30
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Splits:
     warnings: tuple[str, ...]
     samples: tuple[tuple[Sentence, ...], ...] = ()  # these two as in `Dataset`
     parent_train: tuple[Sentence, ...] = ()
+    summary: str = ""  # of what was read
 
     @property
     def labels(self) -> set[str]:
@@ -37,7 +40,7 @@ def read_splits(
     dev_size: int | None = None,
     universum: str | None = None,
 ) -> Splits:
-    """Read each split's file.
+    """Read each split's file. Further training files are under `train 2`, `train 3` and so on.
 
     With a test file but no dev file, hold out `dev_size` sentences, or a tenth. With no test file
     nothing is held out, and the splits that are not given are empty.
@@ -46,6 +49,14 @@ def read_splits(
     first = readings["train"]
     sentences = {split: labelled(reading) for split, reading in readings.items()}
     warnings = [f"{split}: {w}" for split, one in readings.items() for w in file_warnings(one)]
+    for number, part in enumerate([part for part in paths if part not in SPLITS], start=2):
+        sentences["train"] += tuple(replace(s, id=f"{number}-{s.id}") for s in sentences.pop(part))
+    if (labels := len(labels_in(sentences["train"]))) > MOST_LABELS:
+        raise InputError(
+            f"there are {labels:,} different labels, and the limit is {MOST_LABELS:,}. If they are "
+            "ids, name the column of the labels with --columns label=NAME.",
+            paths["train"],
+        )
     if dev_size is None:  # a published split is not the user's to mend
         warnings += overlaps(sentences)
     if "test" not in sentences:
@@ -58,18 +69,38 @@ def read_splits(
         raise InputError("the training sentences have no labels to learn from.", paths["train"])
     warnings += unseen_labels(sentences, first.task, universum)
     ordered = {split: sentences[split] for split in SPLITS}
-    return Splits(first.task, first.aspects, ordered, tuple(warnings))
+    return Splits(first.task, first.aspects, ordered, tuple(warnings), summary=summary(readings))
+
+
+def summary(readings: Mapping[str, Reading]) -> str:
+    """The task, the columns, the counts and what was left out, in one line without any text."""
+    files = list(readings.values())
+    counts = {split: len(labelled(reading)) for split, reading in readings.items()}
+    labels = set().union(*(labels_in(reading.sentences) for reading in files))
+    left_out = sum((Counter(reading.left_out) for reading in files), Counter[str]())
+    left_out["sentences with no label"] = sum(len(r.sentences) - len(labelled(r)) for r in files)
+    splits = ", ".join(f"{split} {count:,}" for split, count in counts.items())
+    parts = {
+        "task": [files[0].task],
+        "columns": [reading.details.get("columns") for reading in files],
+        "sentences": [f"{sum(counts.values()):,}" + f" ({splits})" * (len(files) > 1)],
+        "labels": [f"{len(labels):,}"],
+        "labels counted from": [reading.details.get("first_label") for reading in files],
+        "left out": [f"{what} ({count:,})" for what, count in left_out.items() if count],
+        "not read": [name[:30] for reading in files for name in reading.unread][:_MOST_NAMED],
+    }
+    said = {name: ", ".join(dict.fromkeys(filter(None, found))) for name, found in parts.items()}
+    return "; ".join(f"{name}: {found}" for name, found in said.items() if found)
 
 
 def read_alike(paths: Mapping[str, Path], options: ReadOptions) -> dict[str, Reading]:
     """Each split's file, which must be of the training file's task, and is cut as that one is."""
     first = read_file(paths["train"], replace(options, split="train"))
+    options = first.alike
     cutting = cache(partial(Cutting.of, first.sentences))  # most files bring their own words
     readings = {}
     for split, path in paths.items():
-        alike = replace(
-            options, task=first.task, aspects=first.aspects, split=split, cut=lambda t: cutting()(t)
-        )
+        alike = replace(options, split=split.split()[0], cut=lambda text: cutting()(text))
         readings[split] = reading = first if split == "train" else read_file(path, alike)
         if reading.task != first.task:
             raise InputError(

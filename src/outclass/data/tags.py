@@ -12,6 +12,8 @@ SCHEMES: tuple[Scheme, ...] = get_args(Scheme)
 UNTYPED = "ENTITY"  # the type of bare B and I tags
 
 _TAG = re.compile(r"O|[BIESLUM](?:-\S(?:.*\S)?)?")
+_PREFIX = re.compile(r"([BIESLUMbi])[-_](\S.*)|([BI])[.:](\S\S.*)")
+_SUFFIX = re.compile(r"(\S.*)[-_]([BIESLUM])")
 # The prefixes of an entity's tags, when it is well formed.
 _SHAPES = {
     "IOB2": re.compile("BI*"),
@@ -37,6 +39,17 @@ class _Shape(NamedTuple):
 
 def is_tag(text: str) -> bool:
     return _TAG.fullmatch(text) is not None
+
+
+def respelt(text: str) -> str:
+    """B-PER for B_PER, b-PER or PER-B. Any other text stays as it is."""
+    if is_tag(text):
+        return text
+    if found := _PREFIX.fullmatch(text):
+        return f"{(found[1] or found[3]).upper()}-{found[2] or found[4]}"
+    if found := _SUFFIX.fullmatch(text):
+        return f"{found[2]}-{found[1]}"
+    return OUTSIDE if text == "o" else text
 
 
 def to_tags(sentence: Sentence) -> list[str]:

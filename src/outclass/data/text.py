@@ -8,6 +8,7 @@ from pathlib import Path
 
 import chardet
 
+from outclass.data.excerpts import excerpt
 from outclass.data.foreign import refuse_foreign_bytes
 from outclass.data.records import FILE_BYTES
 from outclass.errors import InputError
@@ -104,7 +105,9 @@ def encoding_warnings(text: str, detected: str, first_line: int = 1) -> list[str
     at = found.start()
     start = max(text.rfind("\n", 0, at) + 1, at - 15)
     example, line = text[start : at + 25].partition("\n")[0], text.count("\n", 0, at) + first_line
-    return [f"{warning}, so line {line} has {example!r}; if that is garbled, set encoding"]
+    return [
+        f"{warning} (if that garbles the text, set encoding): line {line} has {excerpt(example)}"
+    ]
 
 
 def damaged(

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
+from unicodedata import category
 
 from outclass.data.records import Span
 
@@ -41,6 +42,11 @@ def tokenize(text: str, breaks: Iterable[int] = ()) -> list[Token]:
         for start, end in pairwise(sorted({0, len(text), *breaks}))
         for match in _WORD.finditer(text, start, end)
     ]
+
+
+def is_blank(text: str) -> bool:
+    """Whether it has only white space and characters of no width, such as U+200B."""
+    return all(character.isspace() or category(character) == "Cf" for character in text)
 
 
 def cut_between(text: str, starts: Iterable[int], cut: Cut) -> Iterator[list[Token]]:

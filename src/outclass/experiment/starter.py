@@ -22,6 +22,7 @@ from outclass.experiment.yaml_file import experiments_in, explain
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.runs.layout import DOWNLOADS, REPORTS
 from outclass.runs.pretrained import DEFAULT_ENCODER, identify
+from outclass.settings import listed
 
 
 class Defaults(NamedTuple):
@@ -102,7 +103,7 @@ def assign_splits(files: Sequence[Path]) -> dict[str, Path]:
 
 
 def starter(
-    files: Mapping[str, Path],
+    files: Mapping[str, Path | Sequence[Path]],
     folder: Path | None,
     overrides: Mapping[str, Any],
     encoder: str | None = None,
@@ -112,16 +113,13 @@ def starter(
 
     With `only`, a baseline and a head that may each be left to us, it has that one method.
     """
-    name = _name(files["train"], _taken_names(folder) if folder else set())
+    name = _name(listed(files["train"])[0], _taken_names(folder) if folder else set())
     try:
         given = DatasetOptions.model_validate({**files, **overrides})
     except ValidationError as invalid:
         raise InputError(explain(invalid)[0]) from None
     info = describe_dataset(name, given)
-    options = {
-        key: _reference(path, folder) if isinstance(path := getattr(given, key), Path) else value
-        for key, value in {**files, **overrides}.items()
-    }
+    options = {key: _as_written(getattr(given, key), folder) for key in (*files, *overrides)}
     lines = [
         f"    {key}: {json.dumps(value, ensure_ascii=False)}" for key, value in options.items()
     ]
@@ -201,6 +199,12 @@ def _taken_names(folder: Path) -> set[str]:
     return {name.lower() for name in (*reports, *experiments_in(*places))}
 
 
+def _as_written(value: Any, folder: Path | None) -> Any:
+    if isinstance(value, list):
+        return [_as_written(item, folder) for item in value]
+    return _reference(value, folder) if isinstance(value, Path) else value
+
+
 def _reference(path: Path, folder: Path | None) -> str:
     # The system reads ".." after it has followed links, so both folders must be real ones.
     real = path.parent.resolve() / path.name
@@ -208,14 +212,15 @@ def _reference(path: Path, folder: Path | None) -> str:
 
 
 def starter_plan(
-    file: Path,
+    files: Path | Sequence[Path],
     head: str | None,
     baseline: str | None,
     encoder: str | None,
     overrides: Mapping[str, Any],
 ) -> Plan:
-    """The plan of one method on this file, with nothing left on disk."""
-    text, _ = starter({"train": file}, None, overrides, encoder, (baseline, head))
+    """The plan of one method on these files, with nothing left on disk."""
+    file = listed(files)[0]
+    text, _ = starter({"train": files}, None, overrides, encoder, (baseline, head))
     with TemporaryDirectory() as scratch:
         (path := Path(scratch) / "experiment.yaml").write_text(text, "utf-8")
         try:

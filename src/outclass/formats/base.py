@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from outclass.data.records import AspectLayer, Sentence, Task
+from outclass.data.records import AspectLayer, Sentence, Task, labels_in
 from outclass.data.segments import segment
 from outclass.data.tags import SCHEMES, Scheme
 from outclass.data.text import opening
@@ -29,8 +29,12 @@ class ReadOptions:
     delimiter: str | None = None
     encoding: str | None = None
     label_file: Path | None = None
+    first_label: int | None = None  # the number of a label file's first name
+    keep: tuple[str, ...] = ()  # labels that are classes, although they may mean "no label"
+    leave_out: tuple[str, ...] = ()  # labels that mean "no label"
     split: str = "test"  # which to read of a file that holds several
     predicting: Task | None = None  # the task of a model to apply: labels are then not needed
+    pairs: bool | None = None  # whether that model reads pairs of texts, if it says
     # Keep a text with character spans whole, and its overlapping spans too, so that two files that
     # mark it differently can be compared.
     by_character: bool = False
@@ -66,6 +70,20 @@ class Reading:
     details: Mapping[str, str] = field(default_factory=dict)  # guesses, by the option for each
     sources: tuple[Source, ...] = ()  # when predicting, if the format has running text
     options: ReadOptions = field(default_factory=ReadOptions)  # with which it was read
+    left_out: Mapping[str, int] = field(default_factory=dict)  # how many of each kind
+    unread: tuple[str, ...] = ()  # the columns or keys that have no role
+
+    @property
+    def alike(self) -> ReadOptions:
+        """For a file that belongs with this one, in which the same values mean the same."""
+        first = int(self.details.get("first_label", 0)) if "label_file" in self.details else None
+        return replace(
+            self.options,
+            task=self.task,
+            aspects=self.aspects,
+            first_label=self.options.first_label if first is None else first,
+            keep=(*self.options.keep, *labels_in(self.sentences)),
+        )
 
 
 class Entry(NamedTuple):
@@ -105,11 +123,6 @@ def first_bytes(path: Path) -> bytes:
         return b""
     with opening(path), path.open("rb") as file:
         return file.read(512)
-
-
-def excerpt(text: str, limit: int = 60) -> str:
-    """A user's text, short and with invisible characters spelt out, for a message."""
-    return repr(text if len(text) <= limit else text[:limit] + "...")
 
 
 @contextmanager

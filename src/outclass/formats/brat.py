@@ -7,10 +7,11 @@ from itertools import permutations
 from pathlib import Path
 from unicodedata import normalize
 
+from outclass.data.excerpts import excerpt
 from outclass.data.records import FILE_BYTES, Origin
 from outclass.data.text import encoding_warnings, opening, read_encoded, too_large, with_lf
 from outclass.errors import InputError
-from outclass.formats.base import Bundle, Entry, Reading, ReadOptions, excerpt
+from outclass.formats.base import Bundle, Entry, Reading, ReadOptions
 from outclass.formats.builder import Builder
 from outclass.formats.layers import choose_task
 from outclass.formats.offsets import Mark, checked

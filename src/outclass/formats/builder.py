@@ -1,35 +1,27 @@
 """Gathers what a reader finds into sentences, so that all formats are checked alike."""
 
-import re
 from array import array
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
+from outclass.data.excerpts import excerpt
 from outclass.data.marked_text import has_arguments, has_terms, unmark_arguments, unmark_terms
-from outclass.data.records import OUTSIDE, Annotation, AspectLayer, Sentence, Task
-from outclass.data.tags import Scheme, detect_scheme, from_tags, ill_formed, is_tag
+from outclass.data.records import Annotation, AspectLayer, Sentence, Task
+from outclass.data.tags import Scheme, detect_scheme, from_tags, ill_formed
 from outclass.data.words import Token, tokenize
 from outclass.errors import InputError
-from outclass.formats.base import Reading, ReadOptions, Source, excerpt, located
-from outclass.formats.label_files import LabelNames, is_number
+from outclass.formats.base import Reading, ReadOptions, Source, located
 from outclass.formats.label_studio import refuse_address
-from outclass.formats.label_values import (
-    UNLABELLED,
-    has_unlabelled,
-    joined_labels,
-    one_spelling,
-)
+from outclass.formats.label_values import SEVERAL_LABELS, Meanings, joined_labels
 from outclass.formats.roles import plain
 from outclass.formats.semeval import tidy_label
 
-_MISSPELT_TAG = re.compile(r"[BIESLUM][-_.:].*|.*[-_][BI]|[0o_-]", re.IGNORECASE)
 _LONG_SENTENCE = 1000
-_MINUS_ONE = (
-    "-1 was read as 'no label' (if it is a class, name the numbers in labels.txt, as in "
-    "'-1 negative'), so examples were left out"
-)
+_UNKNOWN_TAG = "sentences with a word whose tag or type is unknown"
+_KEEP = "if it is a class, add --keep="
 _SCALES = ("sentiment", "polarity")  # columns in which -1 means negative
 
 
@@ -46,6 +38,7 @@ class Builder:
         self._sources: list[Source] = []
         self._tags: list[tuple[Sequence[str], Sequence[int]]] = []
         self._noted: Counter[str] = Counter()
+        self._left_out: Counter[str] = Counter()
         self._first_noted: dict[str, str] = {}
         self._named_path = path  # a reader of several files moves `path` from one to the next
 
@@ -57,6 +50,10 @@ class Builder:
         self._noted[what] += 1
         place = f"{line}" if self.path == self._named_path else f"{line} of {self.path.name}"
         self._first_noted.setdefault(what, f"{place}: {example}" if example else place)
+
+    def leave_out(self, what: str, line: int, example: str = "") -> None:
+        self._left_out[what] += 1
+        self.note(f"{what} were left out", line, example)
 
     def add(self, task: Task, sentence: Sentence, line: int) -> None:
         """A sentence without an id gets its number."""
@@ -98,7 +95,7 @@ class Builder:
         """
         refuse_address(text, self.path, line)
         if not text.strip():
-            self.note("examples with no text were left out", line)
+            self.leave_out("examples with no text", line)
         elif self.options.predicting:
             self.add("text", Sentence("", _words(text)), line)
             self._sources.append(Source(text, (), second))
@@ -132,7 +129,7 @@ class Builder:
     def finish(self, format: str) -> Reading:
         scheme, repairs = self._decode_tags() if self._tags else (None, 0)
         if not self._tags:
-            self._settle_labels()
+            self._name_labels()
         noted = (
             f"{what}: {count:,}, the first at line {self._first_noted[what]}"
             for what, count in self._noted.items()
@@ -148,102 +145,70 @@ class Builder:
             repairs=repairs,
             details=self.details,
             sources=tuple(self._sources),
+            left_out=self._left_out,
         )
 
     def _decode_tags(self) -> tuple[Scheme, int]:
-        meanings = self._tag_meanings()
-        sequences = [[meanings[tag] for tag in tags] for tags, _ in self._tags]
-        strict, scheme = self.options.strict, detect_scheme(sequences, self.options.schemes)
+        lines: dict[str, int] = {}
+        for tags, places in self._tags:
+            for tag, line in zip(tags, places, strict=True):
+                lines.setdefault(tag, line)
+        names = (meanings := Meanings(lines, self.path, self.options)).of_tags()
+        self.details |= meanings.details
+        sequences = [[names[tag] for tag in tags] for tags, _ in self._tags]
+        strict = self.options.strict
+        scheme = detect_scheme(filter(all, sequences), self.options.schemes)
         what = f"entities with ill-formed {scheme} tags were {'left out' if strict else 'repaired'}"
-        for index, (tags, (_, lines)) in enumerate(zip(sequences, self._tags, strict=True)):
-            entities = from_tags(tags, strict, scheme)
-            self._sentences[index] = replace(self._sentences[index], annotations=entities)
+        decoded: list[Sentence | None] = []
+        for sentence, tags, (given, places) in zip(
+            self._sentences, sequences, self._tags, strict=True
+        ):
+            if "" in tags:
+                self.leave_out(_UNKNOWN_TAG, places[at := tags.index("")], excerpt(given[at]))
+                decoded.append(None)
+                continue
+            decoded.append(replace(sentence, annotations=from_tags(tags, strict, scheme)))
             for word in ill_formed(tags, scheme):
-                self.note(what, lines[word])
+                self.note(what, places[word])
+        self._keep(decoded)
         return scheme, self._noted[what]
 
-    def _tag_meanings(self) -> dict[str, str]:
-        """Each tag as written, which may be a number or a bare type, and the tag it stands for."""
-        places: dict[str, int] = {}
-        for tags, lines in self._tags:
-            for tag, line in zip(tags, lines, strict=True):
-                places.setdefault(tag, line)
-        names = self._named(places)
-        if all(map(is_number, names.values())):
-            raise InputError(
-                "the tags are numbers. List their names in order, one a line, in labels.txt "
-                "beside this file, or set label_file.",
-                self.path,
-            )
-        types = set(names.values()) - {OUTSIDE}
-        is_bare = not any(is_tag(name) or _MISSPELT_TAG.fullmatch(name) for name in types)
-        if self.options.schemes == ("IO",) or (is_bare and OUTSIDE in names.values()):
-            names = {
-                tag: name if name == OUTSIDE or name[1:2] == "-" else f"I-{name}"
-                for tag, name in names.items()
-            }
-        for tag, name in names.items():
-            if not is_tag(name):
-                raise InputError(
-                    f"{excerpt(tag)} is not a tag. Write O (the letter), or a prefix and a type as "
-                    "in B-PER. Remove any title line; if the tags are elsewhere, set columns.",
-                    self.path,
-                    places[tag],
-                )
-        return names
-
-    def _settle_labels(self) -> None:
-        places: dict[str, int] = {}
+    def _name_labels(self) -> None:
+        lines: dict[str, int] = {}
         for sentence, line in zip(self._sentences, self._lines, strict=True):
             for annotation in sentence.annotations:
-                places.setdefault(annotation.label, line)
-        names = self._named(places)
+                lines.setdefault(annotation.label, line)
+        meanings = Meanings(lines, self.path, self.options)
+        names = meanings.of_labels(self._task or "ner", plain(self.label_column) in _SCALES)
+        self.details |= meanings.details
         if self._task == "text" and not self.options.answers:
-            self._check_for_joined({name: places[label] for label, name in names.items()})
+            self._check_for_joined({name: lines[label] for label, name in names.items() if name})
         if all(label == name for label, name in names.items()):
             return
-        for index, (sentence, line) in enumerate(zip(self._sentences, self._lines, strict=True)):
-            kept = [
-                replace(a, label=names[a.label]) for a in sentence.annotations if names[a.label]
-            ]
-            if len(kept) < len(sentence.annotations):
-                self.note(_MINUS_ONE, line)
-            self._sentences[index] = replace(sentence, annotations=tuple(kept))
+        named: list[Sentence | None] = []
+        for sentence, line in zip(self._sentences, self._lines, strict=True):
+            marks = [a.label for a in sentence.annotations if not names[a.label]]
+            if marks:
+                self.note(f"the label {marks[0]} was read as no label; {_KEEP}{marks[0]}", line)
+            kept = (replace(a, label=n) for a in sentence.annotations if (n := names[a.label]))
+            if marks and self._task == "ner":  # its words would pass for words outside entities
+                self.leave_out(_UNKNOWN_TAG, line)
+                named.append(None)
+            else:
+                named.append(replace(sentence, annotations=tuple(kept)))
+        self._keep(named)
 
-    def _check_for_joined(self, places: dict[str, int]) -> None:
-        for label, is_proven in joined_labels(places).items():
+    def _keep(self, sentences: Sequence[Sentence | None]) -> None:
+        self._lines = list(compress(self._lines, sentences))
+        self._sentences = list(filter(None, sentences))
+
+    def _check_for_joined(self, lines: dict[str, int]) -> None:
+        for label, is_proven in joined_labels(lines).items():
             if is_proven:
-                raise InputError(
-                    f"{excerpt(label)} is several labels, but an example has one. Keep one, or "
-                    "join them with + to make them a class of their own.",
-                    self.path,
-                    places[label],
-                )
+                fault = f"{excerpt(label)} is several labels, but an example has one."
+                raise InputError(f"{fault} {SEVERAL_LABELS}", self.path, lines[label])
             what = "labels that may be several in one cell were each read as one class"
-            self.note(what, places[label], excerpt(label))
-
-    def _named(self, places: dict[str, int]) -> dict[str, str]:
-        """What each label stands for: its name if it is a number, or nothing if it marks none."""
-        spelt = {label: one_spelling(label) for label in places}
-        if not places or not all(map(is_number, spelt.values())):
-            return spelt
-        file = LabelNames.find(self.path, self.options.label_file, self.options.encoding)
-        kept: dict[str, str] = {}  # what the label file does not name
-        if self._task == "text" and not (file and int(UNLABELLED) in file.names):
-            if self.options.answers:
-                kept[UNLABELLED] = UNLABELLED
-            elif file or (
-                has_unlabelled(set(spelt.values())) and plain(self.label_column) not in _SCALES
-            ):
-                kept[UNLABELLED] = ""
-        if file:
-            self.details["label_file"] = str(file.path)
-        return {
-            label: file.name(number, self.path, places[label])
-            if file and number not in kept
-            else kept.get(number, number)
-            for label, number in spelt.items()
-        }
+            self.note(what, lines[label], excerpt(label))
 
 
 def _words(text: str) -> tuple[str, ...]:

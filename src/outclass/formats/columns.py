@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
+from outclass.data.excerpts import excerpt
 from outclass.data.records import OUTSIDE
-from outclass.data.tags import is_tag
+from outclass.data.tags import is_tag, respelt
 from outclass.errors import InputError
-from outclass.formats.base import Format, Reading, ReadOptions, excerpt, located
+from outclass.formats.base import Format, Reading, ReadOptions, located
 from outclass.formats.builder import Builder
 from outclass.formats.label_files import is_number
 from outclass.formats.roles import Roles, usual_roles
@@ -40,7 +41,7 @@ def tag_column(rows: Rows) -> int | None:
     """The last column of entity tags. Syntactic chunks count only if there are no others."""
 
     def merit(at: int) -> tuple[bool, bool, bool, int]:
-        tags = [row[at] for row in rows if is_tag(row[at])]
+        tags = [tag for row in rows if is_tag(tag := respelt(row[at]))]
         is_clear = 4 * len(tags) >= len(rows) and (OUTSIDE in tags or bool(_types(tags)))
         is_bare = len(tags) == len(rows) and "B" in tags
         return is_clear or is_bare, not _are_chunks(tags), len(tags) / len(rows) > 0.9, at

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from outclass.data.excerpts import excerpt
 from outclass.data.records import OUTSIDE, Annotation, Sentence, Span
 from outclass.data.tags import UNTYPED, is_tag
 from outclass.errors import InputError
 from outclass.formats import columns
-from outclass.formats.base import Format, Reading, ReadOptions, excerpt
+from outclass.formats.base import Format, Reading, ReadOptions
 from outclass.formats.builder import Builder
 from outclass.formats.conllu_text import Block, Line, blocks_in
 
@@ -154,9 +155,7 @@ def _entities(builder: Builder, found: list[Mention], lines: list[int]) -> tuple
     taken, kept = bytearray(len(lines)), []
     for label, start, end in sorted(found, key=lambda one: (one[1] - one[2], one[1])):
         if taken.find(1, start, end) >= 0 and not builder.options.by_character:
-            builder.note(
-                "entities that overlap a longer or earlier one were left out", lines[start]
-            )
+            builder.leave_out("entities that overlap a longer or earlier one", lines[start])
         else:
             taken[start:end] = b"\1" * (end - start)
             kept.append(Annotation(label, (Span(start, end),)))

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from conllu.exceptions import ParseException
 from conllu.parser import DEFAULT_FIELDS, parse_comment_line, parse_dict_value, parse_id_value
 
+from outclass.data.excerpts import excerpt
 from outclass.errors import InputError
-from outclass.formats.base import excerpt
 
 _LINE = re.compile(".*\n|.+")
 _LONGEST_TOKEN = 100  # words

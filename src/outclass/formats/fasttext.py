@@ -3,8 +3,9 @@
 import re
 from pathlib import Path
 
+from outclass.data.excerpts import excerpt
 from outclass.errors import InputError
-from outclass.formats.base import Format, Reading, ReadOptions, excerpt
+from outclass.formats.base import Format, Reading, ReadOptions
 from outclass.formats.builder import Builder
 
 # fastText's own scripts put a comma after the label, which is no part of the text.

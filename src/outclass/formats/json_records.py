@@ -22,7 +22,7 @@ CATEGORY = "aspect_category"
 def without_skipped(builder: Builder, records: Records) -> Records:
     for line, record in records:
         if not record:
-            builder.note("skipped tasks, which are null, were left out", line)
+            builder.leave_out("skipped tasks, which are null", line)
     return [(line, record) for line, record in records if record]
 
 
@@ -139,7 +139,7 @@ def _add_tagged(builder: Builder, row: dict[Role, Any], line: int) -> None:
         names = [label_in(tag, builder.path, line) for tag in tags]
         builder.add_tagged(words, names, [line] * len(words))
     else:
-        builder.note("examples with no text were left out", line)
+        builder.leave_out("examples with no text", line)
 
 
 def _marks(builder: Builder, spans: Any, line: int) -> list[Mark]:

@@ -5,12 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from outclass.data.excerpts import excerpt
 from outclass.data.text import read_encoded
 from outclass.errors import InputError
+from outclass.formats.base import ReadOptions
 from outclass.formats.json_text import parse_document
+from outclass.settings import listed
 
 _STEMS = ("labels", "label", "tags", "classes", "id2label", "label2id")
 _NUMBER = re.compile(r"-?[0-9]{1,9}")
+_NUMBER_FIRST = re.compile(r"(?P<number>-?[0-9]{1,9})[.)]?[\s,;:]+(?P<name>.+)")
+_NUMBER_LAST = re.compile(r"(?P<name>[^\s,;:]+)[\s,;:]+(?P<number>-?[0-9]{1,9})")
 
 
 def is_number(label: str) -> bool:
@@ -21,45 +26,61 @@ def is_number(label: str) -> bool:
 class LabelNames:
     path: Path
     names: dict[int, str]
+    is_list: bool  # which does not say at which number it starts
 
     @classmethod
-    def find(cls, data: Path, given: Path | None, encoding: str | None) -> "LabelNames | None":
+    def find(cls, data: Path, options: ReadOptions) -> "LabelNames | None":
         """The given file, else one named after the data file, else one with a usual name."""
-        if given:
-            return cls(given, _read(given, encoding))
+        if options.label_file:
+            return _read(options.label_file, options.encoding)
         for stems in ((f"{data.stem}.labels",), _STEMS):
             beside = (data.with_name(stem + end) for stem in stems for end in (".txt", ".json"))
-            found = [
-                cls(path, _read(path, encoding))
-                for path in beside
-                if path != data and path.is_file()
-            ]
+            found = [_read(p, options.encoding) for p in beside if p != data and p.is_file()]
             if any(each.names != found[0].names for each in found):
                 files = " and ".join(each.path.name for each in found)
-                raise InputError(f"{files} name the labels differently. Set label_file.", data)
+                raise InputError(f"{files} name the labels differently. Add --label-file.", data)
             if found:
                 return found[0]
         return None
 
-    def name(self, number: str, data: Path, line: int) -> str:
-        if int(number) not in self.names:
+    def names_for(
+        self, lines: dict[int, int], data: Path, first: int | None
+    ) -> tuple[dict[int, str], int]:
+        """The names by the numbers that are used on these lines, and the first name's number."""
+        starts = [first] if first is not None else [0, 1, -1] if -1 in lines else [0, 1]
+        shifted = {
+            start: {number + start: name for number, name in self.names.items()}
+            for start in (starts if self.is_list else [0])
+        }
+        fitting = [start for start, names in shifted.items() if lines.keys() - {-1} <= names.keys()]
+        if len(fitting) > 1 and lines.keys() != {-1}:
             raise InputError(
-                f"{self.path.name} has no label {number}. Its {len(self.names)} labels start at "
-                f"{min(self.names)}; add this one, or set label_file.",
+                f"which number has {excerpt(self.names[0])}, the first name in {self.path.name}? "
+                f"Add {' or '.join(f'--first-label={start}' for start in fitting)}.",
                 data,
-                line,
             )
-        return self.names[int(number)]
+        if not fitting:
+            unnamed = max(lines.keys() - {-1} - next(iter(shifted.values())).keys())
+            raise InputError(
+                f"{self.path.name} has no label {unnamed}. Give it a line for each label, with "
+                "the number and then the name.",
+                data,
+                lines[unnamed],
+            )
+        return shifted[fitting[0]], fitting[0]
 
 
-def _read(path: Path, encoding: str | None) -> dict[int, str]:
+def _read(path: Path, encoding: str | None) -> LabelNames:
     text, detected = read_encoded(path)
     if encoding and not detected.startswith("utf"):  # it need not be saved as the data was
         text = read_encoded(path, encoding)[0]
     text = text.strip()
-    is_json = text.startswith(("[", "{"))
-    pairs = _from_json(parse_document(text, path)) if is_json else _from_lines(text)
-    if pairs and not all(is_number(str(number)) for number, _ in pairs):
+    found = parse_document(text, path) if text.startswith(("[", "{")) else _from_lines(text)
+    is_list = isinstance(found, list)
+    if not is_list:
+        found = found.get("id2label", found.get("names", found))
+    pairs = list(found.items() if isinstance(found, dict) else enumerate(listed(found)))
+    if not all(is_number(str(number)) for number, _ in pairs):
         pairs = [(number, name) for name, number in pairs]
     names = {
         int(number): name.strip()
@@ -72,21 +93,15 @@ def _read(path: Path, encoding: str | None) -> dict[int, str]:
             "label and a number of its own.",
             path,
         )
-    return names
+    return LabelNames(path, names, is_list)
 
 
-def _from_json(value: Any) -> list[tuple[Any, Any]]:
-    if isinstance(value, dict):
-        value = value.get("id2label", value.get("names", value))
-    if isinstance(value, dict):
-        return list(value.items())
-    return list(enumerate(value)) if isinstance(value, list) else []
-
-
-def _from_lines(text: str) -> list[tuple[Any, Any]]:
+def _from_lines(text: str) -> Any:
     lines = text.split("\n")
-    rows = [re.split(r"[\s,;:]+", line.strip()) for line in lines]
-    for side in (0, 1):
-        if all(len(row) == 2 and is_number(row[side]) for row in rows):
-            return [(row[side], row[1 - side]) for row in rows]
-    return list(enumerate(lines))
+    rows = [line.strip() for line in lines]
+    for pattern in _NUMBER_FIRST, _NUMBER_LAST:
+        if len(pairs := [found for row in rows if (found := pattern.fullmatch(row))]) == len(rows):
+            numbers = [pair["number"] for pair in pairs]
+            is_distinct = len(set(numbers)) == len(numbers)
+            return {pair["number"]: pair["name"] for pair in pairs} if is_distinct else {}
+    return lines

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+from outclass.data.excerpts import excerpt
 from outclass.errors import InputError
-from outclass.formats.base import excerpt
 
 NO_ANNOTATION = "tasks with no annotation were left out"
 SEVERAL_ANNOTATIONS = "tasks with several annotations gave their ground truth or first one"

@@ -1,27 +1,30 @@
-"""What the value in a label's cell means, beyond its name."""
+"""What the labels and tags of a file stand for. Only what can mean nothing else is guessed."""
 
 import re
+import shlex
 from collections.abc import Collection
+from pathlib import Path
 from unicodedata import normalize
 
-from outclass.formats.label_files import is_number
+from outclass.data.excerpts import excerpt
+from outclass.data.records import OUTSIDE, Task
+from outclass.data.tags import is_tag, respelt
+from outclass.errors import InputError
+from outclass.formats.base import ReadOptions
+from outclass.formats.label_files import LabelNames, is_number
 
-UNLABELLED = "-1"  # as Hugging Face's datasets and scikit-learn write it
+SEVERAL_LABELS = "Keep one, or join them with + to make them a class of their own."
 _WHOLE_NUMBER = re.compile(r"\+?(-?(?:0|[1-9][0-9]*))(?:[.,]0+)?")
 _SEPARATOR = re.compile(r"[#,;|\n]")
+_NO_LABEL = re.compile(r"(?i)[-–—_?*]+|nan|#n/a|<na>|unlabell?ed|unsup")
+_PERHAPS_NO_LABEL = re.compile(r"(?i)-1|-99+|-100|null|n/a|tbd|unsure")
+_LIKE_A_TAG = re.compile(r"(?i)[BIESLUM][-_.:].*|0")
 
 
 def one_spelling(label: str) -> str:
     """pandas writes 1 as 1.0 in a column that has an empty cell, and macOS é as two characters."""
     whole = _WHOLE_NUMBER.fullmatch(normalize("NFKC", label))
     return whole[1] if whole else normalize("NFC", label)
-
-
-def has_unlabelled(labels: Collection[str]) -> bool:
-    """Whether -1 stands alone or beside classes that count from 0, and is no end of a scale."""
-    if UNLABELLED not in labels or not all(map(is_number, labels)):
-        return False
-    return min((int(label) for label in labels if label != UNLABELLED), default=0) == 0
 
 
 def joined_labels(labels: Collection[str]) -> dict[str, bool]:
@@ -35,3 +38,84 @@ def joined_labels(labels: Collection[str]) -> dict[str, bool]:
         label: first[each] != label or all(one_spelling(part) in labels for part in each)
         for label, each in joined.items()
     }
+
+
+class Meanings:
+    """Maps each value to its name, or to "" if it marks a missing label. `lines` has its first."""
+
+    def __init__(self, lines: dict[str, int], path: Path, options: ReadOptions):
+        self.lines, self.path, self.options = lines, path, options
+        self.details: dict[str, str] = {}
+
+    def of_labels(self, task: Task, is_scale: bool = False) -> dict[str, str]:
+        """On a scale, such as that of a sentiment, -1 is a class."""
+        spelt = {label: one_spelling(label) for label in self.lines}
+        missing = self._missing(set(spelt.values()), task)
+        names = self._numbered({label: n for label, n in spelt.items() if n not in missing})
+        others = set(names.values()) - {"-1"}
+        if "-1" in names.values() and not self._is_kept("-1"):
+            if "label_file" in self.details or not others:
+                missing.add("-1")
+            is_scale = is_scale or task != "text" or others == {"1"} or "-2" in others
+        for label, name in names.items():
+            is_settled = name in missing or self._is_kept(name) or (is_scale and name == "-1")
+            if _PERHAPS_NO_LABEL.fullmatch(name) and not is_settled:
+                raise InputError(
+                    f"is {excerpt(name)} a class, or does it mean that there is no label? Add "
+                    f"--keep={shlex.quote(name)} or --leave-out={shlex.quote(name)}.",
+                    self.path,
+                    self.lines[label],
+                )
+        missing |= self._missing(others, task)
+        return {label: "" if (n := names.get(label, "")) in missing else n for label in spelt}
+
+    def of_tags(self) -> dict[str, str]:
+        """A tag may be a number or a bare type, or have its prefix in another place."""
+        spelt = {tag: one_spelling(tag) for tag in self.lines}
+        missing = self._missing(set(spelt.values()), "ner")
+        names = self._numbered({tag: name for tag, name in spelt.items() if name not in missing})
+        if names and all(map(is_number, names.values())):
+            raise InputError(
+                "the tags are numbers. Put labels.txt beside this file, with a line such as "
+                "'1 B-PER' for each, or name such a file with --label-file.",
+                self.path,
+            )
+        if self.options.schemes != ("IO",) and all(is_tag(respelt(n)) for n in names.values()):
+            names = {tag: respelt(name) for tag, name in names.items()}
+        types = set(names.values()) - {OUTSIDE}
+        is_bare = not any(is_tag(name) or _LIKE_A_TAG.fullmatch(name) for name in types)
+        if self.options.schemes == ("IO",) or (is_bare and OUTSIDE in names.values()):
+            names = {t: n if n == OUTSIDE or n[1:2] == "-" else f"I-{n}" for t, n in names.items()}
+        for tag, name in names.items():
+            if not is_tag(name):
+                raise InputError(
+                    f"{excerpt(tag)} is not a tag. Write a prefix and a type as in B-PER, or the "
+                    "letter O outside entities. Remove any title line; if the tags are in another "
+                    "column, add --columns tag=NUMBER.",
+                    self.path,
+                    self.lines[tag],
+                )
+        untyped = self._missing({name[2:] for name in names.values()} - {""}, "ner")
+        return {tag: "" if (n := names.get(tag, ""))[2:] in untyped else n for tag in spelt}
+
+    def _is_kept(self, name: str) -> bool:
+        return self.options.answers or name in map(one_spelling, self.options.keep)
+
+    def _missing(self, names: set[str], task: Task) -> set[str]:
+        marks = {n for n in names if _NO_LABEL.fullmatch(n) or (task == "ner" and n == "null")}
+        if not all(any(map(str.isalnum, name)) for name in names - marks):  # - beside +, say
+            marks = {mark for mark in marks if any(map(str.isalnum, mark))}
+        given = set() if self.options.answers else set(map(one_spelling, self.options.leave_out))
+        return {mark for mark in marks if not self._is_kept(mark)} | given
+
+    def _numbered(self, spelt: dict[str, str]) -> dict[str, str]:
+        """With the names from a label file, if all are numbers and there is one."""
+        if not spelt or not all(map(is_number, spelt.values())):
+            return spelt
+        if not (file := LabelNames.find(self.path, self.options)):
+            return spelt
+        numbers = {int(number): self.lines[label] for label, number in spelt.items()}
+        names, first = file.names_for(numbers, self.path, self.options.first_label)
+        self.details["label_file"] = str(file.path)
+        self.details |= {"first_label": str(first)} if first else {}
+        return {label: names.get(int(number), number) for label, number in spelt.items()}

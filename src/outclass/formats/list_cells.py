@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from outclass.data.excerpts import excerpt
 from outclass.errors import InputError
-from outclass.formats.base import excerpt
 from outclass.formats.delimited import Row
 from outclass.formats.json_layouts import Records
 

@@ -9,10 +9,11 @@ from xml.parsers.expat import ErrorString
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
+from outclass.data.excerpts import excerpt
 from outclass.data.records import NESTING, PLACEHOLDER, TOO_DEEP, Annotation, AspectLayer, Sentence
 from outclass.data.words import span_of, tokenize
 from outclass.errors import InputError
-from outclass.formats.base import Format, Reading, ReadOptions, Source, excerpt
+from outclass.formats.base import Format, Reading, ReadOptions, Source
 
 _ELEMENTS: dict[AspectLayer, str] = {"terms": "aspectTerm", "categories": "aspectCategory"}
 _SENTENCE = re.compile(r"<(\w+:)?sentences?[\s>/]")

@@ -3,9 +3,10 @@
 import re
 from pathlib import Path
 
+from outclass.data.excerpts import excerpt
 from outclass.data.records import Annotation, Sentence, Span
 from outclass.errors import InputError
-from outclass.formats.base import Format, Reading, ReadOptions, excerpt
+from outclass.formats.base import Format, Reading, ReadOptions
 
 FILE_PATTERN = "*gold_conll"
 _WORD, _ENTITY = 3, 10

@@ -1,8 +1,8 @@
 """What a user can say about a file in place of what would be detected."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import ValidationInfo, field_validator
+from pydantic import BeforeValidator, ValidationInfo, field_validator
 
 from outclass.data.records import AspectLayer, Task
 from outclass.data.tags import SCHEMES, Scheme
@@ -11,7 +11,7 @@ from outclass.errors import InputError, suggest
 from outclass.formats import FORMATS, ReadOptions
 from outclass.formats.base import Role
 from outclass.formats.delimited import delimiter_named
-from outclass.settings import LocalPath, Settings
+from outclass.settings import LocalPath, Settings, listed
 
 
 class Overrides(Settings):
@@ -25,6 +25,9 @@ class Overrides(Settings):
     delimiter: str | None = None
     encoding: str | None = None
     label_file: LocalPath | None = None
+    first_label: int | None = None
+    keep: Annotated[list[str], BeforeValidator(listed)] = []
+    leave_out: Annotated[list[str], BeforeValidator(listed)] = []
 
     @property
     def reading(self) -> ReadOptions:
@@ -36,6 +39,9 @@ class Overrides(Settings):
             delimiter=self.delimiter,
             encoding=self.encoding,
             label_file=self.label_file,
+            first_label=self.first_label,
+            keep=tuple(self.keep),
+            leave_out=tuple(self.leave_out),
             task=self.task,
         )
 

@@ -37,7 +37,7 @@ def pairs_in(
     labelled: dict[tuple[Range, Range], Link] = {}
     for link in links:
         if labelled.setdefault((ranges[link.first], ranges[link.second]), link).label != link.label:
-            builder.note("further relations between the same two entities were left out", link.line)
+            builder.leave_out("further relations between the same two entities", link.line)
     edges = [0, *sentence_breaks(text, list(entities.values())), len(text)]
     sentences: defaultdict[int, dict[Range, str]] = defaultdict(dict)
     for name in sorted(ranges, key=ranges.__getitem__):
@@ -55,9 +55,7 @@ def pairs_in(
             marked = _marked(text, (edges[number - 1], edges[number]), one, other)
             yield Pair(labelled.pop((one, other), unlinked), marked)
     for link in labelled.values():
-        builder.note(
-            "relations that are not between two spans of one sentence were left out", link.line
-        )
+        builder.leave_out("relations that are not between two spans of one sentence", link.line)
 
 
 def _marked(text: str, sentence: Range, first: Range, second: Range) -> str:

@@ -7,6 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from outclass.data.excerpts import excerpt
 from outclass.data.letters import letters, targets
 from outclass.data.marked_text import has_arguments
 from outclass.data.records import NO_UNIVERSUM, Annotation, AspectLayer, Sentence, Task
@@ -14,7 +15,6 @@ from outclass.data.text import read_text
 from outclass.data.words import span_of, tokenize
 from outclass.errors import InputError
 from outclass.formats import Reading, ReadOptions, pubtator
-from outclass.formats.base import excerpt
 from outclass.formats.builder import Builder
 from outclass.formats.json_layouts import Record, Records, unexpected
 from outclass.formats.json_records import add_records

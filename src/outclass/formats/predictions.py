@@ -6,13 +6,13 @@ from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
+from outclass.data.excerpts import excerpt
 from outclass.data.letters import Target, in_words, letters, targets, words_for_both
 from outclass.data.records import NO_UNIVERSUM, Annotation, Sentence, labels_in
 from outclass.data.tags import Scheme
 from outclass.data.text import read_encoded
 from outclass.errors import InputError
 from outclass.formats import Reading, ReadOptions, is_plain_text, read_file, semeval
-from outclass.formats.base import excerpt
 from outclass.formats.predict_output import for_gold, read_output
 
 _KEY_LINE = re.compile(r"\s*\d+[ \t]+\S+[ \t]*$", re.MULTILINE)
@@ -67,15 +67,8 @@ def _read(path: Path, gold: Reading, strict: bool) -> Reading:
         return _from_answers(semeval.read_answers(text, path), gold, path)
     # Any stray I- tag is well formed in IOB1, so that scheme is considered only if gold has it.
     schemes: tuple[Scheme, ...] = (gold.scheme or "IOB2", "IOB2", "BIOES", "BILOU", "BMES")
-    options = replace(
-        gold.options,
-        task=gold.task,
-        aspects=gold.aspects,
-        schemes=tuple(dict.fromkeys(schemes)),
-        strict=strict,
-        answers=True,
-    )
-    return read_file(path, options)
+    options = replace(gold.alike, strict=strict, answers=True)
+    return read_file(path, replace(options, schemes=tuple(dict.fromkeys(schemes))))
 
 
 def _is_key(gold: Reading) -> bool:

@@ -30,7 +30,7 @@ def plain_records(builder: Builder, tasks: Records) -> Records:
                 (line, task)
             )
         else:
-            builder.note("examples that were rejected or ignored were left out", line)
+            builder.leave_out("examples that were rejected or ignored", line)
     records = []
     for group in groups.values():
         line, first = group[0]
@@ -80,7 +80,7 @@ def _decided(builder: Builder, group: Records, asked: set[str]) -> list[str]:
     for line, task in group:
         answer = task.get("answer", "accept")
         if answers.setdefault(label_in(task["label"], builder.path, line), answer) != answer:
-            builder.note("answers that contradict an earlier one were left out", line)
+            builder.leave_out("answers that contradict an earlier one", line)
     if accepted := [label for label, answer in answers.items() if answer == "accept"]:
         return accepted
     if len(answers) < len(asked):

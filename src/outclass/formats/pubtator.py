@@ -5,8 +5,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from outclass.data.excerpts import excerpt
 from outclass.errors import InputError
-from outclass.formats.base import Format, Reading, ReadOptions, excerpt
+from outclass.formats.base import Format, Reading, ReadOptions
 from outclass.formats.builder import Builder
 from outclass.formats.label_files import is_number
 from outclass.formats.offsets import Mark

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
+from outclass.data.excerpts import excerpt
 from outclass.data.text import read_text
 from outclass.data.yaml_text import parse_yaml
 from outclass.errors import InputError
-from outclass.formats.base import Format, Reading, ReadOptions, excerpt, first_bytes
+from outclass.formats.base import Format, Reading, ReadOptions, first_bytes
 from outclass.formats.builder import Builder
 from outclass.formats.layers import choose_task
 from outclass.formats.offsets import Mark
@@ -68,7 +69,7 @@ def _examples(builder: Builder, root: Node | None) -> Iterator[_Example]:
                 _line(item),
             )
         if not (texts := list(_texts(builder, keys.get("examples")))):
-            builder.note("intents with no examples were left out", _line(item))
+            builder.leave_out("intents with no examples", _line(item))
         for line, marked in texts:
             yield _Example(line, intent, *_unmarked(marked, builder.path, line))
 

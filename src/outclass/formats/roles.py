@@ -3,8 +3,9 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from outclass.data.excerpts import excerpt
 from outclass.errors import InputError, suggest
-from outclass.formats.base import ReadOptions, Role, excerpt
+from outclass.formats.base import ReadOptions, Role
 
 # In lower case, without spaces or punctuation. A role's first name wins over its others.
 _NAMES: dict[Role, str] = {

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from outclass.data.excerpts import excerpt
 from outclass.data.marked_text import has_arguments, unmark_arguments
 from outclass.data.records import PLACEHOLDER, Annotation, Sentence
 from outclass.errors import InputError
-from outclass.formats.base import Format, Reading, ReadOptions, Source, excerpt, located
+from outclass.formats.base import Format, Reading, ReadOptions, Source, located
 
 _MARKER = re.compile("(</?e[12]>)")
 _NUMBERED = re.compile(r"([^\s\"<]+(?= *\t)|\d+)\s+(.+)")

@@ -7,8 +7,9 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+from outclass.data.excerpts import excerpt
 from outclass.errors import InputError
-from outclass.formats.base import Format, Reading, ReadOptions, excerpt
+from outclass.formats.base import Format, Reading, ReadOptions
 from outclass.formats.builder import Builder
 from outclass.formats.json_layouts import Records, as_records, records_in, unexpected
 from outclass.formats.json_records import add_records, without_skipped
@@ -62,7 +63,7 @@ def for_one_task(builder: Builder, records: Records) -> Records:
             label = _category(builder, one.get("cats") or {}, line)
             kept.append((line, {"text": one.get("text"), "label": label}))
         elif entities is None:
-            builder.note("texts whose entities were never set were left out", line)
+            builder.leave_out("texts whose entities were never set", line)
         else:
             kept.append((line, {"text": one.get("text"), "entities": entities}))
     return kept

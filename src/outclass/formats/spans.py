@@ -5,10 +5,10 @@ from collections import deque
 from collections.abc import Sequence
 from unicodedata import category
 
+from outclass.data.excerpts import excerpt
 from outclass.data.records import OUTSIDE, Annotation, Sentence, Span
 from outclass.data.segments import segment
 from outclass.data.words import Token, cut_between, sentence_starts, tokenize
-from outclass.formats.base import excerpt
 from outclass.formats.builder import Builder
 from outclass.formats.offsets import Mark, checked
 
@@ -30,7 +30,7 @@ def add_marked(
     """
     marks = _flat(builder, [checked(builder, text, mark) for mark in marks], len(text))
     if not text.strip():
-        builder.note("examples with no text were left out", line)
+        builder.leave_out("examples with no text", line)
         return
     options = builder.options
     if options.by_character:  # no model reads these words: they only hold the offsets to compare
@@ -108,7 +108,7 @@ def _flat(builder: Builder, marks: Sequence[Mark], length: int) -> list[Mark]:
         elif builder.options.by_character:
             kept.append(mark)
         elif taken.find(1, mark.start, mark.end) >= 0:
-            builder.note("entities that overlap a longer or earlier one were left out", mark.line)
+            builder.leave_out("entities that overlap a longer or earlier one", mark.line)
         else:
             taken[mark.start : mark.end] = b"\1" * (mark.end - mark.start)
             kept.append(mark)

@@ -6,8 +6,9 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+from outclass.data.excerpts import excerpt
 from outclass.errors import InputError
-from outclass.formats.base import Format, Reading, ReadOptions, Role, excerpt, located
+from outclass.formats.base import Format, Reading, ReadOptions, Role, located
 from outclass.formats.builder import Builder
 from outclass.formats.columns import DOCUMENT_MARKER, tag_column, word_column
 from outclass.formats.delimited import (

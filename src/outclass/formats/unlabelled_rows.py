@@ -6,8 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from outclass.data.excerpts import excerpt
 from outclass.errors import InputError
-from outclass.formats.base import Entry, ReadOptions, excerpt, located
+from outclass.formats.base import Entry, ReadOptions, located
 from outclass.formats.delimited import (
     TITLE_ROWS,
     Row,

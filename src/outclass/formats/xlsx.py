@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
-from outclass.formats.base import ReadOptions, excerpt, first_bytes
+from outclass.data.excerpts import excerpt
+from outclass.formats.base import ReadOptions, first_bytes
 from outclass.formats.builder import Builder
 from outclass.formats.delimited import Row, find_header
 from outclass.formats.packed import Allowance, Table, packed_format

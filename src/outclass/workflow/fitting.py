@@ -32,7 +32,7 @@ def fit(
 ) -> Predictor:
     texts = Path(unlabelled) if isinstance(unlabelled, str | PathLike) else unlabelled
     with _as_file(data) as (file, reworded):
-        chosen = choose_for(file, wanted, overrides)
+        chosen = choose_for([file], wanted, overrides)
         final = FinalModel(chosen, texts)
         for warning in final.warnings():
             warnings.warn(reworded(warning), stacklevel=3)

@@ -1,7 +1,7 @@
 """Which model `fit` trains."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -30,7 +30,11 @@ class Chosen(NamedTuple):
     def describe(self) -> str:
         state = "frozen" if self.run.spec.setup.training.freeze else "fine-tuned"
         method = f"Training {self.cell.head} on {self.cell.baseline}, {self.reason}."
-        return f"{method}\nThe encoder is {self.cell.encoder}, {state}."
+        read = self.plan.datasets[self.cell.dataset].summary
+        return (
+            f"Read {read}.\n" * bool(read)
+            + f"{method}\nThe encoder is {self.cell.encoder}, {state}."
+        )
 
 
 def is_experiment(file: Path) -> bool:
@@ -40,13 +44,15 @@ def is_experiment(file: Path) -> bool:
 
 
 def choose_for(
-    file: Path, wanted: Mapping[str, str | None], overrides: Mapping[str, Any]
+    files: Sequence[Path], wanted: Mapping[str, str | None], overrides: Mapping[str, Any]
 ) -> Chosen:
-    """The model for a labelled file or an experiment. `overrides` has keys of a dataset."""
+    """The model for labelled files or an experiment. `overrides` has keys of a dataset."""
     head, baseline, encoder = map(wanted.get, ("head", "baseline", "encoder"))
-    given = {key: value for key, value in overrides.items() if value}
-    if not is_experiment(file):
-        plan = starter_plan(file, head, baseline, encoder, given)
+    given = {key: value for key, value in overrides.items() if value not in (None, "", [], {})}
+    if not (file := next(filter(is_experiment, files), None)):
+        plan = starter_plan(files, head, baseline, encoder, given)
+    elif len(files) > 1:
+        raise InputError("an experiment names its own files. List them there, under 'train'.", file)
     elif given:
         key = next(iter(given))
         raise InputError(f"an experiment has '{key}' under 'datasets'. Set it there.", file)
@@ -55,7 +61,7 @@ def choose_for(
     entry, run, reason = choose(
         plan, Store(), {**wanted, "encoder": encoder and encoder_name(encoder)}
     )
-    if not (is_experiment(file) or head or baseline):
+    if not (file or head or baseline):
         reason = "the default for this task and size"
     return Chosen(plan, entry.cell, run, reason)
 
