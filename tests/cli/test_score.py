@@ -124,11 +124,12 @@ def test_nested_spans_count_on_both_sides(run):
 def test_the_universum_is_named_and_can_be_none(run):
     gold = "text,label\na,NA\nb,EU\nc,NA\nd,SA\n"
     predicted = gold.replace("EU", "SA")
-    assert "universum NA, by its name. If that is wrong, add --universum" in run(gold, predicted)
+    assert run(gold, predicted, "--json")["accuracy"] == 0.75
+    gold, predicted = gold.replace("NA", "oos"), predicted.replace("NA", "oos")
+    assert "universum oos, by its name. If that is wrong, add --universum" in run(gold, predicted)
     for name in ("none", "(none)"):
         result = run(gold, predicted, "--json", "--universum", name)
         assert (result["universum"], result["accuracy"]) == (None, 0.75)
-    assert run(gold.replace("NA", "US"), gold.replace("NA", "US"), "--json")["accuracy"] == 1
 
 
 def test_a_high_f1_does_not_hide_an_accepted_universum(run):

@@ -80,7 +80,7 @@ def summary(readings: Mapping[str, Reading]) -> str:
     left_out = sum((Counter(reading.left_out) for reading in files), Counter[str]())
     left_out["sentences with no label"] = sum(len(r.sentences) - len(labelled(r)) for r in files)
     splits = ", ".join(f"{split} {count:,}" for split, count in counts.items())
-    parts = {
+    parts: dict[str, Sequence[str | None]] = {
         "task": [files[0].task],
         "columns": [reading.details.get("columns") for reading in files],
         "sentences": [f"{sum(counts.values()):,}" + f" ({splits})" * (len(files) > 1)],
