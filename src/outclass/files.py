@@ -1,18 +1,24 @@
 """Content digests, and writes that appear whole or not at all."""
 
-import glob
 import hashlib
 import json
 import os
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
+from secrets import token_hex
+from tempfile import gettempdir
 from typing import Any
 
+from filelock import FileLock
 from platformdirs import user_cache_dir
 
 _LARGE = 1 << 25  # bytes
+_DRAFT_DIGITS = 16
+_NEW, _FORMER = "new", "former"  # within a draft's folder
 
 
 def digest(value: Any) -> str:
@@ -61,28 +67,103 @@ def remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
-def remove_drafts(path: Path) -> None:
-    """What killed writers of `path` left behind. Call it only while no other can be alive."""
-    for draft in path.parent.glob(f".draft-*-{glob.escape(path.name)}*"):
-        remove(draft)
+@contextmanager
+def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
+    """A private folder for this block, by default among the system's temporary files.
+
+    It is locked while it is in use, which is how `remove_drafts` tells that its writer has died.
+    """
+    if parent is None:
+        remove_drafts(parent := Path(gettempdir()))
+    folder = parent.absolute() / f".draft-{token_hex(_DRAFT_DIGITS // 2)}"
+    with _locked(folder):
+        folder.mkdir(0o700)
+        try:
+            yield folder
+        finally:
+            _discard(folder)
+
+
+def remove_drafts(parent: Path) -> None:
+    """Clear away what killed writers left in this folder."""
+    for folder in parent.glob(f".draft-{'[0-9a-f]' * _DRAFT_DIGITS}"):
+        with suppress(OSError), _locked(folder):  # it is in use, or is a colleague's
+            _discard(folder)
+
+
+# Listing a folder for every file that is written there would take quadratic time.
+_remove_drafts_once = lru_cache(remove_drafts)
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    with FileLock(lock := f"{folder}.lock", blocking=False):
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                Path(lock).unlink()
+
+
+def _discard(folder: Path) -> None:
+    for former in folder.glob(f"{_FORMER}/*"):
+        if not os.path.lexists(place := folder.parent / former.name):
+            former.rename(place)  # its writer was stopped between the two renames of `publish`
+    shutil.rmtree(folder)
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """Yield a path on the file system of `path`, which is cleared unless it is published."""
+    _remove_drafts_once(parent := nearest_existing(path.absolute().parent))
+    with scratch_folder(parent) as folder:
+        (folder / _NEW).mkdir()
+        yield folder / _NEW / path.name
+
+
+def publish(draft: Path, path: Path) -> None:
+    """Put a draft in the place of `path`, for the same readers as what it replaces."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.exists():
+        for part in (draft, *draft.rglob("*")):
+            copy_access(path / part.relative_to(draft), part)
+    # A rename cannot replace a folder that has files in it. A file never replaces a folder.
+    if path.is_dir() and draft.is_dir():
+        (aside := draft.parents[1] / _FORMER).mkdir()
+        path.rename(aside / path.name)
+    draft.replace(path)
+
+
+def copy_access(old: Path, new: Path) -> None:
+    """Its owner, group, mode and access list, as far as the file system has them."""
+    with suppress(OSError):
+        was, now = old.stat(), new.stat()
+        if stat.S_IFMT(was.st_mode) != stat.S_IFMT(now.st_mode):
+            return
+        shutil.copystat(old, new)
+        os.utime(new, ns=(now.st_atime_ns, now.st_mtime_ns))
+        if was.st_gid != now.st_gid:
+            try:
+                os.chown(new, -1, was.st_gid)
+            except PermissionError:
+                new.chmod(was.st_mode & ~stat.S_IRWXG)  # those rights were another group's
+        if was.st_uid != now.st_uid:
+            os.chown(new, was.st_uid, -1)
+
+
+def nearest_existing(path: Path) -> Path:
+    return next(place for place in (path, *path.parents) if os.path.lexists(place))
 
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
-    """Yield a draft path; the file or folder made there replaces `path` if the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".draft-{os.getpid()}-{path.name}")
-    former = draft.with_name(f"{draft.name}-former")
-    remove(draft)
-    try:
+    """Yield a draft path; the file or folder made there replaces `path` if the block succeeds.
+
+    This is for outclass's own places. One that a user names is a `destinations.Destination`.
+    """
+    with drafting(path) as draft:
         yield draft
-        # A rename cannot replace a folder that has files in it. A file never replaces one.
-        if path.is_dir() and draft.is_dir():
-            path.replace(former)
-        draft.replace(path)
-    finally:
-        remove(draft)
-        remove(former)
+        publish(draft, path)
 
 
 def write_text(path: Path, text: str) -> None:

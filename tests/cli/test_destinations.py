@@ -49,7 +49,7 @@ def lines_of(text):
         ("experiment.yaml", "not a folder"),
         ("experiment.yaml/model", "cannot write in"),
         ("loop", "not a folder"),
-        ("annotated", "not just a saved model"),
+        ("annotated", "not just the model"),
     ],
 )
 def test_fit_refuses_a_bad_destination_before_training(project, never_trains, out, cause):
@@ -106,6 +106,27 @@ def test_predict_replaces_its_own_output_also_through_a_link(texts):
     os.link(texts, "same.txt")
     with pytest.raises(InputError, match="overwrite the input"):
         predict(MODEL, texts, Path("same.txt"), overwrite=True)
+
+
+def test_predict_keeps_a_corrected_file(texts):
+    predict(MODEL, texts, out := Path("labelled.jsonl"))
+    corrected = out.read_text().replace('"It rained"', '"It poured"')
+    out.write_text(corrected)
+    with pytest.raises(InputError, match="--overwrite"):
+        predict(MODEL, texts, out)
+    assert out.read_text() == corrected
+
+
+def test_fit_keeps_a_folder_that_appears_while_it_trains(project, monkeypatch):
+    def appear(threads):
+        Path("model").mkdir()
+        Path("model/notes.txt").write_text("mine")
+
+    monkeypatch.setattr("outclass.training.device.tune_process", appear)
+    with pytest.raises(InputError, match=r"Find the model in .*model-2"):
+        fit(project.write().file, Path("model"))
+    assert Path("model/notes.txt").read_text() == "mine"
+    assert outclass.load("model-2").predict("Hello")[0]["text"] == "Hello"
 
 
 def test_predict_writes_to_a_pipe(texts):

@@ -88,6 +88,26 @@ def test_another_job_reads_what_one_computed_and_mends_a_damaged_file(tmp_path):
     assert mended["7"][0] == 7
 
 
+def test_vectors_that_were_zeroed_are_computed_again(tmp_path):
+    keys = list(map(str, range(1, 100)))
+    VectorCache(tmp_path / "a").fill(keys, numbered)
+    (file,) = tmp_path.glob("a/*.safetensors")
+    file.write_bytes(file.read_bytes()[:-2000] + bytes(2000))
+    (mended := VectorCache(tmp_path / "a")).fill(keys, numbered)
+    assert all(mended[key].eq(int(key)).all() for key in keys)
+
+
+def test_making_room_spares_what_the_cache_did_not_write(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 1)
+    theirs = [tmp_path / "a/model.safetensors", tmp_path / "mine/vectors.safetensors"]
+    for file in theirs:
+        file.parent.mkdir()
+        file.write_text("mine")
+    VectorCache(tmp_path / "a").fill(list(map(str, range(300))), numbered)
+    assert [file.read_text() for file in theirs] == ["mine", "mine"]
+    assert len(list(tmp_path.glob("a/*.safetensors"))) == 2
+
+
 def test_the_disk_limit_covers_all_encoders_and_loses_no_answer(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "MOST_BYTES", 600_000)
     keys = list(map(str, range(500)))

@@ -124,7 +124,7 @@ def test_what_a_user_wrote_is_never_replaced(made, folder, name):
 @pytest.mark.parametrize(
     ("model", "to", "out", "int8", "message"),
     [
-        ("model", "onnx", "model", False, "not just an export"),
+        ("model", "onnx", "model", False, "not just the export"),
         ("model", "transformers", "new", True, "only for ONNX"),
         ("onnx", "onnx", "new", True, "this is an export"),
         ("missing", "onnx", "new", False, "not a saved outclass model"),

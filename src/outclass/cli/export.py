@@ -41,20 +41,21 @@ def export(
         raise InputError("--int8 is only for ONNX. Leave it out, or use --to onnx.")
     if is_export(model):
         raise InputError("this is an export. Name the model that it was made from.", model)
-    folder = export_folder(out, overwrite)
+    destination = export_folder(out, overwrite)
 
     from outclass.training.model import Model
 
     saved = Model.load(model, trust_plugins).cpu()
-    if to == "onnx":
-        from outclass.export.to_onnx import export_onnx
+    with destination.draft() as folder:
+        if to == "onnx":
+            from outclass.export.to_onnx import export_onnx
 
-        export_onnx(saved, folder, int8)
-    else:
-        from outclass.export.to_transformers import export_transformers
+            export_onnx(saved, folder, int8)
+        else:
+            from outclass.export.to_transformers import export_transformers
 
-        export_transformers(saved, folder)
-    size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+            export_transformers(saved, folder)
+        size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
     typer.echo(f"Wrote {out} ({size / 1e6:,.1f} MB). Its README.md says how to use it.")
     if to == "transformers" and saved.calibration:
         typer.echo("Its labels are the model's, but transformers does not calibrate their scores.")

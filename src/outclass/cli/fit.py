@@ -56,12 +56,12 @@ def fit(
     from outclass.cli.progress import progress_display
     from outclass.cores import choose_threads, limit_threads
     from outclass.runs.pretrained import fetch, weights_size
-    from outclass.serving.destinations import model_folder, require_space
+    from outclass.serving.model_folder import model_folder
     from outclass.workflow.final_model import FinalModel
     from outclass.workflow.selection import choose_for
     from outclass.workflow.validation import describe_expectation
 
-    folder = model_folder(out, overwrite)
+    destination = model_folder(out, overwrite)
     wanted = {"study": study, "dataset": dataset, "baseline": baseline, "head": head}
     wanted |= {"variant": variant, "encoder": encoder}
     chosen = choose_for([file, *(more or ())], wanted, {"universum": universum, **flags})
@@ -70,7 +70,7 @@ def fit(
     limit_threads(threads := choose_threads(cores, stated))
     final = FinalModel(chosen, unlabelled)
     typer.echo(chosen.describe())
-    require_space(folder, weights_size(fetch(chosen.run.encoder)))
+    destination.require_space(weights_size(fetch(chosen.run.encoder)))
 
     from outclass.training.device import tune_process
 
@@ -79,7 +79,8 @@ def fit(
         typer.echo(f"Warning: {warning}", err=True)
     with progress_display() as show:
         model, validation = final.fit(show)
-    model.save(folder)
+    with destination.draft() as draft:
+        model.save(draft)
     typer.echo(f"Wrote {out}, trained on {final.size:,} sentences.")
     typer.echo(describe_expectation(validation, final.info))
     if validation:

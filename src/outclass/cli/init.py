@@ -6,8 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from outclass.cli.arguments import EncoderFlag, UniversumFlag, reads_files
-from outclass.errors import InputError
-from outclass.files import write_text
+from outclass.destinations import Destination
 
 
 @reads_files
@@ -30,15 +29,16 @@ def init(
     from outclass.experiment.starter import assign_splits, starter
     from outclass.runs.layout import DOWNLOADS
 
-    if out.exists():
-        raise InputError("this file exists. Name another with --out, or remove it.", out)
+    remedy = "Name another with --out, or remove it."
+    destination = Destination.file(out, "the experiment", remedy=remedy)
     flags["universum"] = universum
     overrides = {key: value for key, value in flags.items() if value not in (None, "", [])}
     overrides |= dict(setting.partition("=")[::2] for setting in settings or ())
     splits = assign_splits(files)
     text, info = starter(splits, out.parent, overrides, encoder)
     dataset = load_dataset(info.name, DatasetOptions.model_validate(splits | overrides), DOWNLOADS)
-    write_text(out, text)
+    with destination.open() as stream:
+        stream.write(text)
     for split, path in splits.items():
         typer.echo(f"{split}: {path}, {info.sentences[split]:,} sentences")
     typer.echo(f"Read {info.summary}.\nLabels: {', '.join(dataset.labels)}")

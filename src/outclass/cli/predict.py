@@ -2,10 +2,10 @@
 
 import json
 import sys
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TextIO
 
 import typer
 
@@ -34,7 +34,7 @@ def predict(
     ] = False,
     overwrite: Annotated[
         bool,
-        typer.Option("--overwrite", help="Replace the file even if it does not hold predictions."),
+        typer.Option("--overwrite", help="Replace the file even if you wrote or edited it."),
     ] = False,
     cores: Threads = None,
     threshold: Annotated[
@@ -56,24 +56,25 @@ def predict(
     limit_threads(threads := choose_threads(cores))
 
     from outclass.cli.progress import progress_display
+    from outclass.destinations import Destination
     from outclass.formats.items import read_items
     from outclass.formats.passages import request_of
     from outclass.formats.streams import STANDARD_INPUT
-    from outclass.serving.destinations import check_predictions_file, predictions_file
     from outclass.serving.predictor import Predictor, check_limits
 
     check_limits(threshold, top)
     options = read_options(columns=columns, encoding=encoding)
-    if out == STANDARD_INPUT:  # which, as an output, is the standard one
-        out = None
-    if out:
+    output: AbstractContextManager[TextIO] = nullcontext(sys.stdout)
+    if out and out != STANDARD_INPUT:  # which, as an output, is the standard one
         read = Path("/dev/stdin") if source == STANDARD_INPUT else source
-        check_predictions_file(out, read, overwrite)
+        output = Destination.file(
+            out, "the predictions", overwrite, inputs=[read], renewable=True
+        ).open()
     predictor = Predictor.open(model, trust_plugins, threads)
     task, aspects = predictor.task, predictor.aspects
     options = replace(options, format=format, aspects=aspects, predicting=task, cut=predictor.cut)
     with ExitStack() as stack:
-        stream = stack.enter_context(predictions_file(out)) if out else sys.stdout
+        stream = stack.enter_context(output)
         # A bar would be drawn over the results, and a pipe's length is not known.
         is_shown = source.is_file() and not stream.isatty()
         show = stack.enter_context(progress_display()) if is_shown else None

@@ -2,12 +2,12 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
@@ -64,17 +64,21 @@ def suggest(
     limit_threads(threads := choose_threads(cores))
 
     from outclass.data.records import fingerprint
+    from outclass.destinations import Destination
     from outclass.formats.passages import read_passages
     from outclass.formats.streams import STANDARD_INPUT
     from outclass.serving.annotation_tools import TOOLS
-    from outclass.serving.destinations import predictions_file
 
     if to not in TOOLS:
         raise InputError(f"--to: unknown tool '{to}'. {errors.suggest(to, TOOLS)}")
     options = read_options(columns=columns, encoding=encoding)
-    if out:
+    output: AbstractContextManager[TextIO] = nullcontext(sys.stdout)
+    if out and out != STANDARD_INPUT:  # which, as an output, is the standard one
         read = Path("/dev/stdin") if pool == STANDARD_INPUT else pool
-        _check_destination(out, [read, *(labelled or ())], to, overwrite)
+        inputs = [read, *(labelled or ())]
+        output = Destination.file(out, "the suggestions", overwrite, inputs=inputs).open()
+        if to == "label-studio" and out.suffix != ".json":
+            raise InputError("Label Studio imports this only under a name that ends in .json.", out)
 
     from outclass.serving import suggest as suggesting
     from outclass.serving.predictor import Predictor
@@ -102,7 +106,7 @@ def suggest(
         raise InputError("there is no text here that is not labelled already. Add new text.", pool)
     with progress_display() as show:
         chosen = suggesting.suggest(trained, items, count, partial(show, "Reading the pool"))
-    with predictions_file(out) if out else nullcontext(sys.stdout) as stream:
+    with output as stream:
         stream.write(TOOLS[to](chosen, task))
     typer.echo(
         f"Chose {len(chosen):,} of {len(items):,} new items. "
@@ -122,15 +126,3 @@ def _read_pool(pool: Path, options: "ReadOptions", task: "Task") -> "Iterator[Pa
 
 def _note(message: str) -> None:
     typer.echo(f"note: {message}", err=True)
-
-
-def _check_destination(out: Path, sources: list[Path], tool: str, overwrite: bool) -> None:
-    """Earlier suggestions are not replaced unasked, since someone may have corrected them."""
-    from outclass.serving.destinations import check_predictions_file
-
-    for source in sources:
-        check_predictions_file(out, source, overwrite=True)
-    if out.is_file() and out.stat().st_size and not overwrite:
-        raise InputError("this file exists. Name another, or add --overwrite.", out)
-    if tool == "label-studio" and out.suffix != ".json":
-        raise InputError("Label Studio imports this only under a name that ends in .json.", out)

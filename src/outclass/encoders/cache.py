@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 
 import torch
@@ -11,10 +12,13 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from outclass.files import atomic, digest
+from outclass.files import atomic, digest, file_sha256
 
 MOST_BYTES = 4_000_000_000  # of all encoders together; the files unused for longest go first
 _CHUNK = 128  # texts in a file
+_DIGITS = 16
+# A file is named by its checksum. No file with another kind of name is read, counted or removed.
+_FILES = f"{'[0-9a-f]' * _DIGITS}.safetensors"
 
 Compute = Callable[[Sequence[str]], list[Tensor]]
 
@@ -29,6 +33,7 @@ class VectorCache:
         self.folder = folder
         self._files: dict[Path, safe_open] = {}
         self._paths: dict[str, Path] = {}
+        self._whole: set[Path] = set()  # files are checked when their vectors are first wanted
         self._used: set[str] = set()
 
     def __getitem__(self, key: str) -> Tensor:
@@ -55,34 +60,57 @@ class VectorCache:
                 if missing := self._missing(chunk):
                     content = save(dict(zip(missing, compute(missing), strict=True)))
                     self._make_room(len(content))
-                    with atomic(path := self.folder / f"{digest(missing)}.safetensors") as draft:
+                    with atomic(path := self.folder / _name(sha256(content).hexdigest())) as draft:
                         draft.write_bytes(content)
                     self._open(path)
+                    self._whole.add(path)
         except Timeout:
             return False
         return True
 
     def _missing(self, keys: Sequence[str]) -> list[str]:
         if any(key not in self._paths for key in keys):
-            for path in set(self.folder.glob("[!.]*.safetensors")) - set(self._files):
+            for path in set(self.folder.glob(_FILES)) - set(self._files):
                 with suppress(OSError, SafetensorError):  # it was evicted, or is damaged
                     self._open(path)
+        for path in {self._paths[key] for key in keys if key in self._paths} - self._whole:
+            if _is_whole(path):
+                self._whole.add(path)
+            else:
+                del self._files[path]
+                self._paths = {key: held for key, held in self._paths.items() if held != path}
         return [key for key in keys if key not in self._paths]
 
     def _open(self, path: Path) -> None:
         self._files[path] = safe_open(path, "pt")
-        self._paths |= dict.fromkeys(self._files[path].keys(), path)
+        for key in self._files[path].keys():  # noqa: SIM118
+            if self._paths.get(key) not in self._whole:
+                self._paths[key] = path
 
     def _make_room(self, size: int) -> None:
         files = []
-        for path in self.folder.parent.glob("*/*.safetensors"):  # with killed jobs' drafts
+        for path in self.folder.parent.glob(f"*/{_FILES}"):
             with suppress(OSError):
                 files.append((path.stat().st_mtime, path.stat().st_size, path))
         excess = size + sum(size for _, size, _ in files) - MOST_BYTES
         for _, size, path in sorted(files):
             if excess > 0:
-                path.unlink(missing_ok=True)
+                with suppress(OSError):  # it was evicted, or is a colleague's
+                    path.unlink()
                 excess -= size
+
+
+def _name(checksum: str) -> str:
+    return f"{checksum[:_DIGITS]}.safetensors"
+
+
+def _is_whole(path: Path) -> bool:
+    """A damaged file is removed, and its vectors are computed again."""
+    with suppress(OSError):
+        if path.name == _name(file_sha256(path)):
+            return True
+        path.unlink()
+    return False
 
 
 def stored_form(states: Tensor) -> Tensor:

@@ -11,17 +11,16 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from outclass import __version__
 from outclass.data.records import NO_UNIVERSUM
+from outclass.destinations import Destination
 from outclass.files import atomic, file_sha256, read_json, write_json, write_text
-from outclass.serving.destinations import own_folder
 from outclass.serving.exported import DESCRIPTION, FORMAT
 
 if TYPE_CHECKING:
     from outclass.training.model import Model
 
 
-def export_folder(out: Path, overwrite: bool) -> Path:
-    """The folder that `out` leads to, if an export may be written there."""
-    return own_folder(out, overwrite, _is_untouched, "an export as outclass wrote it")
+def export_folder(out: Path, overwrite: bool) -> Destination:
+    return Destination.folder(out, "the export", overwrite, _is_untouched)
 
 
 @contextmanager

@@ -63,9 +63,10 @@ class Predictor:
 
     def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """Write a folder that `outclass.load` opens. `overwrite` replaces only a saved model."""
-        from outclass.serving.destinations import model_folder
+        from outclass.serving.model_folder import model_folder
 
-        self.model.save(model_folder(Path(path), overwrite))
+        with model_folder(Path(path), overwrite).draft() as draft:
+            self.model.save(draft)
 
     def predict(
         self,

@@ -61,8 +61,8 @@ def run_job(work: Work, manifest: Path, threads: int) -> None:
 def _exclusively(run: Run, store: Store) -> Iterator[None]:
     """Another experiment, or a job that outlived its workflow, may be at the same run."""
     with FileLock(layout.LOCKS / run.key):
-        remove_drafts(store.folder(run))
-        remove_drafts(_checkpoint(run))
+        remove_drafts(store.folder(run).parent)
+        remove_drafts(layout.CHECKPOINTS)
         yield
         _checkpoint(run).unlink(missing_ok=True)
 
