@@ -60,6 +60,12 @@ def text_sha256(path: Path) -> str:
     return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
 
 
+def stamp(path: Path) -> tuple[int, ...]:
+    """What changes when a file is edited or replaced, and is known without reading it."""
+    found = path.stat()
+    return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+
+
 def remove(path: Path) -> None:
     if path.is_dir():
         shutil.rmtree(path)

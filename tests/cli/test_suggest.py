@@ -49,6 +49,19 @@ def texts(lines):
     return [json.loads(line)["text"] for line in lines.splitlines()]
 
 
+def test_the_pools_ids_and_letters_are_kept(model, project, capsys):
+    rows = {"T-7": "чай и кофе", "T-9": MIXED}
+    Path("pool.csv").write_text("id,text\n" + "".join(f"{k},{v}\n" for k, v in rows.items()))
+    suggest(model, Path("pool.csv"), 2)
+    printed = capsys.readouterr().out
+    assert {row["id"]: row["text"] for row in map(json.loads, printed.splitlines())} == rows
+    assert "чай" in printed
+    suggest(model, Path("pool.csv"), 2, out := Path("next.json"), "label-studio")
+    assert {
+        task["data"]["id"]: task["data"]["text"] for task in json.loads(out.read_text())
+    } == rows
+
+
 def test_the_doubtful_text_is_first_and_known_ones_never_come(model, pool, capsys):
     suggest(model, pool, 50, out := Path("next.jsonl"))
     assert "Chose 7 of 7 new items" in capsys.readouterr().err
@@ -123,7 +136,7 @@ def test_every_method_chooses_alike_in_any_batches(
         setup = resolve(baseline, head, len(sample), training={"epochs": 1})
         model = steps.fit(setup, toy_encoder, dataset, sample, 0).model
         passages = [Passage("", without_labels(one, dataset.task), ()) for one in sample]
-        items = suggesting.new_items(passages, {fingerprint(sample[0])})
+        items = suggesting.new_items(passages, fingerprint(sample[0]).__eq__)
         asked = sum(1 if dataset.task == "ner" else len(one.annotations) for one in sample[1:])
         assert len(items) == asked
 

@@ -78,14 +78,12 @@ def test_another_job_reads_what_one_computed_and_mends_a_damaged_file(tmp_path):
     keys = list(map(str, range(200)))
     VectorCache(tmp_path / "a").fill(keys, numbered)
     other = VectorCache(tmp_path / "a")
-    other.fill(keys[50:], compute=None)
-    assert other["199"][0] == 199
+    assert other.read(keys[50:], compute=None)[-1][0] == 199
     for file in tmp_path.glob("a/*.safetensors"):
         file.unlink()
         file.write_bytes(b"cut short")
     mended = VectorCache(tmp_path / "a")
-    mended.fill(keys, numbered)
-    assert mended["7"][0] == 7
+    assert mended.read(keys, numbered)[7][0] == 7
 
 
 def test_vectors_that_were_zeroed_are_computed_again(tmp_path):
@@ -93,8 +91,8 @@ def test_vectors_that_were_zeroed_are_computed_again(tmp_path):
     VectorCache(tmp_path / "a").fill(keys, numbered)
     (file,) = tmp_path.glob("a/*.safetensors")
     file.write_bytes(file.read_bytes()[:-2000] + bytes(2000))
-    (mended := VectorCache(tmp_path / "a")).fill(keys, numbered)
-    assert all(mended[key].eq(int(key)).all() for key in keys)
+    for compute in (numbered, None):
+        torch.testing.assert_close(VectorCache(tmp_path / "a").read(keys, compute), numbered(keys))
 
 
 def test_making_room_spares_what_the_cache_did_not_write(tmp_path, monkeypatch):
@@ -112,6 +110,6 @@ def test_the_disk_limit_covers_all_encoders_and_loses_no_answer(tmp_path, monkey
     monkeypatch.setattr(cache, "MOST_BYTES", 600_000)
     keys = list(map(str, range(500)))
     for name in "ab":
-        (stored := VectorCache(tmp_path / name)).fill(keys, numbered)
-        assert [int(stored[key][0]) for key in keys] == list(range(500))
+        found = VectorCache(tmp_path / name).read(keys, numbered)
+        assert [int(vector[0]) for vector in found] == list(range(500))
         assert sum(file.stat().st_size for file in tmp_path.glob("*/*")) <= 600_000

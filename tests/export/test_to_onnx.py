@@ -168,6 +168,12 @@ def test_a_head_whose_graph_would_answer_otherwise_is_refused(tagger):
         head_graph(InNumpy(tagger.labels))
 
 
+@pytest.mark.parametrize("pooling", ["cls", "max", "last"])
+def test_an_export_keeps_the_encoders_conventions(pooling, train, samples, tmp_path):
+    model = train("text-vectors", "prototypes", "texts", pooling=pooling, prompt="the tea: ")
+    assert_same_scores(model, tmp_path / "onnx", samples["texts"].splits["test"][:20], 2e-2)
+
+
 def test_a_damaged_or_newer_export_is_refused(tagger, tmp_path):
     export_onnx(tagger, whole := tmp_path / "whole")
     for name in ("encoder.onnx", "head.onnx", "head.npz", "tokenizer.json", "export.json"):
@@ -175,6 +181,6 @@ def test_a_damaged_or_newer_export_is_refused(tagger, tmp_path):
         (folder / name).write_bytes((whole / name).read_bytes()[:100])
         with pytest.raises(InputError, match="damaged"):
             outclass.load(folder)
-    (whole / "export.json").write_text('{"format": 2}')
+    (whole / "export.json").write_text('{"format": 99}')
     with pytest.raises(InputError, match="newer outclass"):
         outclass.load(whole)

@@ -73,9 +73,11 @@ def test_a_sentence_of_a_document_comes_alone():
 
 def test_a_long_text_is_known_again_once_it_has_been_labelled(tmp_path):
     pool = [passage(" ".join(f"Bus {number} left Oslo." for number in range(40)), "ner")]
-    (file := tmp_path / "a.jsonl").write_text(doccano(new_items(pool, ())[:30], "ner"))
+    (file := tmp_path / "a.jsonl").write_text(
+        doccano(new_items(pool, lambda key: False)[:30], "ner")
+    )
     seen = set(map(fingerprint, read_file(file).sentences))
-    left = [item.sentence.words[1] for item in new_items(pool, seen)]
+    left = [item.sentence.words[1] for item in new_items(pool, seen.__contains__)]
     assert left == [str(number) for number in range(30, 40)]
 
 

@@ -39,8 +39,20 @@ def predictor(rows, labels=LABELS, task="text", aspects=None, places=((0, 1),), 
         "calibration": None,
         "cutting": None,
         "needs_parse": False,
+        "pairs": None,
+        "label_values": {},
+        "reads_plain_form": True,
     } | changes
     return Predictor(SimpleNamespace(task=task, aspects=aspects, score=score, **model))
+
+
+def test_labels_that_were_numbers_come_back_as_numbers():
+    model = predictor(
+        [[0.1, 0.6, 0.3]], Labels(("0", "1", "2")), label_values={"0": 0, "1": 1, "2": 2}
+    )
+    (answer,), (withheld,) = model.predict("a", top=3), model.predict("a", threshold=0.7)
+    assert (answer["label"], listed(answer)) == (1, [(1, 0.6), (2, 0.3), (0, 0.1)])
+    assert withheld["label"] == 0
 
 
 def listed(answer):

@@ -1,7 +1,5 @@
 """`outclass predict`."""
 
-import json
-import sys
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -60,11 +58,12 @@ def predict(
     from outclass.formats.items import read_items
     from outclass.formats.passages import request_of
     from outclass.formats.streams import STANDARD_INPUT
+    from outclass.serving.json_lines import as_json, standard_output
     from outclass.serving.predictor import Predictor, check_limits
 
     check_limits(threshold, top)
     options = read_options(columns=columns, encoding=encoding)
-    output: AbstractContextManager[TextIO] = nullcontext(sys.stdout)
+    output: AbstractContextManager[TextIO] = nullcontext(standard_output())
     if out and out != STANDARD_INPUT:  # which, as an output, is the standard one
         read = Path("/dev/stdin") if source == STANDARD_INPUT else source
         output = Destination.file(
@@ -73,6 +72,7 @@ def predict(
     predictor = Predictor.open(model, trust_plugins, threads)
     task, aspects = predictor.task, predictor.aspects
     options = replace(options, format=format, aspects=aspects, predicting=task, cut=predictor.cut)
+    options = replace(options, pairs=predictor.pairs)
     with ExitStack() as stack:
         stream = stack.enter_context(output)
         # A bar would be drawn over the results, and a pipe's length is not known.
@@ -82,7 +82,7 @@ def predict(
             requests = [request_of(item, task, aspects, predictor.cut) for item in items]
             for item, result in zip(items, predictor.answer(requests, threshold, top), strict=True):
                 place = {"line": item.line} | ({} if item.id is None else {"id": item.id})
-                stream.write(json.dumps(place | result) + "\n")
+                stream.write(as_json(place | result) + "\n")
             stream.flush()
             if show:
                 show("Predicting", share)

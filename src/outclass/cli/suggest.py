@@ -1,6 +1,5 @@
 """`outclass suggest`."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
@@ -63,16 +62,16 @@ def suggest(
 
     limit_threads(threads := choose_threads(cores))
 
-    from outclass.data.records import fingerprint
     from outclass.destinations import Destination
     from outclass.formats.passages import read_passages
     from outclass.formats.streams import STANDARD_INPUT
     from outclass.serving.annotation_tools import TOOLS
+    from outclass.serving.json_lines import standard_output
 
     if to not in TOOLS:
         raise InputError(f"--to: unknown tool '{to}'. {errors.suggest(to, TOOLS)}")
     options = read_options(columns=columns, encoding=encoding)
-    output: AbstractContextManager[TextIO] = nullcontext(sys.stdout)
+    output: AbstractContextManager[TextIO] = nullcontext(standard_output())
     if out and out != STANDARD_INPUT:  # which, as an output, is the standard one
         read = Path("/dev/stdin") if pool == STANDARD_INPUT else pool
         inputs = [read, *(labelled or ())]
@@ -83,12 +82,14 @@ def suggest(
     from outclass.serving import suggest as suggesting
     from outclass.serving.predictor import Predictor
     from outclass.training.model import Model
+    from outclass.training.seen import text_key
 
     predictor = Predictor.open(model, trust_plugins, threads)
     if not isinstance(trained := predictor.model, Model):
         raise InputError("this is an export. Name the model that it was made from.", model)
     task, aspects = trained.task, trained.aspects
     options = replace(options, format=format, aspects=aspects, predicting=task, cut=predictor.cut)
+    options = replace(options, pairs=predictor.pairs)
     passages = list(islice(_read_pool(pool, options, task), LARGEST_POOL + 1))
     if len(passages) > LARGEST_POOL:
         raise InputError(f"a pool may have {LARGEST_POOL:,} items. Use a random part of it.", pool)
@@ -98,11 +99,12 @@ def suggest(
             "Name their file with --labelled.",
             err=True,
         )
-    seen = set(trained.seen or ())
+    keys: set[str] = set()
     for file in labelled or ():
         known = read_passages(file, task, aspects, encoding=encoding, note=_note)
-        seen.update(fingerprint(one.sentence) for one in known)
-    if not (items := suggesting.new_items(passages, seen)):
+        keys.update(text_key(passage.sentence) for passage in known)
+    seen = trained.seen or ()
+    if not (items := suggesting.new_items(passages, lambda key: key in keys or key in seen)):
         raise InputError("there is no text here that is not labelled already. Add new text.", pool)
     with progress_display() as show:
         chosen = suggesting.suggest(trained, items, count, partial(show, "Reading the pool"))
@@ -118,10 +120,12 @@ def suggest(
 def _read_pool(pool: Path, options: "ReadOptions", task: "Task") -> "Iterator[Passage]":
     from outclass.formats.items import read_items
     from outclass.formats.passages import request_of
+    from outclass.serving.annotation_tools import Identified
 
     for batch in read_items(pool, options, _note):
         for item in batch.items:
-            yield from request_of(item, task, options.aspects, options.cut).passages
+            for passage in request_of(item, task, options.aspects, options.cut).passages:
+                yield passage if item.id is None else Identified(**vars(passage), id=item.id)
 
 
 def _note(message: str) -> None:

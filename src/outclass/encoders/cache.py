@@ -15,6 +15,7 @@ from torch import Tensor
 from outclass.files import atomic, digest, file_sha256
 
 MOST_BYTES = 4_000_000_000  # of all encoders together; the files unused for longest go first
+_MOST_MAPPED = 150_000_000  # bytes; mapped pages count as the memory of the process
 _CHUNK = 128  # texts in a file
 _DIGITS = 16
 # A file is named by its checksum. No file with another kind of name is read, counted or removed.
@@ -26,18 +27,26 @@ Compute = Callable[[Sequence[str]], list[Tensor]]
 class VectorCache:
     """`folder` has the vectors of one encoder read in one way, and its siblings those of others.
 
-    Files are mapped into memory and not read, so the system can always take that memory back.
+    Files are mapped into memory and not read, and only those that were used last stay mapped.
     """
 
     def __init__(self, folder: Path):
         self.folder = folder
-        self._files: dict[Path, safe_open] = {}
         self._paths: dict[str, Path] = {}
+        self._sizes: dict[Path, int] = {}  # of the files whose keys are known
+        self._mapped: dict[Path, safe_open] = {}  # in the order of their last use
         self._whole: set[Path] = set()  # files are checked when their vectors are first wanted
         self._used: set[str] = set()
 
-    def __getitem__(self, key: str) -> Tensor:
-        return self._files[self._paths[key]].get_tensor(key)
+    def read(self, keys: Sequence[str], compute: Compute) -> list[Tensor]:
+        self.fill(list(dict.fromkeys(keys)), compute)
+        found = {}
+        for key in keys:
+            with suppress(OSError, SafetensorError):  # it was evicted since
+                found[key] = self._map(self._paths[key]).get_tensor(key).clone()
+        if lost := [key for key in keys if key not in found]:
+            found |= zip(lost, compute(lost), strict=True)
+        return [found[key] for key in keys]
 
     def fill(self, keys: Sequence[str], compute: Compute) -> None:
         """Jobs that want the same texts at once share the work, each taking the free chunks."""
@@ -70,22 +79,30 @@ class VectorCache:
 
     def _missing(self, keys: Sequence[str]) -> list[str]:
         if any(key not in self._paths for key in keys):
-            for path in set(self.folder.glob(_FILES)) - set(self._files):
+            for path in set(self.folder.glob(_FILES)) - set(self._sizes):
                 with suppress(OSError, SafetensorError):  # it was evicted, or is damaged
                     self._open(path)
         for path in {self._paths[key] for key in keys if key in self._paths} - self._whole:
             if _is_whole(path):
                 self._whole.add(path)
             else:
-                del self._files[path]
+                del self._sizes[path]
                 self._paths = {key: held for key, held in self._paths.items() if held != path}
         return [key for key in keys if key not in self._paths]
 
     def _open(self, path: Path) -> None:
-        self._files[path] = safe_open(path, "pt")
-        for key in self._files[path].keys():  # noqa: SIM118
-            if self._paths.get(key) not in self._whole:
-                self._paths[key] = path
+        """Learn which keys a file has."""
+        size, keys = path.stat().st_size, safe_open(path, "pt").keys()
+        self._sizes[path] = size
+        self._paths |= {key: path for key in keys if self._paths.get(key) not in self._whole}
+
+    def _map(self, path: Path) -> safe_open:
+        if path in self._mapped:
+            self._mapped[path] = self._mapped.pop(path)
+            return self._mapped[path]
+        while self._mapped and sum(map(self._sizes.__getitem__, self._mapped)) > _MOST_MAPPED:
+            del self._mapped[next(iter(self._mapped))]
+        return self._mapped.setdefault(path, safe_open(path, "pt"))
 
     def _make_room(self, size: int) -> None:
         files = []

@@ -10,9 +10,11 @@ from typing import Any, Self
 import torch
 from torch import Tensor, nn
 
-from outclass.encoders.cache import VectorCache, stored_form
+from outclass.encoders.cache import Compute, VectorCache, stored_form
+from outclass.encoders.conventions import Conventions
 from outclass.encoders.pieces import Pieces, Splitter, Text
 from outclass.encoders.transformer import Encoder, States
+from outclass.files import digest
 
 _BATCH_PIECES = {"cpu": 640, "cuda": 10_000}
 _shared_cache = cache(VectorCache)  # the runs of a job open its files once
@@ -24,7 +26,11 @@ class FrozenEncoder(Encoder):
     def __init__(self, model: Any, splitter: Splitter, max_length: int, vectors: Path | None):
         super().__init__(model.requires_grad_(False), splitter, max_length)
         self.train()
-        self.vectors = vectors
+        self.vectors, self._asked_window = vectors, self.window
+        # One that is fine-tuned can learn to read further than it was trained to. This one cannot.
+        if trained := splitter.conventions.max_length:
+            room = trained - len(splitter.prefix) - len(splitter.suffix)
+            self.window = min(self.window, max(room, 1))
 
     def train(self, mode: bool = True) -> Self:
         return super().train(False)  # never any dropout
@@ -36,8 +42,7 @@ class FrozenEncoder(Encoder):
 
     def states(self, texts: Sequence[Pieces]) -> States:
         if self.vectors:
-            stored = self._cache_of(texts)
-            found = [stored[_key(text)] for text in texts]
+            found = self._cache().read([_key(text) for text in texts], self._computer(texts))
         else:
             found = self._compute(texts)
         parts = (torch.cat([one[rows] for one in found]) for rows in (_PIECES, _SUMMARY, _MEAN))
@@ -46,20 +51,25 @@ class FrozenEncoder(Encoder):
     def expect(self, texts: Sequence[Text]) -> None:
         if self.vectors:
             self.splitter.learn(texts)
-            self._cache_of([self.splitter.split(text) for text in texts])
+            pieces = [self.splitter.split(text) for text in texts]
+            lengths = {_key(text): len(text.ids) for text in pieces}
+            keys = sorted(lengths, key=lambda key: (lengths[key], key))
+            self._cache().fill(keys, self._computer(pieces))
 
     @contextmanager
     def training_on(self, texts: Sequence[Text]) -> Iterator[None]:
         self.expect(texts)
         yield
 
-    def _cache_of(self, texts: Sequence[Pieces]) -> VectorCache:
-        layers = "-".join(map(str, self.layers or ["last"]))
-        stored = _shared_cache(Path(f"{self.vectors}-{layers}-{self.window}").resolve())
+    def _cache(self) -> VectorCache:
+        parts = [self.vectors, *(self.layers or ["last"]), self._asked_window]
+        if (conventions := self.splitter.conventions)._replace(max_length=None) != Conventions():
+            parts.append(digest(conventions))
+        return _shared_cache(Path("-".join(map(str, parts))).resolve())
+
+    def _computer(self, texts: Sequence[Pieces]) -> Compute:
         by_key = {_key(text): text for text in texts}
-        keys = sorted(by_key, key=lambda key: (len(by_key[key].ids), key))
-        stored.fill(keys, lambda missing: self._compute([by_key[key] for key in missing]))
-        return stored
+        return lambda missing: self._compute([by_key[key] for key in missing])
 
     @torch.no_grad()
     def _compute(self, texts: Sequence[Pieces]) -> list[Tensor]:

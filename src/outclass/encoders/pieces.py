@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from outclass.encoders.conventions import Conventions
+
 _KNOWN_WORDS = 50_000  # a stream of text brings new ones without end
 
 
@@ -72,9 +74,15 @@ class Specials(NamedTuple):
 class WordSplitter:
     """Splits each word alone, so alignment holds for any tokenizer and each word is split once."""
 
-    def __init__(self, encode: Callable[[list[str]], list[list[int]]], specials: Specials):
-        self._encode, self.specials = encode, specials
-        self.prefix, self.suffix = specials.prefix, specials.suffix
+    def __init__(
+        self,
+        encode: Callable[[list[str]], list[list[int]]],
+        specials: Specials,
+        conventions: Conventions,
+    ):
+        self._encode, self.specials, self.conventions = encode, specials, conventions
+        prompt = self._encoded([conventions.prompt.rstrip()])[0] if conventions.prompt else []
+        self.prefix, self.suffix = specials.prefix + prompt, specials.suffix
         self._known: dict[str, list[int]] = {}
 
     def learn(self, texts: Iterable[Text]) -> None:
@@ -83,8 +91,11 @@ class WordSplitter:
             if len(self._known) > _KNOWN_WORDS:
                 self._known = {word: self._known[word] for word in words if word in self._known}
             # The space marks a word's start for byte-level BPE; other tokenizers ignore it.
-            for word, ids in zip(new, self._encode([f" {word}" for word in new]), strict=True):
+            for word, ids in zip(new, self._encoded([f" {word}" for word in new]), strict=True):
                 self._known[word] = ids or [self.specials.unknown]
+
+    def _encoded(self, words: list[str]) -> list[list[int]]:
+        return self._encode([word.lower() for word in words] if self.conventions.lowers else words)
 
     def split(self, text: Text) -> Pieces:
         self.learn([text])
@@ -117,11 +128,18 @@ class WordSplitter:
         joined = (np.concatenate(parts).astype(np.int64) for parts in (ids, types))
         return Layout(next(joined), next(joined), lengths, counts, np.concatenate(kept))
 
+    def pooled(self, layout: Layout) -> tuple[np.ndarray, np.ndarray]:
+        """The positions that make the texts' vectors, and how many of them each text has."""
+        ranges = [self.conventions.pooled_range(n, len(self.prefix)) for n in layout.lengths]
+        firsts, ends = np.array(ranges).T + starts_of(layout.lengths)
+        counts = np.add.reduceat(ends - firsts, starts_of(layout.counts))
+        return np.concatenate(list(map(np.arange, firsts, ends))), counts
+
 
 class Splitter(WordSplitter):
     """For a tokenizer of transformers."""
 
-    def __init__(self, tokenizer: Any):
+    def __init__(self, tokenizer: Any, conventions: Conventions | None = None):
         self.tokenizer = tokenizer
         probe = tokenizer("a", "b", return_token_type_ids=True, return_special_tokens_mask=True)
         ids, special = probe["input_ids"], probe["special_tokens_mask"]
@@ -134,7 +152,7 @@ class Splitter(WordSplitter):
             second_type=probe["token_type_ids"][content[-1]],
             unknown=next(token for token in stand_ins if token is not None),
         )
-        super().__init__(self._ids, specials)
+        super().__init__(self._ids, specials, conventions or Conventions())
 
     def _ids(self, words: list[str]) -> list[list[int]]:
         settings = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}

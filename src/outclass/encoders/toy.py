@@ -8,6 +8,7 @@ import torch
 from transformers import BertConfig, BertModel, BertTokenizer
 
 from outclass.data.catalogue import PACKAGE_DATA
+from outclass.encoders.loading import quietly
 
 _SPECIALS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
 
@@ -29,7 +30,7 @@ def write_toy_encoder(
         intermediate_size=inner,
         initializer_range=0.1,
     )
-    with torch.random.fork_rng(devices=[]):
+    with quietly(), torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(0)
         BertModel(config).save_pretrained(folder)
     return folder

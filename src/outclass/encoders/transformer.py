@@ -15,6 +15,7 @@ from outclass.encoders import packed
 from outclass.encoders.dropout import replace_dropout
 from outclass.encoders.packed import run_padded
 from outclass.encoders.pieces import Pieces, Splitter, Text, starts_of
+from outclass.errors import InputError
 
 
 class TrainedRows(nn.Module):
@@ -49,7 +50,8 @@ class Encoded:
 
     `pieces` is [pieces, width]. Word i has pieces `starts[i]` up to `ends[i]`, and text t has
     `lengths[t]` words. `summaries` is [texts, width]: the [CLS] state, or else the mean. `means` is
-    the mean over all of a text's tokens, the special ones too, as sentence encoders are trained.
+    the text's vector as a sentence encoder was trained to give it: the mean over all its tokens,
+    the special ones too, unless the encoder's conventions name another pooling.
     """
 
     pieces: Tensor
@@ -111,6 +113,8 @@ class Encoder(nn.Module):
         limits = (max_length, splitter.tokenizer.model_max_length, positions)
         specials = len(splitter.prefix) + len(splitter.suffix)
         self.window = int(min(limit for limit in limits if limit > 0)) - specials
+        if self.window < 1:
+            raise InputError("the prompt leaves no room for text. Shorten it, or raise max_length.")
         self.reads_types = (
             getattr(config, "type_vocab_size", 0) > 1
             and "token_type_ids" in inspect.signature(model.forward).parameters
@@ -169,7 +173,8 @@ class Encoder(nn.Module):
         )
 
     def states(self, texts: Sequence[Pieces]) -> States:
-        ids, types, lengths, window_counts, kept = self.splitter.lay_out(texts, self.window)
+        layout = self.splitter.lay_out(texts, self.window)
+        ids, types, lengths, window_counts, kept = layout
         run = packed.run_packed if self.packs else run_padded
         type_ids = self.indices(types) if self.reads_types else None
         states = run(
@@ -184,8 +189,12 @@ class Encoder(nn.Module):
         def means_of(rows: Tensor, counts: Sequence[int]) -> Tensor:
             return _range_means(rows, self.indices(starts_of(counts)), self.indices(counts))
 
-        means = means_of(states, np.add.reduceat(lengths, starts_of(window_counts)).tolist())
-        if self.splitter.prefix:
+        positions, counts = self.splitter.pooled(layout)
+        mode = "max" if self.splitter.conventions.pooling == "max" else "mean"
+        means = nn.functional.embedding_bag(
+            self.indices(positions), states.float(), self.indices(starts_of(counts)), mode=mode
+        )
+        if self.splitter.specials.prefix:
             openings = states[self.indices(starts_of(lengths))]
             return States(pieces, means_of(openings, window_counts), means)
         return States(pieces, means_of(pieces, [len(text.ids) for text in texts]), means)

@@ -6,11 +6,16 @@ from pathlib import Path
 import numpy as np
 
 from outclass.errors import InputError
+from outclass.files import stamp
+
+
+def read_vectors(path: Path, limit: int) -> tuple[list[str], np.ndarray]:
+    """The first `limit` lower-case words, which in GloVe are the commonest, and their vectors."""
+    return _read(path, limit, stamp(path))
 
 
 @lru_cache(maxsize=1)
-def read_vectors(path: Path, limit: int) -> tuple[list[str], np.ndarray]:
-    """The first `limit` lower-case words, which in GloVe are the commonest, and their vectors."""
+def _read(path: Path, limit: int, version: object) -> tuple[list[str], np.ndarray]:
     found: dict[str, np.ndarray] = {}
     width = 0
     with path.open(encoding="utf-8-sig", errors="replace") as lines:

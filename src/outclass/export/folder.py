@@ -12,7 +12,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from outclass import __version__
 from outclass.data.records import NO_UNIVERSUM
 from outclass.destinations import Destination
-from outclass.files import atomic, file_sha256, read_json, write_json, write_text
+from outclass.files import atomic, read_json, write_text
+from outclass.manifest import checksum, names_beside, write_manifest
 from outclass.serving.exported import DESCRIPTION, FORMAT
 
 if TYPE_CHECKING:
@@ -32,8 +33,7 @@ def writing(model: "Model", folder: Path, description: dict[str, Any]) -> Iterat
         draft.mkdir()
         yield draft
         write_text(draft / "README.md", _card(model, description))
-        files = {name: file_sha256(draft / name) for name in _names(draft)}
-        write_json(draft / DESCRIPTION, {"format": FORMAT, **description, "files": files})
+        write_manifest(draft / DESCRIPTION, {"format": FORMAT, **description})
 
 
 def _card(model: "Model", description: dict[str, Any]) -> str:
@@ -51,6 +51,7 @@ def _card(model: "Model", description: dict[str, Any]) -> str:
         config=model.baseline.encoder.model.config,
         universum=None if universum == NO_UNIVERSUM else universum,
         targets=[tag[2:] for tag in targets[::2]] if model.labels.unit == "token" else targets,
+        keeps_examples=False,
         version=__version__,
     )
 
@@ -59,12 +60,6 @@ def _is_untouched(folder: Path) -> bool:
     """A card that someone has added to is theirs, as much as a file that they have put there."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         written = read_json(folder / DESCRIPTION)["files"]
-        return all(written[name] == file_sha256(folder / name) for name in _names(folder))
+        names = names_beside(folder / DESCRIPTION)
+        return all(written[name] == checksum(folder / name) for name in names)
     return False
-
-
-def _names(folder: Path) -> list[str]:
-    """Of the files, but for the description and what Python caches when the example runs."""
-    paths = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
-    names = (p.relative_to(folder).as_posix() for p in paths if not p.match("__pycache__/*.pyc"))
-    return sorted(set(names) - {DESCRIPTION})

@@ -10,6 +10,7 @@ import onnx
 import torch
 from torch import Tensor, nn
 
+from outclass.encoders.loading import quietly
 from outclass.encoders.packed import layer_states
 from outclass.encoders.transformer import Encoder
 from outclass.heads.base import Candidates, Head
@@ -46,6 +47,7 @@ class _Answers(nn.Module):
 
 
 @torch.no_grad()
+@quietly()
 def encoder_graph(encoder: Encoder) -> onnx.ModelProto:
     """From ids [windows, length], with no padding, to states [windows, length, width]."""
     module, names = _States(encoder).eval(), ["input_ids", "token_type_ids"]

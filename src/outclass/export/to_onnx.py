@@ -65,6 +65,9 @@ def _description(model: Model, int8: bool) -> dict[str, Any]:
         "decoder": model.decoder,
         "calibration": model.calibration,
         "cutting": model.cutting and asdict(model.cutting),
+        "pairs": model.pairs,
+        "label_values": model.label_values,
+        "reads_plain_form": model.reads_plain_form,
         "baseline": setup.baseline.name,
         "shape_weight": (1 if is_solved else SHAPE_WEIGHT) if has_shape else 0,
         "head": setup.head.name,
@@ -74,5 +77,6 @@ def _description(model: Model, int8: bool) -> dict[str, Any]:
             "window": encoder.window,
             "frozen": bool(setup.training.freeze),
             "specials": encoder.splitter.specials._asdict(),
+            "conventions": encoder.splitter.conventions._asdict(),
         },
     }

@@ -9,6 +9,7 @@ from torch import Tensor
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
 from outclass.data.records import Sentence
+from outclass.encoders.loading import quietly
 from outclass.errors import InputError
 from outclass.export.folder import writing
 from outclass.export.support import WITHIN_OUTCLASS, onnx_objection
@@ -20,13 +21,16 @@ _PROBE = ("Mia", "Berg", "left", "Oslo", "unexpectedly", ".")
 
 
 @torch.no_grad()
+@quietly()
 def export_transformers(model: Model, folder: Path) -> None:
     if objection := _objection(model):
         raise _refusal(model, objection)
     with writing(model, folder, {"to": "transformers", "precision": "float32"}) as draft:
         model.baseline.encoder.splitter.tokenizer.save_pretrained(draft)
         # In training, byte-level BPE saw a space before every word.
-        tokenizer = AutoTokenizer.from_pretrained(draft, add_prefix_space=True)
+        tokenizer = AutoTokenizer.from_pretrained(
+            draft, add_prefix_space=True, trust_remote_code=False
+        )
         try:
             stock = _stock_model(model)
             agrees = _agree(model, stock, tokenizer)
@@ -79,7 +83,9 @@ def _stock_model(model: Model) -> Any:
     encoder, names = model.baseline.encoder.model, model.labels.names
     config = deepcopy(encoder.config)
     config.id2label, config.label2id = dict(enumerate(names)), {n: i for i, n in enumerate(names)}
-    stock = AutoModelForTokenClassification.from_config(config, attn_implementation=None)
+    stock = AutoModelForTokenClassification.from_config(
+        config, attn_implementation=None, trust_remote_code=False
+    )
     stock.config.architectures = [type(stock).__name__]
     stock.base_model.load_state_dict(encoder.state_dict(), strict=False)  # it has no pooler
     last = model.baseline.get_submodule("output.1").state_dict()

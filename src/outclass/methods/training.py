@@ -24,6 +24,11 @@ class Training(Settings):
     clip: PositiveFloat | None = 1.0
     dropout: Share | None = None  # the encoder's; None keeps its own
     max_length: Annotated[int, Field(ge=8)] = 512
+    # These two replace what a sentence encoder's own files say.
+    prompt: str | None = None  # read before every text
+    pooling: Literal["mean", "cls", "max", "last"] | None = None
+    # The rows of sub-words that have learnt would show which ones the training text had.
+    freeze_embeddings: Annotated[bool | None, AfterValidator(lambda frozen: frozen or None)] = None
     select_on_dev: bool = False
     patience: PositiveInt | None = None
     dev_size: PositiveInt | None = None  # how many dev sentences may be used for choosing

@@ -4,16 +4,24 @@ Entities are spans of a text. In every other task an item is a text with one lab
 what the label is about is marked in the text.
 """
 
-import json
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from outclass.data.marked_text import ARGUMENTS
 from outclass.data.raw_text import Passage
 from outclass.data.records import Task
 from outclass.formats.json_records import CATEGORY
+from outclass.serving.json_lines import as_json
 
 Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Identified(Passage):
+    """A passage from a row that has an id, by which its label can be joined to the row later."""
+
+    id: Any
 
 
 def doccano(items: Sequence[Passage], task: Task) -> str:
@@ -25,7 +33,7 @@ def doccano(items: Sequence[Passage], task: Task) -> str:
         if task == "ner":
             text = fields["text"]
             labels = [[_units(text[:a]), _units(text[:b]), name] for a, b, name in _entities(item)]
-        lines.append(json.dumps(fields | {"label": labels}) + "\n")
+        lines.append(as_json(fields | {"label": labels}) + "\n")
     return "".join(lines)
 
 
@@ -45,7 +53,7 @@ def label_studio(items: Sequence[Passage], task: Task) -> str:
         control = {"from_name": "label", "to_name": "text", "type": kind}
         result = [{"id": f"{number}-{n}", **control, "value": v} for n, v in enumerate(values, 1)]
         prediction = {"model_version": "outclass", "result": result}
-        tasks.append(json.dumps({"data": fields, "predictions": [prediction]}))
+        tasks.append(as_json({"data": fields, "predictions": [prediction]}))
     return "[\n" + ",\n".join(tasks) + "\n]\n"
 
 
@@ -56,6 +64,10 @@ TOOLS: dict[str, Callable[[Sequence[Passage], Task], str]] = {
 
 
 def _fields(item: Passage, task: Task) -> Record:
+    return ({"id": item.id} if isinstance(item, Identified) else {}) | _content(item, task)
+
+
+def _content(item: Passage, task: Task) -> Record:
     """The item's own words alone, as the sentences of a document share its whole text."""
     start, end = item.offsets[0][0], item.offsets[-1][1]
     if task == "ner":

@@ -1,6 +1,5 @@
 """A model that was exported to ONNX. It needs only onnxruntime, tokenizers and NumPy."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from types import SimpleNamespace
@@ -13,18 +12,22 @@ from outclass.data.cutting import Cutting
 from outclass.data.labels import Labels
 from outclass.data.records import AspectLayer, Sentence, Task
 from outclass.encoders.pieces import starts_of
+from outclass.encoders.unicode_forms import in_plain_form
 from outclass.errors import InputError, require_onnx
 from outclass.inference import prototypes, two_stage
 from outclass.inference.arrays import sentence_lengths
 from outclass.inference.crf import Chains, ChainWeights
+from outclass.manifest import REMEDY, read_manifest, require_intact
 from outclass.scoring.calibration import Calibration
 from outclass.scoring.decoders import DecoderName
 from outclass.scoring.scores import Scores, logit
 from outclass.serving.onnx_encoder import POOLINGS, OnnxEncoder
 from outclass.serving.onnx_graph import open_graph
 
-FORMAT = 1
+FORMAT = 2
 DESCRIPTION = "export.json"
+# The card and the example are the user's to edit.
+_NEEDED = ("encoder.onnx", "tokenizer.json", "head.npz", "head.onnx")
 SOLVED = {"two-stage": two_stage.answer, "prototypes": prototypes.answer}
 
 
@@ -37,19 +40,16 @@ class ExportedModel:
     needs_parse = False
 
     def __init__(self, folder: Path, threads: int | None = None):
-        self.folder = folder
+        self.folder = folder.absolute()
+        self.held: dict[str, bytes] | None = None  # its files, if the folder does not last
         try:
-            self._read(json.loads((folder / DESCRIPTION).read_bytes()), choose_threads(threads))
+            self._read(read_manifest(folder / DESCRIPTION, FORMAT), choose_threads(threads))
         except InputError:
             raise
         except Exception as error:  # onnxruntime and tokenizers raise nothing narrower
-            raise InputError(
-                f"the export is damaged. Copy or export it again. ({error})", folder
-            ) from error
+            raise InputError(f"the export is damaged. {REMEDY} ({error})", folder) from error
 
     def _read(self, stored: dict[str, Any], threads: int) -> None:
-        if stored["format"] > FORMAT:
-            raise InputError("a newer outclass exported this; upgrade to load it", self.folder)
         if stored["to"] != "onnx":
             raise InputError(
                 f"this export is for {stored['to']}, as its README.md shows. "
@@ -57,6 +57,14 @@ class ExportedModel:
                 self.folder,
             )
         require_onnx("onnxruntime")
+        self._checksums = {
+            name: stored["files"][name] for name in _NEEDED if name in stored["files"]
+        }
+        require_intact(self.folder, self._checksums, self._checksums)
+        self._description = (self.folder / DESCRIPTION).read_bytes()
+        self.pairs: bool | None = stored.get("pairs")
+        self.label_values: dict[str, Any] = stored.get("label_values", {})
+        self.reads_plain_form: bool = stored.get("reads_plain_form", False)
         self.task: Task = stored["task"]
         self.aspects: AspectLayer | None = stored["aspects"]
         self.decoder: DecoderName = stored["decoder"]
@@ -74,7 +82,16 @@ class ExportedModel:
     def save(self, folder: Path) -> None:
         raise InputError("this model is an export. Copy its folder to keep it.", self.folder)
 
+    def files(self) -> dict[str, bytes]:
+        """What it needs of its folder, by each file's name."""
+        if self.held:
+            return self.held
+        require_intact(self.folder, self._checksums, self._checksums)
+        found = {name: (self.folder / name).read_bytes() for name in self._checksums}
+        return found | {DESCRIPTION: self._description}
+
     def score(self, sentences: Sequence[Sentence]) -> Scores:
+        sentences = in_plain_form(sentences) if self.reads_plain_form else sentences
         counts = [len(s.words if self.labels.unit == "token" else s.annotations) for s in sentences]
         places = np.arange(sum(counts)) - starts_of(counts).repeat(counts)
         where = np.c_[np.arange(len(counts)).repeat(counts), places, places + 1].astype(int)

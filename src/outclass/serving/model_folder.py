@@ -6,9 +6,11 @@ from pathlib import Path
 
 from outclass.destinations import Destination
 from outclass.files import read_json
+from outclass.manifest import names_beside
 
+# Before format 3, a model did not list its files.
 _MODEL_FILE = re.compile(
-    r"model\.json|weights\.safetensors|plugin-\w+\.py|__pycache__(/.*\.pyc)?|encoder"
+    r"weights\.safetensors|plugin-\w+\.py"
     r"|encoder/((config|tokenizer|tokenizer_config|special_tokens_map|added_tokens|vocab)\.json"
     r"|vocab\.txt|merges\.txt|bpe\.codes|chat_template\.jinja|[\w.]+\.model)"
 )
@@ -19,8 +21,10 @@ def model_folder(out: Path, overwrite: bool) -> Destination:
 
 
 def _is_model(folder: Path) -> bool:
-    names = (path.relative_to(folder).as_posix() for path in folder.rglob("*"))
+    """A damaged model counts too, so that it can be replaced."""
     with suppress(OSError, ValueError, TypeError):
-        described = {"format", "setup"} <= set(read_json(folder / "model.json"))
-        return described and all(map(_MODEL_FILE.fullmatch, names))
+        stored = read_json(description := folder / "model.json")
+        if {"format", "setup"} <= set(stored):
+            is_ours = stored["files"].__contains__ if "files" in stored else _MODEL_FILE.fullmatch
+            return all(map(is_ours, names_beside(description)))
     return False

@@ -10,6 +10,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from outclass.data.records import Sentence
+from outclass.encoders.conventions import Conventions
 from outclass.encoders.markers import marked_range, marked_texts, plain_ranges, plain_texts
 from outclass.encoders.pieces import Specials, Text, WordSplitter, starts_of
 from outclass.encoders.shapes import shapes
@@ -41,7 +42,8 @@ class OnnxEncoder:
         self._width, self._window = settings["width"], settings["window"]
         self._frozen, self._threads = settings["frozen"], threads
         self._encode = _open_tokenizer(folder / "tokenizer.json")
-        self._splitter = WordSplitter(self._ids, Specials(**settings["specials"]))
+        conventions = Conventions(**settings.get("conventions", {}))
+        self._splitter = WordSplitter(self._ids, Specials(**settings["specials"]), conventions)
 
     def encode(self, given: Sequence[Text]) -> Encoded:
         self._splitter.learn(given)
@@ -50,8 +52,12 @@ class OnnxEncoder:
         states, openings = self._states(*layout[:3]), starts_of(layout.lengths)
         sizes = [len(text.ids) for text in texts]
         pieces = states[layout.kept]
-        means = _means(states, np.add.reduceat(layout.lengths, starts_of(layout.counts)))
-        has_summary = bool(self._splitter.prefix)
+        positions, counts = self._splitter.pooled(layout)
+        if self._splitter.conventions.pooling == "max":
+            means = np.maximum.reduceat(states[positions], starts_of(counts))
+        else:
+            means = _means(states[positions], counts)
+        has_summary = bool(self._splitter.specials.prefix)
         summaries = (
             _means(states[openings], layout.counts) if has_summary else _means(pieces, sizes)
         )

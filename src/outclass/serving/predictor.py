@@ -1,10 +1,12 @@
 """A saved model, as its user calls it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from numbers import Integral, Real
 from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Protocol
 
 import numpy as np
@@ -14,6 +16,7 @@ from outclass.data.labels import UNIVERSUM
 from outclass.data.raw_text import Passage, Request, request
 from outclass.data.records import NO_UNIVERSUM, Annotation, AspectLayer, Sentence, Span, Task
 from outclass.data.words import Cut, tokenize
+from outclass.encoders.unicode_forms import PlainCut, plain_form
 from outclass.errors import InputError
 from outclass.scoring.calibration import Calibration, confidences, rows_behind
 from outclass.scoring.decoders import DecoderName, decode, redecide
@@ -33,6 +36,9 @@ class Scorer(Protocol):
     decoder: DecoderName
     calibration: Calibration | None
     cutting: Cutting | None
+    pairs: bool | None
+    label_values: dict[str, Any]
+    reads_plain_form: bool
 
     @property
     def needs_parse(self) -> bool: ...
@@ -41,11 +47,18 @@ class Scorer(Protocol):
 
     def save(self, folder: Path) -> None: ...
 
+    def files(self) -> dict[str, bytes]: ...
+
 
 class Predictor:
     def __init__(self, model: Scorer):
         self.model, self.task, self.aspects = model, model.task, model.aspects
-        self.cut: Cut = model.cutting or tokenize
+        self.pairs, cut = model.pairs, model.cutting or tokenize
+        self.cut: Cut = PlainCut(cut) if model.reads_plain_form else cut
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the saved form, so it opens on any device and in later releases."""
+        return _unpickle, (self.model.files(),)
 
     @classmethod
     def open(
@@ -81,7 +94,7 @@ class Predictor:
         many of the likeliest labels to each answer.
         """
         items = [texts] if isinstance(texts, str) else list(texts)
-        requests = [request(item, self.task, self.aspects, self.cut) for item in items]
+        requests = [request(item, self.task, self.aspects, self.cut, self.pairs) for item in items]
         return list(self.answer(requests, threshold, top))
 
     def answer(
@@ -101,7 +114,8 @@ class Predictor:
         self, passages: Sequence[Passage], threshold: float | None = None, top: int | None = None
     ) -> list[Prediction]:
         check_limits(threshold, top)
-        sentences = tuple(one.sentence for one in passages)
+        is_recut = self.task == "text" and self.model.reads_plain_form
+        sentences = tuple(_recut(item) if is_recut else item.sentence for item in passages)
         if self.model.needs_parse:
             from outclass.data.parser import with_parses
 
@@ -124,6 +138,8 @@ class Predictor:
                     if self.task == "ner":
                         continue
                     answer["label"] = None if universum == NO_UNIVERSUM else universum
+                for choice in (answer, *answer.get("top", ())):
+                    choice["label"] = self.model.label_values.get(choice["label"], choice["label"])
                 answers.append(answer)
             results.append(self._result(source.text, answers))
         return results
@@ -153,6 +169,28 @@ class Predictor:
             return {"text": text, "relations": found}
         blank: Prediction = {"label": None, "score": None} | ({"top": []} if top else {})
         return {"text": text} | (found[0] if found else blank)
+
+
+def _unpickle(files: dict[str, bytes]) -> Predictor:
+    with TemporaryDirectory() as scratch:
+        for name, content in files.items():
+            (path := Path(scratch, name)).parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        # Whoever opens a pickle already runs the code that it names.
+        predictor = Predictor.open(Path(scratch), trust_plugins=True)
+    if isinstance(predictor.model, ExportedModel):
+        predictor.model.held = files
+    return predictor
+
+
+def _recut(passage: Passage) -> Sentence:
+    """A whole text in the words of its plain form. No offset is reported, so none must fit."""
+    if plain_form(passage.text) == passage.text:
+        return passage.sentence
+    end = passage.offsets[-1][1] if passage.sentence.second else len(passage.text)
+    parts = (tokenize(plain_form(part)) for part in (passage.text[:end], passage.text[end:]))
+    words, second = (tuple(token.text for token in part) for part in parts)
+    return replace(passage.sentence, words=words, second=second, parse=None)
 
 
 def _grouped(passages: Iterable[Passage]) -> Iterator[list[Passage]]:

@@ -1,6 +1,6 @@
 """From a pool of unlabelled items to those worth labelling next, with the model's own answers."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
 
@@ -10,26 +10,28 @@ import torch
 from outclass.data.labels import Unit
 from outclass.data.parser import with_parses
 from outclass.data.raw_text import Passage
-from outclass.data.records import Annotation, Sentence, fingerprint
+from outclass.data.records import Annotation, Sentence
 from outclass.data.words import Token, sentence_starts
 from outclass.encoders.pieces import Text
+from outclass.encoders.unicode_forms import in_plain_form
 from outclass.formats.spans import LONG_TEXT
 from outclass.scoring.decoders import decode, redecide
 from outclass.scoring.scores import Scores
 from outclass.serving.selection import Doubts, by_worth, likeness
 from outclass.training.model import Model
+from outclass.training.seen import text_key
 
 _SCORED_WORDS = 10_000  # at a time, so that memory does not follow the size of the pool
 _ENCODED_WORDS = 500
 
 
-def new_items(passages: Iterable[Passage], seen: Collection[str]) -> list[Passage]:
-    """Without known texts and repeats."""
+def new_items(passages: Iterable[Passage], is_known: Callable[[str], bool]) -> list[Passage]:
+    """Without repeats, and without the texts whose `text_key` is known."""
     items: dict[tuple[str, tuple[Annotation, ...]], Passage] = {}
     for one in passages:
-        if fingerprint(one.sentence) not in seen:
+        if not is_known(text_key(one.sentence)):
             for item in _items_in(one):
-                if (text := fingerprint(item.sentence)) not in seen:
+                if not is_known(text := text_key(item.sentence)):
                     items.setdefault((text, item.sentence.annotations), item)
     return list(items.values())
 
@@ -46,7 +48,7 @@ def _items_in(passage: Passage) -> Iterator[Passage]:
         tokens = [Token(word, *at) for word, at in zip(sentence.words, offsets, strict=True)]
         for start, end in pairwise([0, *sentence_starts(passage.text, tokens), len(tokens)]):
             part = Sentence(sentence.id, sentence.words[start:end])
-            yield Passage(passage.text, part, offsets[start:end])
+            yield replace(passage, sentence=part, offsets=offsets[start:end])
 
 
 def suggest(
@@ -86,7 +88,7 @@ def length(sentence: Sentence) -> int:
 def vectors_at(model: Model, sentences: Sequence[Sentence], where: np.ndarray) -> np.ndarray:
     """The encoder's mean over each candidate's words. A head's rows may be only its logits."""
     numbers, owners = np.unique(where[:, 0], return_inverse=True)
-    read, found = [sentences[number] for number in numbers], []
+    read, found = in_plain_form([sentences[number] for number in numbers]), []
     for batch in _batches(read, _ENCODED_WORDS):
         rows = slice(*owners.searchsorted([batch.start, batch.stop]))
         ranges = [_words(sentences[n], model.labels.unit, *at) for n, *at in where[rows].tolist()]

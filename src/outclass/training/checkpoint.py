@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from json import dumps, loads
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import torch
 from safetensors import SafetensorError, safe_open
@@ -41,7 +42,10 @@ class Checkpoint:
         """The start, if nothing is stored or it is damaged."""
         if self.path:
             with suppress(OSError, SafetensorError, ValueError), safe_open(self.path, "pt") as file:
-                return Position(**loads(file.metadata()["position"]))
+                notes = file.metadata()
+                found = _checksum(load_file(self.path), notes["position"])
+                if notes.get("checksum", found) == found:  # the first releases kept none
+                    return Position(**loads(notes["position"]))
         return Position()
 
     def offer(
@@ -69,7 +73,9 @@ class Checkpoint:
         }
         # A full disk should cost the checkpoint, and not the run.
         with suppress(OSError, SafetensorError), atomic(self.path) as draft:
-            write_tensors(tensors, draft, {"position": dumps(asdict(at))})
+            position = dumps(asdict(at))
+            notes = {"position": position, "checksum": _checksum(tensors, position)}
+            write_tensors(tensors, draft, notes)
         self.written = time.monotonic()
 
     def restore(self, module: nn.Module, optimiser: Optimizer) -> dict[str, Tensor]:
@@ -86,3 +92,11 @@ class Checkpoint:
         if "cuda" in parts["random"] and torch.cuda.is_available():
             torch.cuda.set_rng_state(parts["random"]["cuda"])
         return parts.get("best", {})
+
+
+def _checksum(tensors: dict[str, Tensor], position: str) -> str:
+    total = crc32(position.encode())
+    for name in sorted(tensors):
+        content = tensors[name].detach().cpu().contiguous().view(-1).view(torch.uint8)
+        total = crc32(content.numpy().data, total)
+    return f"{total:08x}"

@@ -12,6 +12,7 @@ from pathlib import Path
 import torch
 from filelock import BaseFileLock, FileLock, Timeout
 from threadpoolctl import threadpool_limits
+from transformers.utils import logging
 
 from outclass.errors import InputError
 
@@ -122,6 +123,7 @@ def tune_process(threads: int) -> None:
     """Settings for a process that does nothing but train."""
     torch.set_num_threads(threads)
     threadpool_limits(threads, "blas")
+    logging.set_verbosity_error()
     torch.set_flush_denormal(True)  # the gradients of a memorised sample are that small, and slow
     if sys.platform == "linux":
         # glibc returns each large tensor's pages to the system and faults them in again.

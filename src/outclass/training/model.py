@@ -15,11 +15,14 @@ from outclass.baselines.base import Baseline, Blueprint
 from outclass.data.cutting import Cutting
 from outclass.data.labels import Labels
 from outclass.data.records import AspectLayer, Sentence, Task
+from outclass.encoders.conventions import Conventions
 from outclass.encoders.loading import blank_encoder, save_architecture
 from outclass.encoders.transformer import Encoder
+from outclass.encoders.unicode_forms import in_plain_form
 from outclass.errors import DivergedError, InputError
-from outclass.files import atomic, read_json, write_json
+from outclass.files import atomic, scratch_folder
 from outclass.heads.base import Candidates, Head
+from outclass.manifest import names_beside, read_manifest, require_intact, write_manifest
 from outclass.methods.registry import baseline_spec, baselines, head_spec, heads, load_plugin
 from outclass.methods.setup import Setup
 from outclass.scoring.calibration import Calibration
@@ -27,10 +30,12 @@ from outclass.scoring.decoders import DecoderName
 from outclass.scoring.geometry import Geometry
 from outclass.scoring.scores import Scores
 from outclass.training.device import autocast, choose_device
+from outclass.training.seen import Seen, text_key
 from outclass.training.writing import os_errors, write_tensors
 
-FORMAT = 2
+FORMAT = 3
 _HEAD_ROWS = 8192
+_FROZEN_SENTENCES = 1000  # whose rows, as wide as the encoder, are in memory together
 
 
 class Model(nn.Module):
@@ -46,11 +51,14 @@ class Model(nn.Module):
         super().__init__()
         self.setup, self.task, self.labels = setup, task, labels
         self.aspects: AspectLayer | None = None
-        # These are for a kept model. `seen` has the fingerprints of its training sentences.
+        self.reads_plain_form = True  # of Unicode; before format 3, text was read as it was given
+        # These are for a kept model.
         self.decoder: DecoderName = "greedy"
         self.calibration: Calibration | None = None
         self.cutting: Cutting | None = None
-        self.seen: frozenset[str] | None = None
+        self.seen: Seen | None = None
+        self.pairs: bool | None = None  # whether it learnt from pairs of texts
+        self.label_values: dict[str, Any] = {}  # by name, where labels were given as numbers
         network, layer = baseline_spec(setup.baseline.name), head_spec(setup.head.name)
         # Built apart from the network's random start, which heads of one width then share.
         with torch.random.fork_rng(devices=[]):
@@ -72,6 +80,11 @@ class Model(nn.Module):
     def needs_parse(self) -> bool:
         return baseline_spec(self.setup.baseline.name).needs_parse
 
+    def remember(self, sentences: Sequence[Sentence]) -> None:
+        """Note what `predict` and `suggest` need to know of the training text."""
+        self.seen = Seen.of([text_key(sentence) for sentence in sentences])
+        self.pairs = any(sentence.second for sentence in sentences)
+
     def forward(self, sentences: Sequence[Sentence]) -> Candidates:
         with autocast(self.device, self.setup.training.precision):
             return self.baseline(sentences)
@@ -80,6 +93,7 @@ class Model(nn.Module):
     def represent(self, sentences: Sequence[Sentence]) -> Candidates:
         """The candidates of any number of sentences, in order and without dropout."""
         self.eval()
+        sentences = in_plain_form(sentences) if self.reads_plain_form else sentences
         features = []
         labels = [torch.zeros(0, dtype=torch.long, device=self.device)]
         places = [np.zeros((0, 3), dtype=np.int64)]
@@ -117,11 +131,23 @@ class Model(nn.Module):
         )
 
     def score(self, sentences: Sequence[Sentence], geometry: bool = False) -> Scores:
+        has_geometry = geometry and self.head.width  # without a last layer, all runs have one space
+        if self.setup.training.freeze and not has_geometry and len(sentences) > _FROZEN_SENTENCES:
+            return self._score_in_parts(sentences)
         candidates = self.represent(sentences)
         scores = self.score_rows(candidates)
-        if geometry and self.head.width:  # without a last layer, all runs have the same space
+        if has_geometry:
             return replace(scores, geometry=sample_geometry(self.head, candidates))
         return scores
+
+    def _score_in_parts(self, sentences: Sequence[Sentence]) -> Scores:
+        starts = range(0, len(sentences), _FROZEN_SENTENCES)
+        parts = [self.score(sentences[start : start + _FROZEN_SENTENCES]) for start in starts]
+        for start, part in zip(starts, parts, strict=True):
+            part.where[:, 0] += start
+        arrays = ("where", "probabilities", "decisions", "log_odds")
+        joined = {name: np.concatenate([vars(part)[name] for part in parts]) for name in arrays}
+        return replace(parts[0], **joined)
 
     def _batches(self, sentences: Sequence[Sentence]) -> Iterator[list[int]]:
         """Sentence numbers by length. On a CPU, small batches stay in the cache."""
@@ -158,9 +184,12 @@ class Model(nn.Module):
                 "facts": self.baseline.facts,
                 "calibration": self.calibration,
                 "cutting": self.cutting and asdict(self.cutting),
-                "seen": self.seen and sorted(self.seen),
+                "seen": self.seen and self.seen.stored(),
+                "pairs": self.pairs,
+                "label_values": self.label_values,
+                "reads_plain_form": self.reads_plain_form,
+                "conventions": self.baseline.encoder.splitter.conventions._asdict(),
             }
-            write_json(draft / "model.json", description)
             for spec in (baseline_spec(self.setup.baseline.name), head_spec(self.setup.head.name)):
                 if spec.source:
                     shutil.copyfile(
@@ -168,25 +197,37 @@ class Model(nn.Module):
                     )
             save_architecture(self.baseline.encoder, draft / "encoder")
             write_tensors(self.state_dict(), draft / "weights.safetensors")
+            write_manifest(draft / "model.json", description)
+
+    def files(self) -> dict[str, bytes]:
+        """The saved form, by each file's name."""
+        with scratch_folder() as scratch:
+            self.save(folder := scratch / "model")
+            names = ["model.json", *names_beside(folder / "model.json")]
+            return {name: (folder / name).read_bytes() for name in names}
 
     @classmethod
     def load(cls, folder: Path, trust_plugins: bool = False) -> "Model":
         try:
-            stored = read_json(folder / "model.json")
-            if stored["format"] > FORMAT:
-                raise InputError("a newer outclass saved this model; upgrade to load it", folder)
+            stored = read_manifest(folder / "model.json", FORMAT)
+            require_intact(folder, checksums := stored.get("files", {}), checksums)
             setup = Setup(**stored["setup"])
             _load_plugins(setup, folder, trust_plugins)
             labels = Labels(stored["labels"], baseline_spec(setup.baseline.name).unit)
             encoder = blank_encoder(
-                folder / "encoder", setup.training.max_length, bool(setup.training.freeze)
+                folder / "encoder",
+                setup.training.max_length,
+                bool(setup.training.freeze),
+                Conventions(**stored.get("conventions", {})),
             )
             model = cls(setup, stored["task"], labels, encoder, stored["facts"], fresh=False)
             model.aspects = stored.get("aspects")
             model.decoder = stored.get("decoder", "greedy")
             model.calibration = Calibration.read(stored.get("calibration"))
             model.cutting = Cutting.read(stored.get("cutting"))
-            model.seen = frozenset(stored["seen"]) if stored.get("seen") else None
+            model.seen = Seen.read(stored.get("seen"))
+            model.pairs, model.label_values = stored.get("pairs"), stored.get("label_values", {})
+            model.reads_plain_form = stored.get("reads_plain_form", False)
             model.load_state_dict(safetensors.torch.load_file(folder / "weights.safetensors"))
         except (
             OSError,

@@ -15,6 +15,7 @@ from outclass.data.records import Annotation, Dataset, Sentence
 from outclass.data.sampling import fixed_sample
 from outclass.encoders.loading import frozen_encoder, pretrained_encoder
 from outclass.encoders.transformer import Encoder
+from outclass.encoders.unicode_forms import in_plain_form
 from outclass.heads.solved import Solved
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import Setup
@@ -54,6 +55,7 @@ def fit(
 
     A frozen encoder keeps its vectors beside `vectors`, a path that stands for its weights.
     """
+    sample = in_plain_form(sample)
     if baseline_spec(setup.baseline.name).unit == "example":
         sample = [sentence for sentence in sample if sentence.annotations]
     training, calibrates_on_dev = setup.training, head_spec(setup.head.name).calibrates_on_dev
@@ -104,9 +106,13 @@ def fit(
 
 
 def _open_encoder(training: Training, folder: Path, vectors: Path | None) -> Encoder:
+    given = {"prompt": training.prompt, "pooling": training.pooling}
     if training.freeze:
-        return frozen_encoder(folder, training.max_length, vectors)
-    return pretrained_encoder(folder, training.max_length, training.dropout)
+        return frozen_encoder(folder, training.max_length, vectors, **given)
+    encoder = pretrained_encoder(folder, training.max_length, training.dropout, **given)
+    if training.freeze_embeddings:
+        encoder.model.get_input_embeddings().requires_grad_(False)
+    return encoder
 
 
 def build(

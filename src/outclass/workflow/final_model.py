@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from outclass.data.cutting import Cutting
 from outclass.data.datasets import load_dataset
 from outclass.data.parser import parsed
-from outclass.data.records import Sentence, fingerprint, labels_in
+from outclass.data.records import Sentence, labels_in
 from outclass.data.sampling import fixed_sample
 from outclass.errors import InputError
 from outclass.formats.passages import read_passages, request
@@ -94,7 +94,7 @@ class FinalModel:
             model = self._trained(self._data(), Path(vectors), partial(progress, "Training"))
             if isinstance(model.baseline.encoder, FrozenEncoder):
                 model.baseline.encoder.stop_caching()
-        model.seen = frozenset(map(fingerprint, self.dataset.splits["train"]))
+        model.remember(self.dataset.splits["train"])
         model.calibration = validation.calibration if validation else None
         return model, validation
 
