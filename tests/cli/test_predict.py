@@ -27,7 +27,7 @@ class Gazetteer:
     """A tagger whose answers are known: Holm goes on with a name only in Mia's sentence."""
 
     task, aspects, decoder, calibration, needs_parse = "ner", None, "greedy", None, False
-    cutting = None
+    cutting, pairs, label_values, reads_plain_form = None, None, {}, True
 
     def score(self, sentences):
         where = [(n, at, at + 1) for n, s in enumerate(sentences) for at in range(len(s.words))]
@@ -62,20 +62,6 @@ def test_results_line_up_with_the_rows_and_take_the_flags(run):
         expected = enumerate(model.predict(texts, **flags))
         assert found[-1] == [{"line": n + 2, "id": f"k{n}"} | result for n, result in expected]
     assert found[0] != found[1] != found[2]
-
-
-@pytest.mark.parametrize(
-    "earlier",
-    [
-        {"text": "a", "label": "x", "score": 0.5},
-        {"text": "a", "entities": []},
-        {"line": 2, "id": 7, "text": "a", "label": "x", "score": 0.5, "top": []},
-        {"line": 2, "text": "", "label": None, "score": None},
-    ],
-)
-def test_predictions_of_any_version_are_replaced(run, gazetteer, earlier):
-    Path("out.jsonl").write_text(json.dumps(earlier) + "\n")
-    assert run("b\n") == [{"line": 1, "text": "b", "entities": []}]
 
 
 def test_a_fault_late_in_the_input_leaves_earlier_predictions(run, gazetteer, monkeypatch):

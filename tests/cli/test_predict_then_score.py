@@ -61,6 +61,7 @@ def trip(tmp_path, monkeypatch):
         return CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
 
     def trip(model, content, name="gold", predict=(), score=()):
+        vars(model).update(pairs=None, label_values={}, reads_plain_form=True)
         monkeypatch.setattr(Predictor, "open", lambda *_: Predictor(model))
         if content is not None:
             Path(name).write_text(content)

@@ -52,6 +52,18 @@ def test_heads_and_sizes_share_one_pass_and_the_weights_stay(toy_encoder, tmp_pa
     assert all(p.requires_grad for p in pretrained_encoder(toy_encoder, 512, None).parameters())
 
 
+def test_scoring_in_parts_equals_scoring_at_once(toy_encoder, tmp_path, monkeypatch):
+    dataset = load_dataset("sample-ner", DatasetOptions(), tmp_path)
+    setup, dev = resolve("word-vectors", "two-stage", 20), dataset.splits["dev"]
+    model = fit(setup, toy_encoder, dataset, dev[:20], 0, vectors=tmp_path / "v/toy").model
+    whole = model.score(dev)
+    monkeypatch.setattr("outclass.training.model._FROZEN_SENTENCES", 7)
+    for name in ("where", "probabilities", "decisions"):
+        torch.testing.assert_close(
+            vars(model.score(dev))[name], vars(whole)[name], atol=1e-4, rtol=0
+        )
+
+
 PAIRS = [(name, "softmax") for name in baselines if baselines[name].source is None]
 PAIRS += [
     (baseline, name)

@@ -88,10 +88,10 @@ def test_bad_records_are_refused_by_their_number(project, data, message):
 def test_a_saved_score_is_the_calibrated_one(project):
     model = outclass.fit(PAIRS, encoder=project.encoder)
     model.save("model")
-    stored = json.loads((file := Path("model/model.json")).read_text())
-    (slope, intercept), _ = stored["calibration"]
-    file.write_text(json.dumps(stored | {"calibration": None}))
-    own = outclass.load("model").predict("the tea")[0]["score"]
+    (slope, intercept), _ = json.loads(Path("model/model.json").read_text())["calibration"]
+    uncalibrated = outclass.load("model")
+    uncalibrated.model.calibration = None
+    own = uncalibrated.predict("the tea")[0]["score"]
     damped = 4 * np.arcsinh(np.log(own / (1 - own)) / 4)
     expected = 1 / (1 + np.exp(-slope * damped - intercept))
     assert model.predict("the tea")[0]["score"] == pytest.approx(expected, abs=2e-3)

@@ -145,9 +145,9 @@ class Model(nn.Module):
         parts = [self.score(sentences[start : start + _FROZEN_SENTENCES]) for start in starts]
         for start, part in zip(starts, parts, strict=True):
             part.where[:, 0] += start
-        arrays = ("where", "probabilities", "decisions", "log_odds")
-        joined = {name: np.concatenate([vars(part)[name] for part in parts]) for name in arrays}
-        return replace(parts[0], **joined)
+        columns = ((p.where, p.probabilities, p.decisions, p.decision_log_odds()) for p in parts)
+        where, probabilities, decisions, log_odds = map(np.concatenate, zip(*columns, strict=True))
+        return Scores(self.labels, where, probabilities, decisions, log_odds=log_odds)
 
     def _batches(self, sentences: Sequence[Sentence]) -> Iterator[list[int]]:
         """Sentence numbers by length. On a CPU, small batches stay in the cache."""
