@@ -4,7 +4,12 @@ name: reproduction
 training: {precision: bfloat16}  # where the processor has it; each record states what was used
 
 datasets:
-  conll2003: {accept_terms: true}  # running this file accepts the terms that `outclass list` shows
+  # Running this file accepts the terms of conll2003 and s800, which `outclass list` shows.
+  conll2003: {accept_terms: true}
+  s800: {accept_terms: true}
+  ncbi-disease: {}
+  semeval2010-corenlp: {}
+  mams-acsa: {}
 
 studies:
   # Part 1: the AUC paper at its smallest size.
@@ -29,3 +34,159 @@ studies:
     sizes: [20]
     partitions: 10
     claims: ova-auc
+
+  auc-20-epochs:
+    description: >-
+      One sample's score on 200 dev sentences after each epoch. It shows how far softmax has learnt
+      when the paper's 100 updates end, and what keeping the best epoch would change.
+    datasets: [conll2003]
+    encoder: google-bert/bert-base-cased
+    baselines: [tagger]
+    recipe: published
+    training: {select_on_dev: true, dev_size: 200}
+    heads: &both-readings
+      - softmax
+      - {name: softmax, training: {schedule: linear}}
+      - ova-auc
+    sizes: [20]
+    partitions: 1
+
+  # Part 2: closed boundaries on SemEval. What the paper leaves open is settled first, on dev data
+  # and with the small encoder, in eight trials for each head.
+  semeval-softmax-trials:
+    description: >-
+      Eight rates for the layers above the encoder, of which the first is the encoder's own. Both
+      heads then use the best.
+    <<: &semeval
+      datasets: [semeval2010-corenlp]
+      baselines: [a-gcn]
+      recipe: published
+    heads:
+      - name: softmax
+        training: {head_lr: [3.0e-5, 6.0e-5, 1.0e-4, 2.0e-4, 4.0e-4, 8.0e-4, 1.6e-3, 3.2e-3]}
+    partitions: 1
+    evaluate_on: dev
+
+  semeval-coolu-trials:
+    description: >-
+      Eight settings of the last layer's dimension, the rate of the mixtures and thresholds, and the
+      length of pre-training. As in the paper, coverage is the baseline's dev score.
+    <<: *semeval
+    heads:
+      - name: coolu
+        dimension: [10, 32]
+        mixture_lr: [1.0e-3, 2.0e-2]
+        pretraining: [0.3, 0.8]
+        coverage: {score_in: semeval-softmax-trials}
+        settings_from: semeval-softmax-trials
+    partitions: 1
+    evaluate_on: dev
+
+  semeval-baseline:
+    description: The dev score of the next study's softmax runs, from which coolu takes its coverage.
+    <<: *semeval
+    encoder: google-bert/bert-base-uncased
+    heads: [{name: softmax, settings_from: semeval-softmax-trials}]
+    partitions: 1
+    evaluate_on: dev
+
+  coolu-semeval:
+    description: The closed-boundary paper's Tables 2, 4 and 6 for A-GCN, with its authors' parses.
+    <<: *semeval
+    encoder: google-bert/bert-base-uncased
+    heads:
+      - {name: softmax, settings_from: semeval-softmax-trials}
+      - {name: coolu, settings_from: semeval-coolu-trials, coverage: {score_in: semeval-baseline}}
+      - {name: expected-f1, settings_from: semeval-softmax-trials}
+    compare: [[coolu, expected-f1]]
+    partitions: 1
+    seeds: 3
+    robustness: textflint
+    claims: coolu
+
+  # Part 3: the AUC paper at 50 and 100 sentences.
+  auc-50-100:
+    description: The AUC paper's Table 2 at 50 and 100 sentences, with both readings of softmax.
+    datasets: [conll2003]
+    encoder: google-bert/bert-base-cased
+    baselines: [tagger]
+    recipe: published
+    heads: *both-readings
+    compare: [[{head: ova-auc}, {head: softmax, variant: schedule=linear}]]
+    decoder: [greedy, valid]
+    sizes: [50, 100]
+    partitions: 5
+    claims: ova-auc
+
+  auc-confusion:
+    description: The AUC paper's Table 3, on the words for which no classifier, or several, say yes.
+    datasets: [conll2003]
+    encoder: google-bert/bert-base-cased
+    baselines: [tagger]
+    recipe: published
+    heads: [ova-bce, ova-auc]
+    sizes: [100]
+    partitions: 5
+    claims: ova-auc
+
+  # Part 4: closed boundaries on CoNLL-2003, with the small encoder.
+  spanner-trials:
+    description: The rate and the epochs, chosen for softmax on dev data. Both heads then use them.
+    <<: &spanner
+      datasets: [conll2003]
+      baselines: [spanner]
+      recipe: published
+      partitions: 1
+    heads: [{name: softmax, training: {lr: [5.0e-5, 1.5e-4], epochs: [5, 10]}}]
+    evaluate_on: dev
+
+  coolu-spanner:
+    description: The closed-boundary paper's Tables 2, 3 and 4, and its Figure 3, for SpanNER.
+    <<: *spanner
+    heads:
+      - {name: softmax, settings_from: spanner-trials}
+      - {name: coolu, settings_from: spanner-trials, coverage: {score_in: spanner-trials}}
+    seeds: 3
+    robustness: textflint
+    claims: coolu
+
+  # Part 5: the closed-boundary paper's other four baselines, with the small encoder.
+  coolu-tamm:
+    description: The closed-boundary paper's Table 2 for TaMM.
+    <<: &table-2
+      recipe: published
+      heads: [softmax, coolu]
+      partitions: 1
+      seeds: 3
+      claims: coolu
+    datasets: [semeval2010-corenlp]
+    baselines: [tamm]
+
+  coolu-aspects:
+    description: The closed-boundary paper's Table 2 for AC-MIMLLN and SCAPT.
+    <<: *table-2
+    datasets: [mams-acsa]
+    baselines: [ac-mimlln, scapt]
+
+  coolu-smoothing:
+    description: The closed-boundary paper's Table 2 for boundary smoothing.
+    <<: *table-2
+    datasets: [conll2003]
+    baselines: [boundary-smoothing]
+
+  # Part 6: the AUC paper's learning curves, with the small encoder. Single models come first.
+  auc-curve:
+    description: The AUC paper's Figures 2 and 4, to 500 sentences.
+    <<: &curve
+      datasets: [conll2003, ncbi-disease, s800]
+      baselines: [tagger]
+      recipe: published
+      heads: [softmax, ova-auc]
+      sizes: [20, 50, 100, 200, 300, 400, 500]
+      partitions: 3
+      claims: ova-auc
+
+  auc-ensembles:
+    description: The same curves for ensembles of five models.
+    <<: *curve
+    ensemble: 5

@@ -29,7 +29,7 @@ localrules:
 rule collect:
     input:
         WORK.manifests,
-        [path for path, how in PREPARATIONS.items() if how.described],
+        WORK.quoted_datasets,
     output:
         ABOUT,
         outputs(COLLECTED),
@@ -57,12 +57,11 @@ rule summaries:
         outputs(STEPS["summaries"].outputs),
     params:
         code=ANALYSIS_CODE,
-        options=[],
     log:
         WORK.logs / "summaries.log",
     localrule: True
     shell:
-        "{OUTCLASS} step analyse {rule} {WORK.tables:q} {params.options:q} 2>&1 | tee {log:q} >&2"
+        "{OUTCLASS} step analyse {rule} {WORK.tables:q} 2>&1 | tee {log:q} >&2"
 
 
 use rule summaries as comparisons with:
@@ -71,9 +70,6 @@ use rule summaries as comparisons with:
         tables(STEPS["comparisons"].inputs),
     output:
         outputs(STEPS["comparisons"].outputs),
-    params:
-        code=ANALYSIS_CODE,
-        options=["--work", WORK.file] if WORK.plan.experiment.test == "bootstrap" else [],
     log:
         WORK.logs / "comparisons.log",
 

@@ -18,6 +18,7 @@ except WorkflowError:  # a cluster's profile sets none
 INVOCATION = Invocation(config, CORES)
 WORK, WORK_FILE = INVOCATION.work, os.environ[WORK_VARIABLE]
 PREPARATIONS = preparations(WORK.plan)
+FIRST = len(WORK.jobs) + 1  # the priority of the quick jobs that a pair of runs waits for
 
 
 envvars:

@@ -8,6 +8,7 @@ rule dataset:
         layout.DATASETS / "{digest}.json",
     log:
         layout.LOGS / "dataset-{digest}.log",
+    priority: FIRST
     localrule: True
     shell:
         "{OUTCLASS} step prepare {WORK_FILE:q} {output:q} 2>&1 | tee {log:q} >&2"
@@ -31,6 +32,7 @@ rule encoder:
         layout.ENCODERS / "{digest}.json",
     log:
         layout.LOGS / "encoder-{digest}.log",
+    priority: FIRST
     localrule: True
     shell:
         "{OUTCLASS} step prepare {WORK_FILE:q} {output:q} 2>&1 | tee {log:q} >&2"

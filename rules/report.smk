@@ -37,10 +37,10 @@ rule check:
         rules.page.output.page,
         runs=tables(["runs"]),
     output:
-        touch(WORK.flag("complete")),
+        WORK.flag("complete"),
     log:
         WORK.logs / "check.log",
     retries: 0
     localrule: True
     shell:
-        "{OUTCLASS} step check {input.runs:q} 2>&1 | tee {log:q} >&2"
+        "{OUTCLASS} step check {WORK_FILE:q} {input.runs:q} {output:q} 2>&1 | tee {log:q} >&2"

@@ -35,6 +35,7 @@ rule textflint:
         environment_stamp(),
     log:
         layout.LOGS / "textflint.log",
+    priority: FIRST
     localrule: True
     shell:
         "{OUTCLASS} step textflint 2>&1 | tee {log:q} >&2"

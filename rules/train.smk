@@ -3,11 +3,16 @@
 from outclass.workflow import run_metrics
 
 TRAINER = INVOCATION.trainer
-METRICS_FILE = f"{run_metrics.METRICS / WORK.plan.experiment.name}/{run_metrics.PATTERN}"
+METRICS_FILE = f"{layout.METRICS / WORK.plan.experiment.name}/{run_metrics.PATTERN}"
 
 
 def job(rule, wildcards):
     return WORK.jobs[Path(WORK.manifest_pattern(rule).format(**wildcards))]
+
+
+def jobs_from(first):
+    """Jobs start in the order of the experiment file."""
+    return len(WORK.jobs) - list(WORK.jobs.values()).index(first)
 
 
 rule train:
@@ -18,7 +23,7 @@ rule train:
     log:
         WORK.log_pattern("train"),
     threads: lambda wildcards: job("train", wildcards).threads
-    priority: lambda wildcards: round(sum(job("train", wildcards).seconds))
+    priority: lambda wildcards: jobs_from(job("train", wildcards))
     resources:
         gpu=1,
         mem_mb=lambda wildcards, attempt: job("train", wildcards).memory_mb(attempt),
@@ -37,6 +42,7 @@ rule derive:
         WORK.manifest_pattern("derive"),
     log:
         WORK.log_pattern("derive"),
+    priority: FIRST
     resources:
         mem_mb=lambda wildcards, attempt: job("derive", wildcards).memory_mb(attempt),
         runtime=lambda wildcards, attempt: job("derive", wildcards).minutes(attempt),

@@ -1,6 +1,7 @@
 """A user's folder, driven through the command line and the real rules."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -102,6 +103,16 @@ class Project:
     def table(self, name):
         path = (self.tables or self.report / "tables") / f"{name}.csv"
         return pd.read_csv(path, keep_default_na=False, na_values=[""])
+
+    def forget(self, *folders):
+        """Delete these stored runs, or all, together with their records."""
+        for folder in folders or self.stored():
+            for record in self.records(f"*-{folder.name.rpartition('-')[2]}-*"):
+                record.unlink()
+            shutil.rmtree(folder)
+
+    def records(self, pattern="*", kind="runs"):
+        return sorted((self.folder / "results/records" / kind).glob(pattern))
 
     def stored(self, pattern="*"):
         return sorted((self.folder / "results" / "runs").glob(pattern))

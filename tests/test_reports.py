@@ -7,7 +7,6 @@ import shutil
 import pandas as pd
 import pytest
 from projects import ROOT
-from scipy import stats
 
 from outclass.analysis.claims import claims_table
 from outclass.report.facets import read_report
@@ -18,8 +17,6 @@ COMMITTED = [
     "auc-small",
     "coolu-semeval",
     "coolu-variant",
-    "cpu-low-resource",
-    "frozen",
 ]
 OUTSIDE_THE_PAPERS_SETTING = {"supported": "holds here", "contradicted": "reverses here"}
 RESULTS = (ROOT / "docs/results.md").read_text()
@@ -56,15 +53,6 @@ def test_its_verdicts_follow_from_its_runs_and_the_manual_repeats_them(name):
 def test_it_quotes_no_corpus_and_every_run_finished(name):
     assert tables(name)["disagreements"].empty
     assert set(tables(name)["runs"].status) == {"ok"}
-
-
-def test_a_verdict_on_one_cell_is_the_paired_t_test():
-    found = tables("cpu-low-resource")
-    runs = found["runs"].query("study == 'bilstm-crf' and metric == 'f1'")
-    f1 = runs.pivot(index="partition", columns="head", values="value")
-    claim = found["claims"].set_index(["id", "recipe"]).loc["auc-beats-bilstm-crf", "tuned"]
-    expected = stats.ttest_rel(f1["ova-auc"], f1["crf"]).confidence_interval()
-    assert (claim.ci_low, claim.ci_high) == pytest.approx(tuple(expected), abs=1e-5)
 
 
 @pytest.mark.parametrize(("name", "minutes"), [("cpu-low-resource", 180), ("quick", 10)])

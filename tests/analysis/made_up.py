@@ -7,7 +7,7 @@ import numpy as np
 from outclass.analysis.about import About, write_about
 from outclass.analysis.migration import parse_variant
 from outclass.analysis.steps import STEPS, analyse
-from outclass.analysis.tables import make_table, write_table
+from outclass.analysis.tables import WITHOUT_PART, make_table, write_table
 from outclass.experiment.contrasts import Contrast
 
 AGAINST_SOFTMAX = [Contrast("curve", {}, {"head": "softmax"})]
@@ -44,6 +44,16 @@ def cell(head, values, seeds=1, **axes):
 
 def runs(*cells):
     return make_table("runs", [row for rows in cells for row in rows])
+
+
+def jackknife(table, right):
+    """For runs that get the first `right(run)` of 30 sentences right, each a part of its own."""
+    rows = []
+    for run in table.to_dict("records"):
+        answers = np.arange(30) < right(run)
+        changes = (answers.sum() - answers) / 29 - answers.mean()
+        rows.append(run | {"measure": "score"} | dict(zip(WITHOUT_PART, changes, strict=True)))
+    return make_table("jackknife", rows)
 
 
 def grid(heads, partitions=3, **axes):

@@ -43,7 +43,7 @@ def test_made_up_results_get_each_of_the_four_verdicts(tmp_path):
         conll("ova-auc"),
         conll("softmax", -0.05),
         conll("crf", 0.05),
-        conll("ova-auc-maml", 0.014),
+        conll("ova-auc-maml", 0.02),
     )["verdict"]
     assert found["auc-beats-softmax"] == "supported"
     assert found["auc-beats-crf"] == "contradicted"
@@ -180,7 +180,7 @@ def test_the_page_shows_verdicts_and_published_figures(tmp_path):
     page = draw_report(tmp_path).read_text()
     assert '<span class="verdict contradicted">reverses here</span>' in page
     assert "We measured −5.0 points" in page
-    assert "Table 2 gives +26.8, which is outside our interval: our effect is smaller." in page
+    assert "Table 2 gives +26.8, which is outside our interval: our effect is opposite" in page
     assert "Throughout: encoder: small-encoder (the paper has bert-base-cased)" in page
     assert "8 claims that this experiment does not test" in page
     assert "replicated</span>" not in page
@@ -260,7 +260,8 @@ def test_an_effects_size_is_judged_apart_from_its_direction(tmp_path, gain, size
 
 
 def test_verdicts_are_corrected_for_the_number_of_claims(tmp_path):
-    found = judged(tmp_path, conll("ova-auc"), conll("softmax", -0.004), conll("crf", -0.0039))
+    rivals = conll("crf", -0.004), conll("crf", -0.0039, baseline="bilstm-tagger")
+    found = judged(tmp_path, conll("ova-auc"), *rivals)
     found = found.dropna(subset="p")
     expected = [stats.ttest_1samp(gain - NOISE, 0).pvalue for gain in (0.004, 0.0039)]
     assert list(found.p) == pytest.approx(expected)

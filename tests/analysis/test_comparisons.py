@@ -2,7 +2,7 @@ import time
 
 import numpy as np
 import pytest
-from analysis.made_up import AGAINST_SOFTMAX, cell, grid, runs
+from analysis.made_up import AGAINST_SOFTMAX, cell, grid, jackknife, runs
 from scipy import stats
 
 from outclass.analysis.comparisons import compare
@@ -121,18 +121,16 @@ def test_only_named_axes_are_crossed_and_no_pair_repeats():
     assert list(found.baseline == found.reference_baseline) == [True] * 4 + [False] * 2
 
 
-def test_the_bootstrap_doubts_a_lead_that_rests_on_two_sentences():
-    right = {"softmax": [20, 20, 20, 20, 20], "coolu": [22, 22, 22, 22, 21]}
-    table = runs(*(cell(head, np.array(counts) / 40) for head, counts in right.items()))
-
-    def scorers(study, run_key, decoder, test_set, metric):
-        head, index = run_key.split("-")
-        return 40, lambda weights: weights[: right[head][int(index)]].sum() / weights.sum()
-
-    plain, both = (only(compare(table, AGAINST_SOFTMAX, t, scorers)) for t in ("t", "bootstrap"))
-    assert plain.difference == both.difference == pytest.approx(0.045)
+@pytest.mark.parametrize("test", ["t", "bootstrap"])
+def test_a_lead_that_rests_on_two_sentences_is_in_doubt(test):
+    right = {"softmax": [15, 15, 15, 15, 15], "coolu": [17, 17, 17, 17, 16]}
+    table = runs(*(cell(head, np.array(counts) / 30) for head, counts in right.items()))
+    changes = jackknife(table, lambda run: 30 * run["value"] - 0.5)
+    plain, both = (only(compare(table, AGAINST_SOFTMAX, test, j)) for j in (None, changes))
+    assert plain.difference == both.difference == pytest.approx(0.06)
     assert plain.p < 0.001 < 0.05 < both.p
     assert both.ci_low < 0 < plain.ci_low
+    assert (plain.interval_covers, both.interval_covers) == ("runs", "runs and test sentences")
 
 
 def test_nothing_to_aggregate_gives_empty_tables():

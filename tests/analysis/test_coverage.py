@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from outclass.analysis import statistics
-from outclass.analysis.bootstrap import DRAWS, two_level_se
+from outclass.analysis.bootstrap import two_level_se
 from outclass.analysis.pooling import Term, pool
 from outclass.data.records import Annotation, Sentence, Span
-from outclass.scoring.jackknife import PARTS, jackknife
+from outclass.scoring.jackknife import PARTS, PartCounts
 from outclass.scoring.metrics import count
 
 RUNS, SENTENCES, CELLS, TRIALS = 3, 600, 3, 800
@@ -39,7 +39,6 @@ def covers(interval, truth):
 def test_coverage(world):
     rng = np.random.default_rng(1)
     kept = (rng.integers(PARTS, size=(SENTENCES, 1)) != np.arange(PARTS)).astype(float)
-    resamples = rng.multinomial(SENTENCES, np.full(SENTENCES, 1 / SENTENCES), DRAWS).T / SENTENCES
     found = []
     for right, on_this_set in experiments(world):
         ahead = right[0] - right[1]
@@ -49,14 +48,14 @@ def test_coverage(world):
             Term(1 / CELLS, "corpus", dict(enumerate(gain)), 0, dict(enumerate(change)))
             for gain, change in zip(gains, changes, strict=True)
         ]
-        margin = statistics.t_margin(two_level_se(ahead[0] @ resamples), RUNS)
+        margin = statistics.t_margin(two_level_se(gains[0], changes[0]), RUNS)
         found.append(
             {
                 "verdict": covers(pool(terms).interval, GAIN),
                 "bootstrap": abs(gains[0].mean() - GAIN) <= margin,
-                "t": covers(statistics.interval(gains[0]), on_this_set[0] - on_this_set[1]),
+                "t": covers(pool([terms[0]._replace(weight=1)]).interval, GAIN),
                 "summary": covers(statistics.interval(right[0, 0].mean(axis=-1)), on_this_set[0]),
-                "t, new sentences": covers(statistics.interval(gains[0]), GAIN),
+                "t, runs alone": covers(statistics.interval(gains[0]), GAIN),
                 "verdict, runs alone": covers(
                     pool([term._replace(jackknife=None) for term in terms]).interval, GAIN
                 ),
@@ -78,7 +77,7 @@ def test_the_jackknife_gives_the_binomial_error_and_ignores_the_order():
         ]
 
     def changes(gold, predicted):
-        return jackknife(count("accuracy", "other", gold, predicted), gold, "other")
+        return PartCounts.of(count("accuracy", "other", gold, predicted), gold).jackknife("other")
 
     rng, gold, variances = np.random.default_rng(0), labelled(["a"] * 400), []
     for _ in range(25):

@@ -26,7 +26,7 @@ def test_the_summary_has_the_corrected_error():
 
 @pytest.mark.parametrize("test", ["t", "sign-flip", "bootstrap"])
 def test_comparisons_are_corrected_whatever_the_test(test):
-    (row,) = compare(TABLE, AGAINST_SOFTMAX, test, scorers=pytest.fail).itertuples()
+    (row,) = compare(TABLE, AGAINST_SOFTMAX, test).itertuples()
     se, interval = by_hand(CRF - SOFTMAX)
     p = 2 * stats.t.sf((CRF - SOFTMAX).mean() / se, 5)
     assert (row.p, row.ci_low, row.ci_high) == pytest.approx((p, *interval))

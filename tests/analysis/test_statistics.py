@@ -9,7 +9,7 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 from outclass.analysis import statistics
-from outclass.analysis.bootstrap import resampled_scores, two_level_se
+from outclass.analysis.bootstrap import two_level_se
 from outclass.experiment.power import design_warnings
 
 SCORES = np.array([0.52, 0.61, 0.47, 0.58, 0.66])
@@ -98,7 +98,7 @@ def test_coverage_and_false_alarms(partitions, seeds):
 
 def test_two_level_se_equals_resampling_both_levels():
     rng = np.random.default_rng(1)
-    runs, sentences = 4, 60
+    runs, sentences = 4, 30  # each is a part
     ease = rng.uniform(0.1, 0.9, sentences) + rng.normal(0, 0.1, (runs, 1))
     correct = (rng.random((runs, sentences)) < ease).astype(float)
     plain = [
@@ -107,8 +107,9 @@ def test_two_level_se_equals_resampling_both_levels():
         ].mean()
         for _ in range(5000)
     ]
-    resampled = [resampled_scores(sentences, lambda w, r=row: r @ w / w.sum()) for row in correct]
-    assert two_level_se(np.array(resampled)) == pytest.approx(np.std(plain), rel=0.05)
+    means = correct.mean(axis=1)
+    changes = (means[:, None] - correct) / (sentences - 1)
+    assert two_level_se(means, changes) == pytest.approx(np.std(plain), rel=0.05)
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,7 @@ def test_only_optional_tables_may_be_absent(tmp_path):
 @pytest.mark.parametrize("values", [[], [0.25, 0.5]])
 def test_a_table_from_an_earlier_release_gets_the_defaults(tmp_path, values):
     table = runs(cell("crf", values, clean_value=float("nan"), engine="", stand_ins=""))
-    earlier = table.drop(columns=["clean_value", "engine", "stand_ins", "folds", "decoder"])
+    earlier = table.loc[:, :"entity_share_reached"]
     earlier.to_csv(tmp_path / "runs.csv", index=False)
     pd.testing.assert_frame_equal(read_table(tmp_path, "runs"), table)
 
@@ -47,7 +47,7 @@ def test_a_table_from_an_earlier_release_gets_the_defaults(tmp_path, values):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda text: text[:-30], "runs.csv:3: expected 25 fields"),
+        (lambda text: text[:-30], "runs.csv:3: expected 26 fields"),
         (lambda text: text.replace(b"0.25", b"high"), "runs.csv:2: 'value' must be a number"),
         (lambda text: text.replace(b"f1,1,", b"f1,,"), "runs.csv:3: 'partition' must be a whole"),
         (lambda text: text.replace(b"status", b"state"), "runs.csv:1: the header lacks status"),

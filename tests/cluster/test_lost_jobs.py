@@ -16,6 +16,11 @@ from projects import ROOT
         ("echo '7|RUNNING'", "7", "waits"),
         ("echo '7|PENDING'", "7", "waits"),
         ("echo '7_[1-3]|PENDING'", "7_2", "waits"),
+        (
+            """case "$*" in *--clusters=far*) echo 'CLUSTER: far'; echo '7|RUNNING';; esac""",
+            "7",
+            "waits",
+        ),
         ("exit 1", "7", "waits"),
         ("echo '7|PREEMPTED'", "7", "failed"),
         ("echo '7|COMPLETED'", "7", "outputs decide"),
@@ -31,7 +36,10 @@ def test_only_a_job_that_may_yet_run_is_waited_for(tmp_path, monkeypatch, squeue
 
     executor = MagicMock(run_uuid="run", next_seconds_between_status_checks=5)
     executor.configure_mock(
-        _status_query_calls=0, _status_query_min_seconds=None, _status_query_max_seconds=0
+        _submitted_job_clusters={"far"} if "far" in squeue else set(),
+        _status_query_calls=0,
+        _status_query_min_seconds=None,
+        _status_query_max_seconds=0,
     )
     executor.get_status_command.return_value = profile["slurm-status-command"]
     executor.workflow.executor_settings.configure_mock(

@@ -10,11 +10,12 @@ import pytest
 import outclass
 from outclass.report.page import draw_report
 
-# The first release left test-set noise out of verdicts, and let Holm's families follow studies.
-# The sentences in `claim` and `setting` are for people, and have been reworded.
+# Earlier releases left test-set noise out of intervals, and the first let Holm's families follow
+# studies. The sentences in `claim` and `setting` are for people, and have been reworded.
 CORRECTED = {
     "claims": ["claim", "setting", "ci_low", "ci_high"],
-    "comparisons": ["family", "p_holm"],
+    "comparisons": ["family", "p_holm", "p", "ci_low", "ci_high"],
+    "size-gains": ["ci_low", "ci_high"],
 }
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from analysis.made_up import add_table, cell, grid, runs, store
+from analysis.made_up import add_table, cell, grid, jackknife, runs, store
 from scipy import stats
 
 from outclass.analysis.claims import claims_table
@@ -75,16 +75,12 @@ def test_a_perturbed_gain_is_on_the_reference_with_the_same_setup(axis, first, s
 
 def test_the_bootstrap_scores_each_side_with_its_own_decoder():
     trained = cell("softmax", [0.5] * 3)
-    table = runs(trained, [row | {"value": 0.55} for row in decoded("valid", trained)])
-
-    def scorers(study, run_key, decoder, test_set, metric):
-        right = {"greedy": 20, "valid": 22}[decoder]
-        return 40, lambda weights: weights[:right].sum() / weights.sum()
-
+    table = runs(trained, [row | {"value": 0.6} for row in decoded("valid", trained)])
+    changes = jackknife(table, lambda run: {"greedy": 15, "valid": 18}[run["decoder"]])
     across = Contrast("curve", {"decoder": "valid"}, {"decoder": "greedy"})
-    (row,) = compare(table, [across], "bootstrap", scorers).itertuples()
-    se = np.sqrt(0.05 * 0.95 / 40 * 3 / 2)
-    assert row.ci_high - 0.05 == pytest.approx(stats.t.isf(0.025, 2) * se, rel=0.1)
+    (row,) = compare(table, [across], "bootstrap", changes).itertuples()
+    se = np.sqrt(0.1 * 0.9 / 29 * 3 / 2)
+    assert row.ci_high - 0.1 == pytest.approx(stats.t.isf(0.025, 2) * se)
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,9 @@ def test_run_writes_a_report_whose_numbers_agree_and_then_rests(project, wheel):
     comparison = project.table("comparisons").query("metric == 'f1'").iloc[0]
     assert runs.mean().min() > 0
     assert summary["mean"].to_dict() == pytest.approx(runs.mean().to_dict())
-    assert comparison.p == pytest.approx(stats.ttest_rel(runs["ova-auc"], runs["softmax"]).pvalue)
+    # The test sentences' noise comes on top of what the paired t-test sees.
+    assert comparison.p >= stats.ttest_rel(runs["ova-auc"], runs["softmax"]).pvalue - 1e-9
+    assert comparison.interval_covers == "runs and test sentences"
     planned = json.loads(project.command("plan", project.file, "--json").stdout)
     assert (planned["runs"], planned["done"], planned["pace"]) == (6, 6, "measured")
 
@@ -68,7 +70,7 @@ def test_run_writes_a_report_whose_numbers_agree_and_then_rests(project, wheel):
         [path.read_bytes() for path in scores],
         [path.stat().st_mtime for path in scores],
     )
-    shutil.rmtree(project.stored()[-1])
+    project.forget(project.stored()[-1])
     shutil.rmtree(project.report)
     shutil.rmtree("results/datasets")  # so that it reads the corpus too
     again = project.command("run", project.file, PYTHONHASHSEED="2", PYTHONPATH=str(wheel))

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 
+import psutil
 import pytest
 import torch
 from filelock import FileLock
@@ -45,7 +46,7 @@ def test_after_ctrl_c_and_a_kill_the_same_command_finishes_and_repeats_nothing(p
     assert {path: path.stat().st_mtime_ns for path in finished} == finished
     assert project.stored(".*") == []
     interrupted = scores_in(project)
-    (project.folder / "results/runs").rename("earlier")
+    project.forget()
     project.work()
     assert interrupted == scores_in(project)
     assert len(interrupted) == 4
@@ -63,7 +64,7 @@ def test_a_live_lock_is_respected(project, name):
 def test_a_full_disk_or_memory_leaves_no_part_of_a_run(project):
     project.write(partitions=2).work()
     expected = scores_in(project)
-    (project.folder / "results/runs").rename("earlier")
+    project.forget()
     project.with_fault("""
         import torch
         from outclass.scoring.scores import Scores
@@ -141,3 +142,17 @@ def test_smoke_runs_one_tiny_run_of_each_kind(project):
         (16, 1)
     ] * 2
     assert [path.name for path in project.folder.glob("reports/*")] == ["trial-smoke"]
+
+
+def test_killing_the_command_alone_stops_its_jobs(project):
+    project.write(sizes=[200], training={"epochs": 10_000})
+    command = [sys.executable, "-m", "outclass", "run", project.file, "--cores", "1"]
+    process = psutil.Popen(command, stderr=subprocess.DEVNULL)
+    while not list(project.folder.glob("results/locks/*")):
+        assert process.poll() is None
+        time.sleep(0.05)
+    jobs = process.children(recursive=True)
+    process.terminate()
+    assert process.wait(60) == 128 + signal.SIGTERM
+    assert len(jobs) > 1
+    assert not [job for job in jobs if job.is_running() and job.status() != psutil.STATUS_ZOMBIE]

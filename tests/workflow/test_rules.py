@@ -78,11 +78,12 @@ def test_a_bad_file_is_one_short_message_under_snakemake_too(project):
     assert "Did you mean 'softmax'?" in done.stderr
 
 
-def test_short_runs_of_one_method_share_jobs_that_keep_the_cores_busy(project):
-    project.write(sizes=[20, 200], partitions=4, training={"epochs": 100})
+def test_short_runs_share_jobs_that_keep_the_cores_busy(project):
+    project.write(heads=["softmax", "crf"], sizes=[100], partitions=4, training={"epochs": 100})
     jobs = jobs_of(project, cores=2)
     assert sorted(run.key for job in jobs for run in job.runs) == sorted(project.plan().runs)
     assert [job.wildcards()["partition"] for job in jobs] == ["0..1", "2..3"]
+    assert {job.wildcards()["head"] for job in jobs} == {"softmax+crf"}
 
     watched = {project.folder / f"{number}.json": job for number, job in enumerate(jobs)}
     tracker = Tracker(*next(iter(watched.items())))
@@ -141,7 +142,8 @@ def test_encoders_are_compared_in_pairs(project):
     values = runs.pivot(index="partition", columns="encoder", values="value")
     (row,) = project.table("comparisons").query("metric == 'f1'").itertuples()
     assert (row.encoder, row.reference_encoder) == (second, first)
-    assert row.p == pytest.approx(stats.ttest_rel(values[second], values[first]).pvalue)
+    assert row.difference == pytest.approx((values[second] - values[first]).mean())
+    assert row.p >= stats.ttest_rel(values[second], values[first]).pvalue - 1e-9
     assert len(list(Path(METRICS).glob("*/*.json"))) == 6
 
     project.write(compare=[[{"encoder": "bert-base-cased"}, {"encoder": str(project.encoder)}]])

@@ -2,6 +2,7 @@ import json
 import shutil
 
 from projects import LEARNS
+from scipy import stats
 
 from outclass.runs.store import Store, StoredRun
 from outclass.scoring import measures
@@ -15,7 +16,7 @@ def test_only_new_cells_run(project):
     assert [run.spec.setup.head.name for run in made] == ["crf", "crf"]
 
 
-def test_a_damaged_run_is_made_again_with_the_same_scores(project):
+def test_a_damaged_run_without_a_record_is_made_again_with_the_same_scores(project):
     project.write(partitions=5).work()
     runs = project.stored()
     scores = [(run / "scores/test.npz").read_bytes() for run in runs]
@@ -23,8 +24,10 @@ def test_a_damaged_run_is_made_again_with_the_same_scores(project):
     (runs[2] / "metrics.json").unlink()
     (runs[3] / "contents.json").write_text("{")
     (runs[4] / "scores/test.npz").write_bytes(scores[4][::-1])
+    assert Store().needs(project.plan().runs.values()) == {}
+    shutil.rmtree("results/records")
     # Their job began with another run the first time.
-    assert [run.spec.partition for run in project.work()] == [1, 2, 3, 4]
+    assert [run.spec.partition for run in project.work()] == [0, 1, 2, 3, 4]
     assert [(run / "scores/test.npz").read_bytes() for run in project.stored()] == scores
 
 
@@ -33,6 +36,7 @@ def test_a_new_measure_or_with_weights_a_new_test_set_never_retrains(project):
     stored = StoredRun(project.stored()[0])
     stored.write("metrics", {"test": stored.read("metrics")["test"] | {"version": 1}})
     stored.seal()
+    shutil.rmtree("results/records")
     trained = stored.read("provenance")["train_seconds"]
     assert list(Remaining(project.plan(), Store()).needs.values()) == ["measure"]
     project.work()
@@ -55,8 +59,7 @@ def test_the_report_says_why_f1_is_zero(project):
     assert "predicts only the Universum" in (project.report / "index.html").read_text()
 
 
-def test_the_bootstrap_over_sentences_widens_the_interval(project):
-    widths = []
+def test_the_test_sentences_widen_the_interval_under_either_test(project):
     for test in ("t", "bootstrap"):
         study = {
             "heads": ["softmax", "crf"],
@@ -66,8 +69,9 @@ def test_the_bootstrap_over_sentences_widens_the_interval(project):
         }
         project.write(top={"test": test}, **study).work()
         row = project.table("comparisons").query("metric == 'f1'").iloc[0]
-        widths.append(row.ci_high - row.ci_low)
-    assert widths[1] > widths[0] > 0
+        runs = project.table("runs").query("metric == 'f1'").groupby("head").value.agg(list)
+        low, high = stats.ttest_rel(runs["crf"], runs["softmax"]).confidence_interval()
+        assert row.ci_high - row.ci_low > high - low > 0
 
 
 def test_retraining_for_one_set_keeps_the_others_usable(project):

@@ -35,6 +35,8 @@ class AboutStudy(_Record):
     """The content of each file of claims that the study names."""
     overrides: list[str] = []
     """Training settings and options that the experiment file puts in place of a recipe's."""
+    frozen: list[str] = []
+    """The heads whose encoder is frozen."""
     test_samples: dict[str, int] = {}
     """For each dataset that is scored on a sample, the sentences in it."""
 
@@ -55,7 +57,7 @@ class AboutDataset(_Record):
 
 
 class About(_Record):
-    format: Literal[1, 2] = 2
+    format: Literal[1, 2, 3] = 3
     name: str
     studies: dict[str, AboutStudy]
     datasets: dict[str, AboutDataset]

@@ -5,37 +5,20 @@ Its percentiles are too narrow with 3 to 10 units, so it supplies a standard err
 """
 
 import math
-from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
 
 from outclass.analysis.statistics import Floats
-
-Score = Callable[[Floats], float]
-"""A run's metric when each test sentence counts as often as its weight says."""
-
-DRAWS = 1000
+from outclass.scoring.jackknife import PARTS
 
 
-def resampled_scores(sentences: int, score: Score) -> Floats:
-    """A run's score on each of `DRAWS` resamples of the test set; all runs get the same ones."""
-    return np.array([score(counts.astype(float)) for counts in _sentence_counts(sentences)])
+def two_level_se(values: Floats, changes: Floats) -> float:
+    """The error of the mean of `values` [units], when units and parts of the test set are redrawn.
 
-
-@lru_cache(maxsize=2)
-def _sentence_counts(sentences: int) -> np.ndarray:
-    uniform = np.full(sentences, 1 / sentences)
-    return np.random.default_rng(0).multinomial(sentences, uniform, size=DRAWS).astype(np.uint8)
-
-
-def two_level_se(resampled: Floats) -> float:
-    """The error of a mean over units and sentences, from scores or differences [units, draws].
-
-    The units are resampled in closed form: by the law of total variance, the spread of the
-    draws' means adds to the mean bootstrap variance over units within a draw.
+    `changes` [units, parts] is each value's jackknife, which gives its change, to first order,
+    when a part is drawn once more. Both levels then have a closed form: by the law of total
+    variance, the spread of the draws' means adds to the mean variance over units within a draw.
     """
-    units = len(resampled)
-    if units < 2:
-        return math.nan
-    return math.sqrt(resampled.mean(axis=0).var() + resampled.var(axis=0).mean() / units)
+    over_parts = (PARTS - 1) * np.var(changes.mean(axis=0))
+    within_draw = values.var() + (PARTS - 1) * np.var(changes - changes.mean(axis=0), axis=1).mean()
+    return math.sqrt(over_parts + within_draw / len(values))

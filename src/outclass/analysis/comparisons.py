@@ -1,8 +1,7 @@
 """Paired differences: between methods, and between the sizes of a learning curve."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
-from functools import cache, partial
+from collections.abc import Hashable, Iterable
 from itertools import pairwise
 from typing import Any
 
@@ -10,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from outclass.analysis import statistics
-from outclass.analysis.bootstrap import Score, resampled_scores, two_level_se
+from outclass.analysis.bootstrap import two_level_se
 from outclass.analysis.phrases import sorted_sizes
+from outclass.analysis.pooling import Term, coverage, pool
 from outclass.analysis.repeats import (
     Repeats,
-    RunScore,
     Scored,
     count_partitions,
     finished,
@@ -22,16 +21,11 @@ from outclass.analysis.repeats import (
     overlap_of,
     units_of,
 )
-from outclass.analysis.statistics import Floats
 from outclass.analysis.tables import REFERENCE, make_table
 from outclass.errors import InputError, suggest
 from outclass.experiment.cell import EXTERNAL, Cell
 from outclass.experiment.contrasts import Contrast, pair_cells
-from outclass.experiment.power import CORRECTED_T, TESTS
-from outclass.scoring.decoders import DecoderName
-
-Scorers = Callable[[str, str, DecoderName, str, str], tuple[int, Score]]
-"""(study, run_key, decoder, test_set, metric) to the number of sentences and the score on them."""
+from outclass.experiment.power import ALPHA, CORRECTED_T, TESTS
 
 FAMILY = ["dataset", "metric", "test_set"]
 
@@ -40,7 +34,7 @@ def compare(
     runs: pd.DataFrame,
     contrasts: Iterable[Contrast],
     test: str = "t",
-    scorers: Scorers | None = None,
+    jackknife: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """A row for each pair of cells: the candidate's mean gain on the reference, and its p-value.
 
@@ -49,15 +43,13 @@ def compare(
     """
     if test not in TESTS:
         raise InputError(f"unknown statistical test '{test}'. {suggest(test, TESTS)}")
-    resampler = _resampler(scorers) if test == "bootstrap" else None
-    cells = group_runs(runs)
+    cells = group_runs(runs, jackknife)
     rows, identities = [], []
     for candidate, reference in _pairs(cells, contrasts):
         row, sides = candidate.columns(), _sides(cells, candidate, reference)
-        resample = partial(resampler, candidate, reference) if resampler else None
         rows.append(
             row
-            | _difference(*sides, test, resample)
+            | _difference(*sides, test)
             | {column: getattr(reference.cell, axis) for axis, column in REFERENCE.items()}
             | {"family": "/".join(row[column] for column in FAMILY), "p_holm": np.nan}
         )
@@ -78,10 +70,10 @@ def _identity(side: Scored, runs: Repeats) -> Hashable:
     return side.cell.decoder, frozenset((one.run_key, one.value) for one in finished(runs).values())
 
 
-def size_gains(runs: pd.DataFrame) -> pd.DataFrame:
+def size_gains(runs: pd.DataFrame, jackknife: pd.DataFrame | None = None) -> pd.DataFrame:
     """For each step of each learning curve, the paired gain on the size before."""
     curves: dict[Scored, dict[str, Repeats]] = defaultdict(dict)
-    for scored, repeats in group_runs(runs).items():
+    for scored, repeats in group_runs(runs, jackknife).items():
         if scored.cell.baseline != EXTERNAL and finished(repeats):
             curves[scored._replace(cell=scored.cell._replace(size=""))][scored.cell.size] = repeats
     rows = (
@@ -95,15 +87,19 @@ def size_gains(runs: pd.DataFrame) -> pd.DataFrame:
 
 
 def _size_gain(few: Repeats, many: Repeats) -> dict[str, Any]:
-    if count_partitions(many) > 1 or count_partitions(few) == 1:
-        found = _difference(many, few, "t", None)
-        return found | {"gain": found["difference"]}
-    # The whole training set is one sample, and pairs with every partition. Its own noise is
-    # unknown, and taken to be as large as that of one partition.
-    whole, done = np.mean([run.value for run in finished(many).values()]), finished(few)
-    gains = statistics.unit_means([whole - run.value for run in done.values()], units_of(done, few))
-    low, high = np.clip(statistics.interval(gains, shared=1), -1, 1)
-    return {"gain": statistics.average(gains), "ci_low": low, "ci_high": high}
+    shared = 0
+    if count_partitions(many) == 1 < count_partitions(few):
+        # The whole training set is one sample, and pairs with every partition. Its own noise is
+        # unknown, and taken to be as large as that of one partition.
+        runs = list(finished(many).values())
+        changes = [run.changes for run in runs if run.changes is not None]
+        whole = runs[0]._replace(
+            value=float(np.mean([run.value for run in runs])),
+            changes=np.mean(changes, axis=0) if changes else None,
+        )
+        many, shared = dict.fromkeys(few, whole), 1
+    found = _difference(many, few, "t", shared)
+    return found | {"gain": found["difference"]}
 
 
 def _pairs(cells: Iterable[Scored], contrasts: Iterable[Contrast]) -> list[tuple[Scored, Scored]]:
@@ -138,45 +134,12 @@ def _sides(
     return side(candidate, reference), side(reference, candidate)
 
 
-Resampler = Callable[[Scored, Scored, RunScore, RunScore], Floats]
-
-
-def _resampler(scorers: Scorers | None) -> Resampler:
-    """Gives two runs' difference on each resample of the test set, scoring each run once."""
-    if scorers is None:
-        raise ValueError("the bootstrap needs `scorers`")
-
-    @cache
-    def resample(
-        study: str, run_key: str, decoder: DecoderName, test_set: str, metric: str
-    ) -> tuple[int, Floats]:
-        sentences, score = scorers(study, run_key, decoder, test_set, metric)
-        return sentences, resampled_scores(sentences, score)
-
-    def side(scored: Scored, run: RunScore) -> tuple[int, Floats]:
-        cell, test_set, metric = scored
-        return resample(cell.study, run.run_key, cell.decoder, test_set, metric)
-
-    def difference(own: Scored, other: Scored, candidate: RunScore, reference: RunScore) -> Floats:
-        (sentences, ours), (other_sentences, theirs) = side(own, candidate), side(other, reference)
-        if sentences != other_sentences:
-            raise InputError(
-                f"runs {candidate.run_key} and {reference.run_key} were scored on different "
-                "sentences, so the bootstrap cannot pair them. Use the t-test."
-            )
-        return ours - theirs
-
-    return difference
-
-
 def _difference(
-    candidate: Repeats,
-    reference: Repeats,
-    test: str,
-    resampler: Callable[[RunScore, RunScore], Floats] | None,
+    candidate: Repeats, reference: Repeats, test: str, shared: float = 0
 ) -> dict[str, Any]:
+    """The interval is that of a verdict. `shared` is noise that more units would not remove."""
     if overlap := overlap_of(candidate, reference):
-        test, resampler = CORRECTED_T, None
+        test = CORRECTED_T
     planned = [repeat for repeat in candidate if repeat in reference]
     pairs = {
         repeat: (candidate[repeat], reference[repeat])
@@ -185,25 +148,30 @@ def _difference(
     }
     units = units_of(pairs, planned)
     gains = statistics.unit_means([a.value - b.value for a, b in pairs.values()], units)
+    term = Term(1, "", dict(enumerate(gains)), overlap + shared)
+    sides = [(a.changes, b.changes) for a, b in pairs.values()]
+    changes = [a - b for a, b in sides if a is not None and b is not None]
+    # Each fold tests on other sentences, so the spread of folds has their noise already.
+    if by_part := bool(not overlap and pairs and len(changes) == len(pairs)):
+        term = term._replace(jackknife=dict(enumerate(statistics.unit_means(changes, units))))
     mean, count = statistics.average(gains), len(gains)
-    if resampler and count > 1:
-        resampled = [resampler(*pair) for pair in pairs.values()]
-        se = two_level_se(statistics.unit_means(resampled, units))
+    found = pool([term] if count else [])
+    if test == "bootstrap" and term.jackknife and count > 1:
+        se = two_level_se(gains, np.array(list(term.jackknife.values())))
+        margin, p = statistics.t_margin(se, count), statistics.t_p_value(mean, se, count)
+    elif found.noise:
+        margin, p = found.half_width(ALPHA), found.p_value(0)
     else:
-        se = statistics.widened(statistics.bootstrap_se(gains), count, overlap)
-    if test == "sign-flip":
-        p = statistics.sign_flip_test(gains)
-    else:
-        p = statistics.t_p_value(mean, se, count)
-    margin = statistics.t_margin(se, count)
+        margin, p = statistics.t_margin(0, count), statistics.t_p_value(mean, 0, count)
     low, high = np.clip([mean - margin, mean + margin], -1, 1)
     return {
         "n": len(pairs),
         "difference": mean,
         "ci_low": low,
         "ci_high": high,
-        "p": p,
+        "p": statistics.sign_flip_test(gains) if test == "sign-flip" else p,
         "test": test,
         "planned": len(planned),
         "units": count,
+        "interval_covers": coverage(by_part or bool(overlap)) if count > 1 else "",
     }

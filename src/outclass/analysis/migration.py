@@ -1,11 +1,11 @@
-"""Completes, in memory, a report that was stored in format 1. Its files stay as they are."""
+"""Completes, in memory, a report of an earlier format. Its files stay as they are."""
 
 import json
 import re
 
 from outclass.analysis.about import Results
-from outclass.analysis.claims import effect_sizes
 from outclass.analysis.comparisons import size_gains
+from outclass.analysis.effects import with_effects
 from outclass.analysis.summaries import confusion_areas, summarise_details
 from outclass.analysis.tables import as_table
 from outclass.experiment.cell import EXTERNAL, Setting
@@ -15,6 +15,21 @@ _WORDS = {"true": True, "false": False, "None": None}
 
 
 def upgrade(results: Results) -> Results:
+    """Before format 3, a report named no frozen heads and called an opposite effect smaller."""
+    if results.about.format == 1:
+        results = _from_format_1(results)
+    runs = results.tables["runs"]
+    heads = runs[runs["baseline"] != EXTERNAL].groupby("study")["head"].unique()
+    studies = {
+        name: study.model_copy(update={"frozen": list(heads.get(name, ()))})
+        for name, study in results.about.studies.items()
+        if "freeze" in study.overrides
+    }
+    about = results.about.model_copy(update={"studies": results.about.studies | studies})
+    return Results(about, results.tables | {"claims": with_effects(results.tables["claims"])})
+
+
+def _from_format_1(results: Results) -> Results:
     """Format 1 kept only the names of variants, and left some statistics to the page."""
     tables, comparisons = results.tables, results.tables["comparisons"]
     variants = {name: parse_variant(name) for name in tables["runs"]["variant"].unique()}
@@ -23,10 +38,8 @@ def upgrade(results: Results) -> Results:
     )
     encoders = comparisons["reference_encoder"].mask(unstated, comparisons["encoder"])
     family_sizes = comparisons.groupby("family")["p"].transform("count")
-    claims = tables["claims"]
     added = summarise_details(tables) | {
         "comparisons": comparisons.assign(reference_encoder=encoders, family_size=family_sizes),
-        "claims": as_table("claims", claims.assign(effect_size=effect_sizes(claims))),
         "confusion-counts": as_table("confusion-counts", tables["confusion-areas"]),
         "confusion-summary": confusion_areas(tables["confusion-areas"])["confusion-summary"],
         "size-gains": size_gains(tables["runs"]),

@@ -124,6 +124,11 @@ def _deviations(
     return deviations
 
 
+def coverage(has_sentence_noise: bool) -> str:
+    """The chance that an interval allows for, as the tables name it."""
+    return "runs and test sentences" if has_sentence_noise else "runs"
+
+
 def evidence(found: Pooled, claim: Assertion) -> tuple[bool, float]:
     """Whether the estimate lies where the claim says, and its p against that range's near edge."""
     if claim.margin_points:

@@ -6,10 +6,12 @@ from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
-from outclass.analysis.tables import SCORED
+from outclass.analysis.statistics import Floats
+from outclass.analysis.tables import SCORED, WITHOUT_PART
 from outclass.errors import InputError
-from outclass.experiment.cell import Cell
+from outclass.experiment.cell import AXES, Cell
 from outclass.experiment.power import fold_overlap
+from outclass.scoring.jackknife import jackknife_measure
 
 
 class Scored(NamedTuple):
@@ -33,6 +35,7 @@ class RunScore(NamedTuple):
     train_sentences: int
     dev_sentences: int
     folds: int
+    changes: Floats | None = None  # of the value, without each part of the test set
 
 
 Repeats = dict[Repeat, RunScore]
@@ -60,14 +63,18 @@ def overlap_of(*cells: Repeats) -> float:
     return fold_overlap(max(run.folds for runs in cells for run in runs.values()))
 
 
-def group_runs(runs: pd.DataFrame) -> dict[Scored, Repeats]:
+def group_runs(runs: pd.DataFrame, jackknife: pd.DataFrame | None = None) -> dict[Scored, Repeats]:
     """The rows of the table `runs` by what they score, in the order of first appearance."""
 
-    def rows(columns: Iterable[str]) -> Iterable[tuple[Any, ...]]:
-        return zip(*(runs[column].tolist() for column in columns), strict=True)
+    def rows(columns: Iterable[str], table: pd.DataFrame = runs) -> Iterable[tuple[Any, ...]]:
+        return zip(*(table[column].tolist() for column in columns), strict=True)
 
+    changes = {}
+    if jackknife is not None:
+        places = rows([*AXES, *Repeat._fields, "test_set", "measure"], jackknife)
+        changes = dict(zip(places, jackknife[WITHOUT_PART].to_numpy(), strict=True))
     cells: dict[Scored, Repeats] = defaultdict(dict)
-    parts = zip(rows(SCORED), rows(Repeat._fields), rows(RunScore._fields), strict=True)
+    parts = zip(rows(SCORED), rows(Repeat._fields), rows(RunScore._fields[:-1]), strict=True)
     for (*axes, test_set, metric), numbers, run in parts:
         cell, repeat = Cell(*axes), Repeat(*numbers)
         repeats = cells[Scored(cell, test_set, metric)]
@@ -76,5 +83,6 @@ def group_runs(runs: pd.DataFrame) -> dict[Scored, Repeats]:
                 f"study '{cell.study}' has {cell.head} on {cell.dataset} at size {cell.size} "
                 f"twice (partition {repeat.partition}, seed {repeat.seed}). List it once."
             )
-        repeats[repeat] = RunScore(*run)
+        place = (*cell, *repeat, test_set, jackknife_measure(metric))
+        repeats[repeat] = RunScore(*run)._replace(changes=changes.get(place))
     return dict(cells)

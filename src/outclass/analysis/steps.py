@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from outclass.analysis.about import Results
-    from outclass.analysis.comparisons import Scorers
 
 
 class Step(NamedTuple):
@@ -24,7 +23,7 @@ COLLECTED = (
     *("runs", "per-label", "auc", "compactness", "unseen", "timings", "tuning", "score-scatter"),
     *("boundary-regions", "boundary-points", "confusion-counts", "corpora", "label-distribution"),
     *("test-sets", "perturbation-examples", "disagreements", "skipped"),
-    *("universum", "entity-errors", "confusion-matrix", "mistakes", "jackknife"),
+    *("universum", "entity-errors", "confusion-matrix", "mistakes", "jackknife", "epochs"),
 )
 """The tables that come from runs and corpora. The steps of the analysis make all others."""
 
@@ -48,10 +47,10 @@ STEPS = {
             *("entity-shares", "entity-types", "universum-summary", "entity-error-summary"),
         ),
     ),
-    "comparisons": Step(("runs",), ("comparisons",)),
+    "comparisons": Step(("runs", "jackknife"), ("comparisons",)),
     "robustness": Step(("runs", "comparisons", "test-sets"), ("robustness",)),
     "confusion_areas": Step(("confusion-counts",), ("confusion-areas", "confusion-summary")),
-    "learning_curves": Step(("runs",), ("size-gains",)),
+    "learning_curves": Step(("runs", "jackknife"), ("size-gains",)),
     "claims": Step(
         ("runs", "per-label", "auc", "compactness", "confusion-areas", "test-sets", "jackknife"),
         ("claims", "published"),
@@ -59,17 +58,17 @@ STEPS = {
 }
 
 
-def analyse(name: str, folder: Path, scorers: "Scorers | None" = None) -> None:
+def analyse(name: str, folder: Path) -> None:
     """Write all of a step's outputs into `folder`, from its inputs there."""
     from outclass.analysis.about import read_results
     from outclass.analysis.tables import write_table
 
-    made = _compute(name, read_results(folder, STEPS[name].inputs), scorers)
+    made = _compute(name, read_results(folder, STEPS[name].inputs))
     for output in STEPS[name].outputs:
         write_table(folder, output, made[output])
 
 
-def _compute(name: str, results: "Results", scorers: "Scorers | None") -> "dict[str, pd.DataFrame]":
+def _compute(name: str, results: "Results") -> "dict[str, pd.DataFrame]":
     from outclass.analysis.claims import claims_table, published_table
     from outclass.analysis.comparisons import compare, size_gains
     from outclass.analysis.drops import robustness_table
@@ -80,7 +79,8 @@ def _compute(name: str, results: "Results", scorers: "Scorers | None") -> "dict[
         case "summaries":
             return {"summary": summarise(tables["runs"])} | summarise_details(tables)
         case "comparisons":
-            return {"comparisons": compare(tables["runs"], about.contrasts, about.test, scorers)}
+            found = compare(tables["runs"], about.contrasts, about.test, tables["jackknife"])
+            return {"comparisons": found}
         case "robustness":
             heads = {key: one.reference for key, one in about.studies.items() if one.reference}
             runs, comparisons, sets = (tables[table] for table in STEPS[name].inputs)
@@ -88,7 +88,7 @@ def _compute(name: str, results: "Results", scorers: "Scorers | None") -> "dict[
         case "confusion_areas":
             return confusion_areas(tables["confusion-counts"])
         case "learning_curves":
-            return {"size-gains": size_gains(tables["runs"])}
+            return {"size-gains": size_gains(tables["runs"], tables["jackknife"])}
         case "claims":
             corpora = [key for key, dataset in about.datasets.items() if not dataset.alias]
             cells = tables["runs"][tables["runs"]["dataset"].isin(corpora)]

@@ -43,6 +43,7 @@ REFERENCE = {axis: f"reference_{axis}" for axis in METHOD_AXES} | {"head": "refe
 # Released columns keep their positions, so the axes that came later go last in every table.
 _SIZE, _LATER = AXES.index("size") + 1, AXES.index("decoder")
 _LATER_DEFAULTS = {axis: Cell._field_defaults[axis] for axis in AXES[_LATER:]}
+_LATEST = {"runs": {"precision_used": ""}, "comparisons": {"interval_covers": ""}}
 _PLACE, _TRAILING = _typed(str, *AXES[:_SIZE]), _typed(str, *AXES[_SIZE:_LATER])
 _LEADING = _PLACE | _typed(str, "test_set", "metric")
 _CELL = _PLACE | _TRAILING
@@ -64,6 +65,7 @@ WITHOUT_PART = [f"without_{part}" for part in range(PARTS)]
 """How a run's measure changes when that part of the test set is left out."""
 _CLAIM_WORDS = ("scope", "decoder", "effect_size", "interval_covers")
 _CLAIM_NUMBERS = ("margin", "p", "p_holm")
+_CLAIM_LATEST = ("role", "reading", "published_gain")
 
 _SCHEMAS = {
     "runs": Schema(
@@ -170,6 +172,12 @@ _SCHEMAS = {
         | {"run_key": str, "train_seconds": float, "predict_seconds": float, "device": str},
         optional=True,
     ),
+    "epochs": Schema(
+        _CELL
+        | _REPEAT
+        | {"run_key": str, "epoch": int, "stage": str, "loss": float, "dev_value": float},
+        optional=True,
+    ),
     "tuning": Schema(
         _CELL
         | _REPEAT
@@ -190,9 +198,11 @@ _SCHEMAS = {
         | _typed(int, "pairs", "cells")
         | _typed(str, "setting", "verdict")
         | _typed(str, *_CLAIM_WORDS)
-        | _typed(float, *_CLAIM_NUMBERS),
+        | _typed(float, *_CLAIM_NUMBERS)
+        | _typed(str, *_CLAIM_LATEST),
         optional=True,
-        added=dict.fromkeys(_CLAIM_WORDS, "") | dict.fromkeys(_CLAIM_NUMBERS, math.nan),
+        added=dict.fromkeys((*_CLAIM_WORDS, *_CLAIM_LATEST), "")
+        | dict.fromkeys(_CLAIM_NUMBERS, math.nan),
     ),
     "published": Schema(
         _typed(str, "paper", "source", "dataset", "baseline", "head", "size", "variant")
@@ -241,6 +251,7 @@ def _with_later_axes(name: str, schema: Schema) -> Schema:
     later = ({} if "encoder" in schema.columns else {"encoder": ""}) | _LATER_DEFAULTS
     if name == "comparisons":
         later |= {REFERENCE[axis]: value for axis, value in _LATER_DEFAULTS.items()}
+    later |= _LATEST.get(name, {})
     return replace(schema, columns=schema.columns | _typed(str, *later), added=schema.added | later)
 
 

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import signal
 import sys
 from collections.abc import Callable
 from typing import Annotated
@@ -66,6 +67,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    for stop in (getattr(signal, name, None) for name in ("SIGTERM", "SIGHUP")):
+        # As an exception, a request to stop lets a command remove its drafts.
+        if stop and signal.getsignal(stop) == signal.SIG_DFL:
+            signal.signal(stop, lambda number, _frame: sys.exit(128 + number))
     try:
         app(prog_name="outclass")
     except InputError as error:

@@ -25,18 +25,20 @@ def plan(file: ExperimentFile = None, cores: Cores = None, as_json: AsJson = Fal
     seconds = remaining.seconds.values()
     untrained = (planned.runs[key] for key, need in remaining.needs.items() if need == "train")
     trained = [run for run in untrained if isinstance(run, TrainedRun)]
-    stored = store.listing()
     summary = {
         "name": planned.experiment.name,
         "runs": len(planned.runs),
         "done": len(planned.runs) - len(remaining.needs),
         "train": len(trained),
-        "retrain": [run.name for run in trained if run.key in stored and store.open(run)],
+        "retrain": [
+            run.name for run in trained if store.records.files("runs", run.key) or store.open(run)
+        ],
         "skipped": [skipped._asdict() for skipped in planned.skipped],
         "workers": workers,
         "estimated_seconds": round(max(sum(seconds) / workers, *seconds, 0)),
         "pace": "measured" if remaining.estimator.paces else "assumed",
         "estimated_megabytes": round(sum(map(remaining.estimator.megabytes, trained)), 1),
+        "read": {name: info.summary for name, info in planned.datasets.items() if info.summary},
         "notes": notes(planned),
         "warnings": score_warnings(planned),
     }
@@ -47,6 +49,7 @@ def _describe(summary: dict[str, Any]) -> str:
     from outclass.experiment.cost import duration
 
     lines = ["{name}: {runs:,} runs, {done:,} done, {train:,} to train".format(**summary)]
+    lines += [f"{name}: read {what}." for name, what in summary["read"].items()]
     if summary["done"] < summary["runs"]:
         pace = "stored runs" if summary["pace"] == "measured" else "a typical CPU core"
         lines.append(
@@ -55,8 +58,8 @@ def _describe(summary: dict[str, Any]) -> str:
         )
     if again := summary["retrain"]:
         lines.append(
-            f"{len(again):,} stored runs will retrain, such as {again[0]}: their weights were not "
-            "kept. With 'keep_weights: true', a new test set only predicts."
+            f"{len(again):,} finished runs will retrain, such as {again[0]}: scores are needed "
+            "that are not stored here. With 'keep_weights: true', a new test set only predicts."
         )
     lines += ["Skipped in {study}: {what}: {reason}".format(**one) for one in summary["skipped"]]
     lines += [f"Note: {note}" for note in summary["notes"]]

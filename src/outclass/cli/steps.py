@@ -38,12 +38,12 @@ def job(work: Path, manifest: Path, threads: int) -> None:
 def metrics(work: Path, target: Path) -> None:
     from outclass.files import write_json
     from outclass.runs.store import Store
-    from outclass.workflow.run_metrics import metrics_files, run_metrics
+    from outclass.workflow.run_metrics import entry_records, metrics_files, run_metrics
     from outclass.workflow.work import Work
 
     entry, store = metrics_files(Work.load(work).plan)[target], Store()
-    content = run_metrics(entry, store, store.read(entry.run, "metrics"))
-    _require_finished([content])
+    content = run_metrics(entry, store, entry_records(entry, store))
+    _require_none([content["note"]] if content["status"] != "ok" else [])
     write_json(target, content)
 
 
@@ -56,16 +56,10 @@ def collect(work: Path) -> None:
 
 
 @app.command()
-def analyse(name: str, tables: Path, work: Path | None = None) -> None:
-    """Only the bootstrap needs `work`, to go back to the stored scores."""
+def analyse(name: str, tables: Path) -> None:
     from outclass.analysis.steps import analyse
 
-    if work is None:
-        return analyse(name, tables)
-    from outclass.workflow.outcomes import Outcomes
-    from outclass.workflow.work import Work
-
-    return analyse(name, tables, Outcomes(Work.load(work).plan).scorer)
+    analyse(name, tables)
 
 
 @app.command()
@@ -82,13 +76,24 @@ def page(tables: Path, report: Path, copies: Path) -> None:
 
 
 @app.command()
-def check(runs: Path) -> None:
+def check(work: Path, runs: Path, flag: Path) -> None:
+    """Runs that wait for their turn are no fault. The flag says which records were reported."""
+    from outclass.files import write_json
+    from outclass.runs.store import Store
+    from outclass.workflow.work import Work
+
+    loaded, store = Work.load(work), Store()
     with runs.open(encoding="utf-8", newline="") as stream:
-        _require_finished(list(csv.DictReader(stream)))
+        keys = [row["run_key"] for row in csv.DictReader(stream) if row["status"] != "ok"]
+    # The table's notes are made to be shared, and the store's say more.
+    failures = {key: store.failure(loaded.plan.runs[key]) for key in keys}
+    if loaded.may_train:
+        _require_none([each.note for each in failures.values() if each.status != "missing"])
+    write_json(flag, loaded.records_digest())
 
 
-def _require_finished(runs: list[dict[str, str]]) -> None:
-    if failed := {run["run_key"]: run["note"] for run in runs if run["status"] != "ok"}:
-        first = next(iter(failed.values()))
-        typer.echo(f"error: runs that did not finish: {len(failed)}. The first: {first}", err=True)
+def _require_none(notes: list[str]) -> None:
+    if notes:
+        message = f"runs that did not finish: {len(notes)}. The first: {notes[0]}"
+        typer.echo(f"error: {message}", err=True)
         raise typer.Exit(1)

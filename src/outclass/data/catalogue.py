@@ -40,6 +40,7 @@ class Corpus:
     restricted: bool = False  # the user must accept its terms, and reports never quote it
     demonstration: bool = False  # a packaged sample
     parent: str = ""  # the corpus of which this one is a published split
+    parsed: bool = False  # it is all of its parent, with dependency parses
     samples: int = 1  # how many training samples were published
     escapes: Mapping[str, str] = field(default_factory=dict)  # words as the parent spells them
 

@@ -14,6 +14,7 @@ from outclass.data.catalogue import PACKAGE_DATA, Corpus, find_corpus
 from outclass.data.conllu import Treebank
 from outclass.data.conventions import choose_metric, choose_universum
 from outclass.data.copies import copy_groups
+from outclass.data.corenlp import with_released_parses
 from outclass.data.published import read_published
 from outclass.data.records import (
     NO_UNIVERSUM,
@@ -107,9 +108,9 @@ class DatasetInfo:
     samples: int = 1  # how many training samples were published
     summary: str = ""  # what was read of the user's files, in one line that has none of their text
 
-    def partitions(self, asked: int) -> int:
+    def partitions(self, asked: list[int]) -> list[int]:
         """Several published samples are the partitions; a single one serves any number."""
-        return min(asked, self.samples) if self.samples > 1 else asked
+        return [number for number in asked if number < self.samples] if self.samples > 1 else asked
 
     def filled(self, folds: int) -> int:
         """How many of the folds have a sentence to test on. Copies share a fold."""
@@ -131,7 +132,7 @@ def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
             content = [content, inherited, corpus.escapes]
         if options.parses:
             content = [content, [digest(read_text(path)) for path in options.parses]]
-        targets, parsed = corpus.targets, bool(options.parses)
+        targets, parsed = corpus.targets, corpus.parsed or bool(options.parses)
         lacks_universum = False
         distinct, warnings = sentences["train"], tuple[str, ...]()
         summary = ""
@@ -196,7 +197,11 @@ def load_dataset(
     `train_only` allows a public corpus's other splits to be left empty, to save reading them.
     """
     corpus = _corpus(name, options)
-    if corpus and corpus.parent:
+    if corpus and corpus.parsed:
+        parent = find_corpus(corpus.parent)
+        plain = _read(parent, DatasetOptions(), download.fetch(parent, downloads))
+        splits = _adjusted(with_released_parses(plain, download.fetch(corpus, downloads)), options)
+    elif corpus and corpus.parent:
         splits = _adjusted(read_published(corpus, downloads), options)
     elif corpus and not corpus.demonstration:
         paths = download.fetch(corpus, downloads)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cache
 
 from outclass.data.datasets import read_test_file
+from outclass.data.excerpts import without_excerpts
 from outclass.data.folds import fold_members
 from outclass.data.partitions import hidden_labels, learnable, without
 from outclass.data.records import Dataset, Sentence, labels_in
@@ -17,15 +18,17 @@ from outclass.experiment.samples import Sampler
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.runs.derive import read_imported
 from outclass.runs.kinds import ImportedRun
+from outclass.runs.store import Store
 
 
-def score_warnings(plan: Plan) -> list[str]:
-    """They give counts, labels, ids and line numbers, and never quote a sentence."""
-    found = []
+def score_warnings(plan: Plan, quotes: bool = True) -> list[str]:
+    """They give counts, labels, ids and line numbers and, with `quotes`, bits of the text."""
+    found, store = [], Store()
     for name, info in plan.datasets.items():
-        sampler = Sampler(info, plan.experiment.datasets[name])
+        sampler = Sampler(info, plan.experiment.datasets[name], store)
         of_files = [*info.warnings, *_test_set_warnings(plan, sampler)]
         of_files += _prediction_warnings(plan, sampler)
+        of_files = of_files if quotes else list(map(without_excerpts, of_files))
         found += [f"Dataset {name}, {warning}." for warning in of_files]
         for study in plan.experiment.studies:
             of_samples = [*_fewer_folds(plan, study, name), *_sample_warnings(plan, study, sampler)]

@@ -28,7 +28,8 @@ class Estimator:
         self.frozen = Counter(_kind(run) for run in trained if run.spec.setup.training.freeze)
         groups = defaultdict(list)
         for run in done:
-            if isinstance(run, TrainedRun):
+            # A record may come from another machine, so only runs stored here set the pace.
+            if isinstance(run, TrainedRun) and store.folder(run).is_dir():
                 groups[_kind(run)].append(run)
         self.paces: dict[tuple[str, ...], float] = {}
         for kind, runs in groups.items():

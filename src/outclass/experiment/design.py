@@ -13,7 +13,7 @@ from outclass.experiment.cell import EXTERNAL, Cell
 from outclass.experiment.contrasts import Contrast, pair_cells
 from outclass.experiment.plan import Plan
 from outclass.experiment.power import design_warnings
-from outclass.experiment.schema import Experiment, Side, Study
+from outclass.experiment.schema import Side
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.runs.kinds import ImportedRun, RelabelledRun, Run
 from outclass.runs.pretrained import identify
@@ -70,10 +70,10 @@ def statistical_warnings(plan: Plan) -> list[str]:
         if folds:
             folds = min(plan.datasets[dataset].filled(folds) for dataset in datasets)
         drawn = min(
-            (plan.datasets[one].partitions(study.partitions) for one in datasets),
-            default=study.partitions,
+            (len(plan.datasets[dataset].partitions(study.partitions)) for dataset in datasets),
+            default=len(study.partitions),
         )
-        pairs = folds * study.repeats or (drawn if drawn > 1 else study.seeds)
+        pairs = folds * study.repeats or (drawn if drawn > 1 else len(study.seeds))
         for warning in design_warnings(pairs, largest[name], plan.experiment.test, folds):
             concerned[warning].append(name)
     warnings = [
@@ -174,7 +174,7 @@ def notes(plan: Plan) -> list[str]:
         for name, study in plan.experiment.studies.items()
         if study.unlabelled and not any(head_spec(head.name).self_trains for head in study.heads)
     ]
-    departures = [*sorted(standing_in), *_variant_notes(plan)]
+    departures = [*sorted(standing_in), *_variant_notes(plan), *_settled_notes(plan)]
     return [*absent, *closed, *fixed, *whole, *unread, *departures, *_sampling_notes(plan)]
 
 
@@ -201,14 +201,38 @@ def substitutes(plan: Plan, study: str) -> dict[str, str]:
     return {name: " and ".join(parts) for name, parts in found.items()}
 
 
-def overrides(experiment: Experiment, study: Study) -> list[str]:
+def overrides(plan: Plan, name: str) -> list[str]:
     """The settings that replace a recipe's. What a sweep varies is in its variants' names."""
+    experiment, study = plan.experiment, plan.experiment.studies[name]
     keys = [*experiment.training.given(), *study.training.given()]
-    for choice in (*study.baselines, *study.heads):
+    settled = (choice for cell, choice in plan.choices.items() if cell.study == name)
+    for choice in (*study.baselines, *study.heads, *settled):
         keys += [key for key in choice.options | choice.training if key not in choice.variant]
     originals = {key for one in study.baselines for key in baseline_spec(one.name).substitutes}
     searched = ["whatever tuning chose"] if study.tuning else []
     return [*sorted(set(keys) - originals), *searched]
+
+
+def frozen_heads(plan: Plan, study: str) -> list[str]:
+    """Where a sweep varies `freeze`, its variants' names say so."""
+    frozen: dict[str, bool] = {}
+    for entry in plan.entries:
+        if entry.cell.study == study:
+            is_frozen = bool(entry.run.spec.setup.training.freeze)
+            frozen[entry.cell.head] = frozen.get(entry.cell.head, True) and is_frozen
+    return [head for head, always in frozen.items() if always]
+
+
+def _settled_notes(plan: Plan) -> list[str]:
+    settled = {
+        (cell.study, choice.name, choice.settings(), " and ".join(choice.sources)): None
+        for cell, choice in plan.choices.items()
+        if choice.sources and not choice.waits_for
+    }
+    return [
+        f"In study {study}, {head} has {settings or 'its defaults'}, as settled by {sources}."
+        for study, head, settings, sources in settled
+    ]
 
 
 def sample_sizes(plan: Plan, study: str) -> dict[str, int]:
@@ -227,7 +251,8 @@ def describe(plan: Plan) -> dict[str, Any]:
             "hidden": study.hide or [],
             "claims": [paper for paper in study.claims or () if isinstance(paper, str)],
             "own_claims": [file.model_dump() for file in plan.own_claims.get(name, ())],
-            "overrides": overrides(experiment, study),
+            "overrides": overrides(plan, name),
+            "frozen": frozen_heads(plan, name),
             "test_samples": sample_sizes(plan, name),
         }
         for name, study in experiment.studies.items()

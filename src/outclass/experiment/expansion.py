@@ -13,8 +13,9 @@ from outclass.experiment.cell import EXTERNAL, Cell
 from outclass.experiment.plan import Entry, Plan
 from outclass.experiment.samples import Sample, Sampler
 from outclass.experiment.schema import External, Study
+from outclass.experiment.settling import settle
 from outclass.experiment.sweeps import Choice
-from outclass.files import file_sha256
+from outclass.files import text_sha256
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import Method, Setup, resolve
 from outclass.methods.training import RecipeName, Training
@@ -61,6 +62,7 @@ class Composer:
         sample: Sample,
     ):
         self.shared, self.encoder, self.sample = shared, encoder, sample
+        self.waits_for = head.waits_for
 
         def setup(name: str, options: dict[str, object], training: dict[str, object]) -> Setup:
             return resolve(
@@ -138,6 +140,7 @@ class Composer:
             parser=None if shared.dataset.parsed else self.parser,
             unlabelled=shared.study.unlabelled if head_spec(setup.head.name).self_trains else None,
             members=tuple(member.key for member in members) or None,
+            waits_for=self.waits_for,
         )
         return {"spec": spec, "dataset": shared.dataset.name, "evaluations": [*shared.evaluations]}
 
@@ -172,7 +175,8 @@ class Expansion:
         if not self.folds and not self.dataset.sentences[self.study.evaluate_on]:
             self.skip(self.dataset.name, f"it has no {self.study.evaluate_on} sentences")
             return
-        pairs, samples = list(self._pairs()), list(self.sampler.samples(self.study, self.skip))
+        pairs = [(b, settle(head, self.plan, self.sampler.store)) for b, head in self._pairs()]
+        samples = self.sampler.samples(self.study, self.skip, self.plan.sample_records)
         training = self.plan.experiment.training.given() | self.study.training.given()
         held = self.sampler.held_for_dev(self.study)
         shared = Conditions(self.study, self.dataset, self.evaluations, training, self.folds, held)
@@ -194,11 +198,12 @@ class Expansion:
                 )
                 runs = {
                     repeat: self.plan.include(composer.run(*repeat, members))
-                    for repeat in product(sample.partitions, range(self.study.seeds))
+                    for repeat in product(sample.partitions, self.study.seeds)
                 }
                 for decoder, (repeat, run) in product(self.study.decoder, runs.items()):
                     run.decoders.add(decoder)
                     decoded = cell._replace(decoder=decoder)
+                    self.plan.choices[decoded] = head
                     self.plan.entries.append(Entry(decoded, *repeat, run, self.evaluations))
         for tool in self.study.external:
             if (tool.dataset or self.study.datasets[0]) == self.dataset.name:
@@ -221,21 +226,21 @@ class Expansion:
 
     def _add_external(self, tool: External) -> None:
         partitions, clean = self.sampler.partitions(self.study), self.evaluations[0]
-        if len(tool.predictions) not in (1, partitions):
+        if len(tool.predictions) not in (1, len(partitions)):
             raise InputError(
-                f"give {tool.name} one file, or one for each of the {partitions} partitions."
+                f"give {tool.name} one file, or one for each of the {len(partitions)} partitions."
             )
         size = tool.size or self.study.sizes[-1]
         cell = Cell(self.name, self.dataset.name, EXTERNAL, tool.name, str(size))
         # One file is one run, except that each fold scores its own part of it.
-        count = partitions if self.folds else len(tool.predictions)
+        count = len(partitions) if self.folds else len(tool.predictions)
         tested = set(self.sampler.tested(self.study))
-        for partition, path in zip(range(count), cycle(tool.predictions)):
+        for partition, path in zip(partitions[:count], cycle(tool.predictions)):
             if partition not in tested:
                 continue
             setup = Setup(
                 baseline=Method(name=EXTERNAL, version=1, options={}),
-                head=Method(name=tool.name, version=1, options={}, source=file_sha256(path)),
+                head=Method(name=tool.name, version=1, options={}, source=text_sha256(path)),
                 training=Training(),
             )
             spec = RunSpec(
@@ -253,5 +258,5 @@ class Expansion:
                     spec=spec, dataset=self.dataset.name, evaluations=[clean], predictions=path
                 )
             )
-            seeds = range(self.study.seeds if count > 1 else 1)
+            seeds = self.study.seeds if count > 1 else self.study.seeds[:1]
             self.plan.entries += [Entry(cell, partition, seed, run, (clean,)) for seed in seeds]

@@ -20,12 +20,14 @@ from outclass.experiment.yaml_file import YamlFile
 from outclass.files import digest
 from outclass.runs.kinds import OwnSet
 from outclass.runs.pretrained import Pretrained, identify
+from outclass.runs.revisions import pinned
+from outclass.runs.store import Store
 
 MOST_RUNS = 200_000
 
 
 def read_plan(path: Path, smoke: bool = False, download: bool = False) -> Plan:
-    """With `download`, a corpus is fetched if its sentences decide which samples it can give."""
+    """With `download`, what decides the runs is fetched: a corpus's text, an encoder's commit."""
     file = YamlFile(path)
     experiment = file.validate(Experiment)
     if (asked := sum(_count(experiment, one) for one in experiment.studies.values())) > MOST_RUNS:
@@ -36,8 +38,9 @@ def read_plan(path: Path, smoke: bool = False, download: bool = False) -> Plan:
     experiment = smoke_test(experiment) if smoke else experiment
     plan = Plan(experiment, folds_asked, file=path)
     _describe_datasets(plan, file)
+    store = Store()
     samplers = {
-        name: Sampler(info, experiment.datasets[name], download)
+        name: Sampler(info, experiment.datasets[name], store, download)
         for name, info in plan.datasets.items()
     }
     for name, study in experiment.studies.items():
@@ -46,7 +49,10 @@ def read_plan(path: Path, smoke: bool = False, download: bool = False) -> Plan:
                 plan.skip(name, dataset, plan.absent[dataset])
             else:
                 try:
-                    encoders = _name_encoders(plan, study, dataset)
+                    encoders = {
+                        title: pinned(encoder, store.records, download)
+                        for title, encoder in _name_encoders(plan, study, dataset).items()
+                    }
                     Expansion(plan, name, samplers[dataset], encoders).add_runs()
                 except InputError as error:
                     raise file.error(str(error), ["studies", name]) from None
@@ -78,19 +84,17 @@ def _count(experiment: Experiment, study: Study) -> int:
     axes: list[Sized] = [
         study.datasets,
         study.baselines,
-        study.recipe,
+        study.seeds,
         study.encoder or experiment.encoder,
         study.sizes,
         study.entity_share,
     ]
-    heads = sum(head.ensemble or study.ensemble for head in study.heads)
-    repeats = max(study.partitions, study.folds * study.repeats if study.repeats > 1 else 1)
+    heads = sum(
+        (head.ensemble or study.ensemble) * len(head.recipe or study.recipe) for head in study.heads
+    )
+    repeats = max(len(study.partitions), study.folds * study.repeats if study.repeats > 1 else 1)
     return (
-        math.prod(map(len, axes))
-        * heads
-        * repeats
-        * study.seeds
-        * (study.tuning.trials if study.tuning else 1)
+        math.prod(map(len, axes)) * heads * repeats * (study.tuning.trials if study.tuning else 1)
     )
 
 
@@ -137,7 +141,9 @@ def smoke_test(experiment: Experiment) -> Experiment:
 def _tiny(study: Study) -> Study:
     def short(head: Choice) -> Choice:
         ensemble = head.ensemble and min(head.ensemble, 2)
-        return replace(head, training=head.training | _TRAINING, ensemble=ensemble)
+        training = head.training | _TRAINING
+        # One tiny run's score could be 0, which few options accept.
+        return replace(head, training=training, ensemble=ensemble, scores_in={})
 
     tiny = {
         "heads": list(map(short, study.heads)),
@@ -151,4 +157,4 @@ def _tiny(study: Study) -> Study:
         "claims": None,
         "folds": 2,
     }
-    return study.model_copy(update=tiny | dict.fromkeys(("partitions", "seeds", "repeats"), 1))
+    return study.model_copy(update=tiny | {"partitions": [0], "seeds": [0], "repeats": 1})

@@ -9,7 +9,10 @@ from outclass.experiment.cell import Cell, Variant, variant_name
 from outclass.experiment.claims import ClaimFile
 from outclass.experiment.contrasts import Contrast
 from outclass.experiment.schema import Experiment
+from outclass.experiment.sweeps import Choice
 from outclass.runs.kinds import DerivedRun, EvaluationSet, OwnSet, Run, TrainedRun
+from outclass.runs.pretrained import Pretrained
+from outclass.runs.records import Record
 
 
 class Entry(NamedTuple):
@@ -37,11 +40,22 @@ class Plan:
     absent: dict[str, str] = field(default_factory=dict)  # optional datasets, and why
     runs: dict[str, Run] = field(default_factory=dict)
     entries: list[Entry] = field(default_factory=list)
+    choices: dict[Cell, Choice] = field(default_factory=dict)  # each cell's head, once settled
     contrasts: list[Contrast] = field(default_factory=list)
     own_claims: dict[str, list[ClaimFile]] = field(default_factory=dict)  # by study
     variants: dict[str, Variant] = field(default_factory=dict)  # by their names in the cells
     skipped: list[Skipped] = field(default_factory=list)
     file: Path = Path()  # where the experiment was read from
+    sample_records: dict[str, Record] = field(default_factory=dict)  # by key; see `Sampler`
+
+    @property
+    def encoders(self) -> set[Pretrained]:
+        return {run.encoder for run in self.runs.values() if isinstance(run, TrainedRun)}
+
+    def test_sets(self) -> list[tuple[str, str, EvaluationSet]]:
+        """Each study and dataset with each set that it is scored on."""
+        used = dict.fromkeys((e.cell.study, e.cell.dataset, e.evaluations) for e in self.entries)
+        return [(study, name, each) for study, name, evaluations in used for each in evaluations]
 
     def include(self, run: Run) -> Run:
         """Add the run, or add its wishes to the one with the same key. Members come first."""

@@ -20,7 +20,10 @@ from outclass.data.records import NO_UNIVERSUM, Dataset, Sentence
 from outclass.data.storage import read_dataset
 from outclass.errors import InputError
 from outclass.experiment.schema import Study
+from outclass.files import digest
 from outclass.runs import layout
+from outclass.runs.records import Record
+from outclass.runs.store import Store
 
 
 class Sample(NamedTuple):
@@ -31,8 +34,10 @@ class Sample(NamedTuple):
 
 
 class Sampler:
-    def __init__(self, dataset: DatasetInfo, options: DatasetOptions, download: bool = False):
-        self.dataset, self.options, self.download = dataset, options, download
+    def __init__(
+        self, dataset: DatasetInfo, options: DatasetOptions, store: Store, download: bool = False
+    ):
+        self.dataset, self.options, self.store, self.download = dataset, options, store, download
         self.local = cache(self._read)
 
     def folds(self, study: Study) -> int | None:
@@ -43,20 +48,39 @@ class Sampler:
             else None
         )
 
-    def partitions(self, study: Study) -> int:
+    def partitions(self, study: Study) -> list[int]:
         if self.folds(study):
-            return study.folds * study.repeats
+            return list(range(study.folds * study.repeats))
         return self.dataset.partitions(study.partitions)
 
     def tested(self, study: Study) -> list[int]:
         """The partitions, without the folds that copies leave empty."""
-        folds, numbers = self.folds(study), range(self.partitions(study))
+        folds, numbers = self.folds(study), self.partitions(study)
         return [n for n in numbers if not folds or n % folds < self.dataset.filled(folds)]
 
     def held_for_dev(self, study: Study) -> int | None:
         return study.tuning.dev_size if study.tuning and not self.dataset.sentences["dev"] else None
 
-    def samples(self, study: Study, skip: Callable[[str, str], None]) -> Iterator[Sample]:
+    def samples(
+        self, study: Study, skip: Callable[[str, str], None], to_record: dict[str, Record]
+    ) -> list[Sample]:
+        """Where a public corpus's text decides them, a record can stand in for that text."""
+        info = self.dataset
+        if info.own or info.demonstration or not (study.hide or any(study.entity_share)):
+            return list(self._samples(study, skip))
+        asked = study.model_dump(include={"hide", "sizes", "entity_share", "partitions"})
+        key = digest([info.name, info.digest, asked, self.folds(study), self.held_for_dev(study)])
+        if not (record := self.store.records.first("samples", key)):
+            skipped: list[tuple[str, str]] = []
+            samples = list(self._samples(study, lambda what, why: skipped.append((what, why))))
+            record = {"dataset": info.name, "samples": samples, "skipped": skipped}
+            if self.local(bool(study.hide)):
+                to_record[key] = record
+        for what, why in record["skipped"]:
+            skip(what, why)
+        return [Sample(*sample) for sample in record["samples"]]
+
+    def _samples(self, study: Study, skip: Callable[[str, str], None]) -> Iterator[Sample]:
         whole, name = self.dataset.sentences["train"], self.dataset.name
         if study.hide and self.dataset.universum == NO_UNIVERSUM:
             skip(name, "hidden labels become the Universum, and it has none. Set 'universum'")
@@ -79,7 +103,8 @@ class Sampler:
         if reason := self._inseparable(study):
             skip(name, reason)
             return
-        if (published := self.partitions(study)) < study.partitions and not folds:
+        if self.partitions(study) != study.partitions and not folds:
+            published = self.dataset.samples
             reason = f"only {published} samples were published, and they are numbered from 0"
             skip(f"partitions of {name} from {published} on", reason)
         pools = self._pools(study) if any(study.entity_share) else {}
@@ -128,9 +153,7 @@ class Sampler:
             remaining = learnable(own, tested, self.held_for_dev(study))
             return EntityCounts(without(remaining, hidden).splits["train"])
 
-        return {
-            n: pool(n if folds or dataset.samples else 0) for n in range(self.partitions(study))
-        }
+        return {n: pool(n if folds or dataset.samples else 0) for n in self.partitions(study)}
 
     def _obstacle(
         self, counts: EntityCounts | None, size: int, share: float | None, partition: int

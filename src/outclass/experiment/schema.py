@@ -121,8 +121,8 @@ class Study(Settings):
     compare: list[Annotated[Comparison, BeforeValidator(_pair)]] = []
     recipe: Several[RecipeName] = ["tuned"]
     sizes: Several[Size] = ["all"]
-    partitions: Repeats = 5
-    seeds: Repeats = 1
+    partitions: Repeats = [0, 1, 2, 3, 4]
+    seeds: Repeats = [0]
     folds: Annotated[int, Field(ge=2, le=100)] = 5  # for a dataset without a test split
     repeats: Annotated[int, Field(ge=1, le=100)] = 1
     tuning: Tuning | None = None
@@ -190,7 +190,20 @@ class Experiment(Settings):
     test_size: PositiveInt | None = None
     test: Literal["t", "sign-flip", "bootstrap"] = "t"
     threads: Annotated[int, Field(ge=1, le=256)] = 1
-    quotes: bool = True  # whether the report may show sentences of the data
+    quotes: bool | None = None  # whether the report may show sentences; by default, the samples'
+
+    @model_validator(mode="after")
+    def _settle_only_on_earlier_dev_scores(self) -> Self:
+        on_dev: list[str] = []
+        for name, study in self.studies.items():
+            for source in (source for head in study.heads for source in head.sources):
+                if source not in on_dev:
+                    raise ValueError(
+                        f"{name} takes settings from '{source}', which must be an earlier study "
+                        f"with 'evaluate_on: dev'. {suggest(source, on_dev)}"
+                    )
+            on_dev += [name] * (study.evaluate_on == "dev")
+        return self
 
     def encoders(self, study: Study, dataset: str) -> list[str]:
         own = self.datasets[dataset].encoder

@@ -12,6 +12,7 @@ from pydantic import (
     AfterValidator,
     BeforeValidator,
     Field,
+    NonNegativeInt,
     PlainValidator,
     PositiveInt,
     ValidationError,
@@ -56,10 +57,20 @@ def _size(value: Any) -> int | Literal["all"]:
     return int(text)
 
 
+def _numbers(given: Any) -> Any:
+    """A count stands for that many numbers from 0."""
+    if isinstance(given, list):
+        return given
+    if not str(given).strip().isdecimal() or not 1 <= int(given) <= 1000:
+        raise ValueError(
+            f"give a count from 1 to 1,000, or a list of numbers such as [0, 3], not '{given}'."
+        )
+    return list(range(int(given)))
+
+
 Name = Annotated[str, AfterValidator(_safe_name)]
 Size = Annotated[int | Literal["all"], PlainValidator(_size)]
 Members = Annotated[int, Field(ge=1, le=100)]
-Repeats = Annotated[int, Field(ge=1, le=1000)]
 # One value, or a list of different ones.
 Several = Annotated[
     list[T],
@@ -67,7 +78,7 @@ Several = Annotated[
     BeforeValidator(listed),
     AfterValidator(_distinct),
 ]
-
+Repeats = Annotated[Several[NonNegativeInt], BeforeValidator(_numbers)]
 
 MOST_VARIANTS = 1000
 
@@ -78,6 +89,7 @@ class Placement(Settings):
     ensemble: Members | None = None
     baselines: Several[str] | None = None
     recipe: Several[RecipeName] | None = None
+    settings_from: str | None = None
 
 
 @dataclass(frozen=True)
@@ -88,7 +100,14 @@ class Choice:
     ensemble: int | None = None
     baselines: list[str] | None = None
     recipe: list[RecipeName] | None = None
+    settings_from: str | None = None  # the study whose best entry lends its settings
+    scores_in: dict[str, str] = field(default_factory=dict)  # options that take a study's score
+    waits_for: str | None = None  # one of those studies, until it has run
     variant: Variant = field(default_factory=dict)
+
+    @property
+    def sources(self) -> list[str]:
+        return [*filter(None, [self.settings_from]), *self.scores_in.values()]
 
     def settings(self) -> str:
         return variant_name({k: _setting(v) for k, v in (self.options | self.training).items()})
@@ -128,15 +147,21 @@ def _expand(entry: Any, find: Callable[[str], Spec], context: Any) -> Iterator[C
     if not isinstance(name, str) or not isinstance(training, dict):
         raise ValueError("write a name, or {name: NAME, OPTION: VALUE, training: {KEY: VALUE}}.")
     spec = find(name)
-    placement = {}
+    placement, scores_in = {}, {}
     if isinstance(spec, HeadSpec):
         placement = {key: options.pop(key) for key in Placement.model_fields if key in options}
+        scores_in = {
+            key: str(options.pop(key)["score_in"])
+            for key in spec.options.model_fields
+            if isinstance(options.get(key), dict) and set(options[key]) == {"score_in"}
+        }
     for own, shared in product(_sweep(options), _sweep(training)):
         try:
             yield Choice(
                 name,
                 typed(spec.options, own, context),
                 typed(Training, shared),
+                scores_in=scores_in,
                 **typed(Placement, placement),
             )
         except ValueError as error:

@@ -15,7 +15,8 @@ from outclass.errors import InputError, suggest
 from outclass.files import file_sha256
 from outclass.methods.baselines import BASELINES
 from outclass.methods.heads import HEADS
-from outclass.methods.spec import BaselineSpec, HeadSpec, Source, Spec
+from outclass.methods.plugin_code import read_source
+from outclass.methods.spec import BaselineSpec, HeadSpec, Spec
 
 S = TypeVar("S", bound=Spec)
 
@@ -24,7 +25,7 @@ heads = {spec.name: spec for spec in HEADS}
 
 
 def register(spec: BaselineSpec | HeadSpec) -> None:
-    """Add a plug-in's method. Its file's content becomes part of the key of every run of it."""
+    """Add a plug-in's method. Its code becomes part of the key of every run of it."""
     known: dict[str, Any] = heads if isinstance(spec, HeadSpec) else baselines
     if not re.fullmatch(r"[a-z][a-z0-9-]{0,39}", spec.name):
         raise InputError(
@@ -35,7 +36,7 @@ def register(spec: BaselineSpec | HeadSpec) -> None:
     path = Path(inspect.stack(0)[1].filename)  # the caller's file
     if not path.is_file():
         raise InputError("call `register` from a .py file, whose content identifies the method.")
-    known[spec.name] = replace(spec, source=Source(path.resolve(), file_sha256(path)))
+    known[spec.name] = replace(spec, source=read_source(path))
 
 
 def baseline_spec(name: str) -> BaselineSpec:
@@ -68,6 +69,9 @@ def load_plugin(path: Path) -> None:
     spec = importlib.util.spec_from_file_location(name, path)
     if spec is None or spec.loader is None:
         raise InputError("a plug-in is a Python file whose name ends in .py.", path)
+    # It may import the modules beside it, which come last so that they hide no installed one.
+    if (folder := str(path.resolve().parent)) not in sys.path:
+        sys.path.append(folder)
     sys.modules[name] = importlib.util.module_from_spec(spec)
     try:
         spec.loader.exec_module(sys.modules[name])

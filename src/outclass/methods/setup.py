@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from outclass.files import cached_sha256
+from outclass.files import text_sha256
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.spec import Spec
 from outclass.methods.training import RecipeName, Training, tuned_schedule
@@ -16,7 +16,8 @@ class Method(Settings):
     version: int
     options: dict[str, Any]
     files: dict[str, str] | None = None  # a checksum for each option that names a file
-    source: str | None = None  # the checksum of a plug-in
+    source: str | None = None  # the checksum of a plug-in's file
+    code: str | None = None  # a digest of its statements, and those of the modules beside it
 
     def typed(self, spec: Spec, files: bool = True) -> Settings:
         """The options. A saved model does without its files, which may be gone."""
@@ -55,7 +56,7 @@ def resolve(
 
 def _method(spec: Spec, recipe: RecipeName, given: Mapping[str, Any]) -> Method:
     options = spec.options(**{**spec.recipe(recipe).options, **given})
-    files = {name: cached_sha256(value) for name, value in options if isinstance(value, Path)}
+    files = {name: text_sha256(value) for name, value in options if isinstance(value, Path)}
     values = options.model_dump(mode="json")
     # An unset option is left out, so that adding one keeps the keys of stored runs.
     fields = type(options).model_fields
@@ -66,4 +67,5 @@ def _method(spec: Spec, recipe: RecipeName, given: Mapping[str, Any]) -> Method:
         options=values,
         files=files or None,
         source=spec.source.sha256 if spec.source else None,
+        code=spec.source.code if spec.source else None,
     )

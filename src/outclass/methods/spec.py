@@ -24,6 +24,8 @@ class Recipe:
 class Source(NamedTuple):
     path: Path
     sha256: str
+    code: str  # a digest of its statements and those of its modules
+    modules: tuple[Path, ...]  # the user's own files that it imports
 
 
 @dataclass(frozen=True, kw_only=True)

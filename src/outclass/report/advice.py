@@ -52,6 +52,16 @@ def advise(facet: Facet) -> tuple[list[str], str]:
     return [*sentences, f"{reason}, which this command trains and saves:"], _command(facet, chosen)
 
 
+def other_corpora(leading: Facet) -> list[str]:
+    """For each further corpus, the winner of its first study."""
+    facets: dict[str, Facet] = {}
+    for facet in (facet for study in leading.study.report.studies() for facet in study.facets()):
+        if facet.dataset != leading.dataset and len(_finalists(facet)):
+            facets.setdefault(facet.dataset, facet)
+    ranked = ((facet, _finalists(facet)) for facet in facets.values())
+    return [_winner(facet, cells, next(cells.itertuples())) for facet, cells in ranked]
+
+
 def _finalists(facet: Facet) -> pd.DataFrame:
     """The methods at the largest size and one entity share, the best first."""
     cells = wording.trained(facet.headline("summary").query("n > 0"))
@@ -70,7 +80,9 @@ def _winner(facet: Facet, cells: pd.DataFrame, best: SummaryRow) -> str:
         verb = f"{'tied for' if tied > 1 else 'had'} the highest score of {len(cells)} methods:"
     where = f"In {facet.folds}-fold cross-validation" if facet.folds else ""
     where = f"{where} on" if where else f"On the {best.test_set} set of"
-    study = f" (study {facet.study.name})" if len(facet.study.report.studies()) > 1 else ""
+    details = [f"study {facet.study.name}"] * (len(facet.study.report.studies()) > 1)
+    details += facet.naming.setting
+    study = f" ({'; '.join(details)})" if details else ""
     spread = f"95% interval {wording.interval(best)}; " if wording.interval(best) else ""
     runs = wording.completed(best, "run") if best.n < best.planned else counted(best.n, "run")
     return (

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from outclass.analysis.about import FILE_NAME, AboutDataset, AboutStudy, Results, read_results
-from outclass.analysis.phrases import size_order
+from outclass.analysis.phrases import listed, size_order
 from outclass.analysis.tables import REBUILD, perturbed_sets
 from outclass.errors import InputError
 from outclass.experiment.cell import AXES, CLEAN, axes_without
@@ -46,9 +46,25 @@ class Study:
         return table[table["study"] == self.name]
 
     def facets(self) -> Iterator["Facet"]:
+        """Those that have begun. A long experiment's others would fill the page with blanks."""
+        begun = set(self.table("runs").query("status != 'missing'")["dataset"])
         for dataset, cells in self.table("summary").groupby("dataset", sort=False):
-            naming = Naming.of(cells, self.about.substitutes)
-            yield Facet(self, dataset, self.report.about.datasets[dataset], naming)
+            if dataset in begun:
+                about = self.report.about.datasets[dataset]
+                naming = Naming.of(cells, self.about.substitutes, self._setting(dataset, cells))
+                yield Facet(self, dataset, about, naming)
+
+    def _setting(self, dataset: str, cells: pd.DataFrame) -> list[str]:
+        """What a reader would not assume, and so must be told wherever a score is shown."""
+        heads = list(trained(cells)["head"].unique())
+        frozen = [head for head in heads if head in self.about.frozen]
+        told = ["encoder frozen" + f" for {listed(frozen)}" * (frozen != heads)] if frozen else []
+        if sample := self.about.test_samples.get(dataset):
+            split = "dev" if (cells["test_set"] == "dev").any() else "test"
+            whole = self.report.about.datasets[dataset].sentences.get(split)
+            of_whole = f" of {whole:,}" if whole else ""
+            told.append(f"{sample:,}{of_whole} {split} sentences")
+        return told
 
 
 @dataclass(frozen=True)
@@ -135,7 +151,7 @@ def read_report(folder: Path) -> Report:
     if not tables.is_dir():
         raise InputError("not a report: it has no 'tables' folder. Name reports/NAME.", folder)
     results = read_results(tables)
-    if results.about.format == 1:
+    if results.about.format < 3:
         from outclass.analysis.migration import upgrade  # no later report needs any statistics
 
         results = upgrade(results)

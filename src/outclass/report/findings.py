@@ -101,7 +101,9 @@ def _troubles(facet: Facet) -> Iterator[str]:
     run = [*axes_without("decoder"), "partition", "seed"]
     rows = facet.headline("runs")
     runs = rows.drop_duplicates(run)
-    if lost := int((runs["status"] != "ok").sum()):
+    if waiting := int((runs["status"] == "missing").sum()):
+        yield f"Runs not made yet: {waiting:,} of {len(runs):,}."
+    if lost := int((~runs["status"].isin(["ok", "missing"])).sum()):
         yield f"{lost:,} of {counted(len(runs), 'run')} did not finish; the means leave them out."
     remarks = rows[(rows["status"] == "ok") & (rows["note"] != "")].drop_duplicates([*run, "note"])
     for note, noted in remarks.groupby("note", sort=False):

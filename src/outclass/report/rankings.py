@@ -191,7 +191,7 @@ def size_trend(facet: Facet, larger: SummaryRow) -> Iterator[str]:
         elif gain.ci_high < SMALL_GAIN:
             yield f"More data of the same kind may not help much: {evidence}."
         elif gain.ci_low > 0:
-            yield f"More data is likely to help, though with diminishing returns: {evidence}."
+            yield f"More data is likely to help: {evidence}."
         else:
             yield f"These runs leave open whether more data would help: {evidence}."
 

@@ -92,7 +92,10 @@ class ClaimRow(Interval, Protocol):
     verdict: str
     scope: str
     setting: str
+    role: str
+    reading: str
     effect_size: str
+    published_gain: str
     interval_covers: str
     margin: float
     p_holm: float

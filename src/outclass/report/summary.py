@@ -8,15 +8,16 @@ from matplotlib.figure import Figure
 
 from outclass.analysis.phrases import counted, listed, short_name
 from outclass.report import wording
-from outclass.report.advice import advise, leading_facet
-from outclass.report.facets import Facet, Report
+from outclass.report.advice import advise, leading_facet, other_corpora
+from outclass.report.facets import Facet, Report, Study
 from outclass.report.figures.bars import imbalance_bars
 from outclass.report.figures.curves import learning_curves
 from outclass.report.figures.dots import dot_plots
 from outclass.report.figures.forest import MOST_RESULTS, forest_plot
-from outclass.report.verdicts import SCOPES, PaperVerdicts, Result, doubt
+from outclass.report.verdicts import SCOPES, PaperVerdicts, Result, doubt, in_brief
 
 MOST_SENTENCES = 5
+_SETTING = ("scope", "recipe", "decoder")
 _TERMS = {
     SCOPES["near"]: "A similar setting has the paper's corpus and training settings, but a "
     "substitute for some part, such as a smaller encoder.",
@@ -24,6 +25,8 @@ _TERMS = {
     "our variant": "A row marked “our variant” tests our own version of a method, so it does not "
     "judge the published one.",
     "recipe": "The published recipe is the paper's training settings, and the tuned one is ours.",
+    "schedule": "The paper names no schedule for its learning rate. It is constant unless a row "
+    "says otherwise.",
     "decoder": "The valid decoder allows only well-formed sequences of tags, and the greedy one "
     "takes each word's best tag.",
 }
@@ -43,11 +46,13 @@ class Summary(NamedTuple):
     """The last sentence introduces it."""
     facet: Facet | None = None
     """What it is about, unless it is about claims."""
+    others: Sequence[str] = ()
+    """A sentence for each corpus but that one."""
 
 
 def summarise(report: Report, papers: Sequence[PaperVerdicts]) -> Summary:
     if results := [result for paper in papers for result in paper.results]:
-        sentences = [_tested(papers), *_outcomes(results)][:MOST_SENTENCES]
+        sentences = [_tested(papers), *_primary(papers), *_outcomes(results)][:MOST_SENTENCES]
         return Summary(sentences, _forest(report, results))
     if not (facet := leading_facet(report)):
         return Summary(["No run finished, so there are no scores to compare."])
@@ -58,7 +63,7 @@ def summarise(report: Report, papers: Sequence[PaperVerdicts]) -> Summary:
     )
     picture = next((Picture(plot.figure, plot.title, plot.caption) for plot in plots), None)
     sentences, command = advise(facet)
-    return Summary(sentences, picture, command, facet)
+    return Summary(sentences, picture, command, facet, other_corpora(facet))
 
 
 def _tested(papers: Sequence[PaperVerdicts]) -> str:
@@ -75,6 +80,20 @@ def _tested(papers: Sequence[PaperVerdicts]) -> str:
     if len(set(numbers)) < len(numbers):
         text += f", with {len(numbers)} results over several settings"
     return f"{text}."
+
+
+def _primary(papers: Sequence[PaperVerdicts]) -> Iterator[str]:
+    """The verdict on each paper's primary claim in the closest setting, under each reading."""
+    for paper in papers:
+        results = _closest_first([each for each in paper.results if each.row.role == "primary"])
+        alike = [
+            each
+            for each in results
+            if all(getattr(each.row, axis) == getattr(results[0].row, axis) for axis in _SETTING)
+        ]
+        if alike:
+            told = "; ".join(in_brief(each) for each in alike)
+            yield f"On the primary claim, “{alike[0].row.claim}”: {told}."
 
 
 def _outcomes(results: Sequence[Result]) -> Iterator[str]:
@@ -127,7 +146,9 @@ def _contradicted(results: Sequence[Result]) -> Iterator[str]:
 
 def _sizes(results: Sequence[Result]) -> Iterator[str]:
     counts = Counter(result.row.effect_size for result in results if result.row.effect_size)
-    words = {"as published": "consistent with it", "smaller": "smaller", "larger": "larger"}
+    words = {"as published": "consistent with it"} | {
+        size: size for size in ("smaller", "larger", "opposite")
+    }
     if counts:
         told = listed([f"{word} in {counts[size]}" for size, word in words.items() if counts[size]])
         cases = counted(counts.total(), "case")
@@ -159,6 +180,8 @@ def _forest(report: Report, results: Sequence[Result]) -> Picture:
             " The test is corrected for multiple comparisons and the interval is not, so a result "
             "can be inconclusive although its line is clear of zero."
         )
+    if any(result.row.role == "primary" for result in shown):
+        caption += " A paper's primary claim is tested alone."
     if any(result.row.published_cells for result in shown):
         caption += " A diamond is the same difference in the paper."
         caption += "".join(dict.fromkeys(f" {doubt(one.row)}".rstrip() for one in shown))
@@ -177,7 +200,7 @@ def _material(report: Report) -> str:
     """A figure is often shown without its page, so it names what its numbers come from."""
     testing = [name for name, one in report.about.studies.items() if one.claims or one.own_claims]
     cells = wording.trained(report.tables["summary"])
-    cells = cells[cells["study"].isin(testing)]
+    cells = cells[cells["study"].isin(testing) & (cells["n"] > 0)]
     if cells.empty:
         return ""
     corpora = [
@@ -185,4 +208,6 @@ def _material(report: Report) -> str:
         for name in cells["dataset"].unique()
     ]
     encoders = list(cells["encoder"].map(short_name).unique())
-    return f"Our runs use {listed(encoders)} on {listed(corpora)}."
+    facets = (facet for name in testing for facet in Study(report, name).facets())
+    setting = "; ".join(dict.fromkeys(part for facet in facets for part in facet.naming.setting))
+    return f"Our runs use {listed(encoders)} on {listed(corpora)}{f' ({setting})' * bool(setting)}."

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from outclass.analysis.papers import read_paper
+from outclass.analysis.papers import doubt_about, read_paper
 from outclass.analysis.phrases import counted, listed
 from outclass.experiment.claims import PAPERS
 from outclass.report import wording
@@ -22,10 +22,7 @@ _SIZES = {
     "as published": ", which is inside our interval",
     "smaller": ", which is outside our interval: our effect is smaller",
     "larger": ", which is outside our interval: our effect is larger",
-}
-_DOUBTS = {
-    "auc-beats-crf": "Our copy of the paper gives the CRF a score of zero throughout, which may be "
-    "a fault of the copy, so do not rely on the size of the published gain."
+    "opposite": ", which is outside our interval: our effect is opposite in sign",
 }
 _BETWEEN_DIFFERENCES = re.compile(r"; (?![^()]*\))")  # not within brackets
 
@@ -73,10 +70,11 @@ def paper_verdicts(report: Report) -> Iterator[PaperVerdicts]:
 def verdict_grids(report: Report) -> Iterator[Grid]:
     rows = [
         [
-            row.claim + " (our variant)" * _tests_our_variant(row),
+            row.claim + "".join(f" ({remark})" for remark in _remarks(row)),
             *(row.recipe, row.decoder, row.scope if row.source else "", _words(row)),
             *(points(row.ours, signed=True), wording.interval(row, signed=True)),
             *(wording.p_value(row.p_holm), points(row.published, signed=True)),
+            row.published_gain,
         ]
         for row in report.tables["claims"].query("verdict != 'not run'").itertuples()
     ]
@@ -84,7 +82,7 @@ def verdict_grids(report: Report) -> Iterator[Grid]:
         title="Verdicts on claims",
         header=[
             *("Claim", "Recipe", "Decoder", "Scope", "Verdict"),
-            *("Ours", "95% interval", "Corrected p", "Published"),
+            *("Ours", "95% interval", "Corrected p", "Published", "Published gain"),
         ],
         rows=[[Entry(text or wording.ABSENT) for text in row] for row in rows],
         caption=(
@@ -101,7 +99,24 @@ def verdict_grids(report: Report) -> Iterator[Grid]:
 
 def doubt(row: ClaimRow) -> str:
     """Why the paper's figure for this claim may be wrong; empty for most."""
-    return _DOUBTS.get(row.id, "") if row.published_cells else ""
+    return doubt_about(row.id) if row.published_cells else ""
+
+
+def in_brief(result: Result) -> str:
+    """Both answers of a verdict: whether there is a gain, and whether it could be the paper's."""
+    row = result.row
+    spread = wording.interval(row, signed=True)
+    facts = [f"{points(row.ours, signed=True)} points", f"95% interval {spread}" * bool(spread)]
+    facts += [counted(row.pairs, "pair") + " of runs", result.setting]
+    text = f"{result.verdict} ({', '.join(filter(None, facts))})"
+    if row.published_gain:
+        text += f", and the published {points(row.published, signed=True)} is {row.published_gain}"
+    return text
+
+
+def _remarks(row: ClaimRow) -> list[str]:
+    remarks = ["primary" * (row.role == "primary"), "our variant" * _tests_our_variant(row)]
+    return list(filter(None, [*remarks, row.reading]))
 
 
 def _words(row: ClaimRow) -> str:
@@ -112,7 +127,9 @@ def _words(row: ClaimRow) -> str:
 def _setting(row: ClaimRow, named: list[str]) -> str:
     axes = [f"{value} {axis}" for axis in named if (value := getattr(row, axis))]
     variant = "our variant" * _tests_our_variant(row)
-    return ", ".join(filter(None, [variant, row.source and SCOPES.get(row.scope), *axes]))
+    return ", ".join(
+        filter(None, [variant, row.source and SCOPES.get(row.scope), *axes, row.reading])
+    )
 
 
 def _tests_our_variant(row: ClaimRow) -> bool:
@@ -134,6 +151,8 @@ def _evidence(row: ClaimRow) -> str:
         f"We measured {points(row.ours, signed=True)} points ({'; '.join(facts)}), "
         f"from {counted(row.pairs, 'pair')} of runs in {counted(row.cells, 'condition')}."
     )
+    if row.role == "primary":
+        text += " This is the paper's primary claim, so it is judged alone."
     if not math.isnan(row.margin):
         text += f" A difference of less than {100 * row.margin:g} points counts as none."
     if row.interval_covers == "runs":
@@ -141,6 +160,7 @@ def _evidence(row: ClaimRow) -> str:
     if row.published_cells:
         figure = points(row.published, signed=True)
         text += f" The paper's {row.source} gives {figure}{_SIZES.get(row.effect_size, '')}."
+        text += f" The published gain is {row.published_gain}." * bool(row.published_gain)
         text = f"{text} {doubt(row)}".rstrip()
     elif row.source:
         text += f" The paper makes this claim with its {row.source}, and prints no number for it."

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -123,9 +123,12 @@ class Naming:
 
     varying: tuple[str, ...]
     common: str
+    setting: tuple[str, ...] = ()  # the part of `common` that a reader would not assume
 
     @classmethod
-    def of(cls, cells: pd.DataFrame, substitutes: Mapping[str, str]) -> "Naming":
+    def of(
+        cls, cells: pd.DataFrame, substitutes: Mapping[str, str], setting: Sequence[str] = ()
+    ) -> "Naming":
         """Substitutes and our variants go into `common`, which every table and figure shows."""
         cells = trained(cells)
         values = {axis: cells[axis].unique() for axis in _NAMED_AXES}
@@ -135,6 +138,7 @@ class Naming:
             for axis, value in constant.items()
             if value not in ("", Cell._field_defaults.get(axis))
         )
+        common = ", ".join(filter(None, [common, *setting]))
         for baseline in values["baseline"]:
             if baseline in substitutes:
                 common = f"{common} (in {baseline}, {substitutes[baseline]})".lstrip()
@@ -143,7 +147,9 @@ class Naming:
             f"{recipe} {head}" for head, recipe in methods if (head, recipe) in OUR_VARIANTS
         ]:
             common = f"{common} (our variant, not the paper's method: {', '.join(ours)})".lstrip()
-        return cls(tuple(axis for axis in _NAMED_AXES if axis not in constant), common)
+        return cls(
+            tuple(axis for axis in _NAMED_AXES if axis not in constant), common, tuple(setting)
+        )
 
     def method(self, row: Cell, omit: Iterable[str] = ()) -> str:
         if row.baseline == EXTERNAL:

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 
 from outclass.data.datasets import DatasetInfo
 from outclass.errors import suggest
-from outclass.files import digest, file_sha256
+from outclass.files import digest, text_sha256
 from outclass.robustness.formats import READERS
 from outclass.robustness.lists import WRITTEN
 from outclass.robustness.transformations import TRANSFORMATIONS, Engine
@@ -88,6 +88,6 @@ def _perturbation(settings: Robustness, name: str) -> Perturbation:
     for each, path in own.items():
         READERS[each](path)  # a faulty list is better refused now than after training
     files = {each: own.get(each) or WRITTEN.get(each) for each in used}
-    content = {each: [each in own, file_sha256(path)] for each, path in files.items() if path}
+    content = {each: [each in own, text_sha256(path)] for each, path in files.items() if path}
     key = digest([settings.engine, VERSION, name, settings.seed, content])
     return Perturbation(settings.engine, name, settings.seed, tuple(own.items()), key)

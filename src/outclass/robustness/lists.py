@@ -10,7 +10,7 @@ from random import Random
 
 from outclass.data.download import DownloadError, PinnedFile, fetch_file
 from outclass.data.records import Dataset, Sentence
-from outclass.files import file_sha256
+from outclass.files import text_sha256
 from outclass.robustness.builtin import can_mistype, mistype
 from outclass.robustness.formats import READERS, Table, table_of
 
@@ -75,7 +75,7 @@ def find_list(name: str, own: Path | None, dataset: Dataset, downloads: Path) ->
 
 
 def _read(name: str, path: Path, substitute: str | None = None) -> WordList:
-    return WordList(READERS[name](path), file_sha256(path), substitute)
+    return WordList(READERS[name](path), text_sha256(path), substitute)
 
 
 def _substitute(name: str, dataset: Dataset) -> WordList:

@@ -70,6 +70,9 @@ def perturb(
         substitutes = [found.substitute for found in lists.values() if found.substitute]
         engine, stand_ins = flint.ENGINE, [*substitutes, *flint.substitute_models(name)]
 
+    if any(sentence.parse for sentence in sentences):
+        stand_ins.append("spaCy's parses of the changed sentences, for baselines that read parses")
+
     effect = transformation.effect_on(dataset.task)
     intact = {
         index: result

@@ -9,7 +9,7 @@ import numpy as np
 
 from outclass.data.labels import Labels
 from outclass.data.records import Dataset, Sentence
-from outclass.errors import InputError
+from outclass.errors import DivergedError, InputError
 from outclass.formats import Reading
 from outclass.formats.predict_output import unanswered_as
 from outclass.formats.predictions import read_predictions
@@ -23,6 +23,7 @@ from outclass.runs.kinds import (
     RelabelledRun,
     TunedRun,
 )
+from outclass.runs.run_records import precision_used
 from outclass.runs.store import Store, StoredRun
 from outclass.scoring.metrics import main_metric
 from outclass.scoring.scores import Scores, average, gold_labels
@@ -36,6 +37,8 @@ def derive(run: DerivedRun, data: RunData, store: Store, draft: StoredRun) -> No
         members, tuning = _best_trial(run, data, finished)
     made = [member.read("provenance") for member in members]
     provenance: dict[str, Any] = made[0] | tuning | {"train_seconds": spent}
+    used = {part for each in made for part in precision_used(run, each).split(" and ")}
+    provenance["precision"] = " and ".join(sorted(used))
     provenance["predict_seconds"] = draft.read("provenance").get("predict_seconds", {})
     for evaluation in run.evaluations:
         start = time.perf_counter()
@@ -50,12 +53,15 @@ def _finished_members(run: DerivedRun, store: Store) -> dict[int, StoredRun]:
     """By their place in the run. A trial that diverged just loses; any other member is needed."""
     finished = {}
     for number, member in enumerate(run.members):
-        if not store.need(member) and (stored := store.open(member)):
+        if not store.need(member, scores=True) and (stored := store.open(member)):
             finished[number] = stored
-        elif not isinstance(run, TunedRun) or store.failure(member).status != "diverged":
-            raise InputError(f"it needs {member.name}: {store.failure(member).note}")
+            continue
+        status, note = store.failure(member)
+        if status != "diverged" or not isinstance(run, TunedRun):
+            error = DivergedError if status == "diverged" else InputError
+            raise error(f"it needs {member.name}: {note}")
     if not finished:
-        raise InputError(f"every trial diverged: {store.failure(run.members[0]).note}")
+        raise DivergedError(f"every trial diverged: {store.failure(run.members[0]).note}")
     return finished
 
 

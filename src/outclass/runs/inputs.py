@@ -1,7 +1,6 @@
 """A run's own encoder and sentences, from the prepared files."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from outclass.data.folds import fold_members
@@ -17,15 +16,9 @@ from outclass.data.records import Dataset, Sentence, labels_in
 from outclass.data.sampling import fixed_sample, partition
 from outclass.data.storage import read_sentences
 from outclass.data.unlabelled import draw_unlabelled
-from outclass.files import read_json
 from outclass.robustness import Perturbed
 from outclass.runs import layout
 from outclass.runs.kinds import EvaluationSet, RunSpec
-from outclass.runs.pretrained import Pretrained
-
-
-def as_fetched(encoder: Pretrained) -> Pretrained:
-    return replace(encoder, revision=read_json(layout.encoder_file(encoder))["revision"])
 
 
 def split_sentences(dataset: Dataset, evaluation: EvaluationSet) -> Sequence[Sentence]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from outclass.files import digest
 from outclass.methods.setup import Setup
@@ -30,14 +30,22 @@ class RunSpec(Settings):
     parser: str | None = None  # where the baseline needs parses that the data lacks
     unlabelled: int | None = None  # further training sentences, offered without their labels
     members: tuple[str, ...] | None = None  # the keys of the runs that a derived run reads
+    waits_for: str | None = None  # a study that has yet to settle one of the settings
 
-    @cached_property
-    def key(self) -> str:
+    @property
+    def content(self) -> dict[str, Any]:
+        """What the key is a digest of. It holds no path."""
         # Unset fields are left out, so that adding one keeps the keys of stored runs.
         content = self.model_dump(mode="json", exclude_none=True)
         for method in (content["setup"]["baseline"], content["setup"]["head"]):
             method["options"] |= method.pop("files", {})  # their content counts, not their paths
-        return digest(content)
+            if "code" in method:
+                del method["source"]  # a plug-in's comments and line ends change nothing
+        return content
+
+    @cached_property
+    def key(self) -> str:
+        return digest(self.content)
 
     @property
     def torch_seed(self) -> int:
@@ -100,6 +108,11 @@ class Run:
     @property
     def key(self) -> str:
         return self.spec.key
+
+    @property
+    def wanted_decoders(self) -> list[DecoderName]:
+        """A run that is only a member of others is measured as it decided."""
+        return sorted(self.decoders) or ["greedy"]
 
     @property
     def name(self) -> str:

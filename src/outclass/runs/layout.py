@@ -17,6 +17,13 @@ VECTORS = RESULTS / "vectors"
 CHECKPOINTS = RESULTS / "checkpoints"
 LOCKS = RESULTS / "locks"
 LOGS = RESULTS / "logs"
+METRICS = RESULTS / "metrics"
+QUOTES = RESULTS / "quotes"
+# These hold text or are large. They are named, as a user may keep other things in `results`.
+NOT_FOR_GIT = (
+    *(path.name for path in (DOWNLOADS, DATASETS, TEST_SETS, ENCODERS, VECTORS, CHECKPOINTS)),
+    *(LOCKS.name, LOGS.name, METRICS.name, QUOTES.name, "runs", "failures", "experiments"),
+)
 
 
 def dataset_file(dataset: DatasetInfo, parser: str | None = None) -> Path:

@@ -7,13 +7,17 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import product
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from outclass.errors import InputError
 from outclass.files import atomic, file_sha256, read_json, write_json
-from outclass.runs.kinds import EvaluationSet, Run, TrainedRun
+from outclass.runs.former_keys import FormerKeys, encoder_of
+from outclass.runs.kinds import EvaluationSet, Run, RunSpec, TrainedRun, members_of
 from outclass.runs.layout import RESULTS
+from outclass.runs.records import RECORDS, Records
+from outclass.runs.run_records import RunRecords
 from outclass.scoring import measures
 from outclass.scoring.scores import Scores
 
@@ -82,51 +86,67 @@ def _matches(path: Path, size: int, modified: int, sha256: str) -> bool:
 
 
 class Store:
-    def __init__(self, root: Path = RESULTS):
-        self.root = root
-        self._folders = self.listing()
+    """What is known of runs: their records, and the scores and weights that are on this machine."""
 
-    def listing(self) -> dict[str, Path]:
-        """The folders by key. For a large grid this is far quicker than asking after each run."""
+    def __init__(self, root: Path = RESULTS):
+        self.root, self.records = root, Records(root / RECORDS.name)
         folders = (self.root / "runs").glob("[!.]*")
-        return {folder.name.rpartition("-")[2]: folder for folder in folders}
+        # For a large grid, one listing is far quicker than asking after each run.
+        self._folders = {folder.name.rpartition("-")[2]: folder for folder in folders}
+        self._former_keys = FormerKeys()
 
     def folder(self, run: Run) -> Path:
         """Found by key alone, so that renaming a dataset loses nothing."""
-        return self._folders.get(run.key) or self.root / "runs" / f"{run.name}-{run.key}"
+        return self._listed(run) or self.root / "runs" / f"{run.name}-{run.key}"
+
+    def _listed(self, run: Run) -> Path | None:
+        if run.key in self._folders or not self._folders:
+            return self._folders.get(run.key)
+        former = self._former_keys.of(run)
+        folder = self._folders.get(former)
+        return folder if folder and _holds(StoredRun(folder), run, former) else None
 
     def open(self, run: Run) -> StoredRun | None:
         """The stored run, unless it is absent or damaged."""
         stored = StoredRun(self.folder(run))
         return stored if stored.is_whole() else None
 
-    def read(self, run: Run, name: Literal["provenance", "metrics"]) -> dict[str, Any]:
-        return stored.read(name) if (stored := self.open(run)) else {}
+    def records_of(self, run: Run) -> RunRecords:
+        return RunRecords(self.records, run)
 
-    def need(self, run: Run) -> Need | None:
-        """The least work that would complete the run."""
-        return self._need(run, self.open(run))
+    def need(self, run: Run, scores: bool = False) -> Need | None:
+        """The least work that would give the run its records and, if asked, its `scores` too."""
+        return self._need(run, self.open(run), scores)
 
     def needs(self, runs: Iterable[Run]) -> dict[str, Need]:
-        """By key, for the runs that are not complete."""
-        there = self.listing()
-        found = ((run, self.open(run) if run.key in there else None) for run in runs)
-        return {run.key: need for run, stored in found if (need := self._need(run, stored))}
+        """By key, for the runs that are not complete. Members must precede what reads them."""
+        found: dict[str, Need] = {}
+        read: set[str] = set()
+        for run in reversed(list(runs)):
+            stored = self.open(run) if self._listed(run) else None
+            if need := self._need(run, stored, run.key in read):
+                found[run.key] = need
+            if need == "derive":
+                read.update(member.key for member in members_of(run))
+        return dict(reversed(found.items()))
 
-    @staticmethod
-    def _need(run: Run, stored: StoredRun | None) -> Need | None:
-        metrics = stored.read("metrics") if stored else {}
-        has_weights = stored is not None and stored.model.is_dir()
-        unscored = any(evaluation.key not in metrics for evaluation in run.evaluations)
+    def _need(self, run: Run, stored: StoredRun | None, scores: bool) -> Need | None:
+        records = self.records_of(run)
+        # Training again until a run happens to converge would flatter its method.
+        if not (stored or records.all) and self._recorded_failure(run).status == "diverged":
+            return None
+        versions = {evaluation: records.version(evaluation) for evaluation in run.evaluations}
+        scored = {e for e in versions if stored and stored.scores(e).exists()}
+        unscored = any(e not in scored and (scores or not versions[e]) for e in versions)
         if not isinstance(run, TrainedRun):
             if unscored:
                 return "derive"
-        elif not has_weights and (unscored or run.keep_weights):
+        elif stored and stored.model.is_dir():
+            if unscored:
+                return "predict"
+        elif unscored or (stored and run.keep_weights):
             return "train"
-        elif unscored:
-            return "predict"
-        current = all(measures.is_current(metrics[e.key], run.decoders) for e in run.evaluations)
-        return None if current else "measure"
+        return "measure" if any(versions[e] < measures.VERSION for e in scored) else None
 
     @contextmanager
     def editing(self, run: Run) -> Iterator[StoredRun]:
@@ -142,18 +162,49 @@ class Store:
                 draft.write("provenance", {})
             yield draft
             draft.seal()
+        self._add_records(run, StoredRun(self.folder(run)))
         self._failure_file(run).unlink(missing_ok=True)
 
-    def record(self, run: Run, failure: Failure) -> None:
-        write_json(self._failure_file(run), failure._asdict())
+    def _add_records(self, run: Run, stored: StoredRun) -> None:
+        records = self.records_of(run)
+        metrics, provenance = stored.read("metrics"), stored.read("provenance")
+        for evaluation, decoder in product(run.evaluations, run.wanted_decoders):
+            if measured := measures.decoded_by(metrics.get(evaluation.key, {}), decoder):
+                records.add(evaluation, decoder, measured, provenance)
 
-    def failure(self, run: Run) -> Failure:
+    def fail(self, run: Run, failure: Failure, shared_note: str) -> None:
+        """A note may name a file or quote it, so the record gets one that is safe to share."""
+        write_json(self._failure_file(run), failure._asdict())
+        content = {"run": run.key, "status": failure.status, "note": shared_note}
+        self.records.add("failures", run.name, run.key, content | {"settings": run.spec.content})
+
+    def failure(self, run: Run, shared: bool = False) -> Failure:
+        if run.spec.waits_for:
+            return Failure("missing", f"its settings wait for the study {run.spec.waits_for}")
         with suppress(OSError, ValueError, TypeError):
-            return Failure(**read_json(self._failure_file(run)))
-        return Failure("missing", "not made yet")
+            if not shared:
+                return Failure(**read_json(self._failure_file(run)))
+        return self._recorded_failure(run)
+
+    def _recorded_failure(self, run: Run) -> Failure:
+        found = self.records.find("failures", run.key)
+        failures = (Failure(record["status"], record["note"]) for record in found)
+        return min(failures, default=Failure("missing", "not made yet"))  # "diverged" sorts first
 
     def _failure_file(self, run: Run) -> Path:
         return self.root / "failures" / f"{run.key}.json"
+
+
+def _holds(stored: StoredRun, run: Run, former_key: str) -> bool:
+    """A former key could stand for several computations, which the folder itself tells apart."""
+    try:
+        key, made = RunSpec(**stored.read("spec")).key, stored.read("provenance")
+    except (OSError, ValueError):
+        return False
+    encoder = encoder_of(run)
+    if encoder and encoder.branch and made.get("encoder") != encoder.identity:
+        return False
+    return key in (run.key, former_key)
 
 
 def _link(source: str, target: str) -> None:

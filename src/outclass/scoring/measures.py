@@ -13,15 +13,11 @@ from outclass.scoring.breakdown import breakdown
 from outclass.scoring.confusion import confusion_counts, score_points
 from outclass.scoring.decoders import DecoderName, decode
 from outclass.scoring.geometry import compactness, picture
-from outclass.scoring.jackknife import jackknife
+from outclass.scoring.jackknife import PartCounts
 from outclass.scoring.metrics import count
 from outclass.scoring.scores import Scores, gold_labels
 
-VERSION = 5  # raise it when a measure or a decoder changes, and stored scores are measured again
-
-
-def is_current(measured: dict[str, Any], decoders: Collection[DecoderName]) -> bool:
-    return measured["version"] >= VERSION and all(decoded_by(measured, one) for one in decoders)
+VERSION = 6  # raise it when a measure or a decoder changes, and stored scores are measured again
 
 
 def decoded_by(measured: dict[str, Any], decoder: DecoderName) -> dict[str, Any]:
@@ -44,7 +40,7 @@ def measure(
         "sentences": len(gold),
         "overall": counts.overall(),
         "per_label": counts.per_label(),
-        "jackknife": jackknife(counts, gold, dataset.universum),
+        "counts": PartCounts.of(counts, gold).to_json(),
         "auc": label_aucs(scores, labels),
         "only_universum": bool((scores.decisions == UNIVERSUM).all()),
         **breakdown(dataset.task, dataset.universum, gold, predicted),

@@ -1,4 +1,4 @@
-"""The tasks' official metrics, kept as counts by sentence so that a bootstrap can reweight them."""
+"""The tasks' official metrics, kept as counts by sentence so that any subset can be scored."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -33,25 +33,11 @@ class Counts:
 
     def overall(self, weights: ArrayLike | None = None) -> dict[str, float]:
         """The scores when sentence i counts `weights[i]` times. An undefined ratio is 0."""
-        totals = self._totals(weights)
-        if self.metric == "semeval-f1":
-            scored = totals[totals[:, GOLD] > 0]
-        else:
-            scored = totals.sum(axis=0, keepdims=True)
-        means = {
-            name: float(values.sum() / max(len(values), 1))
-            for name, values in _scores(scored).items()
-        }
-        return {"accuracy": means["recall"]} if self.metric == "accuracy" else means
+        scores = overall_scores(self.metric, self._totals(weights))
+        return {name: float(value) for name, value in scores.items()}
 
-    def per_label(self, weights: ArrayLike | None = None) -> dict[str, dict[str, float]]:
-        totals = self._totals(weights)
-        scores = _scores(totals)
-        return {
-            label: {name: float(scores[name][row]) for name in ("precision", "recall", "f1")}
-            | {"support": int(totals[row, GOLD])}
-            for row, label in enumerate(self.labels)
-        }
+    def per_label(self) -> dict[str, dict[str, float]]:
+        return label_scores(self.labels, self._totals())
 
     def _totals(self, weights: ArrayLike | None = None) -> NDArray[np.number]:
         times = None if weights is None else np.asarray(weights, dtype=float)[self.rows]
@@ -93,8 +79,29 @@ def _events(metric: Metric, gold: Sentence, predicted: Sentence) -> Iterator[tup
             yield truth.label, CORRECT
 
 
-def _scores(totals: NDArray[np.number]) -> dict[str, NDArray[np.float64]]:
-    correct, predicted, gold = totals.astype(float).T
+def overall_scores(metric: Metric, totals: NDArray[np.number]) -> dict[str, NDArray[np.float64]]:
+    """The official scores of counts [..., label, 3]. SemEval's are means over the gold labels."""
+    if metric == "semeval-f1":
+        scored = totals[..., GOLD] > 0
+        return {
+            name: (values * scored).sum(axis=-1) / np.maximum(scored.sum(axis=-1), 1)
+            for name, values in ratios(totals).items()
+        }
+    scores = ratios(totals.sum(axis=-2))
+    return {"accuracy": scores["recall"]} if metric == "accuracy" else scores
+
+
+def label_scores(labels: Sequence[str], totals: NDArray[np.number]) -> dict[str, dict[str, float]]:
+    scores = ratios(totals)
+    return {
+        label: {name: float(scores[name][row]) for name in ("precision", "recall", "f1")}
+        | {"support": int(totals[row, GOLD])}
+        for row, label in enumerate(labels)
+    }
+
+
+def ratios(totals: NDArray[np.number]) -> dict[str, NDArray[np.float64]]:
+    correct, predicted, gold = np.moveaxis(totals.astype(float), -1, 0)
     return {
         "f1": _ratio(2 * correct, predicted + gold),
         "precision": _ratio(correct, predicted),

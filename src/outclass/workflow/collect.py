@@ -1,41 +1,39 @@
-"""From the run store to the tables that the analysis starts from."""
+"""From the run records to the tables that the analysis starts from."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from outclass.analysis.about import About, write_about
-from outclass.analysis.distribution import describe_labels
+from outclass.analysis.phrases import counted, listed
 from outclass.analysis.steps import COLLECTED
 from outclass.analysis.tables import WITHOUT_PART, make_table, write_table
-from outclass.data.datasets import DatasetInfo
-from outclass.data.records import Dataset
 from outclass.experiment.cell import Cell
+from outclass.experiment.contrasts import pair_cells
 from outclass.experiment.plan import Entry, Plan
-from outclass.files import write_json
-from outclass.runs.inputs import perturbed_set, split_sentences
+from outclass.files import read_json, write_json
 from outclass.runs.kinds import EvaluationSet, TunedRun
-from outclass.runs.layout import dataset_file
+from outclass.runs.layout import METRICS
+from outclass.runs.records import Record
+from outclass.runs.run_records import RunRecord
 from outclass.runs.store import Store
 from outclass.scoring.measures import decoded_by
 from outclass.scoring.metrics import main_metric
+from outclass.workflow.corpus_records import corpus_rows
 from outclass.workflow.outcomes import Outcomes
-from outclass.workflow.quotations import Rows, disagreement_rows, mistake_rows
-from outclass.workflow.run_metrics import METRICS, metrics_files, run_metrics
+from outclass.workflow.quotations import Rows, quoted_rows
+from outclass.workflow.run_metrics import entry_records, metrics_files, run_metrics
 from outclass.workflow.work import Work
 
-Record = dict[str, Any]
 _PICTURED_SIZE = 100  # sentences, as in the AUC paper's Figure 1
-_EXAMPLES = 2
 _SINGLE_ROWS = {
     "unseen": "unseen",
     "universum": "universum_scores",
     "entity-errors": "entity_errors",
 }
-_QUOTING = ("disagreements", "mistakes", "perturbation-examples")  # the tables that hold sentences
 
 
 def collect(work: Work) -> None:
@@ -44,95 +42,137 @@ def collect(work: Work) -> None:
     store, pictured, files = outcomes.store, _pictured(plan), metrics_files(plan)
     rows: dict[str, list[Record]] = defaultdict(list)
     provenance: dict[str, set[str]] = defaultdict(set)
+    precisions: dict[Cell, set[str]] = defaultdict(set)
     matrices = _Matrices(plan)
-    for outdated in set((METRICS / plan.experiment.name).glob("*/*/*/*/n*-p*-s*.json")) - {*files}:
-        outdated.unlink()
+    _remove_outdated(METRICS / plan.experiment.name, files)
     for path, entry in files.items():
-        stored = store.open(entry.run)
-        metrics, made = (stored.read("metrics"), stored.read("provenance")) if stored else ({}, {})
-        write_json(path, run_metrics(entry, store, metrics))
-        metrics = {key: decoded_by(one, entry.cell.decoder) for key, one in metrics.items()}
+        records = entry_records(entry, store)
+        write_json(path, run_metrics(entry, store, records))
         place = entry.cell._asdict()
         place |= {"partition": entry.partition, "seed": entry.seed, "run_key": entry.run.key}
-        for table, row in _run_rows(plan, store, entry, metrics, made):
+        for table, row in _run_rows(plan, store, entry, records):
             rows[table].append(place | row)
-        clean = entry.evaluations[0]
-        matrices.add(entry, metrics.get(clean.key, {}))
-        is_pictured = pictured.get(entry.cell) is entry
-        for table, row in _detail_rows(metrics.get(clean.key, {}), is_pictured):
+        if not (record := records[clean := entry.evaluations[0]]):
+            continue
+        measured = record.measures
+        matrices.add(entry, measured)
+        if pictured.get(entry.cell) is entry and record.content["in_store"]:
+            stored = outcomes.stored(entry, clean)
+            metrics = stored.read("metrics").get(clean.key, {}) if stored else {}
+            measured = decoded_by(metrics, entry.cell.decoder) | measured
+        is_first = entry.cell not in precisions
+        details = chain(_detail_rows(measured), _effort_rows(plan, entry, record, is_first))
+        for table, row in details:
             rows[table].append(place | {"test_set": clean.name} | row)
-        if made:
+        precisions[entry.cell].update(filter(None, record.content["precision"].split(" and ")))
+        if made := record.provenance:
             facts = made["versions"] | {"device": made["device"], "encoder": made["encoder"]}
             for name, value in facts.items():
                 provenance[name].add(value)
-    quoted = (disagreement_rows(outcomes), mistake_rows(outcomes))
-    for table, row in chain(_data_rows(plan, outcomes.datasets), matrices.rows(), *quoted):
-        if plan.experiment.quotes or table not in _QUOTING:
-            rows[table].append(row)
+    for key, content in plan.sample_records.items():
+        store.records.add("samples", content["dataset"], key, content)
+    described = chain(corpus_rows(plan, store.records), matrices.rows())
+    for table, row in chain(described, quoted_rows(outcomes, work.quotes)):
+        rows[table].append(row)
     rows["skipped"] = [skipped._asdict() for skipped in plan.skipped]
 
     for name in COLLECTED:
         write_table(work.tables, name, make_table(name, rows[name]))
+    notes = [*work.about["notes"], *_mixed_precisions(plan, precisions)]
+    if absent := {key for key in outcomes.absent if store.records.files("runs", key)}:
+        notes.append(
+            f"The scores of {counted(len(absent), 'run')} are not stored here, so the figures and "
+            "tables of single examples leave them out. All other numbers come from their records."
+        )
     versions = {name: ", ".join(sorted(values)) for name, values in provenance.items()}
-    write_about(work.tables, About(**work.about, provenance=versions))
+    write_about(
+        work.tables, About.model_validate(work.about | {"notes": notes, "provenance": versions})
+    )
 
 
-def _run_rows(plan: Plan, store: Store, entry: Entry, metrics: Record, made: Record) -> Rows:
-    headline = main_metric(plan.datasets[entry.cell.dataset].metric)
+def _remove_outdated(folder: Path, current: Mapping[Path, Entry]) -> None:
+    """The metrics files of runs that the experiment no longer has, but no file of the user's."""
+    for path in set(folder.glob("*/*/*/*/n*-p*-s*.json")) - set(current):
+        with suppress(ValueError, TypeError, KeyError):
+            content = read_json(path)
+            if path.stem == "n{size}-p{partition}-s{seed}".format(**content) and content["run_key"]:
+                path.unlink()
+
+
+def _mixed_precisions(plan: Plan, precisions: Mapping[Cell, set[str]]) -> Iterator[str]:
+    mixed: dict[str, dict[str, None]] = defaultdict(dict)
+    pairs = pair_cells(precisions, plan.contrasts)
+    for first, second in [*pairs, *((cell, cell) for cell in precisions)]:
+        if len(precisions[first] | precisions[second]) > 1:
+            mixed[first.study] |= dict.fromkeys((first.head, second.head))
+    for study, heads in mixed.items():
+        yield (
+            f"Study {study} mixes two precisions: of the runs of {listed(list(heads))}, some "
+            "computed in bfloat16 and some in float32. The table runs.csv says which."
+        )
+
+
+def _run_rows(
+    plan: Plan, store: Store, entry: Entry, records: Mapping[EvaluationSet, RunRecord | None]
+) -> Rows:
+    info = plan.datasets[entry.cell.dataset]
+    made = next((record.provenance for record in records.values() if record), {})
     sample = {name: made.get(name, 0) for name in ("train_sentences", "dev_sentences")}
     sample["entity_share_reached"] = made.get("entity_share_reached", math.nan)
-    sample["folds"] = plan.datasets[entry.cell.dataset].filled(entry.run.spec.folds or 0)
-    for evaluation in entry.evaluations:
-        measured = metrics.get(evaluation.key, {})
-        if not measured:
-            names = ("f1", "precision", "recall") if headline == "f1" else (headline,)
-            outcome, values = store.failure(entry.run)._asdict(), dict.fromkeys(names, math.nan)
-        elif measured["sentences"]:
-            note = "predicts only the Universum" if measured["only_universum"] else ""
-            outcome, values = {"status": "ok", "note": note}, measured["overall"]
-        else:  # a transformation that changed no sentence
+    sample["folds"] = info.filled(entry.run.spec.folds or 0)
+    for evaluation, record in records.items():
+        tested = {"test_set": evaluation.name}
+        if not record:
+            failure = store.failure(entry.run, shared=not plan.experiment.quotes)._asdict()
+            headline = main_metric(info.metric)
+            for metric in ("f1", "precision", "recall") if headline == "f1" else (headline,):
+                yield "runs", sample | tested | failure | {"metric": metric, "value": math.nan}
             continue
-        source = {
-            "test_set": evaluation.name,
+        if not (measured := record.measures)["sentences"]:  # a transformation changed no sentence
+            continue
+        outcome = {
+            "status": "ok",
+            "note": "predicts only the Universum" if measured["only_universum"] else "",
             "engine": measured.get("engine", ""),
             "stand_ins": "; ".join(measured.get("stand_ins", ())),
+            "precision_used": record.content["precision"],
         }
-        for metric, value in values.items():
+        for metric, value in measured["overall"].items():
             clean = measured.get("clean", {}).get(metric, math.nan)
             scored = {"metric": metric, "value": value, "clean_value": clean}
-            yield "runs", sample | outcome | source | scored
-        if plan.experiment.studies[entry.cell.study].claims:  # only verdicts read this table
-            for name, changes in measured.get("jackknife", {}).items():
-                by_part = dict(zip(WITHOUT_PART, changes, strict=True))
-                yield "jackknife", {"test_set": evaluation.name, "measure": name} | by_part
-    if made:
-        seconds = made["predict_seconds"].get(entry.evaluations[0].key, math.nan)
-        times = {"train_seconds": made["train_seconds"], "predict_seconds": seconds}
-        yield "timings", times | {"device": made["device"]}
-    if (
-        isinstance(entry.run, TunedRun)
-        and made
-        and (tuning := plan.experiment.studies[entry.cell.study].tuning)
-    ):
-        chosen = (
-            tuning.trials_of(entry.cell.head)[made["tuning"]["trial"]].settings() or "the recipe"
-        )
+            yield "runs", sample | tested | outcome | scored
+        for name, changes in record.counts.jackknife(info.universum).items():
+            by_part = dict(zip(WITHOUT_PART, changes, strict=True))
+            yield "jackknife", tested | {"measure": name} | by_part
+
+
+def _effort_rows(plan: Plan, entry: Entry, record: RunRecord, with_epochs: bool) -> Rows:
+    """Only a cell's first run gets its epochs, as those of all would dwarf the other tables."""
+    if not (made := record.provenance):
+        return
+    yield "timings", {name: made[name] for name in ("train_seconds", "predict_seconds", "device")}
+    tuning = plan.experiment.studies[entry.cell.study].tuning
+    if isinstance(entry.run, TunedRun) and tuning:
+        chosen = tuning.trials_of(entry.cell.head)[made["tuning"]["trial"]].settings()
         effort = {"trials": tuning.trials, "dev_sentences": made["dev_sentences"]}
-        yield "tuning", effort | {"chosen": chosen, "dev_value": made["tuning"]["dev_value"]}
+        outcome = {"chosen": chosen or "the recipe", "dev_value": made["tuning"]["dev_value"]}
+        yield "tuning", effort | outcome
+    for number, (stage, loss, dev) in enumerate(record.content["epochs"] * with_epochs, start=1):
+        yield "epochs", {"epoch": number, "stage": stage, "loss": loss, "dev_value": dev}
 
 
-def _detail_rows(measured: Record, pictured: bool) -> Rows:
+def _detail_rows(measured: Record) -> Rows:
     for table, name in (("per-label", "per_label"), ("auc", "auc"), ("compactness", "compactness")):
         for label, values in measured.get(name, {}).items():
             yield table, {"label": label} | values
     for table, name in _SINGLE_ROWS.items():
         if name in measured:
             yield table, measured[name]
-    for kind, shapes in measured.get("picture", {}).items() if pictured else ():
+    for kind, shapes in measured.get("picture", {}).items():
         yield from ((f"boundary-{kind}", shape) for shape in shapes)
     for group, counts in measured.get("confusion", {}).items():
         yield "confusion-counts", {"group": group} | counts
-    for group, points in measured.get("points", {}).items() if pictured else ():
+    for group, points in measured.get("points", {}).items():
         for universum, target in points:
             yield (
                 "score-scatter",
@@ -172,41 +212,3 @@ def _pictured(plan: Plan) -> dict[Cell, Entry]:
     for entry in sorted(plan.entries, key=lambda e: abs(e.run.spec.sentences - _PICTURED_SIZE)):
         chosen.setdefault(entry.cell._replace(size="", entity_share=""), entry)
     return {entry.cell: entry for entry in chosen.values()}
-
-
-def _data_rows(plan: Plan, datasets: Callable[[Path], Dataset]) -> Rows:
-    """What the tables say of the corpora and of the further test sets."""
-    for name, info in plan.datasets.items():
-        for table, row in describe_labels(datasets(dataset_file(info))):
-            yield table, {"dataset": name} | row
-    used = dict.fromkeys((e.cell.study, e.cell.dataset, e.evaluations) for e in plan.entries)
-    for study, name, evaluations in used:
-        info = plan.datasets[name]
-        for evaluation in evaluations:
-            for table, row in _test_set_rows(info, datasets(dataset_file(info)), evaluation):
-                yield table, {"study": study, "dataset": name, "test_set": evaluation.name} | row
-
-
-def _test_set_rows(info: DatasetInfo, dataset: Dataset, evaluation: EvaluationSet) -> Rows:
-    if own := evaluation.own:
-        sizes = {"sentences": own.sentences, "total": own.sentences, "broken": 0}
-        yield "test-sets", sizes | dict.fromkeys(("engine", "stand_ins", "resources"), "")
-    elif evaluation.perturbation:
-        made = perturbed_set(info.digest, evaluation)
-        row = {
-            "engine": made.engine,
-            "stand_ins": "; ".join(made.stand_ins),
-            "resources": "; ".join(
-                f"{name} {checksum}" for name, checksum in made.resources.items()
-            ),
-            "sentences": len(made.sentences),
-            "total": made.total,
-            "broken": made.broken,
-            "changed_share": len(made.sentences) / made.total,
-        }
-        yield "test-sets", row
-        clean = split_sentences(dataset, evaluation)
-        shown = made.sentences[:_EXAMPLES] if info.quotable else ()
-        for origin, after in zip(made.origins, shown, strict=False):
-            texts = {"before": " ".join(clean[origin].words), "after": " ".join(after.words)}
-            yield "perturbation-examples", texts

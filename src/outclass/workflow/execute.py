@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import lru_cache
 from importlib.metadata import version
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,13 +22,14 @@ from outclass.files import digest, remove_drafts, write_json
 from outclass.methods.registry import head_spec, load_plugin
 from outclass.runs import layout
 from outclass.runs.derive import derive, import_predictions
-from outclass.runs.inputs import RunData, as_fetched, perturbed_set
-from outclass.runs.kinds import DerivedRun, EvaluationSet, ImportedRun, Run, TrainedRun
+from outclass.runs.inputs import RunData, perturbed_set
+from outclass.runs.kinds import DerivedRun, EvaluationSet, ImportedRun, Run, TrainedRun, members_of
 from outclass.runs.pretrained import Pretrained, fetch
-from outclass.runs.store import Failure, Store, StoredRun
+from outclass.runs.store import Failure, Need, Store, StoredRun
 from outclass.scoring.decoders import DecoderName, redecide
 from outclass.scoring.measures import measure, score_subset
 from outclass.scoring.scores import Scores
+from outclass.workflow.time_limit import runs_in_time
 from outclass.workflow.tracking import Tracker
 from outclass.workflow.work import Work
 
@@ -43,18 +45,31 @@ def run_job(work: Work, manifest: Path, threads: int) -> None:
     for plugin in work.plan.experiment.plugins:
         load_plugin(plugin)
     datasets, tracker, outcomes = lru_cache(maxsize=1)(read_dataset), Tracker(manifest, job), {}
-    for run in job.runs:
+    earlier = list(takewhile(manifest.__ne__, work.jobs))
+    for run in runs_in_time(job, work.deadline, earlier):
+        # The time limit may have left a member for later, and this run then waits with it.
+        if job.rule == "derive" and _awaits_member(run, work.remaining.needs[run.key], store):
+            continue
         try:
             with _exclusively(run, store):
-                complete(run, datasets(work.dataset_file(run)), store, threads, tracker.within_run)
+                # Another process may have made the run since this one was planned.
+                if need := store.need(run, scores=work.remaining.needs[run.key] != "measure"):
+                    dataset = datasets(work.dataset_file(run))
+                    complete(run, need, dataset, store, threads, tracker.within_run)
             outcomes[run.key] = "ok"
         except Exception as error:
             traceback.print_exc()
-            store.record(run, failure := _failure(error))
+            failure, shared_note = _failure(error)
+            store.fail(run, failure, shared_note)
             outcomes[run.key] = failure.status
         print(f"{run.name}: {outcomes[run.key]}", flush=True)
         tracker.run_ended()
-    write_json(manifest, outcomes)
+    write_json(manifest, {run.key: outcomes.get(run.key, "missing") for run in job.runs})
+
+
+def _awaits_member(run: Run, need: Need, store: Store) -> bool:
+    lacking = (member for member in members_of(run) if store.need(member, scores=True))
+    return need == "derive" and any(store.failure(each).status == "missing" for each in lacking)
 
 
 @contextmanager
@@ -72,11 +87,14 @@ def _checkpoint(run: Run) -> Path:
 
 
 def complete(
-    run: Run, dataset: Dataset, store: Store, threads: int, progress: Callable[[float], None]
+    run: Run,
+    need: Need,
+    dataset: Dataset,
+    store: Store,
+    threads: int,
+    progress: Callable[[float], None],
 ) -> None:
     """Do what the stored run lacks. Measuring again needs no model, and so no torch."""
-    if (need := store.need(run)) is None:
-        return
     data = RunData(dataset, run.spec)
     with store.editing(run) as draft:
         if need == "measure":
@@ -95,7 +113,8 @@ def complete(
                 _train(run, data, draft, progress) if need == "train" else Model.load(draft.model)
             )
             _predict(model, run, data, draft)
-        metrics = {one.key: _measure(run, data, draft, one) for one in run.evaluations}
+        scored = [evaluation for evaluation in run.evaluations if draft.scores(evaluation).exists()]
+        metrics = {evaluation.key: _measure(run, data, draft, evaluation) for evaluation in scored}
         draft.write("metrics", draft.read("metrics") | metrics)
 
 
@@ -151,7 +170,7 @@ def _train(
 ) -> "Model":
     from outclass.training.device import describe
 
-    spec, encoder, sample = run.spec, as_fetched(run.encoder), data.sample
+    spec, encoder, sample = run.spec, run.encoder, data.sample
     fitted = train_model(data, encoder, progress, _checkpoint(run))
     if run.keep_weights:
         fitted.model.save(draft.model)
@@ -189,11 +208,13 @@ def _predict(model: "Model", run: TrainedRun, data: RunData, draft: StoredRun) -
     draft.write("provenance", provenance)
 
 
-def _failure(error: Exception) -> Failure:
+def _failure(error: Exception) -> tuple[Failure, str]:
+    """With a note for its record, which holds nothing of the data or the machine."""
     if isinstance(error, DivergedError):
-        return Failure("diverged", str(error))
+        return Failure("diverged", str(error)), str(error)
     if isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError":
-        advice = "Lower batch_size or max_length, or run fewer jobs on each card."
-        return Failure("failed", f"out of memory. {advice}")
+        note = "out of memory. Lower batch_size or max_length, or run fewer jobs on each card."
+        return Failure("failed", note), note
     kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-    return Failure("failed", f"{kind}{error}"[:500])
+    cause = getattr(error, "strerror", None) or kind.removesuffix(": ") or "its input was refused"
+    return Failure("failed", f"{kind}{error}"[:500]), f"{cause}. The job's log has the details."

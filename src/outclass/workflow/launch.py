@@ -6,11 +6,13 @@ import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from shutil import which
 from typing import IO
+
+import psutil
 
 from outclass.errors import InputError, suggest
 
@@ -18,6 +20,10 @@ _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the workflow's files inside the package; in a clone they are at the top.
 FILES = _PACKAGE / "files" if (_PACKAGE / "files").is_dir() else _PACKAGE.parents[1]
 WORK_VARIABLE = "OUTCLASS_WORK"  # names the saved plan, for Snakemake and its jobs on a cluster
+_STOPS = [
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+]
+_GRACE_SECONDS = 7
 _GPU_DRIVERS = (Path("/dev/nvidiactl"), Path("/dev/dxg"), Path("/dev/kfd"))  # NVIDIA, WSL, AMD
 
 
@@ -87,11 +93,41 @@ def runs_elsewhere(profile: Path | None) -> bool:
 def snakemake(
     work_file: Path, arguments: Sequence[str], log: IO[bytes] | None = None
 ) -> Iterator[subprocess.Popen[bytes]]:
-    """Snakemake, at work on a saved plan. It gets the signals that stop this process."""
+    """Snakemake, at work on a saved plan. A signal that stops this process stops all its jobs."""
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(FILES / "Snakefile")]
     command += ["--workflow-profile", str(FILES / "profiles" / "default"), *arguments]
     environment = os.environ | {WORK_VARIABLE: str(work_file.resolve())}
+    environment.pop("SNAKEMAKE_PROFILE", None)  # only --profile sends jobs elsewhere
     with subprocess.Popen(command, stdout=log, stderr=log, env=environment) as process:
-        signal.signal(signal.SIGINT, lambda *_: None)  # a terminal sends Ctrl-C to both
-        signal.signal(signal.SIGTERM, lambda *_: process.terminate())
-        yield process
+
+        def stop(number: int, _frame: object) -> None:
+            for each in handlers:
+                signal.signal(each, signal.SIG_IGN)
+            _stop_all(process.pid, interrupt=number != signal.SIGINT or not sys.stdin.isatty())
+            print("Stopped. Finished runs are kept, and the same command goes on.", file=sys.stderr)
+            sys.exit(128 + number)
+
+        # Under `nohup`, or in a shell's background, some of these are meant to be ignored.
+        heeded = (each for each in _STOPS if signal.getsignal(each) != signal.SIG_IGN)
+        handlers = {each: signal.signal(each, stop) for each in heeded}
+        try:
+            yield process
+        finally:
+            for each, handler in handlers.items():
+                signal.signal(each, handler)
+
+
+def _stop_all(pid: int, interrupt: bool) -> None:
+    """Snakemake alone would wait for its local jobs. On a cluster it needs time to cancel them."""
+    with suppress(psutil.NoSuchProcess):
+        main = psutil.Process(pid)
+        jobs = main.children(recursive=True)
+        if interrupt:  # a terminal has sent Ctrl-C to it already
+            main.send_signal(signal.SIGINT)
+        for job in jobs:
+            with suppress(psutil.NoSuchProcess):
+                job.terminate()
+        for left in psutil.wait_procs([main, *jobs], timeout=_GRACE_SECONDS)[1]:
+            with suppress(psutil.NoSuchProcess):
+                for late in (*left.children(recursive=True), left):
+                    late.kill()

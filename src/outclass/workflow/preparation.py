@@ -15,7 +15,7 @@ from outclass.experiment.plan import Plan
 from outclass.files import write_json
 from outclass.runs import layout
 from outclass.runs.inputs import split_sentences, stored_set
-from outclass.runs.kinds import EvaluationSet, TrainedRun
+from outclass.runs.kinds import EvaluationSet
 from outclass.runs.pretrained import Pretrained, fetch
 from outclass.workflow.work import Work
 
@@ -24,33 +24,32 @@ from outclass.workflow.work import Work
 class Preparation:
     make: Callable[[Path], None]
     needs: tuple[Path, ...] = ()
-    described: bool = False  # the report's tables read it too
 
 
 def preparations(plan: Plan) -> dict[Path, Preparation]:
     found = {}
     for name, info in plan.datasets.items():
         source, options = layout.dataset_file(info), plan.experiment.datasets[name]
-        found[source] = Preparation(partial(_dataset, info, options), described=True)
+        found[source] = Preparation(partial(_dataset, info, options))
         found[layout.dataset_file(info, PARSER)] = Preparation(partial(_parse, source), (source,))
-    for encoder in {run.encoder for run in plan.runs.values() if isinstance(run, TrainedRun)}:
+    for encoder in plan.encoders:
         found[layout.encoder_file(encoder)] = Preparation(partial(_encoder, encoder))
-    wanted = dict.fromkeys((entry.cell.dataset, entry.evaluations) for entry in plan.entries)
-    for name, evaluations in wanted:
-        for evaluation in evaluations:
-            if not evaluation.is_split:
-                found |= _further_sets(
-                    plan.datasets[name], plan.experiment.datasets[name], evaluation
-                )
+    for _, name, evaluation in plan.test_sets():
+        if not evaluation.is_split:
+            found |= _further_sets(plan.datasets[name], plan.experiment.datasets[name], evaluation)
     return found
 
 
 def fetch_inputs(work: Work) -> None:
     """The rules would fetch these too, but here a fault is one short message, before any job."""
     known = preparations(work.plan)
-    wanted = {path for job in work.jobs.values() for path in work.inputs(job)}
+    wanted = {
+        *work.quoted_datasets,
+        *(path for job in work.jobs.values() for path in work.inputs(job)),
+    }
+    wanted |= {source for path in wanted & known.keys() for source in known[path].needs}
     for path, how in known.items():
-        if (how.described or path in wanted) and not how.needs and not path.exists():
+        if path in wanted and not how.needs and not path.exists():
             how.make(path)
 
 
@@ -68,10 +67,8 @@ def _parse(source: Path, target: Path) -> None:
 
 
 def _encoder(encoder: Pretrained, target: Path) -> None:
-    folder = fetch(encoder)
-    # A snapshot is named after its commit. Noting it keeps 'main' the same for later runs.
-    revision = encoder.revision if encoder.folder else folder.name
-    write_json(target, {"name": encoder.name, "revision": revision})
+    fetch(encoder)
+    write_json(target, {"name": encoder.name, "revision": encoder.revision})
 
 
 def _further_sets(
@@ -95,6 +92,6 @@ def _further_sets(
     external = perturbation is not None and perturbation.engine == "textflint"
     needs = (source, robustness.environment_stamp()) if external else (source,)
     return {
-        plain: Preparation(make, needs, described=True),
+        plain: Preparation(make, needs),
         layout.further_set_file(info.digest, evaluation, PARSER): Preparation(parse, (plain,)),
     }

@@ -1,6 +1,6 @@
-"""The tables of single sentences: where methods disagree, and their most confident mistakes.
+"""The tables of single sentences: disagreements, confident mistakes and perturbed examples.
 
-They never hold a public corpus's text, so that a report on one can be shared.
+They never hold the text of a corpus with restricted terms.
 """
 
 import json
@@ -10,17 +10,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, partial
-from itertools import islice
+from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
+from outclass.analysis.tables import make_table, write_table
 from outclass.data.datasets import load_dataset
 from outclass.data.records import Origin, Sentence
 from outclass.errors import InputError
 from outclass.experiment.cell import EXTERNAL, Cell
 from outclass.experiment.plan import Entry, Plan
-from outclass.runs.inputs import split_sentences
+from outclass.runs.inputs import perturbed_set, split_sentences
 from outclass.runs.kinds import EvaluationSet
-from outclass.runs.layout import DOWNLOADS
+from outclass.runs.layout import DOWNLOADS, dataset_file, further_set_file
 from outclass.scoring.calibration import confidences
 from outclass.scoring.mistakes import Mistake, confident_mistakes
 from outclass.workflow.outcomes import Outcomes
@@ -28,9 +30,42 @@ from outclass.workflow.outcomes import Outcomes
 Rows = Iterator[tuple[str, dict[str, Any]]]  # each with the name of its table
 _MOST_DISAGREEMENTS = 200
 _MOST_MISTAKES = 100  # of each method
+_EXAMPLES = 2  # of each perturbed set
+_TABLES = ("disagreements", "mistakes", "perturbation-examples")
 
 
-def disagreement_rows(outcomes: Outcomes) -> Rows:
+def quoted_rows(outcomes: Outcomes, private: Path) -> Rows:
+    """The rows that the report may show. The others go into the folder `private`.
+
+    Unless the experiment says otherwise, a report quotes only the packaged samples.
+    """
+    plan, held_back = outcomes.plan, defaultdict(list)
+    found = chain(_disagreement_rows(outcomes), _mistake_rows(outcomes), _example_rows(outcomes))
+    for table, row in found:
+        quotes = plan.experiment.quotes
+        if plan.datasets[row["dataset"]].demonstration if quotes is None else quotes:
+            yield table, row
+        else:
+            held_back[table].append(row)
+    for table in _TABLES:
+        if held_back[table] or (private / f"{table}.csv").exists():
+            write_table(private, table, make_table(table, held_back[table]))
+
+
+def _example_rows(outcomes: Outcomes) -> Rows:
+    for study, name, evaluation in outcomes.plan.test_sets():
+        info = outcomes.plan.datasets[name]
+        files = dataset_file(info), further_set_file(info.digest, evaluation)
+        if evaluation.perturbation and info.quotable and all(map(Path.exists, files)):
+            clean = split_sentences(outcomes.datasets(files[0]), evaluation)
+            made = perturbed_set(info.digest, evaluation)
+            place = {"study": study, "dataset": name, "test_set": evaluation.name}
+            for origin, after in zip(made.origins, made.sentences[:_EXAMPLES], strict=False):
+                texts = {"before": " ".join(clean[origin].words), "after": " ".join(after.words)}
+                yield "perturbation-examples", place | texts
+
+
+def _disagreement_rows(outcomes: Outcomes) -> Rows:
     for entries in _each_sentence_once(outcomes.plan):
         answers: dict[tuple[int, int, Sentence], dict[Cell, Sentence]] = defaultdict(dict)
         for entry in entries:
@@ -54,7 +89,7 @@ def disagreement_rows(outcomes: Outcomes) -> Rows:
                 yield "disagreements", cell._asdict() | shown | answer
 
 
-def mistake_rows(outcomes: Outcomes) -> Rows:
+def _mistake_rows(outcomes: Outcomes) -> Rows:
     """Of the user's own files. Another tool's predictions come without confidence."""
     plan = outcomes.plan
     origins = cache(partial(_origins, plan))
@@ -95,10 +130,11 @@ def _origins(
 
 def _each_sentence_once(plan: Plan) -> Iterator[list[Entry]]:
     """By study and dataset: at the largest size, the first partition or round of folds."""
-    groups = defaultdict(list)
+    groups, firsts = defaultdict(list), dict[Cell, Entry]()
     for entry in plan.entries:
-        info, spec = plan.datasets[entry.cell.dataset], entry.run.spec
-        first = entry.seed == 0 and entry.partition < (spec.folds or 1)
+        info, folds = plan.datasets[entry.cell.dataset], entry.run.spec.folds or 1
+        head = firsts.setdefault(entry.cell, entry)
+        first = (entry.seed, entry.partition // folds) == (head.seed, head.partition // folds)
         if first and (info.own or info.demonstration) and not entry.cell.entity_share:
             groups[entry.cell.study, entry.cell.dataset].append(entry)
     for entries in groups.values():

@@ -2,17 +2,18 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from outclass.experiment.cell import Cell
 from outclass.experiment.plan import Entry, Plan
 from outclass.files import digest
-from outclass.runs.layout import RESULTS
+from outclass.runs.kinds import EvaluationSet
+from outclass.runs.layout import METRICS
+from outclass.runs.run_records import RunRecord
 from outclass.runs.store import Store
-from outclass.scoring.measures import decoded_by
 
-METRICS = RESULTS / "metrics"
 PATTERN = "{study}/{dataset}/{baseline}/{head}/n{size}-p{partition}-s{seed}.json"
 _KEPT = (
     *("sentences", "overall", "per_label", "auc", "clean", "unseen"),
@@ -50,22 +51,25 @@ def _head_names(plan: Plan) -> dict[Cell, str]:
     return {c: f"{n}+{digest(c)[:6]}" if shared[place(c)] > 1 else n for c, n in names.items()}
 
 
-def run_metrics(entry: Entry, store: Store, stored: dict[str, Any]) -> dict[str, Any]:
-    """The content of the entry's file, from its run's stored metrics."""
-    measured = {
-        one.name: decoded_by(stored.get(one.key, {}), entry.cell.decoder)
-        for one in entry.evaluations
-    }
-    finished = all(measured.values())
+def entry_records(entry: Entry, store: Store) -> dict[EvaluationSet, RunRecord | None]:
+    records = store.records_of(entry.run)
+    return {each: records.get(each, entry.cell.decoder) for each in entry.evaluations}
+
+
+def run_metrics(
+    entry: Entry, store: Store, records: Mapping[EvaluationSet, RunRecord | None]
+) -> dict[str, Any]:
+    """The content of the entry's file."""
+    finished = all(records.values())
     return (
         entry.cell._asdict()
         | {"partition": entry.partition, "seed": entry.seed, "run_key": entry.run.key}
         | ({"status": "ok", "note": ""} if finished else store.failure(entry.run)._asdict())
         | {
             "test_sets": {
-                name: {key: values[key] for key in _KEPT if key in values}
-                for name, values in measured.items()
-                if values
+                tested.name: {key: record.measures[key] for key in _KEPT if key in record.measures}
+                for tested, record in records.items()
+                if record
             }
         }
     )

@@ -16,7 +16,6 @@ from outclass.experiment.starter import encoder_name, starter_plan
 from outclass.formats import rasa
 from outclass.runs.kinds import Run, TrainedRun, TunedRun
 from outclass.runs.store import Store
-from outclass.scoring.measures import decoded_by
 from outclass.scoring.metrics import main_metric
 from outclass.workflow.launch import find_experiment
 
@@ -110,13 +109,13 @@ def _is_one_model(run: Run) -> bool:
 def _validation_mean(plan: Plan, store: Store, entries: list[Entry]) -> float | None:
     values = []
     for entry in entries:
-        clean, stored = entry.evaluations[0], store.read(entry.run, "metrics")
-        measured = decoded_by(stored.get(clean.key, {}), entry.cell.decoder)
+        clean = entry.evaluations[0]
+        record = store.records_of(entry.run).get(clean, entry.cell.decoder)
         is_fair = entry.run.spec.folds or (clean.split == "dev" and not chooses_on_dev(entry.run))
         # Without examples of the Universum, a head that never rejects would always look best.
-        if not measured or not is_fair or plan.datasets[entry.cell.dataset].lacks_universum:
+        if not record or not is_fair or plan.datasets[entry.cell.dataset].lacks_universum:
             return None
-        values.append(measured["overall"][main_metric(plan.datasets[entry.cell.dataset].metric)])
+        values.append(record.counts.overall()[main_metric(record.counts.metric)])
     return fmean(values)
 
 
@@ -124,8 +123,8 @@ def _usual_trial(store: Store, entries: list[Entry]) -> TrainedRun:
     """Of a tuned run, the trial that was most often chosen."""
     run = entries[0].run
     if isinstance(run, TunedRun):
-        made = filter(None, (store.read(entry.run, "provenance") for entry in entries))
-        votes = Counter(one["tuning"]["trial"] for one in made)
+        records = (store.records_of(e.run).get(e.evaluations[0], e.cell.decoder) for e in entries)
+        votes = Counter(record.provenance["tuning"]["trial"] for record in records if record)
         run = run.members[votes.most_common(1)[0][0] if votes else 0]
     assert isinstance(run, TrainedRun)
     return run

@@ -1,5 +1,6 @@
 """Keeps Snakemake's Slurm executor from waiting for ever. The Slurm profile calls it."""
 
+import shlex
 from collections.abc import AsyncIterator
 from functools import cache
 from importlib import import_module
@@ -17,6 +18,8 @@ def notice_lost_jobs() -> None:
         async def query_states(_command: str, logger: Any) -> tuple[Any, Any]:
             # Only squeue lists a job from the moment it is submitted. `--all` is for hidden queues.
             command = f"{plugin.query_job_status_squeue(executor.run_uuid)} --all"
+            if clusters := ",".join(sorted(executor._submitted_job_clusters)):
+                command += f" --clusters={shlex.quote(clusters)}"
             states, seconds = await query(command, logger)
             if states is None:  # the executor would never ask about these jobs again
                 return {}, 0.0

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import shlex
 import sys
 from collections.abc import Iterator, Mapping
@@ -9,6 +10,7 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from importlib import metadata
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import outclass
@@ -18,9 +20,10 @@ from outclass.experiment.grid import read_plan
 from outclass.experiment.plan import Entry
 from outclass.experiment.yaml_file import experiments_in
 from outclass.files import digest, file_sha256, read_json
+from outclass.runs.layout import METRICS
 from outclass.runs.store import Store
 from outclass.workflow.launch import FILES, WORK_VARIABLE, find_experiment
-from outclass.workflow.run_metrics import METRICS, metrics_files, run_metrics
+from outclass.workflow.run_metrics import entry_records, metrics_files, run_metrics
 from outclass.workflow.work import Work
 
 _PACKAGE = Path(outclass.__file__).parent
@@ -45,7 +48,8 @@ class Invocation:
             self.work = Work.load(Path(self.handed_over))
         else:
             with plain_errors():
-                plan = read_plan(_experiment_file(config), config.get("smoke", False))
+                file, smoke = _experiment_file(config), config.get("smoke", False)
+                plan = read_plan(file, smoke, download=not _only_shows())
                 self.work = Work(plan, min(cores, available_cores()))
             os.environ[WORK_VARIABLE] = str(self.work.file.resolve())
         # Snakemake moves envs/main.yaml before conda reads it, so it cannot name its neighbour.
@@ -76,25 +80,36 @@ class Invocation:
         return metrics_files(self.work.plan)
 
     def jobs_behind(self, path: Path) -> list[Path]:
-        """The manifests of the jobs that make one run's metrics file, and no other run's."""
+        """What makes one run's metrics file, and no other run's: the manifests of its jobs."""
         with plain_errors():
             if path not in self._entries:
                 advice = suggest(str(path), map(str, self._entries))
                 raise InputError(f"the experiment has no such run. {advice:.500}", path)
         entry, store = self._entries[path], Store()
-        manifests = self.work.schedule(entry.run)
-        # Snakemake would take a file from before the experiment changed to be up to date.
+        manifests = self.work.schedule(self.work.remaining.behind(entry.run))
         with suppress(OSError, ValueError):
-            current = run_metrics(entry, store, store.read(entry.run, "metrics"))
-            if manifests or read_json(path) != current:
-                path.unlink()
+            if read_json(path) != run_metrics(entry, store, entry_records(entry, store)):
+                # The file is from before the experiment changed. A newer input tells Snakemake so.
+                return [*manifests, self._now]
         return manifests
+
+    @cached_property
+    def _now(self) -> Path:
+        self._scratch = TemporaryDirectory()  # it lasts as long as this process
+        (file := Path(self._scratch.name, "now")).touch()
+        return file
 
 
 def source_digest(*packages: str) -> str:
     """A rule with this among its `params` runs again when the code of these packages changes."""
     files = (file for package in packages for file in sorted((_PACKAGE / package).rglob("*.*")))
     return digest([file_sha256(file) for file in files if file.suffix != ".pyc"])
+
+
+def _only_shows() -> bool:
+    """Whether Snakemake was asked for a dry run or a picture, which must download nothing."""
+    pattern = r"--dry-?run|--dag|--rulegraph|--filegraph|--lint|--list.*|-[a-zA-Z]*n[a-zA-Z]*"
+    return any(re.fullmatch(pattern, argument) for argument in sys.argv)
 
 
 def _experiment_file(config: Mapping[str, Any]) -> Path:

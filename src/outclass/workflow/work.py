@@ -1,6 +1,9 @@
 """One invocation of the workflow. It is planned once, and its rules and steps all read that."""
 
+import math
 import pickle
+import time
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -12,10 +15,12 @@ from outclass.errors import InputError
 from outclass.experiment.caveats import score_warnings
 from outclass.experiment.design import describe
 from outclass.experiment.plan import Plan
-from outclass.files import atomic, digest, read_json, remove, write_json
+from outclass.files import atomic, digest, read_json, remove, write_json, write_text
 from outclass.methods.registry import MODULE_PREFIX, load_plugin
 from outclass.runs import layout
 from outclass.runs.kinds import Run, TrainedRun
+from outclass.runs.records import Records
+from outclass.runs.revisions import record_commits
 from outclass.runs.store import Store
 from outclass.workflow.jobs import Job, Remaining
 
@@ -25,17 +30,21 @@ _JOB = "{dataset}/{baseline}/{head}/n{size}-p{partition}-s{seed}-{runs}"
 class Work:
     """Constructing it writes nothing, so a dry run changes nothing.
 
-    A new round begins when the store lacks runs or the experiment has changed. Its files have new
-    names, so it happens whatever earlier rounds left and whatever Snakemake remembers.
+    A new round begins when runs remain, or the experiment or its records have changed. Its files
+    have new names, so it happens whatever earlier rounds left and whatever Snakemake remembers.
+    It starts no run that would end after the `deadline`, and none whose key is in `tried`.
     """
 
-    def __init__(self, plan: Plan, cores: int = 1):
-        self.plan, self.cores, name = plan, cores, plan.experiment.name
+    def __init__(
+        self, plan: Plan, cores: int = 1, deadline: float = math.inf, tried: Container[str] = ()
+    ):
+        self.plan, self.cores, self.deadline = plan, cores, deadline
+        name, self.may_train = plan.experiment.name, time.time() < deadline
         self.folder, self.report = layout.work_folder(name), layout.REPORTS / name
         self.tables, self.logs = self.folder / "tables", layout.LOGS / name
-        self.file = self.folder / "work.pickle"
+        self.file, self.quotes = self.folder / "work.pickle", layout.QUOTES / name
         self.about = describe(plan)
-        self.about["notes"] += score_warnings(plan)
+        self.about["notes"] += score_warnings(plan, bool(plan.experiment.quotes))
         self.remaining = Remaining(plan, Store())
 
         entries = [(e.cell, e.run.key, [one.key for one in e.evaluations]) for e in plan.entries]
@@ -44,13 +53,33 @@ class Work:
         with suppress(OSError, ValueError):
             last = read_json(self.folder / "round.json")
         self.round: int = last["round"]
-        ended_well = last["fingerprint"] == self.fingerprint and self.flag("complete").exists()
+        ended_well = False
+        with suppress(OSError, ValueError):
+            is_same = last["fingerprint"] == self.fingerprint
+            ended_well = is_same and read_json(self.flag("complete")) == self.records_digest()
         self.is_new = bool(self.remaining.needs) or not ended_well
         self.round += self.is_new
 
         self.jobs: dict[Path, Job] = {}  # by manifest
+        runs = self.remaining.within(self.remaining.ready(tried), deadline - time.time(), cores)
         # With nothing to do, naming the last round's manifests keeps the tables up to date.
-        self.manifests = self.schedule() if self.is_new else list(map(Path, last["manifests"]))
+        self.manifests = self.schedule(runs) if self.is_new else list(map(Path, last["manifests"]))
+
+    def started(self) -> set[str]:
+        """The keys of the runs that this round's jobs have finished, or have failed at."""
+        manifests = (read_json(path) for path in self.jobs if path.exists())
+        return {key for ended in manifests for key, status in ended.items() if status != "missing"}
+
+    def records_digest(self) -> str:
+        """It changes when a record of one of these runs arrives, from a job or from elsewhere."""
+        records = Records()
+        return digest([path.name for key in self.plan.runs for path in records.files("runs", key)])
+
+    @property
+    def quoted_datasets(self) -> list[Path]:
+        """The tables of single sentences read these, which are never a download."""
+        datasets = self.plan.datasets.values()
+        return [layout.dataset_file(info) for info in datasets if info.own or info.demonstration]
 
     def flag(self, name: str) -> Path:
         return self.folder / f"round-{self.round}" / name
@@ -64,14 +93,14 @@ class Work:
     def manifest(self, job: Job) -> Path:
         return Path(self.manifest_pattern(job.rule).format(**job.wildcards()))
 
-    def schedule(self, wanted: Run | None = None) -> list[Path]:
-        """Add the jobs for all that remains, or for one run alone. Returns their manifests."""
-        jobs = {self.manifest(job): job for job in self.remaining.jobs(self.cores, wanted)}
+    def schedule(self, runs: Sequence[Run]) -> list[Path]:
+        """Add the jobs for these runs. Returns their manifests."""
+        jobs = {self.manifest(job): job for job in self.remaining.jobs(self.cores, runs)}
         self.jobs |= jobs
         return list(jobs)
 
     def inputs(self, job: Job) -> list[Path]:
-        files = {self.dataset_file(job.runs[0])}
+        files = set(map(self.dataset_file, job.runs))
         for run in job.runs:
             parsers: set[str | None] = {None}
             if job.rule == "train" and isinstance(run, TrainedRun):
@@ -88,6 +117,9 @@ class Work:
         """Write the round down. Keep the experiment's lock, which ends with this process."""
         lock = self.lock("lock")
         self.lock("snakemake.lock").release()  # it can outlive a killed `outclass run`
+        record_commits(self.plan.encoders, Records())
+        if not (ignored := layout.RESULTS / ".gitignore").exists():
+            write_text(ignored, "".join(f"/{name}/\n" for name in layout.NOT_FOR_GIT))
         if self.is_new:
             for earlier in self.folder.glob("round-*"):
                 remove(earlier)

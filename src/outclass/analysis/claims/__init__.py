@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
 from typing import Any
 
 import pandas as pd
 
 from outclass.analysis.about import Results
 from outclass.analysis.claims.departures import departures, own_setting
-from outclass.analysis.claims.observations import as_in_papers, observed, published
+from outclass.analysis.claims.observations import as_in_papers, observed, published, under_reading
 from outclass.analysis.claims.pairs import (
     estimate,
     finished,
@@ -19,9 +20,10 @@ from outclass.analysis.claims.pairs import (
     pairs_of,
     weighted,
 )
-from outclass.analysis.claims.scope import SCOPES, scopes
-from outclass.analysis.papers import read_figures, read_paper
-from outclass.analysis.pooling import evidence, verdict
+from outclass.analysis.claims.scope import SCOPES, names_on, scopes
+from outclass.analysis.effects import with_effects
+from outclass.analysis.papers import Claim, Paper, as_published, read_figures, read_paper
+from outclass.analysis.pooling import coverage, evidence, verdict
 from outclass.analysis.statistics import holm
 from outclass.analysis.tables import make_table
 from outclass.experiment.claims import PAPERS, Assertion, ClaimFile
@@ -33,7 +35,8 @@ _UNPUBLISHED = {"source": "", "published": math.nan, "published_cells": 0}
 def claims_table(results: Results) -> pd.DataFrame:
     """A row for each claim that the studies name, and each recipe, decoder and scope of its runs.
 
-    Holm's correction covers a paper's verdicts of one scope, or all verdicts on the user's claims.
+    A paper's primary claim is judged alone. Holm's correction covers its other verdicts of one
+    scope and reading, or all verdicts on the user's claims.
     """
     studies = results.about.studies
     if not any(study.claims or study.own_claims for study in studies.values()):
@@ -43,39 +46,26 @@ def claims_table(results: Results) -> pd.DataFrame:
     for name in PAPERS:
         testing = [key for key, study in studies.items() if name in study.claims]
         found = _paper_rows(name, ours[ours["study"].isin(testing)], results)
-        rows += [row | {"family": f"{name}/{row['scope']}"} for row in found]
+        rows += [
+            row | {"family": (name, row["role"], row["scope"], row["reading"])} for row in found
+        ]
     files = {f.model_dump_json(): f for study in studies.values() for f in study.own_claims}
     for file in files.values():
         testing = [key for key, study in studies.items() if file in study.own_claims]
         found = _own_rows(file, ours[ours["study"].isin(testing)], results)
-        rows += [row | {"family": "own"} for row in found]
-    table = make_table("claims", _judged(rows))
-    return table.assign(effect_size=effect_sizes(table))
+        rows += [row | {"family": ("own",)} for row in found]
+    return with_effects(make_table("claims", _judged(rows)))
 
 
 def published_table(cells: pd.DataFrame) -> pd.DataFrame:
     """The papers' figures for the corpora and baselines of these cells."""
     figures = pd.concat(map(read_figures, PAPERS))
-    figures = figures.merge(cells[["dataset", "baseline"]].drop_duplicates())
+    ours = cells[["dataset", "baseline"]].drop_duplicates()
+    figures = figures.merge(
+        ours.assign(ours=ours["dataset"], dataset=as_published(ours["dataset"]))
+    )
+    figures = figures.assign(dataset=figures["ours"])
     return make_table("published", figures.to_dict("records"))
-
-
-def effect_sizes(claims: pd.DataFrame) -> list[str]:
-    """Our effect against the published one, measured in the direction that is claimed."""
-
-    def judged(row: Any) -> str:
-        if math.isnan(row.published) or math.isnan(row.ci_low):
-            return ""
-        if row.ci_low <= row.published <= row.ci_high:
-            return "as published"
-        larger = {
-            "higher": row.ours > row.published,
-            "lower": row.ours < row.published,
-            "same": abs(row.ours) > abs(row.published),
-        }
-        return "larger" if larger[row.expects] else "smaller"
-
-    return list(map(judged, claims.itertuples()))
 
 
 def _judged(rows: list[Row]) -> Iterator[Row]:
@@ -87,33 +77,53 @@ def _judged(rows: list[Row]) -> Iterator[Row]:
 
 def _paper_rows(name: str, ours: pd.DataFrame, results: Results) -> Iterator[Row]:
     paper, figures = read_paper(name), read_figures(name)
-    methods = as_in_papers(ours, results.about.variants)
-    for key, claim in paper.claims.items():
-        tested_on = {**paper.tested_on, **claim.tested_on}
+    tables = {
+        reading: as_in_papers(under_reading(ours, reading), results.about.variants)
+        for reading in ("", *paper.readings)
+        if not reading or (ours["variant"] == reading).any()
+    }
+    for (key, claim), (reading, methods) in product(paper.claims.items(), tables.items()):
         for recipe, runs in methods.groupby("recipe"):
             every = pairs_of(claim, runs)
-            if every.empty:
-                every = every.assign(scope="")
-            else:
-                every = once(
-                    every.assign(scope=scopes(every, tested_on, figures, results)), results
-                )
-            parts = [weighted(claim, part) for _, part in every.groupby(["decoder", "scope"])]
-            ran = [part for part in parts if len(finished(part))]
-            ran.sort(key=lambda part: SCOPES.index(part["scope"].iloc[0]))
-            for pairs in ran or [weighted(claim, every[:0])]:
+            if reading:  # its other pairs are those of the plain reading
+                keys = ours.loc[ours["variant"] == reading, "run_key"]
+                every = every[every["run_key"].isin(keys) | every["run_key_rival"].isin(keys)]
+            parts = _by_setting(paper, claim, every, figures, results)
+            for pairs in parts or [weighted(claim, every[:0].assign(scope=""))] * (not reading):
                 done = finished(pairs)
                 figure, alike = _published(name, key, done)
                 differences = departures(paper, claim, figures, pairs, results) if len(done) else ()
-                yield _measured(claim, pairs) | {
+                yield _measured(_allowing(claim, figure), pairs) | {
                     "paper": paper.title,
                     "id": key,
+                    "role": "primary" if key == paper.primary else "secondary",
                     "source": claim.source,
                     "recipe": recipe,
+                    "reading": reading,
                     "published": figure,
                     "published_cells": alike,
                     "setting": "; ".join(differences),
                 }
+
+
+def _by_setting(
+    paper: Paper, claim: Claim, pairs: pd.DataFrame, figures: pd.DataFrame, results: Results
+) -> list[pd.DataFrame]:
+    """The weighted pairs of each decoder and scope that has results, the closest scope first."""
+    if pairs.empty:
+        return []
+    pairs = once(pairs.assign(scope=scopes(pairs, paper, claim, figures, results)), results)
+    parts = [weighted(claim, part) for _, part in pairs.groupby(["decoder", "scope"])]
+    ran = [part for part in parts if len(finished(part))]
+    return sorted(ran, key=lambda part: SCOPES.index(part["scope"].iloc[0]))
+
+
+def _allowing(claim: Claim, published: float) -> Claim:
+    """A difference that the paper itself found, and called none, must lie within the margin."""
+    if not claim.margin_points or math.isnan(published):
+        return claim
+    just_above = math.floor(round(1000 * abs(published), 6) + 1) / 10
+    return claim.model_copy(update={"margin_points": max(claim.margin_points, just_above)})
 
 
 def _own_rows(file: ClaimFile, ours: pd.DataFrame, results: Results) -> Iterator[Row]:
@@ -133,7 +143,6 @@ def _own_rows(file: ClaimFile, ours: pd.DataFrame, results: Results) -> Iterator
 def _measured(claim: Assertion, pairs: pd.DataFrame) -> Row:
     found, done = estimate(pairs), finished(pairs)
     (low, high), (as_claimed, p) = found.interval, evidence(found, claim)
-    covers = "runs and test sentences" if has_sentence_noise(done) else "runs"
     return {
         "claim": claim.statement,
         "expects": claim.expects,
@@ -141,7 +150,7 @@ def _measured(claim: Assertion, pairs: pd.DataFrame) -> Row:
         "ours": found.mean,
         "ci_low": low,
         "ci_high": high,
-        "interval_covers": covers if found.noise else "",
+        "interval_covers": coverage(has_sentence_noise(done)) if found.noise else "",
         "p": p,
         "as_claimed": as_claimed,
         "pairs": len(done),
@@ -153,7 +162,7 @@ def _published(name: str, key: str, ours: pd.DataFrame) -> tuple[float, int]:
     """The same contrast of the paper's means: on our cells, as far as the paper has them."""
     claim, pairs = read_paper(name).claims[key], _published_pairs(name, key)
     for axis in ("dataset", "baseline", "head", "size", "test_set") if len(ours) else ():
-        narrower = pairs[pairs[axis].isin(ours[axis])]
+        narrower = pairs[pairs[axis].isin(names_on(ours, axis))]
         if axis not in claim.candidate and not weighted(claim, narrower).empty:
             pairs = narrower
     pairs = weighted(claim, pairs)

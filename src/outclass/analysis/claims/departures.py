@@ -7,7 +7,7 @@ import pandas as pd
 from outclass.analysis.about import Results
 from outclass.analysis.claims.observations import DEFAULT_DECODER, small_sets
 from outclass.analysis.claims.scope import has_other_encoder, imitations, names_on
-from outclass.analysis.papers import Claim, Paper
+from outclass.analysis.papers import Claim, Paper, as_published
 from outclass.analysis.phrases import (
     DEMONSTRATION,
     between,
@@ -70,6 +70,7 @@ def _caveats(claim: Claim | OwnClaim, pairs: pd.DataFrame, results: Results) -> 
 
 def _encoders(figures: pd.DataFrame, pairs: pd.DataFrame) -> Iterator[str]:
     axes = ["dataset", "baseline", "encoder"]
+    pairs = pairs.assign(dataset=as_published(pairs["dataset"]))
     changed = pairs.loc[has_other_encoder(pairs, figures), axes].merge(
         figures[axes].drop_duplicates(), "left", on=axes[:2], suffixes=("", "_published")
     )
@@ -86,8 +87,8 @@ def _methods(pairs: pd.DataFrame, results: Results) -> Iterator[str]:
         study = results.about.studies[row.study]
         if row.decoder != DEFAULT_DECODER:
             yield f"the {row.decoder} decoder"
-        if study.overrides:
-            yield f"settings changed from the recipe: {listed(study.overrides)}"
+        if changed := [setting for setting in study.overrides if setting != "precision"]:
+            yield f"settings changed from the recipe: {listed(changed)}"
         if row.test_set == "dev":
             yield "scored on dev data"
         if sample := study.test_samples.get(row.dataset):

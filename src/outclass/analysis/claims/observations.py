@@ -60,6 +60,7 @@ def observed(results: Results) -> pd.DataFrame:
 
 def _changes(table: pd.DataFrame) -> pd.DataFrame:
     """The jackknife's columns as one array in `changes`, since pandas is slow with many columns."""
+    table = table[table["measure"].isin(_DECODED)]
     is_perturbed = ~table["test_set"].isin(CLEAN) & (table["measure"] == "score")
     return table[[*_RUN, "test_set"]].assign(
         measure=table["measure"].mask(is_perturbed, "perturbed"),
@@ -112,6 +113,13 @@ def _is_first_decoder(rows: pd.DataFrame) -> pd.Series:
     """Whether a row has the default decoder, or else its study's only one."""
     default = rows["decoder"] == DEFAULT_DECODER
     return default | ~rows["study"].isin(rows.loc[default, "study"])
+
+
+def under_reading(table: pd.DataFrame, variant: str) -> pd.DataFrame:
+    """With the runs of this variant in the place of their heads' plain ones."""
+    chosen = table["variant"] == variant
+    kept = table[chosen | ~table["head"].isin(table.loc[chosen, "head"])] if variant else table
+    return kept.assign(variant=kept["variant"].mask(chosen, ""))
 
 
 def as_in_papers(table: pd.DataFrame, variants: Mapping[str, Variant]) -> pd.DataFrame:

@@ -58,6 +58,7 @@ def once(pairs: pd.DataFrame, results: Results) -> pd.DataFrame:
 
 def weighted(claim: Claim | OwnClaim, pairs: pd.DataFrame) -> pd.DataFrame:
     """With each cell's `weight` in the contrast. Cells weigh the same."""
+    pairs = _without_lone_pairs(pairs)
     if isinstance(claim, OwnClaim) or claim.beyond is None:
         return pairs.assign(weight=1 / max(finished(pairs)["cell"].nunique(), 1))
     # A curve weighs the same at both ends, or a corpus's gain would pass for a size's.
@@ -68,6 +69,14 @@ def weighted(claim: Claim | OwnClaim, pairs: pd.DataFrame) -> pd.DataFrame:
         end.merge((total / cells.loc[curves] / len(curves)).reset_index(name="weight"))
         for end, cells, total in zip(ends, (near, far), (1, -1), strict=True)
     ).reset_index(drop=True)
+
+
+def _without_lone_pairs(pairs: pd.DataFrame) -> pd.DataFrame:
+    """A cell that has only begun has no spread yet, and would take away the others' interval."""
+    counts = pairs.groupby("cell")["difference"]
+    done, planned = counts.transform("count"), counts.transform("size")
+    has_begun = (done == 1) & (planned > 1) & (done > 1).any()
+    return pairs.assign(difference=pairs["difference"].mask(has_begun))
 
 
 def estimate(pairs: pd.DataFrame) -> Pooled:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from outclass.analysis.about import Results
 from outclass.analysis.claims.observations import DEFAULT_DECODER
-from outclass.analysis.papers import TestedOn
+from outclass.analysis.papers import Claim, Paper, as_published
 from outclass.analysis.tables import TEST_SET
 
 Scope = Literal["paper", "near", "elsewhere"]
@@ -15,11 +15,11 @@ _HARMLESS = {"precision"}  # changes the rounding of numbers, and not the method
 
 
 def scopes(
-    pairs: pd.DataFrame, tested_on: TestedOn, figures: pd.DataFrame, results: Results
+    pairs: pd.DataFrame, paper: Paper, claim: Claim, figures: pd.DataFrame, results: Results
 ) -> pd.Series:
     """For each pair. Running only some of the paper's cells, or fewer runs, lowers no scope."""
     used = ["study", "dataset", "baseline", "test_set"]
-    by_study = {key: _of_study(key, results) for key in set(_rows(pairs, used))}
+    by_study = {key: _of_study(key, paper, results) for key in set(_rows(pairs, used))}
     found = pd.Series([by_study[key] for key in _rows(pairs, used)], pairs.index, dtype=str)
     found = found.mask((found == "paper") & has_other_encoder(pairs, figures), "near")
     elsewhere = (
@@ -28,12 +28,14 @@ def scopes(
         | (pairs["test_set"] == "dev")
         | (pairs["folds"] > 0)
     )
-    for axis, theirs in tested_on.items():
+    for axis, theirs in {**paper.tested_on, **claim.tested_on}.items():
         elsewhere |= ~names_on(pairs, axis).isin(theirs)
     return found.mask(elsewhere, "elsewhere")
 
 
 def names_on(pairs: pd.DataFrame, axis: str) -> pd.Series:
+    if axis == "dataset":
+        return as_published(pairs[axis])
     return pairs[axis].map(lambda value: value if isinstance(value, str) else f"{value:g}")
 
 
@@ -41,14 +43,16 @@ def has_other_encoder(pairs: pd.DataFrame, figures: pd.DataFrame) -> pd.Series:
     """A baseline that reads GloVe vectors has no encoder; without them it has a substitute."""
     axes = ["dataset", "baseline", "encoder"]
     theirs = set(_rows(figures, axes))
-    same = [one in theirs or (*one[:2], "GloVe") in theirs for one in _rows(pairs, axes)]
+    ours = _rows(pairs.assign(dataset=as_published(pairs["dataset"])), axes)
+    same = [row in theirs or (*row[:2], "GloVe") in theirs for row in ours]
     return ~pd.Series(same, pairs.index, dtype=bool)
 
 
-def _of_study(used: tuple[str, ...], results: Results) -> Scope:
+def _of_study(used: tuple[str, ...], paper: Paper, results: Results) -> Scope:
     name, dataset, baseline, test_set = used
     study, corpus = results.about.studies[name], results.about.datasets[dataset]
-    if set(study.overrides) - _HARMLESS or study.hidden or corpus.alias or corpus.demonstration:
+    changed = set(study.overrides) - _HARMLESS - set(paper.left_open)
+    if changed or study.hidden or corpus.alias or corpus.demonstration:
         return "elsewhere"
     imitated = _rows(imitations(results.tables["test-sets"]), TEST_SET)
     stood_in = baseline in study.substitutes or (name, dataset, test_set) in imitated

@@ -9,8 +9,9 @@ import pandas as pd
 import yaml
 from pydantic import ConfigDict
 
+from outclass.data.catalogue import catalogue
 from outclass.experiment.cell import Variant
-from outclass.experiment.claims import Assertion, Measure
+from outclass.experiment.claims import PAPERS, Assertion, Measure
 from outclass.settings import Settings
 
 _FOLDER = Path(__file__).parent
@@ -38,12 +39,16 @@ class Claim(Assertion):
     reference: Selector
     rival: Literal["mean", "highest"] = "mean"  # of several references
     tested_on: TestedOn = {}  # where the paper tested this claim, if not on its whole grid
+    doubt: str = ""  # why the paper's figure may be wrong, so that nothing is measured against it
 
 
 class Paper(Settings):
     title: str
     runs: int  # behind each of its means
+    primary: str  # the claim that is judged alone
     tested_on: TestedOn
+    left_open: list[str] = []  # settings that it does not state, so that any value is its own
+    readings: list[str] = []  # variants that fit its text as well as the published recipe does
     variants: dict[str, Variant] = {}  # the settings behind the names among its figures
     claims: dict[str, Claim]
 
@@ -51,6 +56,16 @@ class Paper(Settings):
 @cache
 def read_paper(name: str) -> Paper:
     return Paper(**yaml.safe_load((_FOLDER / f"{name}.yaml").read_text(encoding="utf-8")))
+
+
+def as_published(datasets: pd.Series) -> pd.Series:
+    """A corpus with its released parses is the one that a paper names."""
+    return datasets.replace({name: c.parent for name, c in catalogue().items() if c.parsed})
+
+
+def doubt_about(key: str) -> str:
+    claims = (read_paper(name).claims.get(key) for name in PAPERS)
+    return next((claim.doubt for claim in claims if claim), "")
 
 
 def read_figures(name: str) -> pd.DataFrame:

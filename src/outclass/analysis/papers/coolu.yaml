@@ -1,6 +1,8 @@
 # The paper's claims, each with the one contrast that tests it. Its figures are in coolu.csv.
 title: Closed boundary learning
 runs: 3
+primary: coolu-beats-softmax
+left_open: [coverage, dimension, head_lr, mixture_lr, pretraining]
 tested_on:
   dataset: [conll2003, semeval2010-task8, mams-acsa]
   baseline: [spanner, boundary-smoothing, a-gcn, tamm, ac-mimlln, scapt]

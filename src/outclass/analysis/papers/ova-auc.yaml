@@ -1,6 +1,9 @@
 # The paper's claims, each with the one contrast that tests it. Its figures are in ova-auc.csv.
 title: One-vs-all AUC maximisation
 runs: 10
+primary: auc-beats-softmax
+left_open: [schedule]
+readings: [schedule=linear]
 tested_on:
   dataset: [ontonotes5, conll2003, ncbi-disease, s800]
   baseline: [tagger]
@@ -23,6 +26,9 @@ claims:
     where: *few
     candidate: {head: ova-auc}
     reference: {head: crf}
+    doubt: >-
+      Our copy of the paper gives the CRF a score of zero throughout, which may be a fault of the
+      copy, so do not rely on the size of the published gain.
     tested_on: *few-sizes
 
   auc-beats-bilstm-crf:

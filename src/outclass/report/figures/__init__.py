@@ -12,6 +12,7 @@ from outclass.report.figures.bars import compactness_bars, imbalance_bars
 from outclass.report.figures.boundaries import boundary_pictures
 from outclass.report.figures.curves import learning_curves, sweep_curves
 from outclass.report.figures.dots import dot_plots, robustness_plots
+from outclass.report.figures.epochs import epoch_curves
 from outclass.report.figures.matrix import confusion_matrices
 from outclass.report.figures.panels import Plot
 from outclass.report.figures.saving import save
@@ -22,6 +23,7 @@ FIGURES: list[Callable[[Study], Iterable[Plot]]] = [
     dot_plots,
     imbalance_bars,
     sweep_curves,
+    epoch_curves,
     robustness_plots,
     confusion_matrices,
     score_scatters,

@@ -51,7 +51,9 @@ def forest_plot(results: Sequence[Result], heading: str, narrow: bool) -> Figure
         previous, colour = result.number, COLOURS[row.verdict]
         verdict = f"{result.verdict}: {points(row.ours, signed=True)}"
         if row.published_cells:
-            verdict += f" (paper {points(row.published, signed=True)})"
+            ruled_out = " ruled out" * (row.published_gain == "ruled out")
+            verdict += f" (paper {points(row.published, signed=True)}{ruled_out})"
+            verdict = fitted(verdict, 57 if narrow else 41)
         understood = result.setting == usual and rows[result.number] == 1
         setting = "" if understood else fitted(result.setting, 57 if narrow else 39)
         words = "\n".join(filter(None, [verdict, setting]))

@@ -15,7 +15,7 @@ from outclass.report.views.mistakes import (
 )
 from outclass.report.views.performance import comparison_grids, published_grids, score_grids
 from outclass.report.views.perturbations import example_grids, robustness_grids
-from outclass.report.views.problems import failure_grids, remark_grids, skipped_grids
+from outclass.report.views.problems import failure_grids, remark_grids, skipped_grids, waiting_grids
 
 STUDY_VIEWS: list[Callable[[Study], Iterable[Grid]]] = [
     score_grids,
@@ -37,6 +37,7 @@ STUDY_VIEWS: list[Callable[[Study], Iterable[Grid]]] = [
 CORPUS_VIEWS: list[Callable[[Report], Iterable[Grid]]] = [corpus_grids, distribution_grids]
 PROBLEM_VIEWS: list[Callable[[Report], Iterable[Grid]]] = [
     failure_grids,
+    waiting_grids,
     skipped_grids,
     remark_grids,
 ]

@@ -20,6 +20,18 @@ def failure_grids(report: Report) -> Iterator[Grid]:
     yield Grid("Runs that did not finish", HEADER, rows, caption, text_columns=4)
 
 
+def waiting_grids(report: Report) -> Iterator[Grid]:
+    runs = report.tables["runs"].sort_values("status", key=lambda status: status != "missing")
+    runs = runs.drop_duplicates(["study", "run_key"]).sort_index()
+    rows = []
+    for (study, dataset), planned in runs.groupby(["study", "dataset"], sort=False):
+        if len(waiting := planned[planned["status"] == "missing"]):
+            count = f"{len(waiting):,} of {len(planned):,}"
+            why = "; ".join(waiting["note"].unique())
+            rows.append([Entry(str(study)), Entry(str(dataset)), Entry(count), Entry(why)])
+    yield Grid("Runs that remain", ["Study", "Dataset", "Runs", "Why"], rows, text_columns=4)
+
+
 def skipped_grids(report: Report) -> Iterator[Grid]:
     skipped = report.tables["skipped"].itertuples()
     rows = [[Entry(row.study), Entry(row.what), Entry(row.reason)] for row in skipped]
@@ -35,7 +47,9 @@ def _rows(report: Report, finished: bool) -> Iterator[list[Entry]]:
     for facet in (facet for study in report.studies() for facet in study.facets()):
         runs = facet.table("runs")
         ok = runs["status"] == "ok"
-        chosen = runs[ok & (runs["note"] != "") if finished else ~ok]
+        chosen = runs[
+            ok & (runs["note"] != "") if finished else ~ok & (runs["status"] != "missing")
+        ]
         for _, alike in chosen.groupby(ROW_AXES, sort=False):
             yield _row(facet, alike)
 
