@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from intents import intent_pairs
 
 import outclass
 from outclass.cli.fit import fit
@@ -23,8 +24,7 @@ ENDINGS = ("", " please", " now", " today", " again", " here", " soon", " first"
 
 @pytest.fixture
 def intents(project):
-    starts = {"drink": "some hot tea and coffee", "travel": "the bus and the train"}
-    rows = [f"{start}{end},{label}" for label, start in starts.items() for end in ENDINGS]
+    rows = [f"{text},{label}" for text, label in intent_pairs(10)]
     (path := Path("intents.csv")).write_text("\n".join(["text,label", *rows]))
     return path
 
@@ -117,7 +117,7 @@ def test_a_wrong_label_is_the_first_mistake_and_has_its_line(project, intents, c
     fit(intents, Path("model"), encoder=str(project.encoder))
     thresholds, mistakes = capsys.readouterr().out.split("most confident mistakes")
     assert re.search(r"none +100% +95%", thresholds)  # all but that one of the 20
-    assert mistakes.splitlines()[1] == "  intents.csv:5: 'some hot tea and coffee today'"
+    assert mistakes.splitlines()[1] == "  intents.csv:5: 'some hot tea and coffee again'"
     assert "labelled 'travel', but predicted 'drink'" in mistakes.splitlines()[2]
 
 

@@ -23,7 +23,7 @@ def learnable(dataset: Dataset, tested: Collection[int], held_for_dev: int | Non
     tested, dev = set(tested), dataset.splits["dev"]
     train = tuple(one for number, one in enumerate(dataset.splits["train"]) if number not in tested)
     if held_for_dev:
-        train, dev = hold_out(train, held_for_dev, grouped=False)
+        train, dev = hold_out(train, held_for_dev, dataset.has_copies)
     return replace(dataset, splits={"train": train, "dev": dev})
 
 

@@ -46,7 +46,7 @@ def resolve(
     network, layer = baseline_spec(baseline), head_spec(head)
     given = {**network.recipe(recipe).training, **layer.recipe(recipe).training, **(training or {})}
     given |= {"freeze": True} if layer.solved else {}
-    settings = tuned_schedule(sentences, given.get("freeze")) | given
+    settings = tuned_schedule(sentences, given.get("freeze"), layer.solved) | given
     return Setup(
         baseline=_method(network, recipe, baseline_options or {}),
         head=_method(layer, recipe, head_options or {}),

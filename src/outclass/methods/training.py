@@ -15,6 +15,7 @@ class Training(Settings):
     batch_size: PositiveInt = 8
     lr: PositiveFloat | None = None  # the encoder's; None scales with its width and the batch
     head_lr: PositiveFloat | None = 3e-3  # for everything above the encoder; None follows lr
+    bias_lr: PositiveFloat | None = None  # for the last layer's bias above a frozen encoder
     lr_scale: PositiveFloat | None = None  # multiplies every learning rate
     weight_decay: Annotated[float, Field(ge=0)] = 0.01
     betas: tuple[Share, Share] = (0.9, 0.999)
@@ -41,10 +42,14 @@ class Training(Settings):
         return self.lr or 1e-4 * (min(self.batch_size, 32) / 8) ** 0.5 * 384 / max(width, 96)
 
 
-def tuned_schedule(sentences: int, frozen: bool | None = None) -> dict[str, Any]:
+def tuned_schedule(
+    sentences: int, frozen: bool | None = None, solved: bool = False
+) -> dict[str, Any]:
     """A fixed schedule for a sample of this size: 30 epochs at 50 sentences, 6 at 2,000."""
     if frozen:  # a step is cheap, and the last layer has to learn it all
-        return {"epochs": min(max(4000 // sentences, 10), 60), "batch_size": 16}
+        steps = {"epochs": min(max(4000 // sentences, 10), 60), "batch_size": 16}
+        # The bias must reach the labels' log-odds in those few steps, or the Universum loses out.
+        return steps if solved else {**steps, "bias_lr": 0.3}
     epochs = round(30 * (50 / sentences) ** 0.44)
     batch_size = (
         4 if sentences <= 30 else 8 if sentences <= 300 else 16 if sentences <= 1500 else 32

@@ -14,8 +14,11 @@ from outclass.data.records import Sentence
 from outclass.encoders.pieces import Text
 from outclass.methods.training import Training
 from outclass.training.checkpoint import Checkpoint, Epoch, Position
+from outclass.training.last_layer import is_solvable, last_layer, solve
 from outclass.training.model import Model
 from outclass.training.stages import Stage, require_finite, stages_of
+
+_FROZEN_START = 0.1
 
 
 def train(
@@ -27,7 +30,14 @@ def train(
     at: Position | None = None,
 ) -> list[Epoch]:
     """Run every stage from `at`. With `dev_quality`, the last one ends on its best epoch."""
-    stages, checkpoint = stages_of(model, sentences), Checkpoint(checkpoint_file)
+    layer = last_layer(model, sentences[0]) if model.setup.training.freeze else None
+    if layer and is_solvable(model, layer, sentences[0]):
+        history = solve(model, layer, sentences, dev_quality)
+        progress(1)
+        return history
+    if layer:  # a random start would be noise that its few steps cannot remove
+        layer.weight.data *= _FROZEN_START
+    stages, checkpoint = stages_of(model, sentences, layer), Checkpoint(checkpoint_file)
     texts = [text for sentence in sentences for text in model.baseline.texts(sentence)]
     texts += [Text(sentence.words) for sentence in stages[0].sentences]
     costs = [stage.epochs * stage.epoch_cost for stage in stages]

@@ -34,8 +34,11 @@ class Stage:
         return len(self.sentences) * len(self.objectives)
 
 
-def stages_of(model: Model, sentences: Sequence[Sentence]) -> list[Stage]:
-    phases = [_stage(model, phase, sentences) for phase in model.head.phases()]
+def stages_of(
+    model: Model, sentences: Sequence[Sentence], last: nn.Linear | None = None
+) -> list[Stage]:
+    """`last` is the last layer, where its bias has a rate of its own."""
+    phases = [_stage(model, phase, sentences, last) for phase in model.head.phases()]
     # Pre-training is for the encoder.
     own = None if model.setup.training.freeze else model.baseline.pretraining(sentences)
     return [_pretraining_stage(model, own), *phases] if own else phases
@@ -46,7 +49,9 @@ def require_finite(value: Tensor, when: str) -> None:
         raise DivergedError(f"training diverged in {when}; try a lower lr")
 
 
-def _stage(model: Model, phase: Phase, sentences: Sequence[Sentence]) -> Stage:
+def _stage(
+    model: Model, phase: Phase, sentences: Sequence[Sentence], last: nn.Linear | None
+) -> Stage:
     training = model.setup.training
 
     def objective(loss: Loss, batch: Sequence[Sentence]) -> Tensor:
@@ -63,8 +68,14 @@ def _stage(model: Model, phase: Phase, sentences: Sequence[Sentence]) -> Stage:
     def optimiser() -> Optimizer:
         lr = training.encoder_lr(model.baseline.encoder.width)
         head_lr = training.head_lr or lr
+        bias = (
+            [(nn.ParameterList([last.bias]), (training.bias_lr or head_lr) * phase.rate)]
+            if last
+            else []
+        )
         groups = _groups(
             (model.baseline.encoder, lr * phase.rate),
+            *bias,
             (model.baseline, head_lr * phase.rate),
             (model.head, phase.head_lr or head_lr),
         )

@@ -70,8 +70,8 @@ def fit(
     )
     counted = len(dev)
     if uses_dev and not dev:  # then the run pays for it out of its own sample
-        sample, dev = hold_out_share(sample, _DEV_SHARE, grouped=False)
-    kept, held_out = hold_out_share(sample, model.head.held_out(), grouped=False)
+        sample, dev = hold_out_share(sample, _DEV_SHARE, dataset.has_copies)
+    kept, held_out = hold_out_share(sample, model.head.held_out(), dataset.has_copies)
     unseen = dev if calibrates_on_dev else held_out
 
     def dev_quality() -> float:
