@@ -3,11 +3,13 @@
 import json
 import pickle
 import shutil
+import sys
 from pathlib import Path
 from unicodedata import normalize
 
 import pytest
 from projects import ROOT
+from safetensors.torch import load_file
 
 import outclass
 from outclass.cli.export import export
@@ -16,6 +18,7 @@ from outclass.data.catalogue import PACKAGE_DATA
 from outclass.data.records import fingerprint
 from outclass.errors import InputError
 from outclass.formats import read_file
+from outclass.methods.registry import heads
 from outclass.training.seen import Seen
 
 NOTES = PACKAGE_DATA / "sample/ner/dev.conll"
@@ -115,6 +118,42 @@ def test_seen_knows_its_texts_and_no_others_and_shares_no_pattern():
     assert [key for key in keys if key in Seen.read(seen.stored())] == keys[:1000]
     differing = (int.from_bytes(seen.bits) ^ int.from_bytes(nearly.bits)).bit_count()
     assert differing / (8 * len(seen.bits)) == pytest.approx(0.5, abs=0.02)
+
+
+def test_a_fine_tuned_model_does_not_show_which_sub_words_it_saw(project):
+    project.write(baselines=["tagger"], heads=["softmax"])
+    outclass.fit(project.file).save("model")
+    before, after = (
+        load_file(project.encoder / "model.safetensors"),
+        load_file("model/weights.safetensors"),
+    )
+    changed = {
+        name for name in before if not before[name].equal(after[f"baseline.encoder.model.{name}"])
+    }
+    assert "encoder.layer.0.output.dense.weight" in changed
+    assert "embeddings.word_embeddings.weight" not in changed
+
+
+def test_a_plug_in_travels_with_its_modules_also_in_a_pickle(project, monkeypatch):
+    def forget():
+        del sys.modules[heads.pop("travelling").load().__module__], sys.modules["focal_floor"]
+
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    code = (ROOT / "examples/focal.py").read_text().replace('"focal"', '"travelling"')
+    Path("mine").mkdir()
+    Path("mine/focal_floor.py").write_text("FLOOR = 1e-6\n")
+    Path("mine/focal.py").write_text(
+        code.replace("1e-6", "FLOOR") + "from focal_floor import FLOOR\n"
+    )
+    project.write(top={"plugins": ["mine/focal.py"]}, heads=["travelling"])
+    model = outclass.fit(project.file)
+    expected, pickled = model.predict(TEXT), pickle.dumps(model)
+    shutil.rmtree("mine")
+    for _ in range(2):
+        forget()
+        pickled = pickle.dumps(again := pickle.loads(pickled))
+        assert again.predict(TEXT) == expected
+    forget()
 
 
 def test_predict_writes_letters_and_one_line_for_each_result(project, capsys):

@@ -1,6 +1,5 @@
 """A baseline with its head: prediction, saving and loading."""
 
-import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -23,13 +22,14 @@ from outclass.errors import DivergedError, InputError
 from outclass.files import atomic, scratch_folder
 from outclass.heads.base import Candidates, Head
 from outclass.manifest import names_beside, read_manifest, require_intact, write_manifest
-from outclass.methods.registry import baseline_spec, baselines, head_spec, heads, load_plugin
+from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import Setup
 from outclass.scoring.calibration import Calibration
 from outclass.scoring.decoders import DecoderName
 from outclass.scoring.geometry import Geometry
 from outclass.scoring.scores import Scores
 from outclass.training.device import autocast, choose_device
+from outclass.training.saved_plugins import load_plugins, plugin_files
 from outclass.training.seen import Seen, text_key
 from outclass.training.writing import os_errors, write_tensors
 
@@ -51,6 +51,7 @@ class Model(nn.Module):
         super().__init__()
         self.setup, self.task, self.labels = setup, task, labels
         self.aspects: AspectLayer | None = None
+        self._plugin_files: dict[str, bytes] = {}  # of a model that was loaded
         self.reads_plain_form = True  # of Unicode; before format 3, text was read as it was given
         # These are for a kept model.
         self.decoder: DecoderName = "greedy"
@@ -190,11 +191,9 @@ class Model(nn.Module):
                 "reads_plain_form": self.reads_plain_form,
                 "conventions": self.baseline.encoder.splitter.conventions._asdict(),
             }
-            for spec in (baseline_spec(self.setup.baseline.name), head_spec(self.setup.head.name)):
-                if spec.source:
-                    shutil.copyfile(
-                        spec.source.path, draft / f"plugin-{spec.source.sha256[:16]}.py"
-                    )
+            for name, code in (self._plugin_files or plugin_files(self.setup)).items():
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                (draft / name).write_bytes(code)
             save_architecture(self.baseline.encoder, draft / "encoder")
             write_tensors(self.state_dict(), draft / "weights.safetensors")
             write_manifest(draft / "model.json", description)
@@ -212,7 +211,7 @@ class Model(nn.Module):
             stored = read_manifest(folder / "model.json", FORMAT)
             require_intact(folder, checksums := stored.get("files", {}), checksums)
             setup = Setup(**stored["setup"])
-            _load_plugins(setup, folder, trust_plugins)
+            code = load_plugins(setup, folder, checksums, trust_plugins)
             labels = Labels(stored["labels"], baseline_spec(setup.baseline.name).unit)
             encoder = blank_encoder(
                 folder / "encoder",
@@ -221,7 +220,7 @@ class Model(nn.Module):
                 Conventions(**stored.get("conventions", {})),
             )
             model = cls(setup, stored["task"], labels, encoder, stored["facts"], fresh=False)
-            model.aspects = stored.get("aspects")
+            model._plugin_files, model.aspects = code, stored.get("aspects")
             model.decoder = stored.get("decoder", "greedy")
             model.calibration = Calibration.read(stored.get("calibration"))
             model.cutting = Cutting.read(stored.get("cutting"))
@@ -239,17 +238,6 @@ class Model(nn.Module):
         ) as error:
             raise InputError(f"not a saved outclass model, or damaged: {error}", folder) from error
         return model.to(choose_device()).eval()
-
-
-def _load_plugins(setup: Setup, folder: Path, trusted: bool) -> None:
-    loaded = {spec.source.sha256 for spec in (*baselines.values(), *heads.values()) if spec.source}
-    for method in (setup.baseline, setup.head):
-        if method.source and method.source not in loaded:
-            path = folder / f"plugin-{method.source[:16]}.py"
-            if not trusted:
-                remedy = "If you trust it, pass --trust-plugins, or trust_plugins=True in Python."
-                raise InputError(f"the model needs to run this plug-in code. {remedy}", path)
-            load_plugin(path)
 
 
 _POINTS = 2000  # of each class: every CoNLL-2003 test entity, and a sample of the Universum

@@ -63,6 +63,9 @@ class FinalModel:
             resized = {key: now[key] for key in now if getattr(training, key) == before[key]}
             training = training.model_copy(update=resized)
             self.setup = self.setup.model_copy(update={"training": training})
+        if not self.setup.training.freeze:  # a model to keep must not show its texts' sub-words
+            training = self.setup.training.model_copy(update={"freeze_embeddings": True})
+            self.setup = self.setup.model_copy(update={"training": training})
 
     def warnings(self) -> list[str]:
         from outclass.encoders.loading import frozen_encoder
