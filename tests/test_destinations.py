@@ -156,6 +156,15 @@ def test_the_next_command_clears_a_killed_draft_but_no_live_one():
     assert len(list(Path().iterdir())) == len(kept)
 
 
+def test_clearing_a_draft_follows_no_link():
+    write_text(Path("mine/former/notes.txt"), "mine")
+    Path(f".draft-{'0' * 16}").symlink_to("mine")
+    Path(f".draft-{'1' * 16}").mkdir()
+    Path(f".draft-{'1' * 16}/former").symlink_to("../mine/former")
+    file()
+    assert contents() == {"mine/former/notes.txt": "mine"}
+
+
 def test_a_file_that_the_shell_opened_is_written_where_it_stands():
     with Path("log.txt").open("w") as log:
         print("before", file=log, flush=True)

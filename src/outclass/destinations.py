@@ -4,7 +4,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from typing import Self, TextIO
 
@@ -12,6 +12,7 @@ from outclass import files
 from outclass.errors import InputError
 
 OVERWRITE = "Name another, or add --overwrite."
+_MOST_FILES = 100_000  # a folder with more is not ours, and is refused without listing it all
 
 
 class Destination:
@@ -159,7 +160,7 @@ class Destination:
 def _state(path: Path) -> dict[Path, tuple[int, ...]]:
     """Enough to tell that something here was added, replaced or edited."""
     state: dict[Path, tuple[int, ...]] = {}
-    for part in path.rglob("*") if path.is_dir() else [path]:
+    for part in islice(path.rglob("*"), _MOST_FILES) if path.is_dir() else [path]:
         with suppress(OSError):
             if "__pycache__" in part.relative_to(path).parts and (
                 part.is_dir() or part.suffix == ".pyc"

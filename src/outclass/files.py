@@ -93,8 +93,16 @@ def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
 def remove_drafts(parent: Path) -> None:
     """Clear away what killed writers left in this folder."""
     for folder in parent.glob(f".draft-{'[0-9a-f]' * _DRAFT_DIGITS}"):
-        with suppress(OSError), _locked(folder):  # it is in use, or is a colleague's
-            _discard(folder)
+        with suppress(OSError):  # it is in use, or has gone
+            if _is_own_folder(folder):
+                with _locked(folder):
+                    _discard(folder)
+
+
+def _is_own_folder(path: Path) -> bool:
+    """Not a link, and not another user's, whose contents could lead anywhere."""
+    found = path.lstat()
+    return stat.S_ISDIR(found.st_mode) and (os.name != "posix" or found.st_uid == os.geteuid())
 
 
 # Listing a folder for every file that is written there would take quadratic time.
@@ -103,7 +111,7 @@ _remove_drafts_once = lru_cache(remove_drafts)
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    with FileLock(lock := f"{folder}.lock", blocking=False):
+    with FileLock(lock := f"{folder}.lock", timeout=0):
         try:
             yield
         finally:
@@ -112,9 +120,10 @@ def _locked(folder: Path) -> Iterator[None]:
 
 
 def _discard(folder: Path) -> None:
-    for former in folder.glob(f"{_FORMER}/*"):
-        if not os.path.lexists(place := folder.parent / former.name):
-            former.rename(place)  # its writer was stopped between the two renames of `publish`
+    if (aside := folder / _FORMER).exists() and _is_own_folder(aside):
+        for former in aside.iterdir():
+            if not os.path.lexists(place := folder.parent / former.name):
+                former.rename(place)  # its writer was stopped between the renames of `publish`
     shutil.rmtree(folder)
 
 
