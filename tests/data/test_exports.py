@@ -149,13 +149,13 @@ def test_label_studios_flat_exports_give_each_annotated_task_once(read):
         fields = {"text": f"Mia {task}", "id": task, "annotation_id": annotation}
         return fields | ({"label": spans} if spans else {})
 
-    as_json = read([row(1, 10, "ORG"), row(1, 9, "PER"), row(2, None), row(3, 11)])
-    assert labels(as_json) == ["PER", ""]
-    as_csv = read("annotation_id,id,label,text\n10,1,b,x y\n9,1,a,x y\n,2,,y z\n11,3,b,z z\n")
-    assert labels(as_csv) == ["a", "b"]
-    for reading in (as_json, as_csv):
-        none, several = reading.warnings
-        assert ("no annotation" in none, "several annotations" in several) == (True, True)
+    agreeing = [row(4, 12, "PER"), row(4, 13, "PER")]
+    as_json = read([row(1, 10, "ORG"), row(1, 9, "PER"), row(2, None), row(3, 11), *agreeing])
+    assert labels(as_json) == ["", "PER"]
+    rows = "10,1,b,x y\n9,1,a,x y\n,2,,y z\n11,3,a,z z\n12,3,b,z z\n13,3,b,z z\n"
+    assert labels(as_csv := read("annotation_id,id,label,text\n" + rows)) == ["b"]
+    left_out = {"tasks with no annotation": 1, "texts on which the annotators disagree": 1}
+    assert as_json.left_out == as_csv.left_out == left_out
 
 
 def test_prodigys_rejections_are_the_negative_class(read):

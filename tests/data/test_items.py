@@ -11,7 +11,8 @@ import pytest
 from outclass.data.documents import is_wrapped, split_sentences
 from outclass.errors import InputError
 from outclass.formats import ReadOptions
-from outclass.formats.items import Document, Given, read_items
+from outclass.formats.base import Document, Given
+from outclass.formats.items import read_items
 
 PROSE = (
     "Mia Holm left Oslo in the spring, when the ice had gone from the harbour. Nobody in the town "
@@ -103,14 +104,14 @@ def test_a_title_is_no_item(read):
 
 
 def test_a_first_row_that_may_be_a_header(read):
-    with pytest.raises(InputError, match=r"text=1 if it is a text.*text=Anfrage"):
+    with pytest.raises(InputError, match=r"header, add --columns text=Anfrage, .* text=1"):
         read("Anfrage\nbook it\n", "a.csv")
     assert len(read("Anfrage\nbook it\n", "a.csv", columns={"text": "1"})) == 2
     assert len(read("Anfrage\nbook it\n", "a.csv", columns={"text": "Anfrage"})) == 1
     notes = []
     assert len(read("stop it\nbook it\n", "a.csv", notes.append)) == 2
     assert "was read as data" in notes[0]
-    with pytest.raises(InputError, match="--columns text=NAME"):
+    with pytest.raises(InputError, match="--columns text=a or --columns text=b"):
         read("id,a,b\n7,no no,book it\n", "a.csv")
 
 

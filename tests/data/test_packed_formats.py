@@ -32,7 +32,7 @@ def test_a_sheet_is_read_as_it_is_shown(tmp_path):
     reading = read_file(path)
     assert [one.words for one in reading.sentences] == [("a", "b"), ("2024",)]
     assert (labelled(reading), reading.lines) == ([("1",), ("TRUE",)], (4, 5))
-    assert "only 'data' was read" in reading.warnings[0]
+    assert reading.warnings[0].endswith("one was read (for another, move it first): 'data'")
     assert items(path) == [(4, "7", ("a\nb", "")), (5, "8", ("2024", "")), (6, "9", "")]
 
 
@@ -62,7 +62,7 @@ def test_each_split_reads_the_sheet_of_its_name(tmp_path):
 def test_a_parquet_row_may_lack_its_label(tmp_path, labels, features, name):
     path = parquet(tmp_path / "a.parquet", {"id": [4, 5], "text": TEXTS, "label": labels}, features)
     assert labelled(read_file(path)) == [(name,)]
-    assert items(path) == [(1, "4", (TEXTS[0], "")), (2, "5", (TEXTS[1], ""))]
+    assert items(path) == [(1, 4, (TEXTS[0], "")), (2, 5, (TEXTS[1], ""))]
 
 
 def test_span_groups_stand_in_for_entities(tmp_path):
@@ -127,7 +127,7 @@ def test_a_missing_library_is_named_with_its_command(tmp_path, monkeypatch):
         ("a.bin", pickle.dumps([1]), "pickle.*Load it in Python"),
         ("a.arrow", b"\xff\xff\xff\xff\x10\x01\0\0", "to_parquet"),
         ("a.db", b"SQLite format 3\0", "db-out"),
-        ("a.tsv", "#FORMAT=WebAnno TSV 3.3\n\n1-1\t0-3\tMia\tPER\n", "CoNLL 2002"),
+        ("a.tsv", " # webanno.custom.Name | value\n\n1-1\t0-3\tMia\tPER\n", "CoNLL 2002"),
         ("a.xmi", '<?xml version="1.0"?>\n<xmi:XMI xmi:version="2.0"/>', "UIMA XMI"),
         ("a.md", "## intent:trip\n- Mia left\n", "rasa data convert"),
         ("a.json", '[{"id": 0, "paragraphs": [{"raw": null}]}]', "spacy convert"),
@@ -144,9 +144,9 @@ def test_another_format_is_refused_with_advice_that_fits(tmp_path, name, content
             read(path)
 
 
-def test_a_folder_for_each_label_is_refused_with_advice_that_fits(tmp_path):
-    for label in ("trip", "call"):
+def test_folders_of_splits_are_no_labels(tmp_path):
+    for label in ("train", "test"):
         (tmp_path / label).mkdir()
         (tmp_path / label / "1.txt").write_text("Mia left")
-    with pytest.raises(InputError, match=r"a folder for each label\? Write a CSV"):
+    with pytest.raises(InputError, match="splits, and not labels"):
         read_file(tmp_path)

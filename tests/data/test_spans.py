@@ -14,7 +14,8 @@ from outclass.data.splits import read_splits
 from outclass.data.storage import read_sentences, write_sentences
 from outclass.data.tags import from_tags, to_tags
 from outclass.errors import InputError
-from outclass.formats import FORMATS, ReadOptions, read_file
+from outclass.formats import ReadOptions, read_file, read_text
+from outclass.formats.builder import Builder
 from outclass.formats.predictions import read_predictions
 from outclass.scoring.metrics import count
 from outclass.scoring.mistakes import confident_mistakes
@@ -25,7 +26,8 @@ def record(text, *spans):
 
 
 def read(content):
-    return FORMATS["json"].read(content, Path("spans.jsonl"), ReadOptions())
+    read_text(content, "json", builder := Builder(Path("spans.jsonl"), ReadOptions()))
+    return builder.finish()
 
 
 def as_learnt(sentence):

@@ -16,7 +16,7 @@ FOUND = {"ner": [("PER", "Mia Lund"), ("LOC", "Oslo")], "text": [("trip",), ("we
 @pytest.mark.parametrize(("tool", "task"), CASES)
 def test_every_tool_gives_the_same_examples(tmp_path, tool, task):
     format, _, writer = TOOLS[tool]
-    reading = read_file(writer(tmp_path), ReadOptions(task=task))
+    reading = read_file(writer(tmp_path), ReadOptions(task=task, unannotated="negative"))
     assert (reading.format, reading.task, labelled(reading)) == (format, task, FOUND[task])
     assert [list(one.words) for one in reading.sentences] == WORDS
 
@@ -33,7 +33,7 @@ def test_every_tool_gives_the_same_examples(tmp_path, tool, task):
 def test_a_file_with_two_tasks_names_the_one_not_read(tmp_path, tool, task, other):
     reading = read_file(path := TOOLS[tool][2](tmp_path))
     assert reading.task == task
-    assert any(f"set task to {other}" in warning for warning in reading.warnings)
+    assert any(f"--task {other}" in warning for warning in reading.warnings)
     dataset = load_dataset("a", DatasetOptions(train=path, test=path, task=other), tmp_path)
     assert (dataset.task, dataset.splits["test"]) == (other, dataset.splits["train"])
 
@@ -162,7 +162,7 @@ ONE_WORD = (1, "Mia", "SpaceAfter=No")
         ({"a.conllu": conllu((1, "Mia", "Entity=(PER"))}, ":1: the bracket .* has no partner"),
         ({"a.conllu": conllu(ONE_WORD, ONE_WORD)}, ":2: expected word 2"),
         ({"a.txt": "__label__a one\n__label__a __label__b two"}, ":2: .*several labels"),
-        ({"a.json": '[["x", {"cats": {"a": 1, "b": 1}}]]'}, ":1: .*several categories"),
+        ({"a.json": '[["x", {"cats": {"a": 1, "b": 1}}]]'}, ":1: .*several labels"),
         (
             {"a.py": 'DATA = [("x", {"entities": []}),\n("y", open("z", "w"))]'},
             ":2: expected plain",

@@ -50,6 +50,7 @@ _READING_FLAGS = {
     "leave_out": _flag(list[str], "A label that means no label. May be repeated.", "LABEL"),
     "label_file": _flag(Path, "The names of labels that are given as numbers."),
     "first_label": _flag(int, "The number of the first name in that file.", "N"),
+    "unannotated": _flag(str, "'negative' if brat's documents without entities were annotated."),
     "scheme": _flag(str, f"The tag scheme: {', '.join(SCHEMES)}."),
     "delimiter": _flag(str, "A character, or tab, comma, semicolon or pipe."),
     "encoding": _flag(str, "Such as utf-8, cp1251 or shift-jis."),

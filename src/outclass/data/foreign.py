@@ -9,7 +9,7 @@ from outclass.errors import InputError
 _AS_TEXT = "Save it as plain text, to predict on it or to label it in an annotation tool."
 _AS_XLSX = "Save it as .xlsx or as CSV."
 _UNPACK = "Unpack it, and name a file or folder in it."
-_FROM_INCEPTION = "In INCEpTION or WebAnno, export the documents as CoNLL 2002."
+_FROM_INCEPTION = "In INCEpTION or WebAnno, export the documents as WebAnno TSV 3 or CoNLL 2002."
 _FROM_PYTHON = "Load it in Python, and write it with pandas's to_parquet or to_csv, or json.dump."
 _FROM_ARROW = "Load it with datasets, pandas or pyarrow, and write it with to_parquet."
 _AS_CSV = "Export the table as CSV."
@@ -50,7 +50,7 @@ _BINARY: tuple[tuple[str, bytes, str, str], ...] = (
 _XML = r"\s*(?:<[?!][^<>]*>\s*)*"
 _TEXT: tuple[tuple[str, str, str], ...] = (
     ("a pointer to a file in Git LFS", r"version https://git-lfs", "Fetch it with git lfs pull."),
-    ("WebAnno TSV", r"\s*#FORMAT=WebAnno| ?# (?:de\.tudarmstadt|webanno\.custom)", _FROM_INCEPTION),
+    ("an old WebAnno TSV", r" ?# (?:de\.tudarmstadt|webanno\.custom)", _FROM_INCEPTION),
     ("UIMA XMI", _XML + r"<xmi:XMI", _FROM_INCEPTION),
     ("UIMA's JSON", r'\s*\{\s*"(?:%TYPES|%FEATURE_STRUCTURES|%HEADER|_context)"', _FROM_INCEPTION),
     ("BioC XML", _XML + r"<collection>\s*<source", "Use the corpus's PubTator or brat files."),
@@ -85,8 +85,8 @@ def refuse_foreign_bytes(start: bytes, path: Path) -> None:
 
 def refuse_foreign_folder(path: Path) -> NoReturn:
     raise InputError(
-        "this is a folder, and holds no brat, Rasa or parallel files. Name a file in it. "
-        f"Is there a file or a folder for each label? {_AS_ROWS}",
+        "this is a folder, and holds no brat, Rasa or parallel files, nor a folder for each "
+        f"label. Name a file in it. Is there a file for each label? {_AS_ROWS}",
         path,
     )
 

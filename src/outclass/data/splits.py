@@ -95,7 +95,8 @@ def summary(readings: Mapping[str, Reading]) -> str:
 
 def read_alike(paths: Mapping[str, Path], options: ReadOptions) -> dict[str, Reading]:
     """Each split's file, which must be of the training file's task, and is cut as that one is."""
-    first = read_file(paths["train"], replace(options, split="train"))
+    given = replace(options, split="train")
+    first = read_file(paths["train"], replace(given, shares_columns=len(paths) > 1))
     options = first.alike
     cutting = cache(partial(Cutting.of, first.sentences))  # most files bring their own words
     readings = {}
@@ -108,6 +109,9 @@ def read_alike(paths: Mapping[str, Path], options: ReadOptions) -> dict[str, Rea
                 "Name files of one task.",
                 path,
             )
+    read = {name.casefold() for reading in readings.values() for name in reading.columns.values()}
+    if len(paths) > 1 and not {name.casefold() for name in given.columns.values()} <= read:
+        read_file(paths["train"], given)  # which says so if no file has a column of that name
     return readings
 
 

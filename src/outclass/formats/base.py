@@ -1,10 +1,11 @@
 """What every reader takes and gives."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from outclass.data.records import AspectLayer, Sentence, Task, labels_in
 from outclass.data.segments import segment
@@ -12,9 +13,16 @@ from outclass.data.tags import SCHEMES, Scheme
 from outclass.data.text import opening
 from outclass.data.words import Cut, Token
 from outclass.errors import InputError
-from outclass.formats.streams import Note
 
-Role = Literal["word", "tag", "sentence", "text", "second", "label", "id"]
+if TYPE_CHECKING:
+    from outclass.formats.builder import Builder
+
+Role = Literal[
+    "word", "tag", "sentence", "text", "second", "aspect", "label", "relations", "prediction", "id"
+]
+Record = dict[str, Any]
+Records = Sequence[tuple[int, Record]]  # each with its line
+GAP: Record = {}  # a blank line of a table, which unlike a record with empty cells gets no result
 
 
 @dataclass(frozen=True)
@@ -26,12 +34,14 @@ class ReadOptions:
     schemes: tuple[Scheme, ...] = SCHEMES  # the tag schemes to detect among
     strict: bool = False  # leave out ill-formed entities instead of repairing them
     columns: Mapping[Role, str] = field(default_factory=dict)  # a name, or a number from 1
+    shares_columns: bool = False  # with other files, so that this one may lack some of them
     delimiter: str | None = None
     encoding: str | None = None
     label_file: Path | None = None
     first_label: int | None = None  # the number of a label file's first name
     keep: tuple[str, ...] = ()  # labels that are classes, although they may mean "no label"
     leave_out: tuple[str, ...] = ()  # labels that mean "no label"
+    unannotated: Literal["left-out", "negative"] = "left-out"  # brat's documents without entities
     split: str = "test"  # which to read of a file that holds several
     predicting: Task | None = None  # the task of a model to apply: labels are then not needed
     pairs: bool | None = None  # whether that model reads pairs of texts, if it says
@@ -48,11 +58,40 @@ class Source(NamedTuple):
 
     text: str
     offsets: tuple[tuple[int, int], ...]
-    second: str = ""
 
     @classmethod
-    def of(cls, text: str, tokens: Iterable[Token], second: str = "") -> "Source":
-        return cls(text, tuple((token.start, token.end) for token in tokens), second)
+    def of(cls, text: str, tokens: Iterable[Token]) -> "Source":
+        return cls(text, tuple((token.start, token.end) for token in tokens))
+
+    @classmethod
+    def spaced(cls, words: Sequence[str]) -> "Source":
+        ends = accumulate(len(word) + 1 for word in words)
+        offsets = ((end - 1 - len(word), end - 1) for end, word in zip(ends, words, strict=True))
+        return cls(" ".join(words), tuple(offsets))
+
+
+@dataclass(frozen=True)
+class Document:
+    text: str
+
+
+class Given(NamedTuple):
+    """A sentence whose words the file gives."""
+
+    sentence: Sentence
+    source: Source
+
+
+Content = str | tuple[str, str] | Document | Given
+
+
+class Item(NamedTuple):
+    """What one result answers: a line, a row, a record or a document."""
+
+    path: Path
+    line: int
+    id: Any  # as the file has it, or None
+    content: Content
 
 
 @dataclass(frozen=True)
@@ -68,9 +107,9 @@ class Reading:
     scheme: Scheme | None = None
     repairs: int = 0  # entities that are ill formed in `scheme`
     details: Mapping[str, str] = field(default_factory=dict)  # guesses, by the option for each
-    sources: tuple[Source, ...] = ()  # when predicting, if the format has running text
     options: ReadOptions = field(default_factory=ReadOptions)  # with which it was read
     left_out: Mapping[str, int] = field(default_factory=dict)  # how many of each kind
+    columns: Mapping[Role, str] = field(default_factory=dict)  # those that were read
     unread: tuple[str, ...] = ()  # the columns or keys that have no role
 
     @property
@@ -80,30 +119,21 @@ class Reading:
         return replace(
             self.options,
             task=self.task,
+            shares_columns=True,
             aspects=self.aspects,
             first_label=self.options.first_label if first is None else first,
             keep=(*self.options.keep, *labels_in(self.sentences)),
         )
 
 
-class Entry(NamedTuple):
-    """A text to predict on."""
-
-    line: int
-    id: Any
-    text: str | tuple[str, ...]  # or its words
-    second: str = ""
-    is_document: bool = False
-
-
 @dataclass(frozen=True)
 class Format:
-    """Of one text file, which its first lines reveal."""
+    """The format of one text file, which its first lines reveal."""
 
     name: str
     description: str
     recognises: Callable[[str], bool]
-    read: Callable[[str, Path, ReadOptions], Reading]
+    read: Callable[[str, "Builder"], None]
 
 
 @dataclass(frozen=True)
@@ -113,8 +143,7 @@ class Bundle:
     name: str
     description: str
     holds: Callable[[Path], bool]
-    read: Callable[[Path, ReadOptions], Reading]
-    entries: Callable[[Path, ReadOptions, Note | None], list[Entry] | None]  # None to use `read`
+    read: Callable[["Builder"], None]
 
 
 def first_bytes(path: Path) -> bytes:
@@ -131,4 +160,6 @@ def located(path: Path, line: int | None = None) -> Iterator[None]:
     try:
         yield
     except InputError as error:
+        if str(error).startswith(f"{path}:"):
+            raise
         raise InputError(str(error), path, line) from None

@@ -2,23 +2,24 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import permutations
 from pathlib import Path
 from unicodedata import normalize
 
 from outclass.data.excerpts import excerpt
-from outclass.data.records import FILE_BYTES, Origin
-from outclass.data.text import encoding_warnings, opening, read_encoded, too_large, with_lf
+from outclass.data.records import FILE_BYTES
+from outclass.data.text import opening, too_large, with_lf
 from outclass.errors import InputError
-from outclass.formats.base import Bundle, Entry, Reading, ReadOptions
+from outclass.formats.base import Bundle, Document
 from outclass.formats.builder import Builder
-from outclass.formats.layers import choose_task
 from outclass.formats.offsets import Mark, checked
-from outclass.formats.pairs import MOST_ENTITIES, Link, Pair, pairs_in
+from outclass.formats.pairs import MOST_ENTITIES, Link, add_pairs
 from outclass.formats.spans import add_marked
-from outclass.formats.streams import Note
 
+_UNANNOTATED = (
+    "documents with no annotations (if they have no entities, add --unannotated negative)"
+)
 _RANGE = r"\d{1,12} +\d{1,12}"
 _ENTITY = re.compile(rf"(T\S*)\s+(\S+) +({_RANGE}(?: *; *{_RANGE})*)(?:[\t ](.*))?")
 _RELATION = re.compile(r"R\S*\s+(\S+)\s+([^\s:]+):(\S+)\s+([^\s:]+):(\S+)(?:\t.*)?")
@@ -49,39 +50,23 @@ def _annotation_files(path: Path) -> Iterator[Path]:
     return (file for file in path.rglob("*.ann") if not file.name.startswith("."))
 
 
-def _read(path: Path, options: ReadOptions) -> Reading:
-    builder = Builder(path, options)
-    documents = list(_documents(builder))
+def _read(builder: Builder) -> None:
+    """An item to predict on is a document or, for a relation model, a pair of its entities."""
+    named, options, documents = builder.path, builder.options, list(_documents(builder))
     has_relations = any(document.relations for document in documents)
-    task = choose_task(builder, ["ner", "relation"] if has_relations else ["ner"], ["relation"])
-    files: list[Path] = []
+    task = builder.choose_task(["ner", "relation"] if has_relations else ["ner"], ["relation"])
+    has_negatives = options.answers or options.unannotated == "negative"
     for document in documents:
-        builder.path = document.path
+        builder.path, name = document.path, _name(document, named)
         if task == "relation":
-            for link, marked in _pairs(builder, document):
-                builder.add_text(marked, "", link.label, link.line)
+            add_pairs(builder, document.text, *_linked(document), name)
+        elif options.predicting:
+            builder.offer(Document(document.text), 1, name)
+        elif document.entities or has_negatives:
+            add_marked(builder, document.text, list(_entities(builder, document)), 1, name, True)
         else:
-            marks = list(_entities(builder, document))
-            add_marked(builder, document.text, marks, 1, _name(document, path), True)
-        files += [document.path] * (len(builder) - len(files))
-    builder.path = path
-    reading = builder.finish(FORMAT.name)
-    places = zip(reading.sentences, files, reading.lines, strict=True)
-    sentences = (replace(one, origin=Origin(str(file), line)) for one, file, line in places)
-    return replace(reading, sentences=tuple(sentences))
-
-
-def _entries(path: Path, options: ReadOptions, note: Note | None) -> list[Entry]:
-    """For a relation model each pair of entities, and for another each document."""
-    builder, entries = Builder(path, options), list[Entry]()
-    for document in _documents(builder):
-        name = _name(document, path)
-        if options.predicting == "relation":
-            for link, marked in _pairs(builder, document):
-                entries.append(Entry(link.line, f"{name}:{link.first}:{link.second}", marked))
-        else:
-            entries.append(Entry(1, name, document.text, is_document=True))
-    return entries
+            builder.leave_out(_UNANNOTATED, 1)
+    builder.path = named
 
 
 def _name(document: _Document, named: Path) -> str:
@@ -111,8 +96,6 @@ def _documents(builder: Builder) -> Iterator[_Document]:
         lines = with_lf(_decoded(builder, file)).split("\n")
         for number, line in enumerate(lines, start=1):
             _parse(builder, document, line.strip(), number)
-        if not document.entities:
-            builder.note("documents with no annotations were read as having no entities", 1)
         document.text = _as_counted(_decoded(builder, file.with_suffix(".txt")), document)
         for marks in document.entities.values():
             marks[:] = (_in_text(builder, document, mark) for mark in marks)
@@ -125,12 +108,7 @@ def _decoded(builder: Builder, path: Path) -> str:
         data = path.read_bytes()
     if not data.strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"):
         return ""
-    text, encoding = read_encoded(path, builder.options.encoding)
-    if encoding != "utf-8" and builder.details.get("encoding") is None:
-        builder.details["encoding"] = encoding
-        if not builder.options.encoding:
-            builder.warnings += (f"{path.name}: {w}" for w in encoding_warnings(text, encoding))
-    return data.decode(encoding)
+    return data.decode(builder.text_of(path)[1])
 
 
 def _parse(builder: Builder, document: _Document, line: str, number: int) -> None:
@@ -138,7 +116,7 @@ def _parse(builder: Builder, document: _Document, line: str, number: int) -> Non
         name, label, ranges, quote = entity.groups()
         if name in document.entities:
             raise InputError(f"the id {name} is used twice. Change one.", document.path, number)
-        edges = (one.split() for one in ranges.split(";"))
+        edges = (part.split() for part in ranges.split(";"))
         marks = [Mark(int(start), int(end), label, number) for start, end in edges]
         document.entities[name] = [marks[0]._replace(quote=quote)] if len(marks) == 1 else marks
     elif relation := _RELATION.fullmatch(line):
@@ -201,9 +179,9 @@ def _entities(builder: Builder, document: _Document) -> Iterator[Mark]:
         yield from parts
 
 
-def _pairs(builder: Builder, document: _Document) -> Iterator[Pair]:
+def _linked(document: _Document) -> tuple[dict[str, Mark], list[Link]]:
     """An entity with gaps is taken from its first character to its last."""
-    builder.path, entities = document.path, {}
+    entities = {}
     for name, fragments in document.entities.items():
         entities[name] = min(fragments)._replace(end=max(mark.end for mark in fragments))
     links = []
@@ -212,7 +190,7 @@ def _pairs(builder: Builder, document: _Document) -> Iterator[Pair]:
         if unknown := [name for name in (first, second) if name not in entities]:
             raise InputError(f"there is no entity {unknown[0]}. Add it.", document.path, line)
         links.append(Link(line, label, first, second))
-    return pairs_in(builder, document.text, entities, links)
+    return entities, links
 
 
-FORMAT = Bundle("brat", "a folder with NAME.ann beside each NAME.txt", _holds, _read, _entries)
+FORMAT = Bundle("brat", "a folder with NAME.ann beside each NAME.txt", _holds, _read)

@@ -1,13 +1,11 @@
 """CLINC150's JSON: one object with a list of [text, label] pairs for each part of a split."""
 
 import re
-from pathlib import Path
 
 from outclass.errors import InputError, suggest
-from outclass.formats.base import Format, Reading, ReadOptions
+from outclass.formats.base import Format, located
 from outclass.formats.builder import Builder
-from outclass.formats.json_layouts import unexpected
-from outclass.formats.json_records import label_in
+from outclass.formats.cells import label_in, unexpected
 from outclass.formats.json_text import parse_lists
 
 _SPLIT_OF = {
@@ -20,8 +18,9 @@ _FIRST_PAIR = re.compile(
 )
 
 
-def _read(text: str, path: Path, options: ReadOptions) -> Reading:
-    lists, builder = parse_lists(text, path), Builder(path, options)
+def _read(text: str, builder: Builder) -> None:
+    path, options = builder.path, builder.options
+    lists = parse_lists(text, path)
     if unknown := [name for name in lists if name not in _SPLIT_OF]:
         advice = suggest(unknown[0], _SPLIT_OF)
         raise InputError(f"the list '{unknown[0]}' is of no known split. {advice}", path)
@@ -32,12 +31,10 @@ def _read(text: str, path: Path, options: ReadOptions) -> Reading:
         raise InputError(f"the file has no list of the {split} split. Name another file.", path)
     builder.details["lists"] = ", ".join(names)
     for line, pair in (item for name in names for item in lists[name]):
-        match pair:
-            case [str(words), label]:
-                builder.add_text(words, "", label_in(label, path, line), line)
-            case _:
-                raise unexpected("a pair of a text and its label", pair, path, line)
-    return builder.finish(FORMAT.name)
+        with located(path, line):
+            if not isinstance(pair, list) or len(pair) != 2 or not isinstance(pair[0], str):
+                raise unexpected("a pair of a text and its label", pair)
+            builder.add_text(pair[0], "", label_in(pair[1]), line)
 
 
 FORMAT = Format(

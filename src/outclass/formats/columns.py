@@ -6,16 +6,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from pathlib import Path
 
 from outclass.data.excerpts import excerpt
 from outclass.data.records import OUTSIDE
 from outclass.data.tags import is_tag, respelt
 from outclass.errors import InputError
-from outclass.formats.base import Format, Reading, ReadOptions, located
+from outclass.formats.base import Format, ReadOptions, located
 from outclass.formats.builder import Builder
 from outclass.formats.label_files import is_number
-from outclass.formats.roles import Roles, usual_roles
+from outclass.formats.label_studio import refuse_address
+from outclass.formats.names import USUAL, given_columns, rank, usual_roles, which_column
 
 DOCUMENT_MARKER = "-DOCSTART-"
 _LINE = re.compile(".*\n|.+")  # unlike splitting, this keeps one line in memory at a time
@@ -83,8 +83,7 @@ def is_evident(text: str) -> bool:
     return all(map(is_tag, tags)) and (is_long or (has_words and OUTSIDE in tags))
 
 
-def read(text: str, path: Path, options: ReadOptions) -> Reading:
-    builder = Builder(path, options)
+def read(text: str, builder: Builder) -> None:
     layout = _layout(text, builder)
     words: list[str] = []
     tags: list[str] = []
@@ -92,6 +91,8 @@ def read(text: str, path: Path, options: ReadOptions) -> Reading:
     for number, line in _lines(text):
         if not line or line.startswith(DOCUMENT_MARKER):
             if words:
+                with located(builder.path, lines[0]):
+                    refuse_address(words[0])
                 builder.add_tagged(words, tags, lines)
                 words, tags, lines = [], [], []
             continue
@@ -101,12 +102,11 @@ def read(text: str, path: Path, options: ReadOptions) -> Reading:
         if not words and _is_comment(line, fits, tag, layout):
             builder.note("comment lines were skipped", number)
         elif not fits:
-            raise InputError(_fault(line, layout.width), path, number)
+            raise InputError(_fault(line, layout.width), builder.path, number)
         elif fields != layout.header:
             words.append(sys.intern(fields[layout.word]))
             tags.append(sys.intern(tag))
             lines.append(number)
-    return builder.finish(FORMAT.name)
 
 
 def _fields(line: str) -> list[str]:
@@ -148,14 +148,16 @@ def _layout(text: str, builder: Builder) -> _Layout:
     width, header = len(rows[0]), None
     if len(rows) > 1 and "word" in (named := usual_roles(rows[0])) and len(named) > 1:
         header, rows = rows[0], rows[1:]
+    names = list(header or map(str, range(1, width + 1)))
     with located(builder.path):
-        roles = Roles(header or [str(at + 1) for at in range(width)], options)
-        word, tag = roles.find("word"), roles.find("tag")
-    if tag is None and width > 1:
-        tag = tag_column(rows)
-        if tag is None and not options.predicting:
-            tag = width - 1
-        _warn_of_rivals(builder, rows, tag)
+        given = {role: names.index(name) for role, name in given_columns(names, options).items()}
+        usual = [at for at, name in enumerate(names) if rank(name, "word") <= USUAL]
+        word, tag = (
+            given.get("word", usual[0] if usual else None),
+            given.get("prediction", given.get("tag")),
+        )
+        if tag is None and width > 1:
+            tag = _only_tag_column(rows, names, options)
     if word is None:
         word = word_column(rows, tag)
         if word > (tag is not None and tag < word):
@@ -169,19 +171,33 @@ def _layout(text: str, builder: Builder) -> _Layout:
             "every word holds a space; check that tabs separate all of the columns"
         )
     if (word, tag) != (0, width - 1):
-        builder.details["columns"] = roles.describe({"word": word, "tag": tag})
+        builder.columns = {"word": names[word], "tag": "" if tag is None else names[tag]}
+    builder.unread = [name for at, name in enumerate(names) if at not in (word, tag)]
     tags = frozenset(() if tag is None else (row[tag] for row in rows))
     return _Layout(width, word, tag, tags, header)
 
 
-def _warn_of_rivals(builder: Builder, rows: Rows, tag: int | None) -> None:
-    for at, column in enumerate(zip(*rows, strict=True)):
-        is_rival = all(map(is_tag, column)) and _types(column) and not _are_chunks(column)
-        if tag is not None and at != tag and is_rival:
-            builder.warnings.append(
-                f"columns {at + 1} and {tag + 1} both hold tags; column {tag + 1} was read "
-                f"(set columns to tag={at + 1} for the other)"
-            )
+def _only_tag_column(rows: Rows, names: Sequence[str], options: ReadOptions) -> int | None:
+    """Predictions stand last, as conlleval has them. Other rivals get a question."""
+    usual = [at for at, name in enumerate(names) if rank(name, "tag") <= USUAL]
+    tag = tag_column(rows)
+    if options.predicting or tag is None:
+        return tag if options.predicting else (usual or [len(names) - 1])[-1]
+    columns = list(zip(*rows, strict=True))
+    rivals = [
+        names[at]
+        for at, column in enumerate(columns)
+        if at == tag
+        or (
+            all(map(is_tag, column))
+            and _types(column)
+            and not _are_chunks(column)
+            and column != columns[tag]
+        )
+    ]
+    if len(rivals) > 1 and not options.answers:
+        raise which_column("tag", rivals, names, options)
+    return tag
 
 
 def _is_comment(line: str, fits: bool, tag: str, layout: _Layout) -> bool:

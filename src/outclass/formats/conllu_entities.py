@@ -6,15 +6,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from outclass.data.excerpts import excerpt
-from outclass.data.records import OUTSIDE, Annotation, Sentence, Span
+from outclass.data.records import OUTSIDE
 from outclass.data.tags import UNTYPED, is_tag
 from outclass.errors import InputError
 from outclass.formats import columns
-from outclass.formats.base import Format, Reading, ReadOptions
+from outclass.formats.base import Format, located
 from outclass.formats.builder import Builder
 from outclass.formats.conllu_text import Block, Line, blocks_in
+from outclass.formats.names import which_column
 
-_KEYS = ("ner", "ne", "name", "nertag", "ner_tag", "entity", "namedentity")  # the first wins
+_KEYS = ("ner", "ne", "name", "nertag", "ner_tag", "entity", "namedentity")
 _NO_KEY = ""  # for a tag that stands alone
 _ROW = re.compile(r"\d+(?:[-.]\d+)?(?:(?:\t[^\t]+){9,}|(?: +\S+){5} +(?:\d+|_)(?: +\S+){3})\s*")
 _BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
@@ -39,10 +40,11 @@ def _recognises(text: str) -> bool:
     return is_usual or text.startswith("# global.columns")
 
 
-def _read(text: str, path: Path, options: ReadOptions) -> Reading:
+def _read(text: str, builder: Builder) -> None:
+    path, options = builder.path, builder.options
     if options.columns and all(map(str.isdecimal, options.columns.values())):
-        return columns.read(text, path, options)
-    builder = Builder(path, options)
+        builder.format = columns.FORMAT.name
+        return columns.read(text, builder)
     key, in_brackets = (_NO_KEY, False) if options.predicting else _find_key(text, builder)
     layout: list[str] = []
     for block in blocks_in(text, path):
@@ -50,11 +52,10 @@ def _read(text: str, path: Path, options: ReadOptions) -> Reading:
         if "global.Entity" in block.comments:
             layout = block.comments["global.Entity"].split("-")
         if in_brackets:
-            entities = _entities(builder, list(_mentions(block, key, layout, path)), lines)
-            builder.add("ner", Sentence("", tuple(words), entities), lines[0])
+            builder.add_mentions(words, _mentions(block, key, layout, path), lines)
         else:
             builder.add_tagged(words, _tags(block, key), lines)
-    return builder.finish(FORMAT.name)
+    return None
 
 
 def _find_key(text: str, builder: Builder) -> tuple[str, bool]:
@@ -73,15 +74,13 @@ def _find_key(text: str, builder: Builder) -> tuple[str, bool]:
         keys = f" Its keys are {', '.join(sorted(first)[:20])}." if first else ""
         raise InputError(
             f"this CoNLL-U file has no entities in its MISC column, as in NER=B-PER.{keys} For "
-            "another key, set columns to tag=KEY. A file of parses goes under 'parses'.",
+            "another key, add --columns tag=KEY. A file of parses goes under 'parses'.",
             builder.path,
         )
-    if found[0]:
-        builder.details["columns"] = f"tag={found[0]}"
-    for other in filter(None, found[1:]):
-        builder.warnings.append(
-            f"{other} holds entities too (for them, set columns to tag={other})"
-        )
+    if len(rivals := [key for key in found if key and first[key] != OUTSIDE]) > 1:
+        with located(builder.path):
+            raise which_column("tag", rivals, rivals, builder.options)
+    builder.columns = {"tag": found[0]} if found[0] else {}
     return found[0], first[found[0]].startswith("(")
 
 
@@ -148,18 +147,6 @@ def _name_and_type(bracket: str, layout: Sequence[str]) -> tuple[str, str]:
 def _unpaired(bracket: str, path: Path, line: int) -> InputError:
     remedy = "Open and close each entity within its sentence."
     return InputError(f"the bracket of {excerpt(bracket)} has no partner. {remedy}", path, line)
-
-
-def _entities(builder: Builder, found: list[Mention], lines: list[int]) -> tuple[Annotation, ...]:
-    """To train, the longer of two that overlap stays."""
-    taken, kept = bytearray(len(lines)), []
-    for label, start, end in sorted(found, key=lambda one: (one[1] - one[2], one[1])):
-        if taken.find(1, start, end) >= 0 and not builder.options.by_character:
-            builder.leave_out("entities that overlap a longer or earlier one", lines[start])
-        else:
-            taken[start:end] = b"\1" * (end - start)
-            kept.append(Annotation(label, (Span(start, end),)))
-    return tuple(sorted(kept, key=lambda one: one.spans))
 
 
 FORMAT = Format("conllu", "CoNLL-U with entities in MISC, as in NER=B-PER", _recognises, _read)

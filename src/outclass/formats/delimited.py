@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from outclass.errors import InputError
 from outclass.formats.base import ReadOptions
-from outclass.formats.roles import SPAN_KEYS, plain, usual_roles
+from outclass.formats.names import UNKNOWN, USUAL, id_among, rank, usual_roles
 
 DELIMITERS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
 _DECLARATION = re.compile(r'"?sep=(.)"?\n')  # Excel's
@@ -61,19 +61,32 @@ def sample_rows(text: str, delimiter: str) -> list[Row]:
 
 
 def find_header(rows: Sequence[Row], options: ReadOptions) -> Row | None:
-    """The first row with the names that the options give, or with two usual ones."""
-    given = {name.casefold() for name in options.columns.values() if not name.isdecimal()}
+    """The first row with the names that the options give, or that names a text and another role."""
+    named = (name for role, name in options.columns.items() if role != "prediction")
+    given = {name.casefold() for name in named if not name.isdecimal()}
     for row in islice((row for row in rows if any(row.cells)), TITLE_ROWS):
         if given and given <= {cell.casefold() for cell in row.cells}:
             return row
-        roles = usual_roles(row.cells)
-        has_spans = any(plain(cell) in SPAN_KEYS for cell in row.cells)
-        if len(roles) + has_spans > 1 and roles & {"word", "text"}:
+        names = [cell for cell in row.cells if len(cell) < 40]
+        roles = usual_roles(names) | {"spans" for name in names if rank(name, "spans") <= USUAL}
+        roles |= {"text" for name in names if " " not in name and rank(name, "text") < UNKNOWN}
+        if len(roles) + bool(id_among(names)) > 1 and roles & {"word", "text"}:
             return row
     return None
 
 
-def whole_rows(text: str, delimiter: str) -> int:
+def row_blocks(texts: Iterable[str], delimiter: str, path: Path) -> Iterator[list[Row]]:
+    """The rows of a stream that comes in blocks of lines, which may end within a quoted cell."""
+    line, rest = 1, ""
+    for text in texts:
+        lines = (text := rest + text).split("\n", whole := _whole_rows(text, delimiter))
+        rest = lines[whole] if whole < len(lines) else ""
+        yield read_rows(text := text[: len(text) - len(rest)], delimiter, path, line)
+        line += text.count("\n")
+    yield read_rows(rest, delimiter, path, line)
+
+
+def _whole_rows(text: str, delimiter: str) -> int:
     """How many of the lines come before a row whose quote is still open at the end."""
     lines = 0
     try:
@@ -159,9 +172,13 @@ def _quoted(text: str, delimiter: str, strict: bool, first_line: int = 1) -> Ite
         lines, delimiter=delimiter, strict=strict, skipinitialspace=delimiter != " "
     )
     line = first_line
-    for cells in reader:
-        yield Row(line, cells)
-        line = reader.line_num + first_line
+    limit = csv.field_size_limit(max(len(text), csv.field_size_limit()))  # the whole program's
+    try:
+        for cells in reader:
+            yield Row(line, cells)
+            line = reader.line_num + first_line
+    finally:
+        csv.field_size_limit(limit)
 
 
 def _unquoted(text: str, first_line: int) -> list[Row]:

@@ -1,63 +1,36 @@
 """The input of `predict`, an item for each result: a line, a row, a record or a document."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import accumulate, chain
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from outclass.data.documents import is_wrapped
-from outclass.data.records import Sentence, too_long
 from outclass.errors import InputError, suggest
-from outclass.formats import (
-    FORMATS,
-    Reading,
-    ReadOptions,
-    bundle_of,
-    evident_format,
-    exports,
-    json_records,
-    read_content,
-    read_file,
-    semeval,
-    tables,
-)
-from outclass.formats.base import Entry, Source
+from outclass.formats import exports, read_into, read_text, tables
+from outclass.formats.base import Document, Item, ReadOptions
+from outclass.formats.builder import Builder
+from outclass.formats.delimited import guess_delimiter, row_blocks
+from outclass.formats.detection import FORMATS, bundle_of, evident_format
+from outclass.formats.frames import records_of
+from outclass.formats.json_layouts import as_records, is_json_lines
+from outclass.formats.json_text import parse_records
 from outclass.formats.streams import Note, TextStream, open_text
-from outclass.formats.unlabelled_records import RecordReader, is_json_lines
-from outclass.formats.unlabelled_rows import TableReader, starts_with_header
 
 RAW, DOCUMENT = "raw", "document"
-_RECORDS = {each.name for each in (json_records.FORMAT, *exports.FORMATS)}
-_TABLES = {tables.CSV.name, tables.TSV.name}
 _BATCH_ITEMS = 1000
-
-
-@dataclass(frozen=True)
-class Document:
-    text: str
-
-
-class Given(NamedTuple):
-    """A sentence whose words the file gives."""
-
-    sentence: Sentence
-    source: Source
-
-
-Content = str | tuple[str, str] | Document | Given
-
-
-class Item(NamedTuple):
-    path: Path
-    line: int
-    id: Any  # as the file has it, or None
-    content: Content
 
 
 class Batch(NamedTuple):
     items: list[Item]
     share: float  # of the file, up to the last of them
+
+
+def items_of(data: Any, options: ReadOptions) -> list[Item]:
+    """An item for each row of a frame, or for each of a program's records."""
+    builder = Builder(Path("records"), options)
+    exports.JsonReader(builder).read(as_records(enumerate(records_of(data), 1), builder.path))
+    return builder.items
 
 
 def read_items(path: Path, options: ReadOptions, note: Note | None = None) -> Iterator[Batch]:
@@ -70,52 +43,61 @@ def read_items(path: Path, options: ReadOptions, note: Note | None = None) -> It
         raise InputError(
             f"unknown format '{options.format}'. {suggest(options.format or '', names)}"
         )
-    bundle = None if options.format in (RAW, DOCUMENT) else bundle_of(path, options)
-    if bundle and (entries := bundle.entries(path, options, note)) is not None:
-        yield from _batches(_from_entries(entries, path, options), 0, 1)
-        return
-    if bundle or (path.is_dir() and options.format not in (RAW, DOCUMENT)):
-        yield from _batches(_from_reading(read_file(path, options), path, options), 0, 1)
+    if options.format not in (RAW, DOCUMENT) and (path.is_dir() or bundle_of(path, options)):
+        read_into(builder := Builder(path, options))
+        yield from _batches(builder, 0, 1, note)
         return
     with open_text(path, options.encoding, note) as stream:
-        before = 0.0
-        for items in _parts(stream, options, note):
-            yield from _batches(items, before, stream.share_read)
+        builder, before = Builder(stream.path, options), 0.0
+        for _ in _read_parts(stream, builder, note):
+            yield from _batches(builder, before, stream.share_read, note)
             before = stream.share_read
 
 
-def _batches(items: list[Item], before: float, after: float) -> Iterator[Batch]:
+def _batches(builder: Builder, before: float, after: float, note: Note | None) -> Iterator[Batch]:
+    """Takes the items and the warnings that the builder has gathered."""
+    for warning in builder.warnings:
+        if note:
+            note(f"{builder.path}: {warning}.")
+    items, builder.items, builder.warnings = builder.items, [], []
     for start in range(0, len(items), _BATCH_ITEMS):
         done = min((start + _BATCH_ITEMS) / len(items), 1)
         yield Batch(items[start : start + _BATCH_ITEMS], before + (after - before) * done)
 
 
-def _parts(stream: TextStream, options: ReadOptions, note: Note | None) -> Iterator[list[Item]]:
-    """The items of each block, or all at once if the format cannot be read in parts."""
-    path, rest = stream.path, stream.blocks()
+def _read_parts(stream: TextStream, builder: Builder, note: Note | None) -> Iterator[None]:
+    """Pauses after each block, or only at the end if the format cannot be read in parts."""
+    path, options, rest = stream.path, builder.options, stream.blocks()
     if (first := next(rest, None)) is None:
         if path.is_file():
             raise InputError("the file is empty.", path)
         return
     blocks = chain([first], rest)
-    format = options.format or _detect(first.text, path, options, note)
+    builder.format = format = options.format or _detect(first.text, path, options, note)
     if format == RAW:
         for block in blocks:
-            lines = enumerate(block.text.removesuffix("\n").split("\n"), start=block.line)
-            yield [Item(path, number, None, line) for number, line in lines]
+            for line, text in enumerate(block.text.removesuffix("\n").split("\n"), block.line):
+                builder.offer(text, line)
+            yield
     elif format == DOCUMENT:
-        yield [Item(path, 1, None, Document(stream.whole(blocks).verbatim.removeprefix("\ufeff")))]
-    elif format in _RECORDS:
-        reader = RecordReader(path, options, is_export=format != json_records.FORMAT.name)
-        if is_json_lines(first.text, path, options):
-            yield from (_from_entries(reader.lines(block), path, options) for block in blocks)
-        else:
-            yield _from_entries(reader.whole(stream.whole(blocks).text), path, options)
-    elif format in _TABLES and (table := TableReader(first.text, path, options, note)).has_texts:
-        yield from (_from_entries(entries, path, options) for entries in table.entries(blocks))
+        builder.offer(Document(stream.whole(blocks).verbatim.removeprefix("\ufeff")), 1)
+    elif FORMATS[format] in exports.FORMATS and is_json_lines(first.text, path, options):
+        reader = exports.JsonReader(builder)
+        for block in blocks:
+            reader.add(as_records(parse_records(block.text, path, block.line), path))
+            yield
+        reader.close()
+    elif FORMATS[format] in (tables.CSV, tables.TSV):
+        delimiter = guess_delimiter(first.text, options) or "\t"
+        parts = filter(None, row_blocks((block.text for block in blocks), delimiter, path))
+        table = tables.TableReader(builder, start := next(parts, []))
+        for rows in chain([start], parts):
+            table.add(rows)
+            yield
+        table.reader.close()
     else:
-        text = stream.whole(blocks).text
-        yield _from_reading(read_content(text, path, format, options), path, options)
+        read_text(stream.whole(blocks).text, format, builder)
+    yield
 
 
 def _detect(start: str, path: Path, options: ReadOptions, note: Note | None) -> str:
@@ -123,7 +105,7 @@ def _detect(start: str, path: Path, options: ReadOptions, note: Note | None) -> 
         return format
     if "word" in options.columns:
         return "columns"
-    if options.columns or starts_with_header(start, path):
+    if options.columns:
         return tables.CSV.name
     if note and options.predicting == "ner" and is_wrapped(start):
         note(
@@ -132,49 +114,3 @@ def _detect(start: str, path: Path, options: ReadOptions, note: Note | None) -> 
         )
         return DOCUMENT
     return RAW
-
-
-def _from_entries(entries: Iterable[Entry], path: Path, options: ReadOptions) -> list[Item]:
-    takes_two = options.predicting == "text" or options.aspects == "categories"
-    items = []
-    for line, name, text, second, is_document in entries:
-        content: Content
-        if isinstance(text, str) and is_document:
-            content = Document(text)
-        elif isinstance(text, str):  # which may hold markers, as a raw line does
-            content = (text, second) if takes_two and text.strip() else text
-        else:
-            _check_task("ner", path, options)
-            content = _spaced(Sentence("", text)) if text else ""
-            if isinstance(content, Given) and (fault := too_long(content.sentence)):
-                raise InputError(fault, path, line)
-        items.append(Item(path, line, None if name == "" else name, content))
-    return items
-
-
-def _from_reading(reading: Reading, path: Path, options: ReadOptions) -> list[Item]:
-    _check_task(reading.task, path, options)
-    sources = reading.sources or [_spaced(sentence).source for sentence in reading.sentences]
-    rows = list(zip(reading.lines, reading.sentences, sources, strict=True))
-    if reading.task == "text":
-        entries = (Entry(line, None, source.text, source.second) for line, _, source in rows)
-        return _from_entries(entries, path, options)
-    # Readers number the sentences that have no id, which SemEval's always have.
-    has_ids = reading.format == semeval.FORMAT.name or any(
-        sentence.id != str(number) for number, sentence in enumerate(reading.sentences, start=1)
-    )
-    return [
-        Item(path, line, sentence.id if has_ids else None, Given(sentence, source))
-        for line, sentence, source in rows
-    ]
-
-
-def _check_task(found: str, path: Path, options: ReadOptions) -> None:
-    if (task := options.predicting) in ("relation", "aspect") and found not in (task, "text"):
-        raise InputError(f"this file's task is {found}, but the model's is {task}.", path)
-
-
-def _spaced(sentence: Sentence) -> Given:
-    starts = accumulate((len(word) + 1 for word in sentence.words), initial=0)
-    offsets = tuple((at, at + len(word)) for at, word in zip(starts, sentence.words, strict=False))
-    return Given(sentence, Source(" ".join(sentence.words), offsets))

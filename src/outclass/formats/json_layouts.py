@@ -6,18 +6,20 @@ from pathlib import Path
 from typing import Any
 
 from outclass.errors import InputError
-from outclass.formats.json_text import parse_lists, parse_records
-from outclass.formats.roles import usual_roles
-
-Record = dict[str, Any]
-Records = Sequence[tuple[int, Record]]  # each with its line
+from outclass.formats.base import ReadOptions, Record, Records, located
+from outclass.formats.builder import Builder
+from outclass.formats.cells import unexpected
+from outclass.formats.json_text import parse_document, parse_lists, parse_records
+from outclass.formats.names import usual_roles
 
 
 def records_in(text: str, path: Path) -> Records:
     found = list(parse_records(text, path))
     match found:
-        case [(line, dict(table))] if rows := rows_by_columns(table):
-            found = [(line, {name: cells[row] for name, cells in table.items()}) for row in rows]
+        case [(line, dict(table))] if numbers := _rows_by_columns(table):
+            found = [(line, {name: cells[row] for name, cells in table.items()}) for row in numbers]
+        case [(line, {"columns": list(names), "data": list(rows)})] if _are_rows(rows, len(names)):
+            found = [(line, dict(zip(map(str, names), row, strict=True))) for row in rows]
         case [(line, dict(lists))] if _are_texts_by_name(lists):
             raise InputError(
                 "there is a list of texts under each name. If the names are labels, write an "
@@ -26,7 +28,7 @@ def records_in(text: str, path: Path) -> Records:
                 path,
                 line,
             )
-        case [(line, dict(wrapper))] if not usual_roles([k for k in wrapper if k != "data"]):
+        case [(line, dict(wrapper))] if not usual_roles(wrapper):
             # NER Annotator lists its labels as "classes".
             names = [k for k, each in wrapper.items() if isinstance(each, list) and k != "classes"]
             if len(names) == 1 and not isinstance(wrapper.get("data"), dict | str):
@@ -39,7 +41,7 @@ def records_in(text: str, path: Path) -> Records:
     return as_records(found, path)
 
 
-def rows_by_columns(table: Record) -> Sequence[str | int]:
+def _rows_by_columns(table: Record) -> Sequence[str | int]:
     """The rows' numbers if each key has a column, as from pandas's to_json or to_dict("list")."""
     first = next(iter(table.values()), None)
     if isinstance(first, dict) and all(map(str.isdecimal, first)):
@@ -56,6 +58,10 @@ def _is_column_of_sentences(name: str, cells: Any) -> bool:
     if usual_roles([name]) == {"word"}:
         return isinstance(cells, list) and all(map(_are_strings, cells))
     return usual_roles([name]) == {"text"} and _are_texts(cells)
+
+
+def _are_rows(rows: list[Any], width: int) -> bool:
+    return all(isinstance(row, list) and len(row) == width for row in rows)
 
 
 def _are_texts_by_name(lists: Record) -> bool:
@@ -85,13 +91,33 @@ def as_records(values: Iterable[tuple[int, Any]], path: Path) -> Records:
                 records.append((line, {}))
             case [str(words), dict(labels)]:  # as spaCy's examples are written
                 records.append((line, {"text": words, **labels}))
-            case [str(words), str(label)]:
+            case [str(words), str() | int() | float() | None as label]:
                 records.append((line, {"text": words, "label": label}))
+            case [str(words), str(second), str() | int() | float() | None as label]:
+                records.append((line, {"text": words, "second": second, "label": label}))
             case _:
-                raise unexpected('an object such as {"text": ..., "label": ...}', value, path, line)
+                with located(path, line):
+                    raise unexpected('an object such as {"text": ..., "label": ...}', value)
     return records
 
 
-def unexpected(expected: str, value: Any, path: Path, line: int) -> InputError:
-    found = "nothing" if value is None else f"{value!r:.80}"
-    return InputError(f"expected {expected}, but found {found}.", path, line)
+def without_skipped(builder: Builder, records: Records) -> Records:
+    """A task that was skipped is null. It is still an item to predict on."""
+    for line, record in () if builder.options.predicting else records:
+        if not record:
+            builder.leave_out("skipped tasks, which are null", line)
+    return [(line, record) for line, record in records if record or builder.options.predicting]
+
+
+def is_json_lines(start: str, path: Path, options: ReadOptions) -> bool:
+    """Whether the first line is one record: no part of one, and no list of them."""
+    line, _, rest = start.strip().partition("\n")
+    try:
+        if not line.startswith("{") or not isinstance(record := parse_document(line, path), dict):
+            return False
+    except InputError:
+        return False
+    holds_records = any(isinstance(value, list) for value in record.values()) and not (
+        set(options.columns.values()) & set(record) or usual_roles(record)
+    )
+    return bool(rest) or not (holds_records or _rows_by_columns(record))

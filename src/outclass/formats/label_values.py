@@ -15,6 +15,7 @@ from outclass.formats.label_files import LabelNames, is_number
 
 SEVERAL_LABELS = "Keep one, or join them with + to make them a class of their own."
 _WHOLE_NUMBER = re.compile(r"\+?(-?(?:0|[1-9][0-9]*))(?:[.,]0+)?")
+_DIRECTION = re.compile(r"(?<!\s)\s*\(\s*(e[12])\s*,\s*(e[12])\s*\)$")
 _SEPARATOR = re.compile(r"[#,;|\n]")
 _NO_LABEL = re.compile(r"(?i)[-–—_?*]+|nan|#n/a|<na>|unlabell?ed|unsup")
 _PERHAPS_NO_LABEL = re.compile(r"(?i)-1|-99+|-100|null|n/a|tbd|unsure")
@@ -27,15 +28,19 @@ def one_spelling(label: str) -> str:
     return whole[1] if whole else normalize("NFC", label)
 
 
+def tidy_direction(label: str) -> str:
+    return _DIRECTION.sub(r"(\1,\2)", label)
+
+
 def joined_labels(labels: Collection[str]) -> dict[str, bool]:
     """Those that may be several labels in one cell, each with whether the others prove it."""
     parts = {label: frozenset(map(str.strip, _SEPARATOR.split(label))) - {""} for label in labels}
     joined = {label: each for label, each in parts.items() if len(each) > 1}
     if len(joined) == len(labels):  # then it is how they are named, as with FOOD#QUALITY
         return {}
-    first = {each: label for label, each in joined.items()}
+    first, known = {each: label for label, each in joined.items()}, set(labels)
     return {
-        label: first[each] != label or all(one_spelling(part) in labels for part in each)
+        label: first[each] != label or all(one_spelling(part) in known for part in each)
         for label, each in joined.items()
     }
 
@@ -43,9 +48,10 @@ def joined_labels(labels: Collection[str]) -> dict[str, bool]:
 class Meanings:
     """Maps each value to its name, or to "" if it marks a missing label. `lines` has its first."""
 
-    def __init__(self, lines: dict[str, int], path: Path, options: ReadOptions):
-        self.lines, self.path, self.options = lines, path, options
-        self.details: dict[str, str] = {}
+    def __init__(
+        self, lines: dict[str, int], path: Path, options: ReadOptions, details: dict[str, str]
+    ):
+        self.lines, self.path, self.options, self.details = lines, path, options, details
 
     def of_labels(self, task: Task, is_scale: bool = False) -> dict[str, str]:
         """On a scale, such as that of a sentiment, -1 is a class."""

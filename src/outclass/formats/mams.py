@@ -11,9 +11,10 @@ from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
 from outclass.data.excerpts import excerpt
 from outclass.data.records import NESTING, PLACEHOLDER, TOO_DEEP, Annotation, AspectLayer, Sentence
-from outclass.data.words import span_of, tokenize
+from outclass.data.words import tokenize
 from outclass.errors import InputError
-from outclass.formats.base import Format, Reading, ReadOptions, Source
+from outclass.formats.base import Format, Source
+from outclass.formats.builder import Builder
 
 _ELEMENTS: dict[AspectLayer, str] = {"terms": "aspectTerm", "categories": "aspectCategory"}
 _SENTENCE = re.compile(r"<(\w+:)?sentences?[\s>/]")
@@ -42,7 +43,8 @@ def recognises(text: str) -> bool:
     return text.startswith("<?xml") or (text.startswith("<") and bool(_SENTENCE.search(text)))
 
 
-def read(text: str, path: Path, options: ReadOptions) -> Reading:
+def read(text: str, builder: Builder) -> None:
+    path, options = builder.path, builder.options
     document = _parse(text, path)
     present = [
         layer for layer, tag in _ELEMENTS.items() if document.root.find(f".//{tag}") is not None
@@ -52,11 +54,10 @@ def read(text: str, path: Path, options: ReadOptions) -> Reading:
     layer = options.aspects or present[0]
     if layer not in present:
         raise InputError(f"the file has aspect {present[0]} but no aspect {layer}.", path)
-    warnings = []
     if options.aspects is None and len(present) > 1:
-        warnings.append(
+        builder.warnings.append(
             "the file has aspect terms and categories; the terms were read "
-            "(set aspects to 'categories' for the others)"
+            "(for the others, add --aspects categories)"
         )
 
     elements = list(document.root.iter("sentence"))
@@ -64,20 +65,10 @@ def read(text: str, path: Path, options: ReadOptions) -> Reading:
     for aspect in document.root.iter(_ELEMENTS[layer]):
         if aspect not in placed:
             raise document.error(f"move this <{aspect.tag}> into its <sentence>.", aspect)
-    found = [
-        _sentence(document, element, element.get("id") or str(number), layer, options)
-        for number, element in enumerate(elements, start=1)
-    ]
-    lines = tuple(document.lines[element] for element in elements)
-    return Reading(
-        "aspect",
-        (SEMEVAL_2014 if SEMEVAL_2014.recognises(text) else FORMAT).name,
-        tuple(sentence for sentence, _ in found),
-        lines,
-        tuple(warnings),
-        aspects=layer,
-        sources=tuple(source for _, source in found if options.predicting),
-    )
+    builder.format = (SEMEVAL_2014 if SEMEVAL_2014.recognises(text) else FORMAT).name
+    builder.aspects = layer
+    for element in elements:
+        _add_sentence(builder, document, element, layer)
 
 
 class _ShallowBuilder(TreeBuilder):
@@ -124,34 +115,26 @@ def _parse(text: str, path: Path) -> _Document:
         ) from None
 
 
-def _sentence(
-    document: _Document, element: Element, name: str, layer: AspectLayer, options: ReadOptions
-) -> tuple[Sentence, Source]:
+def _add_sentence(
+    builder: Builder, document: _Document, element: Element, layer: AspectLayer
+) -> None:
     texts = element.findall("text")
     text = "".join(texts[0].itertext()) if len(texts) == 1 else ""
     if not text.strip():
         raise document.error("a <sentence> needs one <text> with its words.", element)
-    aspects = list(element.iter(_ELEMENTS[layer]))
-    labels = [
-        PLACEHOLDER if options.predicting else document.attribute(aspect, "polarity")
-        for aspect in aspects
+    name, line = element.get("id", ""), document.lines[element]
+    aspects = [
+        (each, PLACEHOLDER if builder.options.predicting else document.attribute(each, "polarity"))
+        for each in element.iter(_ELEMENTS[layer])
     ]
-    if layer == "categories":
-        tokens = tokenize(text)
-        annotations = [
-            Annotation(label, category=document.attribute(aspect, "category"))
-            for label, aspect in zip(labels, aspects, strict=True)
-        ]
+    if layer == "terms":
+        terms = [(*_offsets(document, aspect, text), label) for aspect, label in aspects]
+        builder.add_terms(text, terms, line, name)
     else:
-        offsets = [_offsets(document, aspect, text) for aspect in aspects]
-        tokens = tokenize(text, (offset for pair in offsets for offset in pair))
-        annotations = []
-        for label, aspect, (start, end) in zip(labels, aspects, offsets, strict=True):
-            if (span := span_of(tokens, start, end)) is None:
-                raise document.error(f"there is no word from {start} to {end}.", aspect)
-            annotations.append(Annotation(label, (span,)))
-    words = tuple(token.text for token in tokens)
-    return Sentence(name, words, tuple(annotations)), Source.of(text, tokens)
+        tokens = tokenize(text)
+        about = (Annotation(label, (), document.attribute(a, "category")) for a, label in aspects)
+        sentence = Sentence(name, tuple(token.text for token in tokens), tuple(about))
+        builder.add("aspect", sentence, line, Source.of(text, tokens))
 
 
 def _offsets(document: _Document, aspect: Element, text: str) -> tuple[int, int]:

@@ -1,12 +1,13 @@
 """From the offsets that a tool wrote to the characters that it meant."""
 
-import re
 from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
+
+import regex
 
 from outclass.data.excerpts import excerpt
 from outclass.errors import InputError
@@ -25,12 +26,13 @@ class Counting(NamedTuple):
     """One way in which tools count their offsets."""
 
     cause: str
-    widths: tuple[tuple[str, int], ...] = ()  # of the characters that do not count as one
+    widths: tuple[tuple[str, int], ...] = ()  # of what does not count as its length
     shift: tuple[int, int] = (0, 0)  # to add to a start and to an end
 
 
 _EMOJI = ("[\U00010000-\U0010ffff]", 2)
 _CR = (r"\r(?=\n)", 0)
+_JOINED_EMOJI = (r"(?=[\p{Extended_Pictographic}\p{Regional_Indicator}]|.\ufe0f)\X", 1)
 _BYTES = (("[\x80-\u07ff]", 2), ("[\u0800-\uffff]", 3), (_EMOJI[0], 4))
 
 CHARACTERS = Counting("count characters")
@@ -41,10 +43,12 @@ _USUAL = (
     UTF16,
     Counting("count a CRLF line end as one character", (_CR,)),
     Counting("count an emoji as two characters and a CRLF line end as one", (_EMOJI, _CR)),
+    Counting("count an emoji of several parts as one (grapheme clusters)", (_JOINED_EMOJI, _CR)),
 )
 _COUNTINGS = (
     *_USUAL,
     Counting("count a line end as two characters (CRLF)", ((r"(?<!\r)\n", 2),)),
+    Counting("count a letter with its marks as one (grapheme clusters)", ((r"\X", 1),)),
     Counting("count UTF-8 bytes", _BYTES),
     Counting("include their end", shift=(0, 1)),
     Counting("count from 1", shift=(-1, -1)),
@@ -53,6 +57,10 @@ _COUNTINGS = (
 _SPACE, _CUT, _IMPOSSIBLE = 1, 2, 5  # how badly a span fits, by its fault
 _CLEARLY = 3  # times better
 _LEAST_FOR_UNUSUAL = 3 * _CUT  # or else a name that is cut from its ending would pass for one
+
+_WITHIN_EMOJI = regex.compile(
+    r"\u200d\p{Extended_Pictographic}|\p{Extended_Pictographic}[\u200d\ufe0f\p{Emoji_Modifier}]"
+)
 
 Marked = tuple[str, list[Mark]]
 
@@ -155,7 +163,8 @@ def _misfit(text: str, marks: Sequence[Mark]) -> int:
 def _cuts_a_word(text: str, at: int) -> bool:
     """Only scripts with capitals tell. Thai has no spaces, and Korean names take particles."""
     pair = text[max(at - 1, 0) : at + 1]
-    return len(pair) == 2 and all(c.islower() or c.isupper() or c.isdigit() for c in pair)
+    is_cased = len(pair) == 2 and all(c.islower() or c.isupper() or c.isdigit() for c in pair)
+    return is_cased or _WITHIN_EMOJI.fullmatch(pair) is not None
 
 
 def _is_unquoted(marks: Sequence[Mark]) -> bool:
@@ -188,9 +197,11 @@ def _moved(text: str, mark: Mark, counting: Counting) -> Mark:
 def _offsets(text: str, counting: Counting) -> Sequence[int] | None:
     """Of each character and of the text's end; None if they are as Python counts them."""
     unusual = {
-        found.start(): width
+        at: width if at == found.end() - 1 else 0
         for pattern, width in counting.widths
-        for found in re.finditer(pattern, text)
+        for found in regex.finditer(pattern, text)
+        for at in range(*found.span())
+        if width != len(found[0])
     }
     if not unusual:
         return None

@@ -6,7 +6,8 @@ from pathlib import Path
 from outclass.data.excerpts import excerpt
 from outclass.data.records import Annotation, Sentence, Span
 from outclass.errors import InputError
-from outclass.formats.base import Format, Reading, ReadOptions
+from outclass.formats.base import Format
+from outclass.formats.builder import Builder
 
 FILE_PATTERN = "*gold_conll"
 _WORD, _ENTITY = 3, 10
@@ -14,21 +15,17 @@ _BRACKETS = re.compile(r"(?:\((?P<opens>[^()*]+)\*?|\*)(?P<closes>\))?")
 _MARKERS = ("#begin document", "#end document")
 
 
-def _read(text: str, path: Path, options: ReadOptions) -> Reading:
-    sentences: list[Sentence] = []
-    lines: list[int] = []
+def _read(text: str, builder: Builder) -> None:
     rows: list[tuple[int, list[str]]] = []
     for number, line in enumerate([*text.split("\n"), ""], start=1):
         if line.strip() and not line.startswith(_MARKERS):
             rows.append((number, line.split()))
         elif rows:
-            sentences.append(_sentence(str(len(sentences) + 1), rows, path))
-            lines.append(rows[0][0])
+            builder.add("ner", _sentence(rows, builder.path), rows[0][0])
             rows = []
-    return Reading("ner", FORMAT.name, tuple(sentences), tuple(lines))
 
 
-def _sentence(name: str, rows: list[tuple[int, list[str]]], path: Path) -> Sentence:
+def _sentence(rows: list[tuple[int, list[str]]], path: Path) -> Sentence:
     entities, label, start = [], None, 0
     for position, (line, fields) in enumerate(rows):
         if len(fields) <= _ENTITY:
@@ -50,7 +47,7 @@ def _sentence(name: str, rows: list[tuple[int, list[str]]], path: Path) -> Sente
             label = None
     if label:
         raise InputError(f"the entity ({label}* is never closed with '*)'.", path, rows[start][0])
-    return Sentence(name, tuple(fields[_WORD] for _, fields in rows), tuple(entities))
+    return Sentence("", tuple(fields[_WORD] for _, fields in rows), tuple(entities))
 
 
 FORMAT = Format(

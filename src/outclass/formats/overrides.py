@@ -1,6 +1,6 @@
 """What a user can say about a file in place of what would be detected."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ValidationInfo, field_validator
 
@@ -26,6 +26,7 @@ class Overrides(Settings):
     encoding: str | None = None
     label_file: LocalPath | None = None
     first_label: int | None = None
+    unannotated: Literal["left-out", "negative"] | None = None
     keep: Annotated[list[str], BeforeValidator(listed)] = []
     leave_out: Annotated[list[str], BeforeValidator(listed)] = []
 
@@ -40,6 +41,7 @@ class Overrides(Settings):
             encoding=self.encoding,
             label_file=self.label_file,
             first_label=self.first_label,
+            unannotated=self.unannotated or "left-out",
             keep=tuple(self.keep),
             leave_out=tuple(self.leave_out),
             task=self.task,

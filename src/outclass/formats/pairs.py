@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import permutations
 from typing import NamedTuple
 
@@ -24,14 +24,9 @@ class Link(NamedTuple):
     second: str
 
 
-class Pair(NamedTuple):
-    link: Link
-    marked: str  # its sentence, with <e1> and <e2>
-
-
-def pairs_in(
-    builder: Builder, text: str, entities: Mapping[str, Mark], links: Iterable[Link]
-) -> Iterator[Pair]:
+def add_pairs(
+    builder: Builder, text: str, entities: Mapping[str, Mark], links: Iterable[Link], source: object
+) -> None:
     """Every ordered pair of a sentence's entities, so that the links decide nothing but labels."""
     ranges = {name: (mark.start, mark.end) for name, mark in entities.items()}
     labelled: dict[tuple[Range, Range], Link] = {}
@@ -50,10 +45,12 @@ def pairs_in(
                 builder.path,
                 entities[next(iter(names.values()))].line,
             )
-        for one, other in permutations(names, 2):
-            unlinked = Link(entities[names[one]].line, UNRELATED, names[one], names[other])
-            marked = _marked(text, (edges[number - 1], edges[number]), one, other)
-            yield Pair(labelled.pop((one, other), unlinked), marked)
+        for first, second in permutations(names, 2):
+            unlinked = Link(entities[names[first]].line, UNRELATED, names[first], names[second])
+            link = labelled.pop((first, second), unlinked)
+            marked = _marked(text, (edges[number - 1], edges[number]), first, second)
+            name = f"{source}:{link.first}:{link.second}"
+            builder.add_text(marked, "", link.label, link.line, name=name)
     for link in labelled.values():
         builder.leave_out("relations that are not between two spans of one sentence", link.line)
 

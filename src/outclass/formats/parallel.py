@@ -8,9 +8,8 @@ from outclass.data.records import OUTSIDE, Task
 from outclass.data.tags import is_tag
 from outclass.data.text import read_encoded
 from outclass.errors import InputError
-from outclass.formats.base import Format, Reading, ReadOptions
+from outclass.formats.base import Format, ReadOptions
 from outclass.formats.builder import Builder
-from outclass.formats.layers import choose_task
 
 # A part of the name of the file of texts, and what takes its place in that of the labels.
 _LABELS = ("label", "labels", "intent", "intents")
@@ -50,19 +49,18 @@ def _partners(path: Path) -> Iterator[tuple[str, Path]]:
             yield part, path.with_name(name[: found.start()] + part + name[found.end() :])
 
 
-def _read(text: str, path: Path, options: ReadOptions) -> Reading:
+def _read(text: str, builder: Builder) -> None:
+    path, options = builder.path, builder.options
     texts = text.rstrip().split("\n")
     if options.predicting:
-        builder, beside, labels = Builder(path, options), path, [""] * len(texts)
+        beside, labels = path, [""] * len(texts)
         tagged = path.suffix == ".words" or (
             options.predicting == "ner" and is_named_as_texts(path)
         )
     else:
         layers = _layers(path, texts, options)
-        builder = Builder(path, options)
-        task = choose_task(builder, list(layers))
+        task = builder.choose_task(list(layers))
         (beside, labels), tagged = layers[task], task == "ner"
-        builder.path = beside
         if len(labels) != len(texts):
             raise InputError(
                 f"this file has {len(texts):,} lines, but {beside.name} has {len(labels):,}. "
@@ -83,7 +81,7 @@ def _read(text: str, path: Path, options: ReadOptions) -> Reading:
             builder.add_tagged(words, tags, [line] * len(words))
         elif words:
             builder.add_text(example, "", label.strip(), line)
-    return builder.finish(FORMAT.name)
+    builder.path = beside  # for what may yet be wrong with the labels
 
 
 def _layers(

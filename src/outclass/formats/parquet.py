@@ -1,14 +1,13 @@
-"""Parquet: a table if its cells are single values, and records if some are lists."""
+"""Parquet files, whose rows are records."""
 
 import json
 from pathlib import Path
 from typing import Any
 
-from outclass.formats.base import first_bytes
+from outclass.formats.base import Records, first_bytes
 from outclass.formats.builder import Builder
-from outclass.formats.delimited import Row
-from outclass.formats.json_layouts import Record, Records
-from outclass.formats.packed import Allowance, Table, packed_format
+from outclass.formats.packed import Allowance, packed_format
+from outclass.formats.records import RecordReader
 
 _VALUE_BYTES = 8  # the least that a value takes in memory, however well it was packed
 _BATCH_ROWS = 4096
@@ -18,8 +17,7 @@ def _holds(path: Path) -> bool:
     return first_bytes(path).startswith(b"PAR1\x15")
 
 
-def _unpack(builder: Builder) -> Table | Records:
-    import pyarrow
+def _unpack(builder: Builder) -> Records:
     from pyarrow.parquet import ParquetFile
 
     path = builder.path
@@ -38,17 +36,13 @@ def _unpack(builder: Builder) -> Table | Records:
             for batch in file.iter_batches(_BATCH_ROWS, [group], use_threads=False):
                 allowance.take(sum(map(_size, batch.columns)))
                 batches.append(batch)
-    schema = file.schema_arrow
-    features = {} if builder.options.label_file else _features(schema.metadata or {})
-    records: list[Record] = [
+    features = {} if builder.options.label_file else _features(file.schema_arrow.metadata or {})
+    records = (
         {name: _plain(value, features.get(name)) for name, value in record.items()}
         for batch in batches
         for record in batch.to_pylist()
-    ]
-    if any(map(pyarrow.types.is_nested, schema.types)):
-        return list(enumerate(records, start=1))
-    rows = (Row(n, list(map(_text, one.values()))) for n, one in enumerate(records, start=1))
-    return Table([Row(0, list(dict.fromkeys(schema.names))), *rows], has_names=True)
+    )
+    return list(enumerate(records, start=1))
 
 
 def _size(array: Any) -> int:
@@ -92,12 +86,11 @@ def _plain(value: Any, feature: Any) -> Any:
     return value if isinstance(value, str | int | None) else str(value)
 
 
-def _text(value: Any) -> str:
-    if isinstance(value, str):
-        return value.strip(" \t\n")
-    return "" if value is None else json.dumps(value)
-
-
 FORMAT = packed_format(
-    "parquet", "a Parquet table with the columns of csv or json", "pyarrow", _holds, _unpack
+    "parquet",
+    "a Parquet table with the columns of csv or json",
+    "pyarrow",
+    _holds,
+    _unpack,
+    lambda builder, records: RecordReader(builder).read(records),
 )

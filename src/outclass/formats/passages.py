@@ -12,12 +12,14 @@ from outclass.data.records import (
 )
 from outclass.data.words import Cut, tokenize
 from outclass.formats import ReadOptions
-from outclass.formats.base import located
-from outclass.formats.items import Document, Given, Item, read_items
+from outclass.formats.base import Document, Given, Item, located
+from outclass.formats.items import read_items
 from outclass.formats.streams import Note
 
 
-def request_of(item: Item, task: Task, aspects: AspectLayer | None, cut: Cut) -> Request:
+def request_of(
+    item: Item, task: Task, aspects: AspectLayer | None, cut: Cut, pairs: bool | None = None
+) -> Request:
     content = item.content
     with located(item.path, item.line):
         if isinstance(content, Given):
@@ -26,7 +28,7 @@ def request_of(item: Item, task: Task, aspects: AspectLayer | None, cut: Cut) ->
             if task == "ner":
                 return in_sentences(content.text, cut)
             content = (content.text, "") if task == "text" else content.text  # tabs make no pair
-        return request(content, task, aspects, cut)
+        return request(content, task, aspects, cut, pairs)
 
 
 def read_passages(

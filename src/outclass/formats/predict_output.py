@@ -15,11 +15,12 @@ from outclass.data.text import read_text
 from outclass.data.words import span_of, tokenize
 from outclass.errors import InputError
 from outclass.formats import Reading, ReadOptions, pubtator
+from outclass.formats.base import Record, Records, located
 from outclass.formats.builder import Builder
-from outclass.formats.json_layouts import Record, Records, unexpected
-from outclass.formats.json_records import add_records
+from outclass.formats.cells import unexpected
 from outclass.formats.json_text import looks_like_json, parse_records
 from outclass.formats.label_values import one_spelling
+from outclass.formats.records import RecordReader
 
 _KEYS: dict[Task, str] = {
     "ner": "entities",
@@ -51,11 +52,16 @@ def read_output(path: Path, gold: Reading) -> Reading | None:
         )
     filled = [(line, record) for line, record in records if record["text"].strip()]
     if gold.task == "ner":
-        builder = Builder(path, ReadOptions(by_character=gold.options.by_character))
-        add_records(builder, list(_documents(filled, gold)))
+        builder = Builder(
+            path, ReadOptions(by_character=gold.options.by_character, answers=True), "json"
+        )
+        RecordReader(builder).read(list(_documents(filled, gold)))
         # Its warnings are about where spans cut words, which is no fault in a prediction.
-        return replace(builder.finish("json"), warnings=())
-    sentences = tuple(_examples(record, gold.task, path, line) for line, record in filled)
+        return replace(builder.finish(), warnings=())
+    sentences = []
+    for line, record in filled:
+        with located(path, line):
+            sentences.append(_examples(record, gold.task, line))
     layer = next((_layer(one) for each in sentences for one in each.annotations), gold.aspects)
     if gold.aspects and layer != gold.aspects:
         raise InputError(
@@ -63,7 +69,7 @@ def read_output(path: Path, gold: Reading) -> Reading | None:
             f"If it has {layer}, add --aspects {layer}.",
             path,
         )
-    return Reading(gold.task, "json", sentences, tuple(line for line, _ in filled))
+    return Reading(gold.task, "json", tuple(sentences), tuple(line for line, _ in filled))
 
 
 def for_gold(results: Reading, gold: Reading, path: Path) -> Reading:
@@ -139,22 +145,22 @@ def _documents(records: Records, gold: Reading) -> Iterator[tuple[int, Record]]:
         yield lines[0], {"text": parts[0]["text"], "entities": entities}
 
 
-def _examples(record: Record, task: Task, path: Path, line: int) -> Sentence:
+def _examples(record: Record, task: Task, line: int) -> Sentence:
     text, answers = record["text"], _answers(record, task)
-    ranges = [[] if task == "text" else _ranges(one, len(text), path, line) for one in answers]
+    ranges = [[] if task == "text" else _ranges(one, len(text)) for one in answers]
     tokens = tokenize(text, (at for each in ranges for edges in each for at in edges))
     annotations = []
     for answer, each in zip(answers, ranges, strict=True):
         label, category = answer.get("label"), answer.get("category") if task == "aspect" else None
         spans = tuple(span for edges in each if (span := span_of(tokens, *edges)))
         if not isinstance(label, str | None) or not isinstance(category, str | None):
-            raise unexpected("a label's name", answer, path, line)
+            raise unexpected("a label's name", answer)
         annotations.append(Annotation(one_spelling(label or NO_UNIVERSUM), spans, category))
     name = str(record.get("id", record.get("line", line)))
     return Sentence(name, tuple(token.text for token in tokens), tuple(annotations))
 
 
-def _ranges(answer: Record, length: int, path: Path, line: int) -> list[tuple[int, int]]:
+def _ranges(answer: Record, length: int) -> list[tuple[int, int]]:
     places = answer.get("arguments", [answer] if "start" in answer else [])
     ranges = []
     for place in places if isinstance(places, list) else [None]:
@@ -162,5 +168,5 @@ def _ranges(answer: Record, length: int, path: Path, line: int) -> list[tuple[in
             case {"start": int(start), "end": int(end)} if 0 <= start < end <= length:
                 ranges.append((start, end))
             case _:
-                raise unexpected("a start and an end within the text", place, path, line)
+                raise unexpected("a start and an end within the text", place)
     return ranges

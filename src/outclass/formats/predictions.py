@@ -12,7 +12,8 @@ from outclass.data.records import NO_UNIVERSUM, Annotation, Sentence, labels_in
 from outclass.data.tags import Scheme
 from outclass.data.text import read_encoded
 from outclass.errors import InputError
-from outclass.formats import Reading, ReadOptions, is_plain_text, read_file, semeval
+from outclass.formats import Reading, ReadOptions, read_file, semeval
+from outclass.formats.detection import is_plain_text
 from outclass.formats.predict_output import for_gold, read_output
 
 _KEY_LINE = re.compile(r"\s*\d+[ \t]+\S+[ \t]*$", re.MULTILINE)
@@ -44,7 +45,7 @@ def read_predictions(path: Path, gold: Reading, strict: bool = False) -> Reading
         predicted = _from_answers(_by_id(results), gold, path)
     else:
         predicted = for_gold(results, gold, path)
-    predicted = _aligned(predicted, gold, path)
+    predicted = _aligned(_without_left_out(predicted, gold), gold, path)
     gold_labels = labels_in(gold.sentences)
     if unknown := sorted(labels_in(predicted.sentences) - gold_labels - {NO_UNIVERSUM}):
         if any(semeval.undirected(label) in gold_labels for label in unknown):
@@ -108,6 +109,19 @@ def _from_answers(answers: dict[str, semeval.Answer], gold: Reading, path: Path)
         for sentence, answer in zip(gold.sentences, ordered, strict=True)
     )
     return Reading(gold.task, gold.format, sentences, tuple(answer.line for answer in ordered))
+
+
+def _without_left_out(predicted: Reading, gold: Reading) -> Reading:
+    """A tool also answers the sentences that were left out of gold, whose labels are unknown."""
+    if not gold.left_out or len(predicted.sentences) <= len(gold.sentences):
+        return predicted
+    wanted, kept = deque(letters(truth.words + truth.second) for truth in gold.sentences), []
+    for guess, line in zip(predicted.sentences, predicted.lines, strict=True):
+        if wanted and letters(guess.words + guess.second) == wanted[0]:
+            wanted.popleft()
+            kept.append((guess, line))
+    sentences, lines = zip(*kept, strict=True) if kept else ((), ())
+    return predicted if wanted else replace(predicted, sentences=sentences, lines=lines)
 
 
 def _aligned(predicted: Reading, gold: Reading, path: Path) -> Reading:

@@ -2,21 +2,20 @@
 
 from collections import defaultdict
 
+from outclass.formats.base import Record, Records
 from outclass.formats.builder import Builder
-from outclass.formats.json_layouts import Record, Records
-from outclass.formats.json_records import label_in
+from outclass.formats.cells import label_in
 
 _REJECTED = "other"
 _ONE_SPAN = (
-    "answers about one span (ner.teach) were left out, since the text may have more entities; "
-    "complete them with ner.silver-to-gold"
+    "answers about one span (ner.teach says nothing of the other words; complete the texts with "
+    "ner.silver-to-gold)"
 )
+_OWN_KEYS = ("tokens", "answer", "accept", "options", "config", "id")
 
 
 def plain_records(builder: Builder, tasks: Records) -> Records:
-    asked = {
-        label_in(task["label"], builder.path, line) for line, task in tasks if _is_binary(task)
-    }
+    asked = {label_in(task["label"]) for _, task in tasks if _is_binary(task)}
     about_spans = _are_about_spans(tasks)
     groups: defaultdict[object, list[tuple[int, Record]]] = defaultdict(list)
     for number, (line, task) in enumerate(tasks):
@@ -24,7 +23,7 @@ def plain_records(builder: Builder, tasks: Records) -> Records:
         if _is_binary(task) and answer in ("accept", "reject"):
             groups["binary", text].append((line, task))
         elif about_spans or _is_about_a_span(task):
-            builder.note(_ONE_SPAN, line)
+            builder.leave_out(_ONE_SPAN, line)
         elif answer == "accept":
             groups[(str(task["_input_hash"]), text) if "_input_hash" in task else number].append(
                 (line, task)
@@ -32,14 +31,16 @@ def plain_records(builder: Builder, tasks: Records) -> Records:
         else:
             builder.leave_out("examples that were rejected or ignored", line)
     records = []
-    for group in groups.values():
+    for number, group in enumerate(groups.values()):
         line, first = group[0]
-        record = {key: value for key, value in first.items() if key != "tokens"}
+        record = {key: first[key] for key in first if key not in _OWN_KEYS and key[:1] != "_"}
         if _is_binary(first):  # its spans only highlight what a pattern matched
-            record |= {"spans": [], "label": _decided(builder, group, asked)}
+            answers: list[Record] = [{"spans": [], "label": _decided(builder, group, asked)}]
         else:
-            record |= _merged(builder, group)
-        records.append((line, record))
+            spans = {"spans": _merged(builder, group)}
+            answers = [spans | {"label": t["accept"]} for _, t in group if "accept" in t] or [spans]
+        # With a row for each answer, as in Label Studio, so that choices are put to the vote.
+        records += [(line, record | each | {"id": number, "annotation_id": 1}) for each in answers]
     return records
 
 
@@ -79,7 +80,7 @@ def _decided(builder: Builder, group: Records, asked: set[str]) -> list[str]:
     answers: dict[str, str] = {}
     for line, task in group:
         answer = task.get("answer", "accept")
-        if answers.setdefault(label_in(task["label"], builder.path, line), answer) != answer:
+        if answers.setdefault(label_in(task["label"]), answer) != answer:
             builder.leave_out("answers that contradict an earlier one", line)
     if accepted := [label for label, answer in answers.items() if answer == "accept"]:
         return accepted
@@ -91,17 +92,14 @@ def _decided(builder: Builder, group: Records, asked: set[str]) -> list[str]:
     return [negative]
 
 
-def _merged(builder: Builder, group: Records) -> Record:
-    """Prodigy joins the spans of all passes over a text. Of choices, the first task's count."""
-    (_, first), *others = group
-    merged = {"label": first["accept"]} if "accept" in first else {}
-    for line, _ in others:
-        builder.note("further answers about a text added their spans to its first one", line)
+def _merged(builder: Builder, group: Records) -> object:
+    """Prodigy joins the spans of all passes over a text."""
     every = [task.get("spans", []) for _, task in group]
-    if not others or not all(isinstance(spans, list) for spans in every):
-        return merged | {"spans": every[0]}
-    distinct = {_identity(span): span for spans in every for span in spans}
-    return merged | {"spans": list(distinct.values())}
+    if len(group) == 1 or not all(isinstance(spans, list) for spans in every):
+        return every[0]
+    for line, _ in group[1:] if any(every) else ():
+        builder.note("further answers about a text added their spans to its first one", line)
+    return list({_identity(span): span for spans in every for span in spans}.values())
 
 
 def _identity(span: object) -> str:

@@ -3,11 +3,10 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from outclass.data.excerpts import excerpt
 from outclass.errors import InputError
-from outclass.formats.base import Format, Reading, ReadOptions
+from outclass.formats.base import Format
 from outclass.formats.builder import Builder
 from outclass.formats.label_files import is_number
 from outclass.formats.offsets import Mark
@@ -29,8 +28,8 @@ def _recognises(text: str) -> bool:
     return first is not None and first[2] == "t"
 
 
-def _read(text: str, path: Path, options: ReadOptions) -> Reading:
-    builder = Builder(path, options)
+def _read(text: str, builder: Builder) -> None:
+    path, options = builder.path, builder.options
     documents: list[_Document] = []
     for number, line in enumerate(text.split("\n"), start=1):
         part, fields = _PART.match(line.lstrip()), [each.strip() for each in line.split("\t")]
@@ -44,7 +43,7 @@ def _read(text: str, path: Path, options: ReadOptions) -> Reading:
         elif current and fields[0] == current.name and _is_mention(fields):
             current.marks.append(Mark(int(fields[1]), int(fields[2]), fields[4], number, fields[3]))
         elif current and fields[0] == current.name and len(fields) > 3 and fields[1][:1].isalpha():
-            builder.note("relations between concepts were not read", number)
+            builder.leave_out("relations between concepts", number)
         else:
             raise InputError(f"expected {FORMAT.description}, not {excerpt(line)}.", path, number)
     seen: Counter[str] = Counter()
@@ -57,7 +56,6 @@ def _read(text: str, path: Path, options: ReadOptions) -> Reading:
         marks = [] if options.predicting else document.marks
         # Offsets count one character between the title and the abstract.
         add_marked(builder, "\n".join(document.parts), marks, document.line, name, True)
-    return builder.finish(FORMAT.name)
 
 
 def _is_mention(fields: list[str]) -> bool:

@@ -13,9 +13,8 @@ from outclass.data.excerpts import excerpt
 from outclass.data.text import read_text
 from outclass.data.yaml_text import parse_yaml
 from outclass.errors import InputError
-from outclass.formats.base import Format, Reading, ReadOptions, first_bytes
+from outclass.formats.base import Format, first_bytes
 from outclass.formats.builder import Builder
-from outclass.formats.layers import choose_task
 from outclass.formats.offsets import Mark
 from outclass.formats.spans import add_marked
 
@@ -38,17 +37,16 @@ def files_in(folder: Path) -> list[Path]:
     return [file for file in files if _NLU_KEY.search(read_text(file))]
 
 
-def _read(text: str, path: Path, options: ReadOptions) -> Reading:
-    builder = Builder(path, options)
+def _read(text: str, builder: Builder) -> None:
+    path, options = builder.path, builder.options
     examples = list(_examples(builder, parse_yaml(text, path)[0]))
     has_entities = any(example.marks for example in examples)
-    task = choose_task(builder, ["text", "ner"] if has_entities else ["text"], ["ner"])
+    task = builder.choose_task(["text", "ner"] if has_entities else ["text"], ["ner"])
     for example in examples:
         if task == "ner" and not options.predicting:
             add_marked(builder, example.text, example.marks, example.line)
         else:
             builder.add_text(example.text, "", example.intent, example.line)
-    return builder.finish(FORMAT.name)
 
 
 def _examples(builder: Builder, root: Node | None) -> Iterator[_Example]:

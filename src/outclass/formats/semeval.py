@@ -9,11 +9,12 @@ from outclass.data.excerpts import excerpt
 from outclass.data.marked_text import has_arguments, unmark_arguments
 from outclass.data.records import PLACEHOLDER, Annotation, Sentence
 from outclass.errors import InputError
-from outclass.formats.base import Format, Reading, ReadOptions, Source, located
+from outclass.formats.base import Format, Source, located
+from outclass.formats.builder import Builder
+from outclass.formats.label_values import tidy_direction
 
 _MARKER = re.compile("(</?e[12]>)")
 _NUMBERED = re.compile(r"([^\s\"<]+(?= *\t)|\d+)\s+(.+)")
-_DIRECTION = re.compile(r"(?<!\s)\s*\(\s*(e[12])\s*,\s*(e[12])\s*\)$")
 _SHAPE = '1<TAB>"The <e1>fire</e1> came from a <e2>spark</e2>."'
 
 
@@ -28,8 +29,8 @@ def recognises(text: str) -> bool:
     return any(has_arguments(line) for line in text.split("\n"))
 
 
-def read(text: str, path: Path, options: ReadOptions) -> Reading:
-    sentences, sources = [], []
+def read(text: str, builder: Builder) -> None:
+    path, options = builder.path, builder.options
     first_lines: dict[str, int] = {}
     rows = (row for row in _rows(text) if not row[1].lower().startswith("comment:"))
     if options.predicting:
@@ -50,19 +51,14 @@ def read(text: str, path: Path, options: ReadOptions) -> Reading:
             marked = marked[1:-1]
         with located(path, number):
             plain, tokens, spans = unmark_arguments(marked)
-        words = tuple(token.text for token in tokens)
-        if options.predicting:
-            label = PLACEHOLDER
-            sources.append(Source.of(plain, tokens))
-        else:
-            _, label = next(rows, (number, ""))
+        label = PLACEHOLDER if options.predicting else next(rows, (number, ""))[1]
         if not label or _MARKER.search(label):
             raise InputError(
                 f"sentence {name} has no label. Write it on the next line.", path, number
             )
-        sentences.append(Sentence(name, words, (Annotation(tidy_label(label), spans),)))
-    lines = tuple(first_lines.values())
-    return Reading("relation", FORMAT.name, tuple(sentences), lines, sources=tuple(sources))
+        words, relation = (token.text for token in tokens), Annotation(tidy_direction(label), spans)
+        sentence = Sentence(name, tuple(words), (relation,))
+        builder.add("relation", sentence, number, Source.of(plain, tokens))
 
 
 def read_answers(text: str, path: Path) -> dict[str, Answer]:
@@ -76,7 +72,7 @@ def read_answers(text: str, path: Path) -> dict[str, Answer]:
         name, label = match.groups()
         if name in answers:
             raise _repeated(name, answers[name].line, path, number)
-        answers[name] = Answer(tidy_label(label), number)
+        answers[name] = Answer(tidy_direction(label), number)
     return answers
 
 
@@ -88,10 +84,6 @@ def undirected(label: str) -> str:
 def _rows(text: str) -> Iterator[tuple[int, str]]:
     lines = enumerate(map(str.strip, text.split("\n")), start=1)
     return ((number, line) for number, line in lines if line)
-
-
-def tidy_label(label: str) -> str:
-    return _DIRECTION.sub(r"(\1,\2)", label)
 
 
 def _repeated(name: str, first: int, path: Path, line: int) -> InputError:

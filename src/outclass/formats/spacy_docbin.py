@@ -4,11 +4,10 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from outclass.formats.base import first_bytes
+from outclass.formats.base import Record, Records, first_bytes
 from outclass.formats.builder import Builder
-from outclass.formats.json_layouts import Record, Records
 from outclass.formats.packed import Allowance, packed_format
-from outclass.formats.spacy_examples import for_one_task
+from outclass.formats.spacy_examples import add_documents
 
 _BLOCK_BYTES = 1 << 16  # which unpacks to at most about a thousand times as much
 _SPAN_GROUP = "sc"  # the span categorizer's default
@@ -31,7 +30,7 @@ def _unpack(builder: Builder) -> Records:
     for number, doc in enumerate(DocBin().from_bytes(data).get_docs(Vocab()), start=1):
         allowance.take(sum(map(len, doc)))
         records.append((number, _record(doc)))
-    return for_one_task(builder, records)
+    return records
 
 
 def _record(doc: Any) -> Record:
@@ -43,4 +42,6 @@ def _record(doc: Any) -> Record:
     return record
 
 
-FORMAT = packed_format("spacy", "a .spacy file with entities or cats", "spacy", _holds, _unpack)
+FORMAT = packed_format(
+    "spacy", "a .spacy file with entities or cats", "spacy", _holds, _unpack, add_documents
+)

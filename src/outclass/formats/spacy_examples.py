@@ -7,14 +7,13 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from outclass.data.excerpts import excerpt
 from outclass.errors import InputError
-from outclass.formats.base import Format, Reading, ReadOptions
+from outclass.formats.base import Format, Records, located
 from outclass.formats.builder import Builder
-from outclass.formats.json_layouts import Records, as_records, records_in, unexpected
-from outclass.formats.json_records import add_records, without_skipped
+from outclass.formats.cells import label_in, unexpected
+from outclass.formats.json_layouts import as_records, records_in, without_skipped
 from outclass.formats.json_text import looks_like_json, parse_records
-from outclass.formats.layers import choose_task
+from outclass.formats.records import RecordReader
 
 NO_CATEGORY = "other"
 _MOST_PYTHON = 20_000_000  # characters; its syntax tree takes a hundred times the memory
@@ -36,7 +35,8 @@ def _recognises(text: str) -> bool:
     return is_not_json_records(text) or bool(looks_like_json(text) and _CATS.search(text))
 
 
-def _read(text: str, path: Path, options: ReadOptions) -> Reading:
+def _read(text: str, builder: Builder) -> None:
+    path = builder.path
     if _PYTHON_LIST.search(text):
         records = as_records(_from_python(text, path), path)
     elif _PAIR_A_LINE.match(text):
@@ -45,43 +45,37 @@ def _read(text: str, path: Path, options: ReadOptions) -> Reading:
         records = as_records(((n, pair) for n, pair in pairs if pair), path)
     else:
         records = records_in(text, path)
-    builder = Builder(path, options)
-    add_records(builder, for_one_task(builder, without_skipped(builder, records)))
-    return builder.finish(FORMAT.name)
+    add_documents(builder, without_skipped(builder, records))
 
 
-def for_one_task(builder: Builder, records: Records) -> Records:
-    """Plain records with either the entities or the category."""
+def add_documents(builder: Builder, documents: Records) -> None:
+    """Either their entities or their categories."""
     if builder.options.predicting:
-        return [(line, {"text": one.get("text")}) for line, one in records]
-    spans = [one.get("entities", one.get("spans")) for _, one in records]
-    held = {"ner": any(spans), "text": any(one.get("cats") for _, one in records)}
-    kept = []
-    task = choose_task(builder, [task for task in ("ner", "text") if held[task]] or ["ner"])
-    for (line, one), entities in zip(records, spans, strict=True):
+        return RecordReader(builder).read(documents)
+    spans = [document.get("entities", document.get("spans")) for _, document in documents]
+    held = {"ner": any(spans), "text": any(document.get("cats") for _, document in documents)}
+    task = builder.choose_task([task for task in ("ner", "text") if held[task]] or ["ner"])
+    records = []
+    for (line, document), entities in zip(documents, spans, strict=True):
+        record = {
+            key: document[key] for key in document if key not in ("entities", "spans", "cats")
+        }
         if task == "text":
-            label = _category(builder, one.get("cats") or {}, line)
-            kept.append((line, {"text": one.get("text"), "label": label}))
+            with located(builder.path, line):
+                record["label"] = _category(builder, document.get("cats") or {}, line)
+            records.append((line, record))
         elif entities is None:
             builder.leave_out("texts whose entities were never set", line)
         else:
-            kept.append((line, {"text": one.get("text"), "entities": entities}))
-    return kept
+            records.append((line, record | {"entities": entities}))
+    return RecordReader(builder).read(records)
 
 
 def _category(builder: Builder, cats: Any, line: int) -> str:
     if not isinstance(cats, dict) or not all(map(_is_score, cats.values())):
-        raise unexpected("cats that are true, false or from 0 to 1", cats, builder.path, line)
-    true = [name for name, value in cats.items() if value >= 0.5]
-    if len(true) > 1:
-        raise InputError(
-            f"this example has several categories, {excerpt(true[0])} and {excerpt(true[1])}. "
-            "Keep one; outclass gives a text one label.",
-            builder.path,
-            line,
-        )
-    if true or not cats:
-        return "".join(true)
+        raise unexpected("cats that are true, false or from 0 to 1", cats)
+    if (true := [name for name, value in cats.items() if value >= 0.5]) or not cats:
+        return label_in(true)
     if sum(cats.values()) > 0.99:  # a model's probabilities
         return str(max(cats, key=cats.__getitem__))
     builder.note(f"texts in none of the categories were labelled {NO_CATEGORY}", line)

@@ -9,7 +9,8 @@ from outclass.data.excerpts import excerpt
 from outclass.data.records import OUTSIDE, Annotation, Sentence, Span
 from outclass.data.segments import segment
 from outclass.data.words import Token, cut_between, sentence_starts, tokenize
-from outclass.formats.builder import Builder
+from outclass.formats.base import Source
+from outclass.formats.builder import OVERLAPPING, Builder
 from outclass.formats.offsets import Mark, checked
 
 LONG_TEXT = 128  # words; a longer text is a document, to be split into sentences
@@ -50,7 +51,7 @@ def add_marked(
         words = tuple(token.text for token in tokens)
         entities = tuple(_entity(tokens, mark) for mark in own)
         sentence = Sentence(name and f"{name}.{number}", words, entities)
-        builder.add_tokens("ner", sentence, line, text, tokens)
+        builder.add("ner", sentence, line, Source.of(text, tokens) if options.predicting else None)
         if own:
             _note_partial_words(
                 builder, text, segment(text) if options.by_character else tokens, own
@@ -104,11 +105,11 @@ def _flat(builder: Builder, marks: Sequence[Mark], length: int) -> list[Mark]:
     taken, kept = bytearray(length), []
     for mark in sorted(marks, key=lambda mark: (mark.start - mark.end, mark.start, mark.label)):
         if mark.label == OUTSIDE:
-            builder.note(f"spans labelled {OUTSIDE} are no entities and were left out", mark.line)
+            builder.leave_out(f"spans labelled {OUTSIDE}", mark.line)
         elif builder.options.by_character:
             kept.append(mark)
         elif taken.find(1, mark.start, mark.end) >= 0:
-            builder.leave_out("entities that overlap a longer or earlier one", mark.line)
+            builder.leave_out(OVERLAPPING, mark.line)
         else:
             taken[mark.start : mark.end] = b"\1" * (mark.end - mark.start)
             kept.append(mark)

@@ -12,13 +12,15 @@ from outclass.data.excerpts import excerpt
 from outclass.formats.base import ReadOptions, first_bytes
 from outclass.formats.builder import Builder
 from outclass.formats.delimited import Row, find_header
-from outclass.formats.packed import Allowance, Table, packed_format
-from outclass.formats.roles import plain
+from outclass.formats.names import plain
+from outclass.formats.packed import Allowance, packed_format
+from outclass.formats.tables import TableReader
 
 _CELL_BYTES = 8  # what even an empty cell takes in memory
+_LONGEST_GAP = 1000  # blank rows; a longer one lies before a stray cell
 _LAST_ROW = 1_048_576
 _MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})""")
-_SPLIT_NAMES = {
+SPLIT_NAMES = {
     "train": ("train", "training"),
     "dev": ("dev", "val", "valid", "validation"),
     "test": ("test", "testing"),
@@ -29,7 +31,7 @@ def _holds(path: Path) -> bool:
     return path.suffix.lower() in (".xlsx", ".xlsm") and first_bytes(path).startswith(b"PK")
 
 
-def _unpack(builder: Builder) -> Table:
+def _unpack(builder: Builder) -> list[Row]:
     from openpyxl import load_workbook
 
     with ZipFile(path := builder.path) as archive:
@@ -43,13 +45,13 @@ def _unpack(builder: Builder) -> Table:
             if sheet.sheet_state == "visible" and (rows := _rows(sheet, allowance))
         }
     if len(sheets) < 2:
-        return Table(next(iter(sheets.values()), []))
+        return next(iter(sheets.values()), [])
     name = _chosen(sheets, builder.options)
-    if plain(name) not in _SPLIT_NAMES[builder.options.split] or builder.options.predicting:
+    if plain(name) not in SPLIT_NAMES[builder.options.split] or builder.options.predicting:
         builder.warnings.append(
-            f"of {len(sheets)} sheets, only {excerpt(name)} was read (for another, move it first)"
+            f"of {len(sheets)} sheets one was read (for another, move it first): {excerpt(name)}"
         )
-    return Table(sheets[name])
+    return sheets[name]
 
 
 def _chosen(sheets: dict[str, list[Row]], options: ReadOptions) -> str:
@@ -57,33 +59,34 @@ def _chosen(sheets: dict[str, list[Row]], options: ReadOptions) -> str:
     return max(
         sheets,
         key=lambda name: (
-            plain(name) in _SPLIT_NAMES[options.split],
+            plain(name) in SPLIT_NAMES[options.split],
             find_header(sheets[name], options) is not None,
         ),
     )
 
 
 def _rows(sheet: Any, allowance: Allowance) -> list[Row]:
-    """The smallest rectangle that holds every value, as a CSV export would have it."""
+    """From the first column that has a value. Rows are not padded to the width of a stray cell."""
     sheet.reset_dimensions()  # which many programs state wrongly
-    rows: list[Row] = []
+    rows: dict[int, list[str]] = {}
+    last = 0
     for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
         if number > _LAST_ROW:
             raise ValueError("a sheet has more rows than Excel allows")
-        allowance.take(sum(_CELL_BYTES + (len(v) if isinstance(v, str) else 0) for v in values))
-        cells = list(map(_text, values))
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            rows += (Row(blank, []) for blank in range(len(rows) + 1, number))
-            rows.append(Row(number, cells))
+        if values and any(cells := list(map(_text, values))):
+            allowance.take(_CELL_BYTES * len(cells) + sum(map(len, cells)))
+            while not cells[-1]:
+                cells.pop()
+            rows |= {blank: [] for blank in range(last + 1, min(number, last + _LONGEST_GAP))}
+            rows[last := number] = cells
     for column, top, bottom in _merges(sheet):
-        _fill_down(rows[top - 1 : bottom], column, allowance)
-    filled = [row.cells for row in rows if row.cells]
+        allowance.take(_CELL_BYTES * (bottom - top))
+        _fill_down([rows.get(n, []) for n in range(top, bottom + 1)], column, allowance)
+    filled = list(filter(None, rows.values()))
     left = min((next(at for at, cell in enumerate(cells) if cell) for cells in filled), default=0)
-    width = max(map(len, filled), default=0)
-    allowance.take(_CELL_BYTES * sum(width - len(cells) for cells in filled))
-    return [Row(line, cells and cells[left:] + [""] * (width - len(cells))) for line, cells in rows]
+    # The table is as wide as most of its rows, whose last cells may be empty.
+    width = sorted(map(len, filled))[len(filled) * 3 // 4] if filled else 0
+    return [Row(n, c and c[left:] + [""] * (width - len(c))) for n, c in rows.items()]
 
 
 def _merges(sheet: Any) -> Iterator[tuple[int, int, int]]:
@@ -98,10 +101,10 @@ def _merges(sheet: Any) -> Iterator[tuple[int, int, int]]:
             yield column_index_from_string(column.decode()) - 1, int(top), int(bottom)
 
 
-def _fill_down(rows: list[Row], column: int, allowance: Allowance) -> None:
+def _fill_down(rows: list[list[str]], column: int, allowance: Allowance) -> None:
     """A merged cell shows its value beside each of its rows, but only the first row stores it."""
-    value = "".join(rows[0].cells[column : column + 1]) if rows else ""
-    for _, cells in rows[1:]:
+    value = "".join(rows[0][column : column + 1]) if rows else ""
+    for cells in rows[1:]:
         missing = max(column + 1 - len(cells), 0)
         allowance.take(_CELL_BYTES * (1 + missing) + len(value))
         if cells and value:
@@ -132,4 +135,11 @@ def _unescaped(text: str) -> str:
     return str(unescape(text)).encode(errors="replace").decode()
 
 
-FORMAT = packed_format("xlsx", "an Excel sheet laid out as for csv", "openpyxl", _holds, _unpack)
+FORMAT = packed_format(
+    "xlsx",
+    "an Excel sheet laid out as for csv",
+    "openpyxl",
+    _holds,
+    _unpack,
+    lambda builder, rows: TableReader(builder, rows, is_sheet=True).read(rows),
+)

@@ -11,7 +11,7 @@ from typing import Any
 from outclass.data.marked_text import ARGUMENTS
 from outclass.data.raw_text import Passage
 from outclass.data.records import Task
-from outclass.formats.json_records import CATEGORY
+from outclass.formats.names import CATEGORY
 from outclass.serving.json_lines import as_json
 
 Record = dict[str, Any]

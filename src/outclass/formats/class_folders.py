@@ -1,0 +1,40 @@
+"""A folder for each label, with a file for each text, as scikit-learn and Keras read them."""
+
+from pathlib import Path
+
+from outclass.data.records import FILE_BYTES
+from outclass.data.text import too_large
+from outclass.errors import InputError
+from outclass.formats.base import Bundle, Document, first_bytes
+from outclass.formats.builder import Builder
+from outclass.formats.xlsx import SPLIT_NAMES
+
+
+def _texts(folder: Path) -> list[Path]:
+    files = (file for file in folder.glob("[!._]*/[!.]*") if file.is_file())
+    return sorted(file for file in files if file.suffix.lower() in ("", ".txt", ".eml"))
+
+
+def _read(builder: Builder) -> None:
+    folder, files = builder.path, _texts(builder.path)
+    if {file.parent.name.lower() for file in files} <= set().union(*SPLIT_NAMES.values()):
+        raise InputError("these folders are splits, and not labels. Name one of them.", folder)
+    if (size := sum(file.stat().st_size for file in files)) > FILE_BYTES:
+        raise too_large(size, folder)
+    for builder.path in sorted({*folder.glob("[!._]*/[!.]*")} - {*files}):
+        builder.leave_out("folders, and files that are not plain text", 1)
+    for builder.path in files:
+        text = builder.text_of(builder.path)[0] if first_bytes(builder.path).strip() else ""
+        if builder.options.predicting:
+            builder.offer(Document(text), 1, builder.path.relative_to(folder).as_posix())
+        else:
+            builder.add_text(text, "", builder.path.parent.name, 1)
+    builder.path = folder
+
+
+FORMAT = Bundle(
+    "folders",
+    "a folder for each label, with a file for each text",
+    lambda path: path.is_dir() and bool(_texts(path)),
+    _read,
+)

@@ -1,0 +1,128 @@
+"""The lists of spans that records have, and the lists of relations between those spans."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from outclass.data.records import OUTSIDE, Task
+from outclass.data.tags import from_tags, is_tag, respelt
+from outclass.errors import InputError
+from outclass.formats.base import located
+from outclass.formats.builder import Builder
+from outclass.formats.cells import as_offset, label_in, unexpected
+from outclass.formats.offsets import Counting, Mark, checked, recounted
+from outclass.formats.pairs import Link, add_pairs
+from outclass.formats.spans import add_marked
+
+
+class Listed(NamedTuple):
+    line: int
+    id: Any
+    text: Any  # or its words
+    spans: Any
+    relations: Any
+
+
+def add_listed(builder: Builder, texts: Sequence[Listed], counting: Counting, task: Task) -> None:
+    if texts and isinstance(texts[0].text, list):
+        return _add_word_spans(builder, texts)
+    marked = [(each.text, _marks(builder, each.spans, each.line)) for each in texts]
+    labels = {respelt(mark.label) for _, marks in marked for mark in marks}
+    are_tags = all(map(is_tag, labels)) and any(label.startswith("B-") for label in labels)
+    for each, marks in zip(texts, recounted(builder, marked, counting), strict=True):
+        if task == "relation":
+            with located(builder.path, each.line):
+                entities = {str(n): checked(builder, each.text, m) for n, m in enumerate(marks)}
+                links = [] if builder.options.predicting else list(_links(each))
+            name = each.line if each.id in (None, "") else each.id
+            add_pairs(builder, each.text, entities, links, name)
+        else:
+            marks = _joined(builder, each.text, marks) if are_tags else marks
+            add_marked(builder, each.text, marks, each.line)
+    return None
+
+
+def _add_word_spans(builder: Builder, texts: Sequence[Listed]) -> None:
+    """Spans that count words. GLiNER's include their end, and SpERT's do not."""
+    marked = [(each, _marks(builder, each.spans, each.line)) for each in texts]
+    fitting = [
+        more
+        for more in (0, 1)
+        if all(0 <= m.start < m.end + more <= len(e.text) for e, marks in marked for m in marks)
+    ]
+    if len(fitting) != 1 and any(marks for _, marks in marked):
+        raise InputError(
+            "these spans count words, but do not show whether a span includes its end. Write a "
+            "tag for each word, or the text with spans that count characters.",
+            builder.path,
+        )
+    for each, marks in marked:
+        mentions = [(mark.label, mark.start, mark.end + fitting[0]) for mark in marks]
+        builder.add_mentions(each.text, mentions, [each.line] * len(each.text))
+
+
+def _marks(builder: Builder, spans: Any, line: int) -> list[Mark]:
+    if spans in (None, ""):
+        builder.note("texts with no list of spans were read as having no entities", line)
+        return []
+    with located(builder.path, line):
+        if not isinstance(spans, list):
+            raise unexpected("a list of spans", spans)
+        return [_mark(span, line) for span in spans]
+
+
+def _mark(span: Any, line: int) -> Mark:
+    parts, quote = span, None
+    if isinstance(span, dict):
+        names = (("start", "start_offset"), ("end", "end_offset"), ("label", "labels", "type"))
+        parts = [next((span[key] for key in keys if key in span), ...) for keys in names]
+        quote = span["text"] if isinstance(span.get("text"), str) else None
+    match parts:
+        case [start, end, label] if label is not ...:
+            start, end = as_offset(start), as_offset(end)
+            if isinstance(start, int) and isinstance(end, int):
+                return Mark(start, end, label_in(label) or "null", line, quote)
+    raise unexpected("a span's start, end and label", span)
+
+
+def _joined(builder: Builder, text: str, marks: list[Mark]) -> list[Mark]:
+    """Some tools save a span for each word, with its tag as the label."""
+    words, tags = list[Mark](), list[str]()
+    for mark in sorted(checked(builder, text, mark)._replace(quote=None) for mark in marks):
+        is_apart = bool(words and text[words[-1].end : mark.start].strip())
+        words += [mark] * (1 + is_apart)
+        tags += [OUTSIDE] * is_apart + [respelt(mark.label)]
+    return [
+        words[span.start]._replace(end=words[span.end - 1].end, label=entity.label)
+        for entity in from_tags(tags)
+        for span in entity.spans
+    ]
+
+
+def _links(text: Listed) -> Iterator[Link]:
+    """A relation names its spans by their ids, by their offsets or by their places in the list."""
+    places: dict[str, str] = {}
+    for number, span in enumerate(text.spans or ()):
+        places[_identity(span)] = str(number)
+        places[str(span.get("id", number) if isinstance(span, dict) else number)] = str(number)
+    for relation in text.relations if isinstance(text.relations, list) else [text.relations]:
+        match relation:
+            case None | "":
+                continue
+            case (
+                {"from_id": first, "to_id": second}
+                | {"head_span": first, "child_span": second}
+                | {"head": first, "tail": second}
+            ) if {_identity(first), _identity(second)} <= places.keys():
+                names = (relation[key] for key in ("label", "labels", "type") if key in relation)
+                label = label_in(next(names, None)) or "related"
+                ends = [places[_identity(first)], places[_identity(second)]]
+                if relation.get("direction") != "left":
+                    yield Link(text.line, label, *ends)
+                if relation.get("direction") in ("left", "bi"):
+                    yield Link(text.line, label, *reversed(ends))
+            case _:
+                raise unexpected("a relation between two of the text's spans", relation)
+
+
+def _identity(span: Any) -> str:
+    return str(_mark(span, 0)[:2] if isinstance(span, dict | list) else span)
