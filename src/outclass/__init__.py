@@ -1,6 +1,6 @@
 """Compare decision layers for NLP tasks where most labels are "other" and examples are few."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,24 +18,23 @@ def fit(
     data: str | PathLike[str] | Iterable[Any],
     *,
     encoder: str | PathLike[str] | None = None,
-    universum: str | None = None,
+    universum: str | int | None = None,
     unlabelled: str | PathLike[str] | Iterable[str] | None = None,
     head: str | None = None,
     baseline: str | None = None,
-    columns: Mapping[str, str] | None = None,
-    encoding: str | None = None,
     cores: int | None = None,
+    **reading: Any,
 ) -> "Predictor":
     """Train a model as `outclass fit` does. It has `predict(texts)` and `save(folder)`.
 
-    `data` is a file, a pandas frame, or records: dictionaries such as a JSON Lines file would
-    have, or pairs of a text and its label. `unlabelled` is a file, or a list of texts.
+    `data` is a file, several, a pandas frame, or records: dictionaries such as a JSON Lines file
+    would have, or pairs of a text and its label. `unlabelled` is a file, a frame or some texts.
+    Each flag that says how to read a file is a keyword, as in `columns={"text": "body"}`.
     """
     from outclass.workflow import fitting
 
     wanted = {"head": head, "baseline": baseline, "encoder": fspath(encoder) if encoder else None}
-    overrides = {"universum": universum, "columns": columns, "encoding": encoding}
-    return fitting.fit(data, wanted, overrides, unlabelled, cores)
+    return fitting.fit(data, wanted, {"universum": universum, **reading}, unlabelled, cores)
 
 
 def load(path: str | PathLike[str], trust_plugins: bool = False) -> "Predictor":

@@ -127,10 +127,11 @@ def test_texts_in_lists_in_pairs_and_among_unlabelled_rows(trip, content):
     assert cells(trip(Rules("text"), content)) == {("PER", "PER"): 1, ("NA", "PER"): 1}
 
 
-@pytest.mark.parametrize("names", [("NA", "PER"), ("(none)", "PER")])
+@pytest.mark.parametrize("names", [("oos", "PER"), ("(none)", "PER")])
 def test_a_withheld_answer_is_a_rejection(trip, names):
-    result = trip(Rules("text", names), LABEL_WRITERS["csv"](CORPUS), predict=["--threshold", "1"])
-    assert cells(result) == {("PER", "NA"): 2, ("NA", "NA"): 1}
+    gold = LABEL_WRITERS["csv"](CORPUS).replace(",NA,", ",oos,")
+    result = trip(Rules("text", names), gold, predict=["--threshold", "1"])
+    assert cells(result) == {("PER", "oos"): 2, ("oos", "oos"): 1}
 
 
 def test_relations_against_the_sentences_a_table_or_the_answer_key(trip):

@@ -39,6 +39,7 @@ from outclass.settings import LocalPath, listed
 
 # A public corpus is known by its checksums, so raise this when the same bytes are read differently.
 READER_VERSION = 1
+GUESSED = "guessed from its name"
 
 
 class DatasetOptions(Overrides):
@@ -180,7 +181,7 @@ def _universum_clause(task: Task, universum: str, options: DatasetOptions) -> st
         return ""
     if universum == NO_UNIVERSUM:
         return "; Universum: none, so no text is rejected"
-    return f"; Universum: {universum}" + ("" if options.universum else ", guessed from its name")
+    return f"; Universum: {universum}" + ("" if options.universum else f", {GUESSED}")
 
 
 def is_local(name: str, options: DatasetOptions, downloads: Path) -> bool:

@@ -54,7 +54,7 @@ def passage(
     `cut` gives the words in which to find entities. `pairs` is whether the model reads pairs.
     """
     by_category = task == "aspect" and aspects == "categories"
-    text, other = _parts(item, by_category or (task == "text" and pairs))
+    text, other = parts_of(item, by_category or (task == "text" and pairs))
     if is_blank(text):
         if not is_blank(other):
             raise InputError("the first of the two texts is blank. Write both.")
@@ -99,7 +99,7 @@ def request(
     return Request(content if isinstance(content, str) else content[0], ())
 
 
-def _parts(item: object, takes_two: bool | None) -> tuple[str, str]:
+def parts_of(item: object, takes_two: bool | None) -> tuple[str, str]:
     """A model that does not say whether it reads pairs gets one if there is a single tab."""
     if isinstance(item, str):
         parts = _whole(item).strip("\n").rstrip("\t").split("\t")

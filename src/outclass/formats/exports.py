@@ -22,16 +22,12 @@ class JsonReader(RecordReader):
         super().__init__(builder, UTF16 if builder.format == "doccano" else CHARACTERS)
 
     def add(self, records: Records) -> None:
-        """Every task is predicted on, but a relation model needs the spans in its annotation."""
         builder, name = self.builder, self.builder.format
-        if builder.options.predicting and (name, builder.options.predicting) != _NEEDS_SPANS:
+        if builder.options.predicting:
             records = [(line, label_studio.unlabelled(record)) for line, record in records]
         elif name in _REDUCTIONS:
             records = _REDUCTIONS[name](builder, without_skipped(builder, records))
         super().add(without_skipped(builder, records))
-
-
-_NEEDS_SPANS = ("label-studio", "relation")
 
 
 def _format(name: str, description: str, sign: str) -> Format:

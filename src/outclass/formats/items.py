@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from outclass.data.documents import is_wrapped
+from outclass.data.raw_text import parts_of
 from outclass.errors import InputError, suggest
 from outclass.formats import exports, read_into, read_text, tables
-from outclass.formats.base import Document, Item, ReadOptions
+from outclass.formats.base import Document, Item, ReadOptions, located
 from outclass.formats.builder import Builder
 from outclass.formats.delimited import guess_delimiter, row_blocks
 from outclass.formats.detection import FORMATS, bundle_of, evident_format
@@ -77,7 +78,7 @@ def _read_parts(stream: TextStream, builder: Builder, note: Note | None) -> Iter
     if format == RAW:
         for block in blocks:
             for line, text in enumerate(block.text.removesuffix("\n").split("\n"), block.line):
-                builder.offer(text, line)
+                builder.offer(_raw(text, options, path, line), line)
             yield
     elif format == DOCUMENT:
         builder.offer(Document(stream.whole(blocks).verbatim.removeprefix("\ufeff")), 1)
@@ -98,6 +99,14 @@ def _read_parts(stream: TextStream, builder: Builder, note: Note | None) -> Iter
     else:
         read_text(stream.whole(blocks).text, format, builder)
     yield
+
+
+def _raw(text: str, options: ReadOptions, path: Path, line: int) -> str | tuple[str, str]:
+    """A tab parts the two texts of a pair only for a model that reads pairs."""
+    if options.predicting != "text" or options.pairs is None or "\t" not in text:
+        return text
+    with located(path, line):
+        return parts_of(text, options.pairs)
 
 
 def _detect(start: str, path: Path, options: ReadOptions, note: Note | None) -> str:

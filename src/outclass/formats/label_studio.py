@@ -30,9 +30,12 @@ def refuse_address(text: str, remote: bool = False) -> None:
 
 
 def unlabelled(task: Record) -> Record:
-    """An id among a task's own data wins over the tool's."""
+    """An id among a task's own data wins over the tool's. A relation model needs the spans."""
     if not isinstance(data := task.get("data"), dict):
         return task
+    match task.get("annotations"):
+        case [{"result": list(results)}, *_] if spans := list(filter(_is_span, results)):
+            data = data | {"spans": [span.get("value") for span in spans]}
     return ({"id": task["id"]} if "id" in task else {}) | data
 
 

@@ -17,9 +17,7 @@ from outclass.formats.items import read_items
 from outclass.formats.streams import Note
 
 
-def request_of(
-    item: Item, task: Task, aspects: AspectLayer | None, cut: Cut, pairs: bool | None = None
-) -> Request:
+def request_of(item: Item, task: Task, aspects: AspectLayer | None, cut: Cut) -> Request:
     content = item.content
     with located(item.path, item.line):
         if isinstance(content, Given):
@@ -28,7 +26,7 @@ def request_of(
             if task == "ner":
                 return in_sentences(content.text, cut)
             content = (content.text, "") if task == "text" else content.text  # tabs make no pair
-        return request(content, task, aspects, cut, pairs)
+        return request(content, task, aspects, cut)
 
 
 def read_passages(

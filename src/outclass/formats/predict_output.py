@@ -17,7 +17,7 @@ from outclass.errors import InputError
 from outclass.formats import Reading, ReadOptions, pubtator
 from outclass.formats.base import Record, Records, located
 from outclass.formats.builder import Builder
-from outclass.formats.cells import unexpected
+from outclass.formats.cells import label_in, unexpected
 from outclass.formats.json_text import looks_like_json, parse_records
 from outclass.formats.label_values import one_spelling
 from outclass.formats.records import RecordReader
@@ -105,10 +105,11 @@ def for_gold(results: Reading, gold: Reading, path: Path) -> Reading:
 
 def unanswered_as(universum: str, sentence: Sentence) -> Sentence:
     """To give no answer is to reject."""
-    answers = (
-        replace(one, label=universum) if one.label == NO_UNIVERSUM else one
-        for one in sentence.annotations
-    )
+    return renamed(sentence, {NO_UNIVERSUM: universum})
+
+
+def renamed(sentence: Sentence, names: dict[str, str]) -> Sentence:
+    answers = (replace(a, label=names.get(a.label, a.label)) for a in sentence.annotations)
     return replace(sentence, annotations=tuple(answers))
 
 
@@ -126,7 +127,7 @@ def _is_result(record: Any, task: Task) -> bool:
         isinstance(record, dict)
         and isinstance(record.get("text"), str)
         and record.keys() - _OTHER_KEYS == {_KEYS[task]}
-        and isinstance(record.get("label"), str | None)
+        and (isinstance(record.get("label"), str | None) or "line" in record)
         and not (task == "text" and has_arguments(record["text"]))
         and isinstance(answers := _answers(record, task), list)
         and all(isinstance(one, dict) and "score" in one for one in answers)
@@ -153,9 +154,11 @@ def _examples(record: Record, task: Task, line: int) -> Sentence:
     for answer, each in zip(answers, ranges, strict=True):
         label, category = answer.get("label"), answer.get("category") if task == "aspect" else None
         spans = tuple(span for edges in each if (span := span_of(tokens, *edges)))
-        if not isinstance(label, str | None) or not isinstance(category, str | None):
-            raise unexpected("a label's name", answer)
-        annotations.append(Annotation(one_spelling(label or NO_UNIVERSUM), spans, category))
+        if not isinstance(category, str | None):
+            raise unexpected("a category's name", answer)
+        annotations.append(
+            Annotation(one_spelling(label_in(label) or NO_UNIVERSUM), spans, category)
+        )
     name = str(record.get("id", record.get("line", line)))
     return Sentence(name, tuple(token.text for token in tokens), tuple(annotations))
 

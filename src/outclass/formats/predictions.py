@@ -14,7 +14,7 @@ from outclass.data.text import read_encoded
 from outclass.errors import InputError
 from outclass.formats import Reading, ReadOptions, read_file, semeval
 from outclass.formats.detection import is_plain_text
-from outclass.formats.predict_output import for_gold, read_output
+from outclass.formats.predict_output import for_gold, read_output, renamed
 
 _KEY_LINE = re.compile(r"\s*\d+[ \t]+\S+[ \t]*$", re.MULTILINE)
 _MOST_NAMED = 20
@@ -47,6 +47,13 @@ def read_predictions(path: Path, gold: Reading, strict: bool = False) -> Reading
         predicted = for_gold(results, gold, path)
     predicted = _aligned(_without_left_out(predicted, gold), gold, path)
     gold_labels = labels_in(gold.sentences)
+    # JSON writes true, pandas True and Excel TRUE.
+    truths = {label.lower(): label for label in gold_labels if label.lower() in ("true", "false")}
+    if truths and len(truths) == len(gold_labels):
+        names = {name: truths.get(name.lower(), name) for name in labels_in(predicted.sentences)}
+        predicted = replace(
+            predicted, sentences=tuple(renamed(s, names) for s in predicted.sentences)
+        )
     if unknown := sorted(labels_in(predicted.sentences) - gold_labels - {NO_UNIVERSUM}):
         if any(semeval.undirected(label) in gold_labels for label in unknown):
             raise InputError(

@@ -220,7 +220,10 @@ class Roles:
         held: list[Task] = [task for task in ("ner", "text") if filled[task]]
         held = held or ["text" if labels or not entities else "ner"]
         possible: list[Task] = ["ner"] if entities else []
-        if any(shapes[column.name] == "spans" for column in entities) and "text" in self.chosen:
+        if (
+            any(shapes[column.name] == "spans" for column in filled["ner"])
+            and "text" in self.chosen
+        ):
             links = self.columns.get("relations")
             (held if links and links.is_nested else possible).append("relation")
         self.task = self.builder.choose_task(held, possible)
@@ -320,7 +323,8 @@ class Roles:
 
     def _name_unread(self) -> None:
         builder, labelled = self.builder, not self.options.predicting
-        builder.columns = read = {r: name for r, name in self.chosen.items() if r != "id"}
+        builder.columns = read = dict(self.chosen)
+        read.pop("id", None)
         if self.flags:
             read["label"] = "+".join(self.flags)
         aspect = self.columns.get(self.chosen.get("aspect", ""))

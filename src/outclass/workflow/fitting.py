@@ -2,25 +2,30 @@
 
 import json
 import logging
+import os
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-import pandas as pd
-
+from outclass.data.datasets import GUESSED, DatasetOptions
 from outclass.errors import InputError
+from outclass.files import scratch_folder
+from outclass.formats import read_file
+from outclass.formats.cells import label_in
+from outclass.formats.frames import records_of
+from outclass.formats.json_layouts import as_records
 from outclass.serving.predictor import Predictor
+from outclass.settings import listed
 from outclass.training.device import threads_limited
 from outclass.workflow.final_model import FinalModel
 from outclass.workflow.selection import choose_for
 from outclass.workflow.validation import describe_expectation
 
 _log = logging.getLogger("outclass")
+_FLAG = re.compile(r"--([a-z]+(?:-[a-z]+)?)[ =](?:'([^']*)'|((?:[^\s,.)]|[,.](?=\S))+))")
 
 
 def fit(
@@ -30,50 +35,81 @@ def fit(
     unlabelled: str | PathLike[str] | Iterable[str] | None,
     cores: int | None,
 ) -> Predictor:
-    texts = Path(unlabelled) if isinstance(unlabelled, str | PathLike) else unlabelled
-    with _as_file(data) as (file, reworded):
-        chosen = choose_for([file], wanted, overrides)
-        final = FinalModel(chosen, texts)
-        for warning in final.warnings():
-            warnings.warn(reworded(warning), stacklevel=3)
+    with scratch_folder() as scratch:
+        files, records = _as_files(data, scratch / "records.jsonl")
+        universum = overrides["universum"]
+        overrides = {key: _as_option(value) for key, value in overrides.items()}
+        try:
+            chosen = choose_for(files, wanted, overrides)
+            final = FinalModel(chosen, _texts(unlabelled, scratch / "unlabelled.jsonl"))
+        except InputError as error:
+            raise InputError(_reworded(str(error), scratch, bool(records))) from None
+        found = final.warnings()
+        if GUESSED in final.info.summary:  # a program has no other way to see the guess
+            name = final.info.universum
+            found.append(
+                f"the Universum is {name}, {GUESSED} (to confirm it, add --universum {name})"
+            )
+        for warning in found:
+            warnings.warn(_reworded(warning, scratch, bool(records)), stacklevel=3)
+        values = _label_values(records, chosen.plan.experiment.datasets[chosen.cell.dataset])
     _log.info(chosen.describe())
     with threads_limited(cores):
         model, validation = final.fit()
     _log.info(describe_expectation(validation, final.info))
+    model.label_values = values
+    if not isinstance(universum, str | None):
+        model.label_values[final.info.universum] = records_of([universum])[0]
     return Predictor(model)
 
 
-@contextmanager
-def _as_file(data: Any) -> Iterator[tuple[Path, Callable[[str], str]]]:
-    """Records are read as a file of them would be. Messages then name a record, not a line."""
+def _as_files(data: Any, file: Path) -> tuple[list[Path], list[Any]]:
+    """Records go to a file, since a model is planned as an experiment's is."""
     if isinstance(data, str | PathLike):
-        yield Path(data), str
-        return
-    with TemporaryDirectory() as scratch:
-        file = Path(scratch, "records.jsonl").resolve()
-        # A line that is a list is read as several records, so each has a list of its own.
-        file.write_text("".join(f"{json.dumps([one])}\n" for one in _records(data)), "ascii")
-
-        def reworded(message: str) -> str:
-            message = message.replace(f"{file}:", "records:").replace(str(file), "the records")
-            return re.sub(r"\brecords:(?=\d)|\bline (?=\d)", "record ", message)
-
-        try:
-            yield file, reworded
-        except InputError as error:
-            raise InputError(reworded(str(error))) from None
-
-
-def _records(data: Any) -> list[Any]:
-    """pandas turns NumPy's values and its own missing ones into JSON's."""
-    if not isinstance(data, Iterable):
-        raise InputError(f"expected a file, records or a frame, but found {type(data).__name__}.")
-    try:
-        is_columns = isinstance(data, Mapping | pd.DataFrame)
-        table = pd.DataFrame(data) if is_columns else pd.Series(list(data), dtype=object)
-        records = json.loads(table.to_json(orient="records"))
-    except (ValueError, OverflowError) as error:
-        raise InputError(f"these records cannot be read: {error}.") from None
-    if not records:
+        return [Path(data)], []
+    if not (records := records_of(data)):
         raise InputError("there are no records to learn from.")
-    return records
+    if all(isinstance(name, str) and os.path.exists(name) for name in records):  # noqa: PTH110
+        return list(map(Path, records)), []
+    # A line that is a list is read as several records, so each has a list of its own.
+    file.write_text("".join(f"{json.dumps([record])}\n" for record in records), "ascii")
+    return [file], records
+
+
+def _texts(unlabelled: Any, file: Path) -> Path | list[Any] | None:
+    if unlabelled is None or isinstance(unlabelled, str | PathLike):
+        return None if unlabelled is None else Path(unlabelled)
+    items = records_of(unlabelled)
+    if any(isinstance(item, dict) for item in items):
+        return _as_files(items, file)[0][0]
+    return [item or "" for item in items]
+
+
+def _as_option(value: Any) -> Any:
+    """A label is known by its name, and so is a column that a frame has numbered."""
+    if isinstance(value, Mapping):
+        return {role: str(name) for role, name in value.items()}
+    if isinstance(value, list | tuple | set):
+        return list(map(_as_option, value))
+    (value,) = records_of([value])
+    return value if isinstance(value, str | None) else label_in(value)
+
+
+def _label_values(records: list[Any], options: DatasetOptions) -> dict[str, Any]:
+    """The labels that were given as numbers or truth values, by their names."""
+    if not records:
+        return {}
+    (file,) = options.files.values()
+    column = read_file(file, options.reading).columns.get("label", "")
+    cells = (record.get(column) for _, record in as_records(enumerate(records), file))
+    labels = (label for cell in cells for label in listed(cell))
+    return {label_in(label): label for label in labels if isinstance(label, int | float)}
+
+
+def _reworded(message: str, scratch: Path, has_records: bool) -> str:
+    """With keywords in place of flags, and records in place of the lines of their file."""
+    message = _FLAG.sub(lambda m: f"{m[1].replace('-', '_')}={m[2] or m[3]!r}", message)
+    file = rf"{re.escape(str(scratch.resolve()))}\W(\w+)\.jsonl"
+    message = re.sub(rf"^{file}:(?=\d)", "record ", message)
+    message = re.sub(file, r"the \1", message)
+    return re.sub(r"\bline (?=\d)", "record ", message) if has_records else message
