@@ -23,6 +23,7 @@ def fit(
     head: str | None = None,
     baseline: str | None = None,
     cores: int | None = None,
+    with_test: bool = False,
     **reading: Any,
 ) -> "Predictor":
     """Train a model as `outclass fit` does. It has `predict(texts)` and `save(folder)`.
@@ -30,11 +31,13 @@ def fit(
     `data` is a file, several, a pandas frame, or records: dictionaries such as a JSON Lines file
     would have, or pairs of a text and its label. `unlabelled` is a file, a frame or some texts.
     Each flag that says how to read a file is a keyword, as in `columns={"text": "body"}`.
+    An experiment's test file is left out, unless `with_test` is set.
     """
     from outclass.workflow import fitting
 
     wanted = {"head": head, "baseline": baseline, "encoder": fspath(encoder) if encoder else None}
-    return fitting.fit(data, wanted, {"universum": universum, **reading}, unlabelled, cores)
+    overrides = {"universum": universum, **reading}
+    return fitting.fit(data, wanted, overrides, unlabelled, cores, with_test)
 
 
 def load(path: str | PathLike[str], trust_plugins: bool = False) -> "Predictor":

@@ -83,7 +83,7 @@ def test_validation_cannot_choose_a_head_where_it_cannot_see_rejection(project, 
     own = {"own": {"train": str(intents), "universum": "other"}}
     heads = {"heads": ["softmax", "prototypes"], "reference": "prototypes"}
     project.write(own, baselines=["text-vectors"], sizes=["all"], folds=2, **heads).work()
-    entry, _, reason = choose(project.plan(), Store(), {})
+    entry, _, reason, _ = choose(project.plan(), Store(), {})
     assert (entry.cell.head, reason[:13]) == ("prototypes", "the reference")
 
 
@@ -117,7 +117,7 @@ def test_a_wrong_label_is_the_first_mistake_and_has_its_line(project, intents, c
     fit(intents, Path("model"), encoder=str(project.encoder))
     thresholds, mistakes = capsys.readouterr().out.split("most confident mistakes")
     assert re.search(r"none +100% +95%", thresholds)  # all but that one of the 20
-    assert mistakes.splitlines()[1] == "  intents.csv:5: 'some hot tea and coffee again'"
+    assert mistakes.splitlines()[1] == "  intents.csv:5: 'some hot tea and coffee from into'"
     assert "labelled 'travel', but predicted 'drink'" in mistakes.splitlines()[2]
 
 

@@ -53,7 +53,7 @@ def test_the_calibration_error_is_the_weighted_gap_of_scikit_learns_bins():
 
 def test_a_threshold_trades_answers_for_right_ones():
     truths, decisions = ["a", "a", "a", "other", "other"], np.array([1, 1, 1, 1, 0])
-    gold = [Sentence(str(n), ("w",), (Annotation(label),)) for n, label in enumerate(truths)]
+    gold = [Sentence(str(n), (str(n),), (Annotation(label),)) for n, label in enumerate(truths)]
     scores = Scores(
         Labels(("other", "a"), "example"),
         np.array([[n, 0, 1] for n in range(5)]),

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
+from intents import intent_pairs
 
 import outclass
 from outclass.cli.fit import fit
@@ -14,9 +15,7 @@ from outclass.data.catalogue import PACKAGE_DATA
 from outclass.data.tags import to_tags
 from outclass.formats import read_file
 
-STARTS = {"drink": "some hot tea and coffee", "travel": "the bus and the train"}
-ENDINGS = ("please", "now", "today", "again", "here", "soon")
-PAIRS = [(f"{start} {end}", label) for label, start in STARTS.items() for end in ENDINGS]
+PAIRS = intent_pairs(6)
 FRAME = pd.DataFrame(PAIRS, columns=["text", "label"])
 NEW = ["hot coffee", "the train now", "$ 17 %"]
 

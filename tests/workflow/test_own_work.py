@@ -181,7 +181,7 @@ def test_another_tools_predictions_join_the_comparison(project):
 
 def test_scores_on_a_test_split_never_choose_the_model(project):
     project.write(heads=["crf", "softmax"], reference="softmax").work()
-    entry, _, reason = choose(project.plan(), Store(), {})
+    entry, _, reason, _ = choose(project.plan(), Store(), {})
     assert (entry.cell.head, reason[:13]) == ("softmax", "the reference")
 
 

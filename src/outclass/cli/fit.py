@@ -1,7 +1,7 @@
 """`outclass fit`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -11,12 +11,6 @@ from outclass.cli.arguments import (
     UniversumFlag,
     reads_files,
 )
-
-if TYPE_CHECKING:
-    from outclass.workflow.validation import Validation
-
-_THRESHOLDS = (0, 0.5, 0.7, 0.8, 0.9, 0.95)
-_MISTAKES, _CONFIDENT = 10, 0.5
 
 
 @reads_files
@@ -46,6 +40,9 @@ def fit(
             metavar="TEXT", help="More text of the same kind, an item a line, unlabelled."
         ),
     ] = None,
+    with_test: Annotated[
+        bool, typer.Option("--with-test", help="Learn from an experiment's test file too.")
+    ] = False,
     more: Annotated[
         list[Path] | None,
         typer.Argument(metavar="FILE", help="Further labelled files to learn from."),
@@ -59,7 +56,7 @@ def fit(
     from outclass.serving.model_folder import model_folder
     from outclass.workflow.final_model import FinalModel
     from outclass.workflow.selection import choose_for
-    from outclass.workflow.validation import describe_expectation
+    from outclass.workflow.summary import describe_validation
 
     destination = model_folder(out, overwrite)
     wanted = {"study": study, "dataset": dataset, "baseline": baseline, "head": head}
@@ -68,7 +65,7 @@ def fit(
     experiment = chosen.plan.experiment
     stated = experiment.threads if "threads" in experiment.model_fields_set else None
     limit_threads(threads := choose_threads(cores, stated))
-    final = FinalModel(chosen, unlabelled)
+    final = FinalModel(chosen, unlabelled, with_test)
     typer.echo(chosen.describe())
     destination.require_space(weights_size(fetch(chosen.run.encoder)))
 
@@ -81,39 +78,5 @@ def fit(
         model, validation = final.fit(show)
     with destination.draft() as draft:
         model.save(draft)
-    typer.echo(f"Wrote {out}, trained on {final.size:,} sentences.")
-    typer.echo(describe_expectation(validation, final.info))
-    if validation:
-        _show_thresholds(validation)
-        if final.info.own:
-            _show_mistakes(validation)
-
-
-def _show_thresholds(validation: "Validation") -> None:
-    if not (rows := list(filter(None, map(validation.tradeoff, _THRESHOLDS)))):
-        return
-    kept = "Entities kept" if validation.dataset.task == "ner" else "Answered"
-    typer.echo("\nWith `predict --threshold`, the model gives fewer answers, and more are right:")
-    typer.echo(f"  Threshold  {kept}  Right, of those")
-    for row in rows:
-        typer.echo(
-            f"  {row.threshold or 'none':>9}  {row.answered:{len(kept)}.0%}  {row.right:15.0%}"
-        )
-
-
-def _show_mistakes(validation: "Validation") -> None:
-    from outclass.data.excerpts import excerpt
-
-    sure = [one for one in validation.mistakes() if one.confidence >= _CONFIDENT]
-    if sure:
-        typer.echo("\nIts most confident mistakes on held-out sentences. Check their labels:")
-    for one in sure[:_MISTAKES]:
-        file, line = one.sentence.origin or ("", 0)
-        gold, predicted = (excerpt(one.describe(side)) for side in (one.gold, one.predicted))
-        typer.echo(f"  {_short(file)}:{line}: {excerpt(one.text, 80)}")
-        typer.echo(f"    labelled {gold}, but predicted {predicted} ({one.confidence:.2f})")
-
-
-def _short(file: str) -> Path:
-    path = Path(file)
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+    typer.echo(f"Wrote {out}, trained on {final.describe_sentences()}.")
+    typer.echo(describe_validation(validation, final.info, quotes=final.info.own))

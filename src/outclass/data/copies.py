@@ -1,12 +1,13 @@
 """Which sentences are copies or near copies of each other, in any script and near-linear time.
 
-Texts are compared by their trigrams of letters. A trigram weighs more the fewer texts have it, so
-a greeting or a signature that many texts share neither joins them nor tells them apart.
+Texts are compared by their trigrams of characters. A trigram weighs more the fewer texts have it,
+so a greeting or a signature that many texts share neither joins them nor tells them apart.
 """
 
 import unicodedata
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from difflib import SequenceMatcher
 from functools import cache, lru_cache
 
 import numpy as np
@@ -14,10 +15,13 @@ from scipy.sparse import csr_array
 
 from outclass.data.records import Sentence, labels_in
 
-_NEAR = 0.65  # the Jaccard similarity from which two texts are near copies
-_RELATED = 0.4  # the similarity that is enough if one contains the other, or mistypes it
-_CONTAINED = 0.95  # the share of a text's trigrams that another must have to contain it
-_MISTYPED = 2  # letters in a row
+_NEAR = 0.75  # the Jaccard similarity from which two texts are near copies
+_RELATED = 0.35  # the similarity that is enough if they differ only at their ends, or by typos
+_CORE = (
+    1.25  # less their similarity, it is the share of the shorter text that both have in one piece
+)
+_TYPED_ALIKE = 0.88  # or the share of their characters that must match in order
+_LONGEST_TYPED = 200  # characters; matching is quadratic, and typos leave longer texts near anyway
 _HASHES = 32
 _TRIGRAM_BITS = 20
 _BATCH = 5000  # pairs that are compared at once
@@ -29,8 +33,8 @@ def copy_groups(sentences: Sequence[Sentence]) -> list[list[int]]:
     Copies differ only in case, accents, spacing and punctuation. Near copies have the same labels
     and nearly the same text: one has a typing error, say, or a few more words.
     """
-    texts = [_letters(sentence) for sentence in sentences]
-    distinct = _grouped(texts)
+    texts = [_plain_text(sentence) for sentence in sentences]
+    distinct = _grouped(text.replace(" ", "") for text in texts)
     labels = tuple(frozenset(labels_in(sentences[n] for n in group)) for group in distinct)
     leaders = _leaders(tuple(texts[group[0]] for group in distinct), labels)
     return [sorted(n for at in joined for n in distinct[at]) for joined in _grouped(leaders)]
@@ -43,18 +47,18 @@ def _grouped(keys: Iterable[Hashable]) -> list[list[int]]:
     return list(groups.values())
 
 
-def _letters(sentence: Sentence) -> str:
+def _plain_text(sentence: Sentence) -> str:
     """A text of punctuation alone is kept as it is."""
-    text = "".join((*sentence.words, *sentence.second))
-    return "".join(map(_plain, text)) or text
+    text = " ".join((*sentence.words, *sentence.second))
+    return f" {' '.join(''.join(map(_plain, text)).split() or [text])} "
 
 
 @cache
 def _plain(character: str) -> str:
     return "".join(
-        part
+        " " if unicodedata.category(part)[0] in "PZC" else part
         for part in unicodedata.normalize("NFKD", character).casefold()
-        if unicodedata.category(part)[0] not in "PZC" and not "\u0300" <= part <= "\u036f"
+        if not "\u0300" <= part <= "\u036f"
     )
 
 
@@ -83,15 +87,19 @@ def _leaders(texts: tuple[str, ...], labels: tuple[Hashable, ...]) -> list[int]:
     return list(map(leader, range(len(texts))))
 
 
-def _is_mistyped(first: str, second: str) -> bool:
-    start = _shared_start(first, second)
-    end = _shared_start(first[start:][::-1], second[start:][::-1])
-    return max(len(first), len(second)) - start - end <= _MISTYPED
-
-
-def _shared_start(first: str, second: str) -> int:
-    differences = (at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
-    return next(differences, min(len(first), len(second)))
+def _is_small_change(similarity: float, *texts: str) -> bool:
+    short, long = sorted(texts, key=len)
+    core = round((_CORE - similarity) * len(short))
+    starts = range(0, len(short) - core + 1, len(short) // 100 + 1)
+    if any(short[start : start + core] in long for start in starts):
+        return True
+    # Most pairs have too few trigrams in common to be worth matching.
+    shared = sum(
+        short[at : at + 3] in long for at in range(len(short) - 2) if len(long) <= _LONGEST_TYPED
+    )
+    return (
+        2 * shared > len(long) and SequenceMatcher(None, short, long, False).ratio() >= _TYPED_ALIKE
+    )
 
 
 class _Trigrams:
@@ -99,12 +107,12 @@ class _Trigrams:
 
     def __init__(self, texts: Sequence[str]):
         self.texts = texts
-        joined = "".join(f"{text:\0<3}" for text in texts).encode("utf-32-le", "surrogatepass")
+        joined = "".join(texts).encode("utf-32-le", "surrogatepass")
         letters = np.frombuffer(joined, np.uint32)
         hashes = np.zeros(len(letters) - 2, np.uint32)
         for shifted in (letters[:-2], letters[1:-1], letters[2:]):
             hashes = (hashes ^ hashes >> 15 ^ shifted) * np.uint32(2654435761)
-        counts = np.array([max(len(text) - 2, 1) for text in texts])
+        counts = np.array([len(text) - 2 for text in texts])
         ends = (counts + 2).cumsum()[:-1]
         columns = np.delete(hashes, np.r_[ends - 2, ends - 1]) >> 32 - _TRIGRAM_BITS
         is_used = np.bincount(columns) > 0
@@ -128,14 +136,13 @@ class _Trigrams:
         shared = np.concatenate(
             [self.rows[b[:, 0]].minimum(self.rows[b[:, 1]]).sum(1) for b in batches]
         )
-        totals = self.totals[pairs]
-        similarity = shared / (totals.sum(1) - shared)
-        is_near = (similarity >= _NEAR) | (shared >= _CONTAINED * totals.min(1))
+        similarity = shared / (self.totals[pairs].sum(1) - shared)
         order = np.argsort(-similarity.round(9), kind="stable")
         return [
             pairs[at].tolist()
             for at in order[similarity[order] >= _RELATED]
-            if is_near[at] or _is_mistyped(*(self.texts[number] for number in pairs[at]))
+            if similarity[at] >= _NEAR
+            or _is_small_change(similarity[at], *(self.texts[number] for number in pairs[at]))
         ]
 
     def _candidates(self, labels: Sequence[Hashable]) -> np.ndarray:

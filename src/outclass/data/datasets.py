@@ -108,6 +108,8 @@ class DatasetInfo:
     lacks_universum: bool = False  # whether it has one, but not a single example of it
     samples: int = 1  # how many training samples were published
     summary: str = ""  # what was read of the user's files, in one line that has none of their text
+    copies: str | None = None  # a digest of the groups of copies in the user's training sentences
+    only_exact_copies: bool = True  # whether all of those are the same word for word
 
     def partitions(self, asked: list[int]) -> list[int]:
         """Several published samples are the partitions; a single one serves any number."""
@@ -116,6 +118,13 @@ class DatasetInfo:
     def filled(self, folds: int) -> int:
         """How many of the folds have a sentence to test on. Copies share a fold."""
         return min(folds, self.distinct)
+
+    def copies_behind(self, folds: int | None, holds_out: bool = False) -> str | None:
+        """What a run's key says of the copies: nothing, unless they decide how it parts the data.
+
+        The keys of runs with folds already stand for exact copies in one fold.
+        """
+        return self.copies if holds_out or (folds and not self.only_exact_copies) else None
 
 
 def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
@@ -136,14 +145,16 @@ def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
         targets, parsed = corpus.targets, corpus.parsed or bool(options.parses)
         lacks_universum = False
         distinct, warnings = sentences["train"], tuple[str, ...]()
-        summary = ""
+        summary, copies, only_exact = "", None, True
     else:
         splits = _read(corpus, options, _local_files(corpus, options))
         task, aspects = splits.task, splits.aspects
         sentences = {split: len(each) for split, each in splits.sentences.items()}
         metric, universum = _scoring(name, corpus, options, splits)
         lacks_universum = task != "ner" and universum not in {NO_UNIVERSUM, *splits.labels}
-        distinct = len(groups := copy_groups(splits.sentences["train"]))
+        distinct = len(groups := copy_groups(train := splits.sentences["train"]))
+        copies = digest(groups) if not corpus and distinct < len(train) else None
+        only_exact = distinct == len({(sentence.words, sentence.second) for sentence in train})
         warnings = () if corpus else splits.warnings
         summary = "" if corpus else splits.summary + _universum_clause(task, universum, options)
         targets = len(splits.labels - {universum})
@@ -151,8 +162,6 @@ def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
         content = [
             hashlib.sha256(encode_sentences(each)).hexdigest() for each in splits.sentences.values()
         ]
-        if not corpus and distinct < sentences["train"]:
-            content = [content, groups]  # they decide the folds
     return DatasetInfo(
         name=name,
         task=task,
@@ -173,6 +182,8 @@ def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
         lacks_universum=lacks_universum,
         samples=corpus.samples if corpus else 1,
         summary=summary,
+        copies=copies,
+        only_exact_copies=only_exact,
     )
 
 
@@ -221,7 +232,6 @@ def load_dataset(
         splits.warnings,
         splits.samples,
         splits.parent_train,
-        has_copies=not corpus and len(copy_groups(train := splits.sentences["train"])) < len(train),
     )
 
 

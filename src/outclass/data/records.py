@@ -128,7 +128,7 @@ class Dataset:
     # Of a published split: its training samples if there are several, and what they are drawn from.
     samples: tuple[tuple[Sentence, ...], ...] = ()
     parent_train: tuple[Sentence, ...] = ()
-    has_copies: bool = False  # whether the user's training sentences have near copies
+    has_copies: bool = False  # whether a run has near copies to keep together in its hold-outs
 
     @property
     def labels(self) -> tuple[str, ...]:

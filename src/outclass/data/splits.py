@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
 
 from outclass.data.conventions import choose_universum
+from outclass.data.copies import copy_groups
 from outclass.data.cutting import Cutting
 from outclass.data.folds import hold_out
 from outclass.data.records import MOST_LABELS, AspectLayer, Sentence, Task, labels_in
@@ -59,6 +60,9 @@ def read_splits(
         )
     if dev_size is None:  # a published split is not the user's to mend
         warnings += overlaps(sentences)
+    copies = (
+        len(sentences["train"]) - len(copy_groups(sentences["train"])) if dev_size is None else 0
+    )
     if "test" not in sentences:
         sentences = {"dev": (), "test": (), **sentences}
     elif "dev" not in sentences:
@@ -69,10 +73,12 @@ def read_splits(
         raise InputError("the training sentences have no labels to learn from.", paths["train"])
     warnings += unseen_labels(sentences, first.task, universum)
     ordered = {split: sentences[split] for split in SPLITS}
-    return Splits(first.task, first.aspects, ordered, tuple(warnings), summary=summary(readings))
+    return Splits(
+        first.task, first.aspects, ordered, tuple(warnings), summary=summary(readings, copies)
+    )
 
 
-def summary(readings: Mapping[str, Reading]) -> str:
+def summary(readings: Mapping[str, Reading], copies: int) -> str:
     """The task, the columns, the counts and what was left out, in one line without any text."""
     files = list(readings.values())
     counts = {split: len(labelled(reading)) for split, reading in readings.items()}
@@ -84,6 +90,7 @@ def summary(readings: Mapping[str, Reading]) -> str:
         "task": [files[0].task],
         "columns": [reading.details.get("columns") for reading in files],
         "sentences": [f"{sum(counts.values()):,}" + f" ({splits})" * (len(files) > 1)],
+        "copies and near copies, kept in one fold": [f"{copies:,}" if copies else None],
         "labels": [f"{len(labels):,}"],
         "labels counted from": [reading.details.get("first_label") for reading in files],
         "left out": [f"{what} ({count:,})" for what, count in left_out.items() if count],
@@ -130,12 +137,18 @@ def file_warnings(reading: Reading) -> list[str]:
 def overlaps(splits: Mapping[str, Sequence[Sentence]]) -> list[str]:
     warnings = []
     for earlier, later in combinations(splits, 2):
-        known = {(each.words, each.second) for each in splits[earlier]}
-        if shared := [each for each in splits[later] if (each.words, each.second) in known]:
-            warnings.append(
-                f"{later}: sentences that overlap with {earlier}, word for word: "
-                f"{len(shared):,} of {len(splits[later]):,}, the first with id {shared[0].id}"
-            )
+        first, second = splits[earlier], splits[later]
+        known = {(each.words, each.second) for each in first}
+        exact = [each for each in second if (each.words, each.second) in known]
+        groups = [group for group in copy_groups([*first, *second]) if group[0] < len(first)]
+        alike = (second[n - len(first)] for n in sorted(chain(*groups)) if n >= len(first))
+        near = [each for each in alike if (each.words, each.second) not in known]
+        for how, shared in (("word for word", exact), ("as near copies", near)):
+            if shared:
+                warnings.append(
+                    f"{later}: sentences that overlap with {earlier}, {how}: "
+                    f"{len(shared):,} of {len(second):,}, the first with id {shared[0].id}"
+                )
     return warnings
 
 

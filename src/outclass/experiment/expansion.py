@@ -125,6 +125,9 @@ class Composer:
         chosen_on: str | None = None,
     ) -> _RunFields:
         shared = self.shared
+        uses_dev = setup.training.select_on_dev or head_spec(setup.head.name).calibrates_on_dev
+        lacks_dev = uses_dev and not shared.dataset.sentences["dev"]
+        holds_out = bool(shared.held_for_dev or lacks_dev or setup.head.options.get("held_out"))
         spec = RunSpec(
             data=shared.dataset.digest,
             encoder=self.encoder.identity,
@@ -135,6 +138,7 @@ class Composer:
             entity_share=self.sample.entity_share,
             folds=shared.folds,
             held_for_dev=shared.held_for_dev,
+            copies=shared.dataset.copies_behind(shared.folds, holds_out),
             chosen_on=chosen_on,
             hidden=tuple(sorted(shared.study.hide or ())) or None,
             parser=None if shared.dataset.parsed else self.parser,
@@ -251,6 +255,7 @@ class Expansion:
                 partition=partition,
                 seed=0,
                 folds=self.folds,
+                copies=self.dataset.copies_behind(self.folds),
                 hidden=tuple(sorted(self.study.hide or ())) or None,
             )
             run = self.plan.include(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import product
 from typing import NamedTuple
@@ -38,7 +39,7 @@ class Sampler:
         self, dataset: DatasetInfo, options: DatasetOptions, store: Store, download: bool = False
     ):
         self.dataset, self.options, self.store, self.download = dataset, options, store, download
-        self.local = cache(self._read)
+        self.local = cache(self._as_runs_see_it)
 
     def folds(self, study: Study) -> int | None:
         """A dataset without a test split is cross-validated."""
@@ -171,6 +172,10 @@ class Sampler:
         if (dataset := self.local(bool(hide))) is None:
             return None
         return without(dataset, hidden_labels(dataset, hide)).splits["train"]
+
+    def _as_runs_see_it(self, every_label: bool) -> Dataset | None:
+        dataset = self._read(every_label)
+        return dataset and replace(dataset, has_copies=bool(self.dataset.copies))
 
     def _read(self, every_label: bool) -> Dataset | None:
         name, prepared = self.dataset.name, layout.dataset_file(self.dataset)

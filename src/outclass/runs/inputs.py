@@ -1,6 +1,7 @@
 """A run's own encoder and sentences, from the prepared files."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from outclass.data.folds import fold_members
@@ -45,6 +46,7 @@ class RunData:
 
     def __init__(self, dataset: Dataset, spec: RunSpec):
         dataset = with_published_sample(dataset, spec.partition)
+        dataset = replace(dataset, has_copies=bool(spec.copies))
         self.dataset, self.spec = dataset, spec
         self.hidden = hidden_labels(dataset, spec.hidden or ())
         train = dataset.splits["train"]

@@ -25,6 +25,7 @@ class RunSpec(Settings):
     entity_share: float | None = None
     folds: int | None = None  # under cross-validation, where the partition names a fold
     held_for_dev: int | None = None  # training sentences that stand in for a dev split
+    copies: str | None = None  # the groups of near copies, where they decide a fold or a hold-out
     chosen_on: str | None = None  # the dev set on which a tuned run chooses among its members
     hidden: tuple[str, ...] | None = None
     parser: str | None = None  # where the baseline needs parses that the data lacks

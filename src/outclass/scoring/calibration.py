@@ -23,16 +23,18 @@ class Curve(NamedTuple):
         return _sigmoid(_design(log_odds) @ np.array(self))
 
     @classmethod
-    def fit(cls, log_odds: ArrayLike, right: ArrayLike) -> "Curve":
+    def fit(cls, log_odds: ArrayLike, right: ArrayLike, weights: ArrayLike = 1) -> "Curve":
         """Platt's targets stop short of 0 and 1, so a few right answers do not prove certainty."""
         design, is_right = _design(log_odds), np.asarray(right, bool)
-        hits, misses = is_right.sum(), (~is_right).sum()
+        shares = np.broadcast_to(np.asarray(weights, float), is_right.shape)
+        hits, misses = shares[is_right].sum(), shares[~is_right].sum()
+        weighted = design.T * shares
         targets = np.where(is_right, (hits + 1) / (hits + 2), 1 / (misses + 2))
         # This bound on the curvature makes every step go downhill.
-        step = np.linalg.inv(design.T @ design / 4 + _PRIOR * np.eye(2))
+        step = np.linalg.inv(weighted @ design / 4 + _PRIOR * np.eye(2))
         found = prior = np.array(cls())
         for _ in range(2000):
-            gradient = design.T @ (_sigmoid(design @ found) - targets) + _PRIOR * (found - prior)
+            gradient = weighted @ (_sigmoid(design @ found) - targets) + _PRIOR * (found - prior)
             found = found - step @ gradient
         if found[0] <= 0:  # the head's confidence says nothing, so all get about the same score
             rate = targets.mean()

@@ -27,6 +27,7 @@ from outclass.training.checkpoint import Checkpoint, Epoch, Position
 from outclass.training.device import choose_device
 from outclass.training.loop import train
 from outclass.training.model import Model
+from outclass.training.randomness import own_generators, seed_generators
 
 _DEV_SHARE = 0.15
 
@@ -39,6 +40,7 @@ class Fitted:
     history: list[Epoch]  # of the model that is kept
 
 
+@own_generators()
 def fit(
     setup: Setup,
     encoder: Path,
@@ -121,7 +123,7 @@ def build(
     """An untrained model, on the device that it will train on."""
     network = baseline_spec(setup.baseline.name)
     labels = Labels.of(dataset.splits["train"], dataset.universum, network.unit)
-    torch.manual_seed(seed)
+    seed_generators(seed)
     facts = network.load().describe_sample(sample, setup.baseline.typed(network))
     model = Model(setup, dataset.task, labels, encoder, facts)
     model.aspects = dataset.aspects

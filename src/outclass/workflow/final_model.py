@@ -1,4 +1,4 @@
-"""The model that `fit` keeps: trained on all the data, and calibrated by cross-validation."""
+"""The model that `fit` keeps: trained without the test data, and calibrated by cross-validation."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -6,15 +6,17 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
+from outclass.data.copies import copy_groups
 from outclass.data.cutting import Cutting
 from outclass.data.datasets import load_dataset
 from outclass.data.parser import parsed
-from outclass.data.records import Sentence, labels_in
+from outclass.data.records import Sentence, fingerprint, labels_in
 from outclass.data.sampling import fixed_sample
+from outclass.data.splits import SPLITS
 from outclass.errors import InputError
+from outclass.files import digest, scratch_folder
 from outclass.formats.passages import read_passages, request
 from outclass.methods.registry import head_spec
 from outclass.methods.training import tuned_schedule
@@ -22,38 +24,49 @@ from outclass.runs.inputs import RunData
 from outclass.runs.kinds import EvaluationSet, RunSpec
 from outclass.runs.layout import DOWNLOADS
 from outclass.runs.pretrained import fetch
+from outclass.runs.store import Store
 from outclass.scoring.decoders import redecide
 from outclass.workflow.execute import train_model
+from outclass.workflow.optimism import optimism_of_choice
 from outclass.workflow.selection import Chosen
 from outclass.workflow.validation import FOLDS, Validation
 
 if TYPE_CHECKING:
     from outclass.training.model import Model
 
-_MOST_FOR_ALL_FOLDS = 2000  # sentences; one fold of more is a large enough test
+_MOST_FOR_ALL_FOLDS = 20_000  # sentences; one fold of more is a large enough test
 _MOST_UNLABELLED = 5000
-_MOST_UNKNOWN = 0.3  # of the letters
-_MULTILINGUAL = {
-    True: "google-bert/bert-base-multilingual-cased",
-    False: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-}
 
 
 class FinalModel:
-    """A run's settings on all of the user's sentences, or on a corpus's training split."""
+    """A run's settings on the user's training and dev files, or on a corpus's training split."""
 
-    def __init__(self, chosen: Chosen, unlabelled: Path | Iterable[str] | None = None):
-        plan, cell, run, _ = chosen
+    def __init__(
+        self,
+        chosen: Chosen,
+        unlabelled: Path | Iterable[str] | None = None,
+        with_test: bool = False,
+    ):
+        plan, cell, run = chosen.plan, chosen.cell, chosen.run
         self.cell, self.encoder, self.info = cell, run.encoder, plan.datasets[cell.dataset]
         options, self._notes = plan.experiment.datasets[cell.dataset], list[str]()
         dataset = load_dataset(cell.dataset, options, DOWNLOADS)
         self.dataset = parsed(dataset) if run.spec.parser else dataset
+        if with_test and not (self.info.own and dataset.splits["test"]):
+            raise InputError(
+                "there is no test file of your own to learn from. Leave out --with-test."
+            )
+        self.left_out, self.optimism = 0, 0.0
         if self.info.own:
-            everything = tuple(one for split in self.dataset.splits.values() for one in split)
+            self.optimism = optimism_of_choice(chosen, dataset, Store())
+            self.left_out = 0 if with_test else len(dataset.splits["test"])
+            splits = SPLITS if with_test else ("train", "dev")
+            everything = tuple(s for split in splits for s in self.dataset.splits[split])
             self.dataset = replace(dataset, splits={"train": everything, "dev": (), "test": ()})
         self.offered = (
             [] if unlabelled is None else self._read_unlabelled(unlabelled, options.encoding)
         )
+        self.groups = copy_groups(self.dataset.splits["train"])
         self.size, self.setup = len(self.dataset.splits["train"]), run.spec.setup
         if cell.recipe == "tuned":  # what followed the size of the study's sample follows this one
             training = self.setup.training
@@ -69,7 +82,7 @@ class FinalModel:
 
     def warnings(self) -> list[str]:
         from outclass.encoders.loading import frozen_encoder
-        from outclass.encoders.scripts import unknown_share
+        from outclass.workflow.blind_spots import blind_spots
 
         found = [warning.removeprefix("train: ") for warning in self.info.warnings] + self._notes
         if len(self.offered) > _MOST_UNLABELLED:
@@ -77,14 +90,13 @@ class FinalModel:
                 f"only {_MOST_UNLABELLED:,} of the {len(self.offered):,} unlabelled items are used."
             )
         splitter = frozen_encoder(fetch(self.encoder), self.setup.training.max_length).splitter
-        words = [word for one in self.dataset.splits["train"] for word in one.words]
-        if (unknown := unknown_share(splitter.tokenizer, words)) > _MOST_UNKNOWN:
-            found.append(
-                f"{unknown:.0%} of the text's letters are in a script that this encoder does not "
-                f"know. Name one for your language with --encoder, such as "
-                f"{_MULTILINGUAL[self.info.task == 'ner']}."
-            )
-        return found
+        return [*found, *blind_spots(self.dataset.splits["train"], self.info.task, splitter)]
+
+    def describe_sentences(self) -> str:
+        told = f"{self.size:,} sentences"
+        if self.left_out:
+            told += f", and not on the test file's {self.left_out:,} (--with-test adds them)"
+        return told
 
     def fit(
         self, progress: Callable[[str, float], None] = lambda what, share: None
@@ -92,9 +104,9 @@ class FinalModel:
         """A model without a validation keeps its head's own scores."""
         from outclass.encoders.frozen import FrozenEncoder
 
-        with TemporaryDirectory() as vectors:
-            validation = self._cross_validate(Path(vectors), partial(progress, "Validating"))
-            model = self._trained(self._data(), Path(vectors), partial(progress, "Training"))
+        with scratch_folder() as vectors:
+            validation = self._cross_validate(vectors, partial(progress, "Validating"))
+            model = self._trained(self._data(), vectors, partial(progress, "Training"))
             if isinstance(model.baseline.encoder, FrozenEncoder):
                 model.baseline.encoder.stop_caching()
         model.remember(self.dataset.splits["train"])
@@ -106,10 +118,12 @@ class FinalModel:
     ) -> Validation | None:
         """None where a fold would take away most labels' only examples."""
         train = self.dataset.splits["train"]
-        examples = {(name, one.words) for one in train for name in labels_in([one])}
-        counts = Counter(name for name, _ in examples)  # copies share a fold, so they count once
+        # Near copies share a fold, so they count once.
+        counts = Counter(
+            name for group in self.groups for name in labels_in(train[n] for n in group)
+        )
         counts.pop(self.dataset.universum, None)
-        if median(counts.values()) < 2:
+        if not counts or median(counts.values()) < 2:
             return None
         is_cheap = self.setup.training.freeze and self.size <= _MOST_FOR_ALL_FOLDS
         folds = [self._data(fold) for fold in range(FOLDS if is_cheap else 1)]
@@ -124,7 +138,7 @@ class FinalModel:
             model = self._trained(data, vectors, partial(within, done))
             gold = data.gold(EvaluationSet())
             scored.append((gold, redecide(model.score(gold), model.decoder)))
-        return Validation(self.dataset, scored) if scored else None
+        return Validation(self.dataset, scored, self.optimism) if scored else None
 
     def _read_unlabelled(
         self, source: Path | Iterable[str], encoding: str | None
@@ -155,12 +169,16 @@ class FinalModel:
             partition=fold or 0,
             seed=0,
             folds=None if fold is None else FOLDS,
+            copies=digest(self.groups) if self.info.own else None,
         )
         # Without a test split, a fold is of the training sentences. Of several published
         # samples, the first is the training split.
         splits = {**self.dataset.splits, "test": ()}
         data = RunData(replace(self.dataset, splits=splits, samples=()), spec)
-        data.unlabelled = fixed_sample(self.offered, _MOST_UNLABELLED)
+        # The unlabelled text may well include the labelled, and a fold must not be learnt from it.
+        tested = {fingerprint(splits["train"][number]) for number in data.fold or ()}
+        offered = fixed_sample(self.offered, _MOST_UNLABELLED)
+        data.unlabelled = [sentence for sentence in offered if fingerprint(sentence) not in tested]
         return data
 
     def _trained(self, data: RunData, vectors: Path, progress: Callable[[float], None]) -> "Model":

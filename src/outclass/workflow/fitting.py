@@ -22,7 +22,7 @@ from outclass.settings import listed
 from outclass.training.device import threads_limited
 from outclass.workflow.final_model import FinalModel
 from outclass.workflow.selection import choose_for
-from outclass.workflow.validation import describe_expectation
+from outclass.workflow.summary import describe_validation
 
 _log = logging.getLogger("outclass")
 _FLAG = re.compile(r"--([a-z]+(?:-[a-z]+)?)[ =](?:'([^']*)'|((?:[^\s,.)]|[,.](?=\S))+))")
@@ -34,6 +34,7 @@ def fit(
     overrides: Mapping[str, Any],
     unlabelled: str | PathLike[str] | Iterable[str] | None,
     cores: int | None,
+    with_test: bool,
 ) -> Predictor:
     with scratch_folder() as scratch:
         files, records = _as_files(data, scratch / "records.jsonl")
@@ -41,7 +42,7 @@ def fit(
         overrides = {key: _as_option(value) for key, value in overrides.items()}
         try:
             chosen = choose_for(files, wanted, overrides)
-            final = FinalModel(chosen, _texts(unlabelled, scratch / "unlabelled.jsonl"))
+            final = FinalModel(chosen, _texts(unlabelled, scratch / "unlabelled.jsonl"), with_test)
         except InputError as error:
             raise InputError(_reworded(str(error), scratch, bool(records))) from None
         found = final.warnings()
@@ -56,7 +57,7 @@ def fit(
     _log.info(chosen.describe())
     with threads_limited(cores):
         model, validation = final.fit()
-    _log.info(describe_expectation(validation, final.info))
+    _log.info(describe_validation(validation, final.info, quotes=False))
     model.label_values = values
     if not isinstance(universum, str | None):
         model.label_values[final.info.universum] = records_of([universum])[0]

@@ -25,6 +25,7 @@ class Chosen(NamedTuple):
     cell: Cell
     run: TrainedRun
     reason: str
+    compared: Mapping[Cell, list[Entry]]  # those whose validation scores led to this one
 
     def describe(self) -> str:
         state = "frozen" if self.run.spec.setup.training.freeze else "fine-tuned"
@@ -57,18 +58,18 @@ def choose_for(
         raise InputError(f"an experiment has '{key}' under 'datasets'. Set it there.", file)
     else:
         plan = read_plan(find_experiment(file))
-    entry, run, reason = choose(
+    entry, run, reason, compared = choose(
         plan, Store(), {**wanted, "encoder": encoder and encoder_name(encoder)}
     )
     if not (file or head or baseline):
         reason = "the default for this task and size"
-    return Chosen(plan, entry.cell, run, reason)
+    return Chosen(plan, entry.cell, run, reason, compared)
 
 
 def choose(
     plan: Plan, store: Store, wanted: Mapping[str, str | None]
-) -> tuple[Entry, TrainedRun, str]:
-    """One entry, the run whose settings to use, and the reason. A test split never decides."""
+) -> tuple[Entry, TrainedRun, str, Mapping[Cell, list[Entry]]]:
+    """An entry, the run whose settings to use, why, and its rivals. A test split never decides."""
     entries = [entry for entry in plan.entries if _is_one_model(entry.run)]
     # A study that hides labels or skews its samples measures something else.
     plain = [one for one in entries if not (one.run.spec.hidden or one.run.spec.entity_share)]
@@ -91,7 +92,7 @@ def choose(
         best, reason = next(iter(cells)), "as asked"
     elif None not in means.values():
         best = max(cells, key=lambda cell: means[cell] or 0)
-        reason = f"which did best in validation ({means[best]:.3f})"
+        reason = f"which did best of {len(cells)} in validation"
     else:
         studies = plan.experiment.studies
         best = max(cells, key=lambda cell: cell.head == studies[cell.study].reference_head)
@@ -99,7 +100,8 @@ def choose(
             "the reference, as some heads have no validation score that is fair to choose by "
             "(--head picks another)"
         )
-    return cells[best][0], _usual_trial(store, cells[best]), reason
+    compared = {} if None in means.values() else cells
+    return cells[best][0], _usual_trial(store, cells[best]), reason, compared
 
 
 def _is_one_model(run: Run) -> bool:
