@@ -125,7 +125,7 @@ def starter(
     ]
     if info.universum == NO_UNIVERSUM:
         lines.append('    # universum: other  # a label for "none of these"; it needs no examples')
-    elif info.task != "ner" and "universum" not in overrides:
+    elif info.task != "ner" and "universum" not in overrides and not only:
         lines.append(
             f'    universum: {json.dumps(info.universum, ensure_ascii=False)}  # the "other" label'
         )

@@ -3,6 +3,7 @@
 That is sentences with their labels or, for a model to answer, items.
 """
 
+import shlex
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -270,7 +271,7 @@ class Builder:
             if not kept[-1]:
                 self.leave_out(_UNKNOWN_TAG, line, excerpt(marks[0]))
             elif marks:
-                remedy = f"if it is a class, add --keep={marks[0]}"
+                remedy = f"if it is a class, add --keep={shlex.quote(marks[0])}"
                 self.note(f"the label {marks[0]} was read as no label ({remedy})", line)
             if any(a.label != names[a.label] for a in sentence.annotations):
                 named = (replace(a, label=n) for a in sentence.annotations if (n := names[a.label]))
@@ -293,6 +294,10 @@ class Builder:
         spellings, first = defaultdict(list), dict[object, object]()
         for label in sorted(labels_in(self._sentences)):
             spellings[normalize("NFKC", label).casefold().rstrip(".")].append(label)
+        for label in (*spellings.get("unknown", ()), *spellings.get("unk", ())):
+            if label not in self.options.keep:
+                remedy = f"if it means no label, add --leave-out={label}"
+                self.warnings.append(f"the label {label} was read as a class ({remedy})")
         what = "labels that differ only in case, width or a full stop are kept apart"
         self.warnings += (f"{what}: {', '.join(s)}" for s in spellings.values() if len(s) > 1)
         for sentence, line in zip(self._sentences, self._lines, strict=True):

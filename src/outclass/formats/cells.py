@@ -35,7 +35,7 @@ class Column:
         self._has_literals = all(text.startswith("[") for text in texts) and (
             "[]" in cells or any(map(parsed_list, texts))
         )
-        self._has_tags = not self._has_literals and self._are_spaced_tags(texts)
+        self._has_spaced_tags = not self._has_literals and self._are_spaced_tags(texts)
         self.values = list(map(self.decoded, sample))
         self.has_lists = self._has_literals or any(
             isinstance(cell, list) for cell in self.values or cells
@@ -46,9 +46,9 @@ class Column:
 
     def decoded(self, cell: Any) -> Any:
         """With a list in place of the text that a table has for it."""
-        if not isinstance(cell, str) or not (self._has_literals or self._has_tags):
+        if not isinstance(cell, str) or not (self._has_literals or self._has_spaced_tags):
             return cell
-        if self._has_tags or not cell:
+        if self._has_spaced_tags or not cell:
             return _TAG_GAP.split(cell.strip()) if cell else None
         return cell if (items := parsed_list(cell)) is None else items
 
@@ -88,7 +88,7 @@ class Column:
 
     @cached_property
     def has_tags(self) -> bool:
-        return not self.is_nested and _are_tags(list(map(str, self.items)))
+        return not self.is_nested and are_tags(list(map(str, self.items)))
 
     def _are_spaced_tags(self, texts: list[str]) -> bool:
         if rank(self.name, "text") <= LIKELY or not any(map(_TAG_GAP.search, texts)):
@@ -97,10 +97,10 @@ class Column:
         tags = [tag for row in rows for tag in row]
         is_named = min(rank(self.name, "tag"), rank(self.name, "label")) <= USUAL
         are_numbers = is_named and all(map(is_number, tags)) and len(tags) > 3 * len(rows)
-        return len(tags) > 1.5 * len(rows) and (are_numbers or _are_tags(tags))
+        return len(tags) > 1.5 * len(rows) and (are_numbers or are_tags(tags))
 
 
-def _are_tags(names: list[str]) -> bool:
+def are_tags(names: list[str]) -> bool:
     tags = [tag for name in names if is_tag(tag := respelt(name))]
     return 5 * len(tags) > 3 * len(names) and any(tag == OUTSIDE or tag[2:] for tag in tags)
 

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from outclass.data.excerpts import excerpt
 from outclass.errors import InputError, suggest
@@ -29,14 +30,15 @@ _NAMES: dict[str, tuple[str, ...]] = {
         "label",
         "labels|class|intent|category|sentiment|polarity|target|relation|cats|stance|emotion"
         "|(gold|true|actual)(labels?|class)?|ytrue|groundtruth",
-        "y|topic|type|grade|verdict|categories|.*(label|class|intent|category|sentiment).*",
+        "y|topic|type|grade|verdict|[ck]at[eé]gor.+|klasse|[eé]tiquet.+"
+        "|.*(label|class|intent|category|sentiment).*",
     ),
     "prediction": ("", "", ".*pred(?!icate).*|yhat|guess"),
 }
 _KEY = re.compile(r"(?i:(?:^|[\W_])(?:g?u+)?id|^idx)$|[a-z]I[dD]$")
 _BOOKKEEPING = re.compile(
-    "source|lang(uage)?|locale|split|set|fold|channel|url|link|file(name)?|path|author|year|month"
-    "|(user|annotat(or|ed)|worker|created|updated|meta|pos(?!t|ition)|chunk|lemma|prob(?!lem)).*"
+    "source|lang(uage)?|locale|split|set|fold|channel|url|link|file(name)?|path|author|year|month|ordinal|from|to|start|end"
+    "|(user|annotat(or|ed)|worker|created|updated|meta|chunk|lemma|prob(?!lem)).*|u?pos(tags?)?"
     "|.*(date|time|timestamp|score|confidence)"
 )
 
@@ -45,6 +47,7 @@ def plain(name: str) -> str:
     return "".join(filter(str.isalnum, name.lower()))
 
 
+@lru_cache(maxsize=4096)
 def rank(name: str, role: str) -> int:
     """The lower, the surer it is that a column of this name has the role."""
     name = plain(name[:100]) or " "
@@ -104,4 +107,8 @@ def which_column(
     role: str, rivals: Sequence[str], names: Sequence[str], options: ReadOptions
 ) -> InputError:
     flags = " or ".join(columns_flag(names, options, **{role: name}) for name in rivals[:8])
+    if role == "text" and len(rivals) == 2:
+        flags += (
+            f" or, for a pair, {columns_flag(names, options, text=rivals[0], second=rivals[1])}"
+        )
     return InputError(f"is the {role} in {' or '.join(map(excerpt, rivals[:8]))}? Add {flags}.")

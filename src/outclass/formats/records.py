@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -46,7 +47,7 @@ class RecordReader:
             records = agreed(builder, records, roles.row, roles.shape != "label")
         listed: list[Listed] = []
         for line, record in records:
-            is_blank = all(cell in (None, "") for cell in record.values())
+            is_blank = _is_blank(record)
             with located(builder.path, line):
                 if roles.has_a_word_a_row:
                     self._add_word(roles, {} if is_blank else record, line)
@@ -65,15 +66,15 @@ class RecordReader:
         for (text, _), terms in self._terms.items():
             self.builder.add_terms(text, [term[1:] for term in terms], terms[0][0])
 
-    def _roles_for(self, records: Records, controls: Any) -> Roles | None:
+    def _roles_for(self, records: Records, controls: Collection[str]) -> Roles | None:
         """A later part of a stream may bring new keys, but it changes no role."""
-        filled = [(n, r) for n, r in records if any(cell not in (None, "") for cell in r.values())]
-        known = self.roles.columns.keys() if self.roles else set[str]()
-        if all(record.keys() <= known for _, record in filled):
+        filled = [record for _, record in records if not _is_blank(record)]
+        if all(self.roles and record.keys() <= self.roles.names for record in filled):
             return self.roles
         if self.roles:
-            filled.append((0, dict.fromkeys(known)))
-            self.builder.options = replace(self.builder.options, columns=self.roles.chosen)
+            filled.append(dict.fromkeys(sorted(self.roles.names)))
+            settled = {role: column.name for role, column in self.roles.chosen.items()}
+            self.builder.options = replace(self.builder.options, columns=settled)
         with located(self.builder.path):
             self.roles = Roles(self.builder, filled, controls)
         return self.roles
@@ -87,8 +88,8 @@ class RecordReader:
             if roles.shape == "spans" and labelled and words:
                 return [Listed(line, None, words, row["label"], None)]
             text = " ".join(words)
-        elif roles.chosen["text"] not in record:
-            raise unexpected(f"a text in '{roles.chosen['text']}'", None)
+        elif (key := roles.chosen["text"].name) not in record:
+            raise unexpected(f"a text in '{key}'", None)
         else:
             words = (text := _text(roles, row, "text")).split()
         refuse_address(text, remote=builder.format == "label-studio")
@@ -146,7 +147,7 @@ class RecordReader:
             name: cell
             for name, cell in record.items()
             if cell not in (None, "")
-            and (name == roles.chosen.get("sentence") or plain(name) in _DOCUMENT_NAMES)
+            and (name == self.builder.columns.get("sentence") or plain(name) in _DOCUMENT_NAMES)
         }
         if not ids.items() <= self._ids.items():  # a row without an id continues the sentence
             self._ids |= ids
@@ -160,11 +161,15 @@ class RecordReader:
             self._words = []
 
 
+def _is_blank(record: Record) -> bool:
+    return all(cell in (None, "") for cell in record.values())
+
+
 def _tag(cell: Any) -> str:
     return cell.strip() if isinstance(cell, str) else label_in(cell)
 
 
 def _text(roles: Roles, row: dict[Role, Any], role: Role) -> str:
     if isinstance(cell := row.get(role), list | dict):
-        raise unexpected(f"a text in '{roles.chosen[role]}'", cell)
+        raise unexpected(f"a text in '{roles.chosen[role].name}'", cell)
     return cell if isinstance(cell, str) else label_in(cell)

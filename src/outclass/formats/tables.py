@@ -1,6 +1,7 @@
 """The rows of a table as records, under the names of its header or else under numbers."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from outclass.data.excerpts import excerpt
 from outclass.errors import InputError
 from outclass.formats.base import GAP, Format, ReadOptions, Record
 from outclass.formats.builder import Builder
+from outclass.formats.cells import are_tags
 from outclass.formats.columns import tag_column
 from outclass.formats.delimited import (
     DELIMITERS,
@@ -113,14 +115,14 @@ def header_in(rows: Sequence[Row], options: ReadOptions) -> Row | None:
 
 
 def is_header(rows: Sequence[Sequence[str]]) -> bool:
-    """Whether the first row has a telling name or a name above numbers, or is pandas's 0,1."""
+    """Whether the first row has a telling name, a name above numbers, or is pandas's 0,1."""
     names, body = rows[0], rows[1:]
     numbers = [name for name in names if name]
     if len(names) > 1 and numbers == [str(number) for number in range(len(numbers))]:
         return True
     if tag_column([names]) is not None or any(_recurs(rows, at) for at in range(len(names))):
         return len(names) == 1 and bool(usual_roles(names) & {"text", "word"})
-    if usual_roles(names) or id_among(names):
+    if usual_roles(names) or (len(names) > 1 and NAME.fullmatch(id_among(names) or "?")):
         return True
     for at, name in enumerate(names if all(map(NAME.fullmatch, names)) else ()):
         below = [row[at] for row in body if any(row[at : at + 1])]
@@ -137,8 +139,16 @@ def _recurs(rows: Sequence[Sequence[str]], at: int) -> bool:
     )
 
 
-def _has_header(text: str, delimiters: str) -> bool:
-    return any(find_header(sample_rows(text, each), ReadOptions()) for each in delimiters)
+def _is_table(text: str, delimiter: str) -> bool:
+    """Whether it has a header, or a tag for each word of a text in the cell beside that text."""
+    rows = sample_rows(text, delimiter)
+    tagged = sum(_has_tags([cell.split() for cell in row.cells]) for row in rows)
+    return 2 * tagged > len(rows) or find_header(rows, ReadOptions()) is not None
+
+
+def _has_tags(cells: list[list[str]]) -> bool:
+    lengths = Counter(map(len, cells))
+    return any(lengths[len(cell)] > 1 and len(cell) > 1 and are_tags(cell) for cell in cells)
 
 
 def _read(text: str, builder: Builder) -> None:
@@ -153,7 +163,7 @@ def _read(text: str, builder: Builder) -> None:
 CSV = Format(
     "csv",
     "a table with the columns text and label, two texts and label, or word and tag",
-    lambda text: _has_header(text, ",;|"),
+    lambda text: any(_is_table(text, delimiter) for delimiter in ",;|"),
     _read,
 )
-TSV = replace(CSV, name="tsv", recognises=lambda text: _has_header(text, "\t"))
+TSV = replace(CSV, name="tsv", recognises=lambda text: _is_table(text, "\t"))

@@ -1,0 +1,169 @@
+"""Which column holds the answers, and so which task the records are of."""
+
+from collections.abc import Collection
+from typing import Any, Literal
+
+from outclass.data.excerpts import excerpt
+from outclass.data.records import Task
+from outclass.errors import InputError
+from outclass.formats.base import Role
+from outclass.formats.builder import Builder
+from outclass.formats.by_column import Columns
+from outclass.formats.cells import Column
+from outclass.formats.names import LIKELY, UNKNOWN, USUAL, is_bookkeeping, is_key, rank
+
+Shape = Literal["tags", "spans", "label"]
+_STATED, _PREDICTED, _EVIDENT = -2, -1, UNKNOWN - 0.5  # ranks beside those of the names
+_FEW_ROWS = 8  # among which a label may well not come again
+
+
+class Answers:
+    """`controls` are the keys that an annotation tool says were filled in by its users."""
+
+    def __init__(self, columns: Columns, builder: Builder, controls: Collection[str]):
+        self.columns, self.options, self.controls = columns, builder.options, controls
+        chosen = columns.chosen
+        stated = [chosen.pop(role) for role in ("prediction", "tag", "label") if role in chosen]
+        free = (column for column in columns.free if column.name != "relations" or column.is_flat)
+        self.shapes = {column: shape for column in free if (shape := self._shape(column))}
+        self.ranks = {column: self._rank(column, shape) for column, shape in self.shapes.items()}
+        # The flags that name gold's labels must not hide the predictions beside them.
+        if stated and ("prediction" in columns.given or _PREDICTED not in self.ranks.values()):
+            if stated[0] not in self.shapes:
+                raise InputError(f"{excerpt(stated[0].name)} holds no labels. Name another column.")
+            self.ranks = dict.fromkeys(self.ranks, UNKNOWN) | {stated[0]: _STATED}
+        named = [column for column in self.ranks if self.ranks[column] < UNKNOWN]
+        self.task, candidates = self._of_one_task(named or self._unnamed(), builder)
+        self.shape = self.shapes[candidates[0]] if candidates else "label"
+        if self.options.predicting and self.task == "relation" and candidates:
+            chosen["label"] = candidates[0]  # the spans whose relations are asked for
+        elif candidates and not self.options.predicting:
+            self._choose(candidates)
+
+    def _choose(self, candidates: list[Column]) -> None:
+        columns, role = self.columns, _role(self.shape)
+        asked: Role = "prediction" if self.options.answers else role
+        columns.choose(asked, candidates, self.ranks.__getitem__)
+        self.shape = self.shapes[best := columns.chosen.pop(asked)]
+        columns.chosen[_role(self.shape)] = best
+        if self.ranks[best] != _PREDICTED and asked not in columns.given and not self.controls:
+            alike = (column for column in columns.free if self.shapes.get(column) == self.shape)
+            columns.refuse_rivals(asked, best, (c for c in alike if self._is_rival(c, best)))
+
+    def _shape(self, column: Column) -> Shape | None:
+        columns = self.columns
+        if column.is_nested or (column.has_lists and not column.filled):
+            is_named = self._name_rank(column, "spans") < UNKNOWN
+            is_meant = is_named or column.name in columns.given.values() or _has_offsets(column)
+            return "spans" if column.has_lists and is_meant else None
+        if columns.has_a_word_a_row or not column.has_lists:
+            return "tags" if columns.has_a_word_a_row else "label"
+        source, sample = columns.chosen.get("word") or columns.chosen["text"], columns.records[:200]
+        lengths = ({_length(c.decoded(r.get(c.name))) for c in (source, column)} for r in sample)
+        is_aligned = 2 * sum(len(each) == 1 for each in lengths) > len(sample)
+        # Beside a running text, a short list is more likely to hold that text's labels.
+        longest = 3 if source.has_lists else max(map(_length, column.values))
+        return (
+            "tags" if (column.has_tags and longest > 1) or (is_aligned and longest > 2) else "label"
+        )
+
+    def _rank(self, column: Column, shape: Shape) -> float:
+        is_evident = column.has_tags if shape == "tags" else shape == "spans"
+        is_evident = is_evident and not is_bookkeeping(column.name) and not self.controls
+        return min(self._name_rank(column, shape), _EVIDENT if is_evident else UNKNOWN)
+
+    def _name_rank(self, column: Column, shape: Shape) -> float:
+        """A name of the shape's own role comes before one of a role like it."""
+        name = column.name
+        if self.controls or is_bookkeeping(name):
+            return USUAL if name in self.controls and not is_bookkeeping(name) else UNKNOWN
+        if is_prediction(column):
+            return _PREDICTED if self.options.answers and not column.is_measured else UNKNOWN
+        label, tag = rank(name, "label"), rank(name, "tag")
+        if shape == "label":
+            return min(label, USUAL + 0.5 if tag <= USUAL else UNKNOWN)
+        return min(rank(name, "spans") if shape == "spans" else tag, label + 1.2, tag + 1.5)
+
+    def _of_one_task(self, among: list[Column], builder: Builder) -> tuple[Task, list[Column]]:
+        entities = [column for column in among if self.shapes[column] != "label"]
+        labels = [column for column in among if self.shapes[column] == "label"]
+        filled = [column for column in entities if column.filled]
+        held: list[Task] = ["ner"] if filled else []
+        if any(column.filled or not filled for column in labels) or not entities:
+            held.append("text")
+        possible: list[Task] = ["ner"] if entities else []
+        links = self.columns.by_name.get("relations")
+        if "text" in self.columns.chosen and "spans" in map(self.shapes.get, filled):
+            (held if links and links.is_nested else possible).append("relation")
+        task = builder.choose_task(held or ["ner"], possible)
+        if task == "relation" and links:
+            self.columns.chosen["relations"] = links
+        return task, labels if task == "text" else filled or entities
+
+    def _unnamed(self) -> list[Column]:
+        """The one column that is left, whatever its name, or else a 0 or 1 for each label."""
+        columns = self.columns
+        if self.options.predicting:
+            return []
+        free = [c for c in self.shapes if c.filled and not is_key(c.name)]
+        labels = [c for c in free if c.is_categorical and not is_bookkeeping(c.name)]
+        if len(free) == 1 and (len(columns.free) == 1 or "Unnamed: 0" in columns.names):
+            is_small = len(columns.records) < _FEW_ROWS and "Unnamed" not in free[0].name
+            if free[0].recurs or is_small:
+                return free
+        elif columns.are_nameless and labels:
+            return labels
+        flags = [c.name for c in free if c.is_binary and not is_bookkeeping(c.name)]
+        if len(flags) > 1 and all(column.is_binary for column in labels):
+            columns.flags = flags
+            return []
+        role = "tag" if columns.has_a_word_a_row else "label"
+        answers = " or ".join(columns.flag(**{role: column.name}) for column in labels[:8])
+        raise InputError(
+            f"no {role} column was found among {columns}. If the file is labelled, add "
+            f"{answers or f'--columns {role}=NAME'}."
+        )
+
+    def _is_rival(self, other: Column, best: Column) -> bool:
+        """Whether it has the same labels in other rows, or the best name proves too little."""
+        answers = self.options.answers
+        if is_bookkeeping(other.name) or 2 * other.filled <= best.filled:
+            return False
+        if not answers and (is_prediction(other) or best.name.lower().startswith("gold")):
+            return False
+        # A target that is no number is as often what a stance or a sentiment is about.
+        is_target = best.name.lower() == "target" and not best.is_numeric
+        is_weak = self.ranks[best] == LIKELY or is_target or not best.filled
+        if self.shape == "label" and is_weak and other.is_categorical:
+            return not other.is_numeric and len(other.labels) > 1
+        known = best.labels | {label.casefold() for label in self.options.keep if answers}
+        is_alike = 2 * len(other.labels & known) > len(other.labels)
+        is_telling = answers or not other.is_numeric or rank(other.name, "label") < UNKNOWN
+        return (is_alike and is_telling) or (other.has_tags and best.has_tags)
+
+    def could_answer(self, column: Column) -> bool:
+        if self.shapes.get(column) != self.shape or is_prediction(column):
+            return False
+        is_few = column.is_categorical and 2 * len(column.labels) <= column.filled
+        return is_few or self._rank(column, self.shape) < UNKNOWN
+
+
+def is_prediction(column: Column) -> bool:
+    return rank(column.name, "prediction") < UNKNOWN
+
+
+def _role(shape: Shape) -> Role:
+    return "tag" if shape == "tags" else "label"
+
+
+def _length(cell: Any) -> int:
+    return len(cell if isinstance(cell, list) else str(cell).split())
+
+
+def _has_offsets(column: Column) -> bool:
+    match column.items[0] if column.items else None:
+        case [int(), int(), str()]:
+            return True
+        case dict(span) if {"start", "start_offset"} & span.keys():
+            return bool({"label", "labels", "type"} & span.keys())
+    return False
