@@ -11,7 +11,7 @@ from data.tool_files import parquet, workbook
 from outclass.formats import ReadOptions, read_file
 from outclass.formats.items import items_of, read_items
 
-WORDS = ["tea", "café", "NA", "7", '"', ",", ";", "null", "text", "'s", "|", "bus"]
+WORDS = ["tea", "café", "NA", "7", '"', ",", ";", "null", "text", "été", "|", "bus"]
 NAMES = {
     "text": ["text", "Text", "utterance", "body", "Tweet Text", "Anfrage"],
     "label": ["label", "LABEL", "intent", "Category", "gold_label"],
