@@ -13,7 +13,6 @@ from secrets import token_hex
 from tempfile import gettempdir
 from typing import Any
 
-from filelock import FileLock
 from platformdirs import user_cache_dir
 
 _LARGE = 1 << 25  # bytes
@@ -111,6 +110,8 @@ _remove_drafts_once = lru_cache(remove_drafts)
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
+    from filelock import FileLock  # it loads asyncio, which commands that only read do without
+
     with FileLock(lock := f"{folder}.lock", timeout=0):
         try:
             yield
