@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from unicodedata import normalize
 
+import pandas as pd
 import pytest
 from projects import ROOT
 from safetensors.torch import load_file
@@ -58,6 +59,33 @@ def test_every_unicode_form_gets_the_same_entities_at_its_own_offsets(folder):
         found.append([(normalize("NFKC", text), *answer) for text, *answer in spans])
     assert found[0]
     assert found == [found[0]] * len(forms)
+
+
+@pytest.mark.parametrize(
+    "container",
+    [
+        lambda texts: pd.DataFrame({"text": texts}),
+        lambda texts: pd.DataFrame(
+            {"id": [7, 8, 9], "review": texts, "label": "x"}, index=[2, 0, 1]
+        ),
+        lambda texts: pd.DataFrame(texts),
+        lambda texts: pd.DataFrame(texts).to_numpy(),
+        lambda texts: pd.Series(texts),
+        lambda texts: pd.Series(texts, dtype="string"),
+        lambda texts: {"text": texts},
+        lambda texts: ({"text": text} for text in texts),
+    ],
+)
+def test_every_container_gets_a_result_for_each_row(container):
+    model = outclass.load(RELEASED / "intents-onnx")
+    expected = model.predict(["hot tea", "", "the bus"])
+    assert model.predict(container(["hot tea", None, "the bus"])) == expected
+
+
+def test_one_record_is_one_row_and_an_empty_frame_none():
+    model = outclass.load(RELEASED / "intents-onnx")
+    assert model.predict({"text": "hot tea"}) == model.predict("hot tea")
+    assert model.predict(pd.DataFrame({"text": []})) == []
 
 
 def test_a_pickle_answers_the_same_without_the_folder(folder):

@@ -171,5 +171,6 @@ def test_the_callers_generators_are_untouched(project, method):
         model = outclass.fit(intent_pairs(3), encoder=project.encoder, **method)
         model.predict(["hot tea"])
         model.save("model")
+        outclass.load("model").predict(["hot tea"])
 
     assert draws(everything) == draws(lambda: None)

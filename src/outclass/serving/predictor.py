@@ -1,6 +1,7 @@
 """A saved model, as its user calls it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from numbers import Integral, Real
@@ -83,19 +84,36 @@ class Predictor:
 
     def predict(
         self,
-        texts: str | Iterable[str | tuple[str, str]],
+        texts: str | Iterable[Any],
         threshold: float | None = None,
         top: int | None = None,
     ) -> list[Prediction]:
         """A result for each text, with character offsets and scores.
 
+        `texts` may also be a frame or records, whose columns are told apart as a file's are.
+
         An answer that scores less than `threshold` is withheld: an entity is left out, and any
         other label becomes the Universum, or None if the model has none. `top` adds a list of that
         many of the likeliest labels to each answer.
         """
-        items = [texts] if isinstance(texts, str) else list(texts)
-        requests = [request(item, self.task, self.aspects, self.cut, self.pairs) for item in items]
-        return list(self.answer(requests, threshold, top))
+        return list(self.answer(self._requests(texts), threshold, top))
+
+    def _requests(self, data: Any) -> list[Request]:
+        if not isinstance(data, Iterable):
+            raise InputError(
+                f"expected texts, records or a frame, but found {type(data).__name__}."
+            )
+        rows: Any = data
+        if not (isinstance(data, Mapping) or hasattr(data, "columns")):
+            rows = [data] if isinstance(data, str) else list(data)
+            if not any(isinstance(row, Mapping) for row in rows):
+                texts = map(_content, rows)
+                return [request(t, self.task, self.aspects, self.cut, self.pairs) for t in texts]
+        if not __name__.startswith("outclass."):  # an export's copy of this code has no readers
+            raise InputError("pass the column that has the texts, and not whole rows.")
+        from outclass.serving.rows import requests_of
+
+        return requests_of(rows, self)
 
     def answer(
         self, requests: Sequence[Request], threshold: float | None = None, top: int | None = None
@@ -169,6 +187,14 @@ class Predictor:
             return {"text": text, "relations": found}
         blank: Prediction = {"label": None, "score": None} | ({"top": []} if top else {})
         return {"text": text} | (found[0] if found else blank)
+
+
+def _content(row: Any) -> Any:
+    """A missing value is a blank text, and a row of an array or a frame is its cells."""
+    if isinstance(row, np.ndarray | list | tuple):
+        return _content(row[0]) if len(row) == 1 else tuple(map(_content, row))
+    is_missing = row is None or type(row).__name__ == "NAType"  # as pandas has it
+    return "" if is_missing or (isinstance(row, Real) and math.isnan(row)) else row
 
 
 def _unpickle(files: dict[str, bytes]) -> Predictor:

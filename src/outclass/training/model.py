@@ -29,6 +29,7 @@ from outclass.scoring.decoders import DecoderName
 from outclass.scoring.geometry import Geometry
 from outclass.scoring.scores import Scores
 from outclass.training.device import autocast, choose_device
+from outclass.training.randomness import own_generators
 from outclass.training.saved_plugins import load_plugins, plugin_files
 from outclass.training.seen import Seen, text_key
 from outclass.training.writing import os_errors, write_tensors
@@ -206,6 +207,7 @@ class Model(nn.Module):
             return {name: (folder / name).read_bytes() for name in names}
 
     @classmethod
+    @own_generators()
     def load(cls, folder: Path, trust_plugins: bool = False) -> "Model":
         try:
             stored = read_manifest(folder / "model.json", FORMAT)
