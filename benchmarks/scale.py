@@ -6,7 +6,6 @@ Run as `OUTCLASS_DATA=FOLDER python benchmarks/scale.py`. docs/performance.md gi
 import argparse
 import json
 import os
-import shutil
 import sys
 import textwrap
 from collections.abc import Iterator
@@ -21,9 +20,10 @@ from measuring import OUTCLASS, call, describe, require_corpus, rounded, timed
 
 from outclass.data.catalogue import PACKAGE_DATA
 from outclass.experiment.grid import read_plan
+from outclass.files import read_json
 from outclass.formats import read_file
 from outclass.runs.layout import work_folder
-from outclass.runs.store import Store, StoredRun
+from outclass.runs.records import RECORDS, Records
 from outclass.workflow.launch import FILES
 
 PAPERS = sorted((Path(__file__).resolve().parents[1] / "experiments").glob("*-paper.yaml"))
@@ -31,7 +31,6 @@ NOTES = PACKAGE_DATA / "sample/ner/dev.conll"
 STORED_RUNS = (2_500, 10_000)
 HEADS = ["softmax", "crf", "ova-bce", "ova-auc", "coolu"]
 PARTITIONS = 10
-VARIANTS = 20
 LINES = (20_000, 200_000)
 DOCUMENT_WORDS = 100_000
 
@@ -51,19 +50,17 @@ def tables(folder: Path) -> dict[str, Any]:
     toy = write_experiment(folder / "toy.yaml", ["ova-auc"], sizes=1, partitions=1)
     in_child(call, "outclass.encoders.toy", "write_toy_encoder", folder / "encoder")
     timed([*OUTCLASS, "run", toy], folder)
-    (original,) = (folder / "results" / "runs").iterdir()
-    variants = [vary(original, folder / "variants" / str(n), n) for n in range(VARIANTS)]
+    (original,) = (folder / RECORDS / "runs").iterdir()
 
     figures = {}
     for count in STORED_RUNS:
         sizes = count // (len(HEADS) * PARTITIONS)
         file = write_experiment(folder / f"grid-{count}.yaml", HEADS, sizes, PARTITIONS)
-        in_child(fill_store, file, variants)
+        in_child(write_records, file, original)
         snakemake = [sys.executable, "-m", "snakemake", "--snakefile", FILES / "Snakefile"]
         tabling = [*snakemake, "--cores", "1", "--omit-from", "page", "--configfile", file]
         figures[str(count)] = timed(tabling, folder)._asdict()
-        runs = folder / work_folder(file.stem) / "tables" / "runs.csv"
-        timed([*OUTCLASS, "step", "check", runs], folder)
+        assert ",missing," not in (folder / work_folder(file.stem) / "tables/runs.csv").read_text()
     few, many = figures.values()
     return figures | {"growth": {name: many[name] / few[name] for name in few}}
 
@@ -75,6 +72,7 @@ def predicting(folder: Path) -> dict[str, Any]:
 
     def measure(file: Path, results: int) -> dict[str, float]:
         command = [*OUTCLASS, "predict", "model", file, "--out", "out.jsonl", "--cores", "1"]
+        (folder / "out.jsonl").unlink(missing_ok=True)
         usage = timed(command, folder)
         with (folder / "out.jsonl").open() as lines:
             assert sum(1 for _ in lines) == results
@@ -115,23 +113,15 @@ def write_experiment(file: Path, heads: list[str], sizes: int, partitions: int) 
     return file
 
 
-def vary(original: Path, folder: Path, seed: int) -> Path:
-    """A copy with other headline scores: equal ones would spare the statistics their work."""
-    copy, generator = StoredRun(shutil.copytree(original, folder)), Random(seed)
-    metrics = copy.read("metrics")
-    for measured in metrics.values():
-        measured["overall"] = {name: generator.random() for name in measured["overall"]}
-    copy.write("metrics", metrics)
-    copy.seal()
-    return folder
-
-
-def fill_store(file: Path, variants: list[Path]) -> None:
+def write_records(file: Path, original: Path) -> None:
+    """Copies with other counts: equal ones would spare the statistics their work."""
     os.chdir(file.parent)
-    store, generator = Store(), Random(0)
+    records, generator, content = Records(), Random(0), read_json(original)
     for run in read_plan(file).runs.values():
-        if not store.folder(run).exists():
-            shutil.copytree(generator.choice(variants), store.folder(run), copy_function=os.link)
+        if not records.files("runs", run.key):
+            for correct, predicted, gold in content["measures"]["counts"]["labels"].values():
+                predicted[:], correct[:] = gold, [generator.randint(0, most) for most in gold]
+            records.add("runs", run.name, run.key, content | {"run": run.key})
 
 
 def in_child(function: Any, *arguments: object) -> None:

@@ -2,7 +2,6 @@
 # These runs are also the first of auc-bert.yaml, which will not train them again.
 name: auc-bert-20
 encoder: google-bert/bert-base-cased
-quotes: false
 training: {precision: bfloat16}  # quicker where the processor has it; elsewhere float32
 
 datasets:

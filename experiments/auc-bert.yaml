@@ -1,7 +1,6 @@
 # The AUC paper's own settings and encoder on CoNLL-2003: 100 epochs, and the whole test set.
 name: auc-bert
 encoder: google-bert/bert-base-cased
-quotes: false
 training: {precision: bfloat16}  # quicker where the processor has it; elsewhere float32
 
 datasets:

@@ -1,6 +1,5 @@
 # Does the gain of AUC training shrink as the sample grows? The paper's settings, with a smaller encoder.
 name: auc-curve
-quotes: false
 training: {precision: bfloat16}  # quicker where the processor has it; elsewhere float32
 
 datasets:

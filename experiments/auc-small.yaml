@@ -1,6 +1,5 @@
 # The AUC paper's own settings on whole test sets, with a smaller encoder. docs/results.md has the outcome.
 name: auc-small
-quotes: false
 training: {precision: bfloat16}  # quicker where the processor has it; elsewhere float32
 
 datasets:

@@ -1,7 +1,6 @@
 # One cell of the closed-boundary paper with its own encoder. Run `outclass install-parser` first.
 name: coolu-bert
 encoder: google-bert/bert-base-uncased
-quotes: false
 training: {precision: bfloat16}  # quicker where the processor has it; elsewhere float32
 
 datasets:

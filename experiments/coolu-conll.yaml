@@ -1,6 +1,5 @@
 # The closed-boundary paper's own settings on all of CoNLL-2003, with a smaller encoder.
 name: coolu-conll
-quotes: false
 training: {precision: bfloat16}  # quicker where the processor has it; elsewhere float32
 
 datasets:

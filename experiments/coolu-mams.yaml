@@ -1,6 +1,5 @@
 # The closed-boundary paper's own settings on all of MAMS, with a smaller encoder.
 name: coolu-mams
-quotes: false
 training: {precision: bfloat16}  # quicker where the processor has it; elsewhere float32
 
 datasets:

@@ -1,7 +1,6 @@
 # The closed-boundary paper's own settings on all of SemEval-2010, with a smaller encoder.
 # docs/results.md has the outcome. Run `outclass install-parser` first.
 name: coolu-semeval
-quotes: false
 training: {precision: bfloat16}  # quicker where the processor has it; elsewhere float32
 
 datasets:

@@ -1,6 +1,5 @@
 # Our variant of closed boundaries on all of SemEval-2010. Run `outclass install-parser` first.
 name: coolu-variant
-quotes: false
 training: {precision: bfloat16}  # quicker where the processor has it; elsewhere float32
 
 datasets:

@@ -1,6 +1,5 @@
 # The one-vs-all AUC paper's claims, within three hours on two cores. docs/results.md has the outcome.
 name: cpu-low-resource
-quotes: false
 
 datasets:
   conll2003: {accept_terms: true}  # running this file accepts the terms that `outclass list` shows

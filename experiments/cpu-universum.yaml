@@ -1,6 +1,5 @@
 # Our variant of closed boundaries on small samples. Run `outclass install-parser` first.
 name: cpu-universum
-quotes: false
 test_size: 1000
 training: {precision: bfloat16}  # quicker where the processor has it; elsewhere float32
 

@@ -1,7 +1,6 @@
 # Both papers' heads on a frozen encoder, where runs are cheap enough for 30 samples of every open corpus.
 # It has the tuned recipe, as the papers' learning rates are too low for a last layer that learns alone.
 name: frozen
-quotes: false
 test_size: 1000
 training: {freeze: true}
 

@@ -20,6 +20,7 @@ from outclass.data.records import Origin, Sentence
 from outclass.errors import InputError
 from outclass.experiment.cell import EXTERNAL, Cell
 from outclass.experiment.plan import Entry, Plan
+from outclass.files import write_text
 from outclass.runs.inputs import perturbed_set, split_sentences
 from outclass.runs.kinds import EvaluationSet
 from outclass.runs.layout import DOWNLOADS, dataset_file, further_set_file
@@ -49,6 +50,7 @@ def quoted_rows(outcomes: Outcomes, private: Path) -> Rows:
             held_back[table].append(row)
     for table in _TABLES:
         if held_back[table] or (private / f"{table}.csv").exists():
+            write_text(private / ".gitignore", "*\n")  # whatever the folders above say
             write_table(private, table, make_table(table, held_back[table]))
 
 
