@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from data.tool_files import TOOLS
 from markdown_it import MarkdownIt
@@ -175,7 +176,7 @@ def test_from_labelled_sentences_to_a_model(project, shell):
     project.report = project.folder / "reports/notes"
     assert set(project.table("comparisons").test) == {"corrected-t"}
     assert len(project.table("comparisons").query("metric == 'f1' and size == 'all'")) == 6
-    assert project.table("disagreements")["head"].nunique() == 4
+    assert pd.read_csv("results/quotes/notes/disagreements.csv")["head"].nunique() == 4
     means = (
         project.table("summary").query("metric == 'f1' and size == 'all'").set_index("head")["mean"]
     )

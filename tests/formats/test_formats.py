@@ -33,9 +33,12 @@ def test_stored_runs_give_the_same_tables_and_only_raised_heads_train_again(stor
     before = {path.stem: stored.table(path.stem) for path in stored.report.glob("tables/*.csv")}
     files = {path: path.read_bytes() for path in stored.stored("*/*/*.npz")}
     files |= {path: path.read_bytes() for path in stored.stored("*/provenance.json")}
+    if "disagreements" in before and "quotes" not in stored.file.read_text():  # once the default
+        stored.file.write_text(stored.file.read_text() + "quotes: true\n")
     done = stored.command("run", stored.file)
     assert done.returncode == 0, done.stderr
-    trained = {path.name for path in stored.folder.glob("results/logs/kept/train/*/*/*")}
+    jobs = stored.folder.glob("results/logs/kept/train/*/*/*")
+    trained = {head for job in jobs for head in job.name.split("+")}
     assert trained == RAISED & set(before["runs"]["head"])
     assert {path: path.read_bytes() for path in files} == files
     for name, table in before.items():
@@ -43,7 +46,9 @@ def test_stored_runs_give_the_same_tables_and_only_raised_heads_train_again(stor
         if trained and name == "timings":
             continue
         kept = table.columns.difference(CORRECTED.get(name, []))
-        kept = kept.drop("run_key", errors="ignore") if trained else kept
+        # A plug-in's key is now made from its statements, though its runs are still found.
+        if trained or "plugins" in stored.file.read_text():
+            kept = kept.drop("run_key", errors="ignore")
         pd.testing.assert_frame_equal(stored.table(name)[kept], table[kept], obj=name)
 
     # They have the later measures too, which must agree with the precision and recall they stored.

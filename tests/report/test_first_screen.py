@@ -32,9 +32,11 @@ def claims(tmp_path):
 def test_claims_open_with_a_tally_and_a_forest_plot(claims):
     summary = summary_of(claims)
     assert len(summary.sentences) == 5
-    assert "the verdicts apply only to ours" in summary.sentences[1]
-    assert summary.sentences[2] == "In ours, 1 result supports a claim and 1 contradicts one."
-    assert "against claim 2, “AUC training beats a CRF" in summary.sentences[3]
+    assert summary.sentences[1].startswith("On the primary claim")
+    assert summary.sentences[1].endswith("and the published +26.8 is ruled out.")
+    assert "the verdicts apply only to ours" in summary.sentences[2]
+    assert summary.sentences[3] == "In ours, 1 result supports a claim and 1 contradicts one."
+    assert "against claim 2, “AUC training beats a CRF" in summary.sentences[4]
     for figure in (summary.picture.figure, summary.picture.for_phones):
         marks = [(line.get_marker(), line.get_xdata()[0]) for line in figure.axes[0].lines]
         assert [x for marker, x in marks if marker == "o"] == pytest.approx([5, -8])

@@ -94,7 +94,7 @@ def test_the_command_says_what_is_wrong(folder, tmp_path, monkeypatch):
     copy = shutil.copytree(folder, tmp_path / "reports" / "notes").relative_to(tmp_path)
     with pytest.raises(InputError, match="Did you mean 'reports/notes'"):
         report(copy.with_name("note"))
-    for text, message in [('{"format": 3}', "another version"), ("{", "Invalid JSON")]:
+    for text, message in [('{"format": 4}', "another version"), ("{", "Invalid JSON")]:
         (copy / "tables" / "experiment.json").write_text(text)
         with pytest.raises(InputError, match=message):
             report(copy)

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pandas as pd
 from projects import LEARNS
 
 
@@ -11,15 +12,20 @@ def test_a_wrong_label_is_found_at_its_line_even_after_the_line_moves(project):
     notes.write_text("\n".join(["text,label", *rows]))
     study = {"baselines": ["classifier"], "sizes": ["all"], "folds": 2, "training": LEARNS}
     project.write({"notes": {"train": "notes.csv"}}, **study)
-    project.work()
-    first = project.table("mistakes").iloc[0]
+    done = project.command("run", project.file)
+    private = "results/quotes/trial/mistakes.csv"
+    assert private in done.stdout
+    shared = [*project.report.rglob("*.*"), *Path("results/records").rglob("*.*")]
+    assert not [path for path in shared if b"my bill" in path.read_bytes()]
+    first = (mistakes := pd.read_csv(private)).iloc[0]
     assert list(first[["file", "line", "gold", "predicted"]]) == ["notes.csv", 7, "book", "pay"]
     matrix = project.table("confusion-matrix")
     assert matrix.groupby("gold").examples.sum().to_dict() == {"book": 13, "other": 12, "pay": 12}
-    assert len(project.table("mistakes")) == matrix.query("gold != predicted").examples.sum()
+    assert len(mistakes) == matrix.query("gold != predicted").examples.sum()
     assert project.table("universum").support.sum() == 12
 
     notes.write_text(notes.read_text().replace("\n", "\n\n", 1))
+    project.write({"notes": {"train": "notes.csv"}}, top={"quotes": True}, **study)
     assert project.command("run", project.file).returncode == 0
     page = (project.report / "index.html").read_text()
     assert "<td>notes.csv:8</td><td>= pay my bill &lt; b &gt;</td>" in page

@@ -7,6 +7,7 @@ import pytest
 import yaml
 from projects import LEARNS, QUICK
 
+from outclass.data.catalogue import PACKAGE_DATA
 from outclass.errors import InputError
 from outclass.runs.store import Store
 from outclass.workflow.jobs import Job, Remaining
@@ -57,7 +58,7 @@ def test_zero_hours_reports_what_there_is_and_needs_no_encoder(project):
 
 
 def settling(project, source="trials"):
-    shared = {"datasets": ["sample-ner"], "baselines": ["tagger"], "sizes": [60], "partitions": 1}
+    shared = {"datasets": ["notes"], "baselines": ["tagger"], "sizes": [24], "partitions": 1}
     rates = {"name": "softmax", "training": {"lr": [1e-7, LEARNS["lr"]]}}
     coolu = {"name": "coolu", "settings_from": source, "coverage": {"score_in": source}}
     studies = {
@@ -65,7 +66,8 @@ def settling(project, source="trials"):
         "main": shared | {"heads": [coolu], "training": QUICK},
         "later": shared | {"heads": ["crf"], "training": QUICK},
     }
-    return project.write(top={"studies": studies})
+    same = dict.fromkeys(("train", "dev", "test"), str(PACKAGE_DATA / "sample/ner/dev.conll"))
+    return project.write({"notes": same}, top={"studies": studies})
 
 
 def test_a_study_takes_the_settings_that_did_best_on_dev_data(project):

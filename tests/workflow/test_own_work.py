@@ -285,7 +285,7 @@ def test_no_command_replaces_a_folder_of_the_users(project):
     (folder := project.folder / "mine").mkdir()
     for name in ("model.json", "notes.md"):
         (folder / name).write_text("keep")
-    with pytest.raises(InputError, match="not just a saved model"):
+    with pytest.raises(InputError, match="not just the model"):
         fit(project.write().file, folder, overwrite=True)
     with pytest.raises(InputError, match="is a folder"):
         predict(folder, folder / "notes.md", out=folder)

@@ -173,6 +173,7 @@ def _train(
     spec, encoder, sample = run.spec, run.encoder, data.sample
     fitted = train_model(data, encoder, progress, _checkpoint(run))
     if run.keep_weights:
+        fitted.model.remember(sample)
         fitted.model.save(draft.model)
     provenance = {
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),
