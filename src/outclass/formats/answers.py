@@ -107,7 +107,9 @@ class Answers:
             return []
         free = [c for c in self.shapes if c.filled and not is_key(c.name)]
         labels = [c for c in free if c.is_categorical and not is_bookkeeping(c.name)]
-        if len(free) == 1 and (len(columns.free) == 1 or "Unnamed: 0" in columns.names):
+        if len(free) == 1 and (
+            all(c in free or not c.filled or c.name == "Unnamed: 0" for c in columns.free)
+        ):
             is_small = len(columns.records) < _FEW_ROWS and "Unnamed" not in free[0].name
             if free[0].recurs or is_small:
                 return free

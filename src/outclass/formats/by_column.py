@@ -28,7 +28,7 @@ class Columns:
 
     @property
     def are_nameless(self) -> bool:
-        return all(name.isdecimal() or is_key(name) for name in self.names)
+        return all(n.isdecimal() or is_key(n) or not c.filled for n, c in self.by_name.items())
 
     @property
     def has_a_word_a_row(self) -> bool:
@@ -58,10 +58,10 @@ class Columns:
             raise which_column(role, [first.name, *rivals], self.names, self.options)
 
     def is_in_text(self, column: Column) -> bool:
-        """Whether nearly every cell is a part of its row's text, as an aspect term is."""
+        """Whether most cells are a part of their row's text, as an aspect term is."""
         pairs = [(r.get(column.name), r.get(self.chosen["text"].name)) for r in self.records[:200]]
         found = [str(term).casefold() in str(text).casefold() for term, text in pairs if term]
-        return column.is_flat and not column.is_numeric and 10 * sum(found) > 9 * len(found)
+        return column.is_flat and not column.is_numeric and 4 * sum(found) > 3 * len(found)
 
     def flag(self, **chosen: str) -> str:
         return columns_flag(self.names, self.options, **chosen)

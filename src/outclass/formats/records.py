@@ -19,6 +19,7 @@ from outclass.formats.offsets import CHARACTERS, Counting
 from outclass.formats.roles import Roles
 
 _DOCUMENT_NAMES = ("doc", "docid", "document", "documentid")
+_ASKED: tuple[Role, ...] = ("tag", "aspect")
 
 
 class RecordReader:
@@ -93,7 +94,9 @@ class RecordReader:
         else:
             words = (text := _text(roles, row, "text")).split()
         refuse_address(text, remote=builder.format == "label-studio")
-        if words and ("tag" in row or ("word" in row and not labelled)):
+        if labelled and words and any(row.get(role, ...) in (None, "") for role in _ASKED):
+            builder.leave_out("examples whose tags or aspect are missing", line)
+        elif words and ("tag" in row or ("word" in row and not labelled)):
             tags = row["tag"] if labelled else [""] * len(words)
             if not isinstance(tags, list) or len(tags) != len(words):
                 found = f"{len(tags)} tags" if isinstance(tags, list) else tags
@@ -111,7 +114,7 @@ class RecordReader:
 
     def _add_term(self, text: str, row: dict[Role, Any], record: Record, line: int) -> None:
         """A term that occurs twice needs its offset, or its ordinal as SetFit writes it."""
-        builder, term = self.builder, re.escape(str(row["aspect"]).strip())
+        builder, term = self.builder, r"\s+".join(map(re.escape, str(row["aspect"]).split()))
         cells = {plain(name): as_offset(cell) for name, cell in record.items()}
         places = [found.span() for found in re.finditer(term, text)]
         places = places or [found.span() for found in re.finditer(term, text, re.IGNORECASE)]
