@@ -5,6 +5,7 @@ pyarrow's own buffers.
 """
 
 import argparse
+import csv
 import json
 from collections.abc import Sequence
 from itertools import accumulate
@@ -102,6 +103,22 @@ def xlsx(folder: Path, sentences: Sentences) -> Path:
     return path
 
 
+def table(folder: Path, sentences: Sentences) -> Path:
+    with (path := folder / "a.csv").open("w", encoding="utf-8", newline="") as file:
+        rows = ((n, text(s), label(s), text(s)[::-1], n % 3) for n, s in enumerate(sentences))
+        csv.writer(file).writerows([("id", "body", "intent", "title", "team"), *rows])
+    return path
+
+
+def label_studio(folder: Path, sentences: Sentences) -> Path:
+    def task(sentence: Sentence) -> object:
+        values = ({"start": a, "end": b, "labels": [kind]} for a, b, kind in spans(sentence))
+        annotation = {"result": [{"value": value} for value in values]}
+        return {"data": {"text": text(sentence)}, "annotations": [annotation] * 2}
+
+    return written(folder / "a.json", json.dumps(list(map(task, sentences))))
+
+
 def written(path: Path, content: str) -> Path:
     path.write_text(content, "utf-8")
     return path
@@ -110,7 +127,8 @@ def written(path: Path, content: str) -> Path:
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
     sample = read_file(PACKAGE_DATA / "sample/ner/train.conll").sentences
-    for write in (brat, conllu, spacy, spacy_examples, rasa, fasttext, parallel, parquet, xlsx):
+    tools = (label_studio, brat, conllu, spacy, spacy_examples, rasa, fasttext, parallel)
+    for write in (table, xlsx, parquet, *tools):
         results = []
         for size in (len(sample), *SIZES):  # the first pays for the imports
             with TemporaryDirectory() as folder:
