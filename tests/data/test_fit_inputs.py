@@ -21,7 +21,8 @@ def test_several_files_of_any_formats_make_one_model(project, capsys):
     flags = {"encoder": str(project.encoder), "columns": "label=Kind"}
     fit(Path("a.csv"), Path("model"), more=[Path("b.jsonl")], **flags)
     line = capsys.readouterr().out.splitlines()[0]
-    assert "sentences: 8 (train 4, train 2 4); labels: 2; not read: Team" in line
+    assert line.startswith("Read 8 sentences for the task text, with 2 labels; columns: text=note")
+    assert "not read: Team" in line
     expected = outclass.load("model").predict([DRINKS[0], TRIPS[0]])
     assert [result["label"] for result in expected] == ["drink", "trip"]
     assert (
@@ -29,6 +30,15 @@ def test_several_files_of_any_formats_make_one_model(project, capsys):
     )
     with pytest.raises(outclass.InputError, match="no column 'Knid'"):
         outclass.fit(["b.jsonl", "b.jsonl"], columns="label=Knid")
+
+
+def test_a_file_that_is_named_as_the_test_file_is_left_out(project, capsys):
+    rows = [["text", "label"], *([t, "drink"] for t in DRINKS), *([t, "trip"] for t in TRIPS)]
+    Path("train.csv").write_text(table(rows))
+    Path("test.csv").write_text("text,label\nmy own words,secret\n")
+    fit(Path("test.csv"), Path("model"), more=[Path("train.csv")], encoder=str(project.encoder))
+    assert "trained on 8 sentences" in capsys.readouterr().out
+    assert outclass.load("model").predict("my own words")[0]["label"] != "secret"
 
 
 def test_a_question_names_keywords_and_labels_keep_their_type(project):

@@ -222,7 +222,7 @@ def test_a_name_that_can_mean_something_else_is_no_universum(tmp_path, label):
 
 def test_one_line_says_what_was_read_and_guessed(tmp_path):
     assert described(tmp_path, "EU", "Other", "").summary == (
-        "task: text; columns: text=text,label=label; sentences: 2; labels: 2; "
+        "2 sentences for the task text, with 2 labels; columns: text=text,label=label; "
         "left out: sentences with no label (1); Universum: Other, guessed from its name"
     )
 

@@ -81,23 +81,26 @@ def read_splits(
 def summary(readings: Mapping[str, Reading], copies: int) -> str:
     """The task, the columns, the counts and what was left out, in one line without any text."""
     files = list(readings.values())
-    counts = {split: len(labelled(reading)) for split, reading in readings.items()}
+    counts = Counter[str]()
+    for split, reading in readings.items():
+        counts[split.split()[0]] += len(labelled(reading))
     labels = set().union(*(labels_in(reading.sentences) for reading in files))
     left_out = sum((Counter(reading.left_out) for reading in files), Counter[str]())
     left_out["sentences with no label"] = sum(len(r.sentences) - len(labelled(r)) for r in files)
     splits = ", ".join(f"{split} {count:,}" for split, count in counts.items())
     parts: dict[str, Sequence[str | None]] = {
-        "task": [files[0].task],
         "columns": [reading.details.get("columns") for reading in files],
-        "sentences": [f"{sum(counts.values()):,}" + f" ({splits})" * (len(files) > 1)],
         "copies and near copies, kept in one fold": [f"{copies:,}" if copies else None],
-        "labels": [f"{len(labels):,}"],
         "labels counted from": [reading.details.get("first_label") for reading in files],
         "left out": [f"{what} ({count:,})" for what, count in left_out.items() if count],
         "not read": [name[:30] for reading in files for name in reading.unread][:_MOST_NAMED],
     }
     said = {name: ", ".join(dict.fromkeys(filter(None, found))) for name, found in parts.items()}
-    return "; ".join(f"{name}: {found}" for name, found in said.items() if found)
+    size = f"{counts.total():,} sentences" + f" ({splits})" * (len(counts) > 1)
+    start = f"{size} for the task {files[0].task}, with {len(labels):,} label" + "s" * (
+        len(labels) != 1
+    )
+    return "; ".join([start, *(f"{name}: {found}" for name, found in said.items() if found)])
 
 
 def read_alike(paths: Mapping[str, Path], options: ReadOptions) -> dict[str, Reading]:

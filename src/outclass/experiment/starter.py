@@ -7,7 +7,6 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from itertools import chain, count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
@@ -19,6 +18,7 @@ from outclass.experiment.grid import read_plan
 from outclass.experiment.plan import Plan
 from outclass.experiment.power import design_warnings
 from outclass.experiment.yaml_file import experiments_in, explain
+from outclass.files import scratch_folder
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.runs.layout import DOWNLOADS, REPORTS
 from outclass.runs.pretrained import DEFAULT_ENCODER, identify
@@ -54,6 +54,7 @@ _TEMPLATE = """\
 # `outclass plan` shows what this costs, and `outclass run` writes reports/{name}/index.html.
 name: {name}
 encoder: {encoder}  # any Hugging Face encoder, or a folder
+quotes: false  # true puts your sentences into the report
 
 datasets:
   {name}:  # {summary}
@@ -86,13 +87,8 @@ def assign_splits(files: Sequence[Path]) -> dict[str, Path]:
     order = [["train"], ["train", "test"], ["train", "dev", "test"]][len(files) - 1]
     named = {}
     for file in files if len(files) > 1 else ():
-        hints = [
-            s
-            for s, pattern in _SPLIT_NAMES.items()
-            if re.search(rf"(?<![a-z])({pattern})(set)?(?![a-z])", file.name.lower())
-        ]
-        if hints and hints[-1] not in named:
-            named[hints[-1]] = file
+        if (split := _split_named(file)) and split not in named:
+            named[split] = file
     rest = [file for file in files if file not in named.values()]
     assigned = named | dict(
         zip((split for split in order if split not in named), rest, strict=False)
@@ -100,6 +96,15 @@ def assign_splits(files: Sequence[Path]) -> dict[str, Path]:
     if "train" not in assigned:
         raise InputError("none of these looks like a training file. Name that one first.")
     return {split: assigned[split] for split in _SPLIT_NAMES if split in assigned}
+
+
+def _split_named(file: Path) -> str | None:
+    hints = [
+        split
+        for split, pattern in _SPLIT_NAMES.items()
+        if re.search(rf"(?<![a-z])({pattern})(set)?(?![a-z])", file.name.lower())
+    ]
+    return hints[-1] if hints else None
 
 
 def starter(
@@ -218,11 +223,22 @@ def starter_plan(
     encoder: str | None,
     overrides: Mapping[str, Any],
 ) -> Plan:
-    """The plan of one method on these files, with nothing left on disk."""
-    file = listed(files)[0]
-    text, _ = starter({"train": files}, None, overrides, encoder, (baseline, head))
-    with TemporaryDirectory() as scratch:
-        (path := Path(scratch) / "experiment.yaml").write_text(text, "utf-8")
+    """The plan of one method on these files, with nothing left on disk.
+
+    Beside others, a file that is named as a test file is one, and so is not learnt from.
+    """
+    files = listed(files)
+    tests = [file for file in files if _split_named(file) == "test"]
+    train = [file for file in files if file not in tests]
+    if len(tests) > 1 and train:
+        raise InputError("several of these are named as test files. Name only those to learn from.")
+    splits: dict[str, Any] = (
+        {"train": train, "test": tests[0]} if train and tests else {"train": files}
+    )
+    file = files[0]
+    text, _ = starter(splits, None, overrides, encoder, (baseline, head))
+    with scratch_folder() as scratch:
+        (path := scratch / "experiment.yaml").write_text(text, "utf-8")
         try:
             return read_plan(path)
         except InputError as error:  # the user has never seen that file

@@ -105,7 +105,7 @@ def without_skipped(builder: Builder, records: Records) -> Records:
     """A task that was skipped is null. It is still an item to predict on."""
     for line, record in () if builder.options.predicting else records:
         if not record:
-            builder.leave_out("skipped tasks, which are null", line)
+            builder.leave_out("skipped tasks that are null", line)
     return [(line, record) for line, record in records if record or builder.options.predicting]
 
 

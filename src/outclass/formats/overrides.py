@@ -1,5 +1,6 @@
 """What a user can say about a file in place of what would be detected."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ValidationInfo, field_validator
@@ -12,6 +13,15 @@ from outclass.formats import FORMATS, ReadOptions
 from outclass.formats.base import Role
 from outclass.formats.delimited import delimiter_named
 from outclass.settings import LocalPath, Settings, listed
+
+_FLAG = re.compile(r"--([a-z]+(?:-[a-z]+)?)[ =](?:'([^']*)'|((?:[^\s,.)]|[,.](?=\S))+))")
+
+
+def as_keys(message: str, form: str = "`{}: {!r}`") -> str:
+    """A message that advises flags, for someone who writes a dataset's keys or Python's."""
+    return _FLAG.sub(
+        lambda flag: form.format(flag[1].replace("-", "_"), flag[2] or flag[3]), message
+    )
 
 
 class Overrides(Settings):

@@ -17,6 +17,7 @@ from outclass.formats import read_file
 from outclass.formats.cells import label_in
 from outclass.formats.frames import records_of
 from outclass.formats.json_layouts import as_records
+from outclass.formats.overrides import as_keys
 from outclass.serving.predictor import Predictor
 from outclass.settings import listed
 from outclass.training.device import threads_limited
@@ -25,7 +26,6 @@ from outclass.workflow.selection import choose_for
 from outclass.workflow.summary import describe_validation
 
 _log = logging.getLogger("outclass")
-_FLAG = re.compile(r"--([a-z]+(?:-[a-z]+)?)[ =](?:'([^']*)'|((?:[^\s,.)]|[,.](?=\S))+))")
 
 
 def fit(
@@ -109,7 +109,7 @@ def _label_values(records: list[Any], options: DatasetOptions) -> dict[str, Any]
 
 def _reworded(message: str, scratch: Path, has_records: bool) -> str:
     """With keywords in place of flags, and records in place of the lines of their file."""
-    message = _FLAG.sub(lambda m: f"{m[1].replace('-', '_')}={m[2] or m[3]!r}", message)
+    message = as_keys(message, "{}={!r}")
     file = rf"{re.escape(str(scratch.resolve()))}\W(\w+)\.jsonl"
     message = re.sub(rf"^{file}:(?=\d)", "record ", message)
     message = re.sub(file, r"the \1", message)
