@@ -16,8 +16,10 @@ import outclass
 from outclass.cli.export import export
 from outclass.cli.predict import predict
 from outclass.data.catalogue import PACKAGE_DATA
+from outclass.data.cutting import Cutting
 from outclass.data.records import fingerprint
 from outclass.errors import InputError
+from outclass.export.to_onnx import export_onnx
 from outclass.formats import read_file
 from outclass.methods.registry import heads
 from outclass.training.seen import Seen
@@ -138,6 +140,16 @@ def test_a_released_model_that_is_saved_again_loses_its_fingerprints_and_nothing
     assert new.predict(texts) == old.predict(texts)
     assert all(key in new.model.seen for key in keys)
     assert not any(key in (tmp_path / "new/model.json").read_text() for key in keys)
+
+
+def test_the_card_tells_of_a_word_list_and_of_a_released_heads_examples(made, tmp_path):
+    model = outclass.load(RELEASED / "entities").model
+    model.cutting = Cutting(lexicon=("กรุงเทพ", "ไป"))
+    export_onnx(model, tmp_path / "onnx")
+    card, plain = ((folder / "onnx/README.md").read_text() for folder in (tmp_path, made))
+    for told in ("lists 2 words of the training text", "Train it again"):
+        assert told in card
+    assert "words of the training text" not in plain
 
 
 def test_seen_knows_its_texts_and_no_others_and_shares_no_pattern():

@@ -14,7 +14,7 @@ from outclass.data.records import NO_UNIVERSUM
 from outclass.destinations import Destination
 from outclass.files import atomic, read_json, write_text
 from outclass.manifest import checksum, names_beside, write_manifest
-from outclass.serving.exported import DESCRIPTION, FORMAT
+from outclass.serving.exported import DESCRIPTION, FORMAT, SOLVED
 
 if TYPE_CHECKING:
     from outclass.training.model import Model
@@ -51,7 +51,8 @@ def _card(model: "Model", description: dict[str, Any]) -> str:
         config=model.baseline.encoder.model.config,
         universum=None if universum == NO_UNIVERSUM else universum,
         targets=[tag[2:] for tag in targets[::2]] if model.labels.unit == "token" else targets,
-        keeps_examples=False,
+        # The first version of these heads kept landmarks from the sample.
+        keeps_examples=model.setup.head.name in SOLVED and model.setup.head.version == 1,
         version=__version__,
     )
 
