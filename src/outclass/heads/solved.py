@@ -1,6 +1,6 @@
 """Heads that are fitted to the whole sample at once, on the rows of a frozen encoder."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,14 +9,21 @@ from scipy.optimize import minimize
 from torch import Tensor
 
 from outclass.data.labels import Labels
+from outclass.data.records import Sentence
 from outclass.heads.base import Candidates, Head
 from outclass.inference.arrays import Answer
+from outclass.inference.migration import migrated
 from outclass.scoring.scores import logit
 from outclass.settings import Settings
 
+Represent = Callable[[Sequence[Sentence]], Candidates]
+
 
 class Solved(Head):
-    """A subclass gives `solve`, which ends with `keep`, and `answer`. It has no gradient loss."""
+    """A subclass gives `solve`, which ends with `keep`, and `answer`. It has no gradient loss.
+
+    What it keeps is saved and exported, so that must have no row for a single word or text.
+    """
 
     def __init__(self, labels: Labels, options: Settings | None = None):
         super().__init__(labels, options)
@@ -30,11 +37,12 @@ class Solved(Head):
 
     def solve(
         self,
-        sample: Candidates,
-        names: Candidates | None = None,
-        unlabelled: Candidates | None = None,
+        represent: Represent,
+        sample: Sequence[Sentence],
+        names: Sequence[Sentence] = (),
+        unlabelled: Sequence[Sentence] = (),
     ) -> None:
-        """`names` has a row for each label whose name could be an example of it."""
+        """`names` has a text for each label whose name could be an example of it."""
         raise NotImplementedError
 
     def answer(self, batch: Candidates) -> Answer:
@@ -63,32 +71,30 @@ class Solved(Head):
         return self._last[1]
 
 
-def _take_shapes(head: Solved, state: Mapping[str, Tensor], prefix: str, *unused: Any) -> None:
+def _take_shapes(head: Solved, state: dict[str, Tensor], prefix: str, *unused: Any) -> None:
     """The sample decided the shapes of what was kept."""
-    own = {name: value for name, value in state.items() if name.startswith(prefix)}
-    head.keep(**{name.removeprefix(prefix): value.cpu() for name, value in own.items()})
+    names = [name for name in state if name.startswith(prefix)]
+    stored = {name.removeprefix(prefix): state.pop(name).cpu().numpy() for name in names}
+    head.keep(**migrated(stored, head.options))
+    state.update(head.named_buffers(prefix.removesuffix(".")))
 
 
 def rows_of(batch: Candidates) -> np.ndarray:
     return batch.features.detach().cpu().numpy()
 
 
-def whitening(scatter: np.ndarray) -> np.ndarray:
-    """The matrix after which rows with this covariance have the identity's."""
-    return np.linalg.inv(np.linalg.cholesky(scatter)).T.astype(np.float32)
-
-
 def penalised(
-    loss: Callable[[np.ndarray], tuple[float, np.ndarray]], shape: tuple[int, int], c: float
+    loss: Callable[[np.ndarray], tuple[float, np.ndarray]], start: np.ndarray, c: float
 ) -> np.ndarray:
-    """The weights that minimise loss + |weights|² / 2c. `loss` gives its gradient too."""
+    """The weights that minimise loss + |weights − start|² / 2c. `loss` gives its gradient too."""
+
+    def moved(flat: np.ndarray) -> np.ndarray:
+        return (start + flat.reshape(start.shape)).astype(np.float32)
 
     def objective(flat: np.ndarray) -> tuple[float, np.ndarray]:
-        value, gradient = loss(flat.reshape(shape).astype(np.float32))
+        value, gradient = loss(moved(flat))
         return value + flat @ flat / (2 * c), gradient.ravel() + flat / c
 
     options = {"maxiter": 60, "ftol": 1e-4}
-    found = minimize(
-        objective, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options=options
-    )
-    return found.x.reshape(shape).astype(np.float32)
+    found = minimize(objective, np.zeros(start.size), jac=True, method="L-BFGS-B", options=options)
+    return moved(found.x)

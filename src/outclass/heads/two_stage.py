@@ -3,15 +3,22 @@
 All types share what is learnt about boundaries, and a type is judged from a whole span.
 """
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.special import log_softmax
 
+from outclass.data.records import Sentence
 from outclass.heads.base import Candidates
-from outclass.heads.solved import Solved, penalised, rows_of, whitening
-from outclass.inference.arrays import Answer, unit
-from outclass.inference.span_chain import OUTSIDE, TAG_SCORES, forward_backward, tags_of
+from outclass.heads.solved import Represent, Solved, penalised, rows_of
+from outclass.inference.arrays import Answer
+from outclass.inference.kernel import random_landmarks
+from outclass.inference.span_chain import TAG_SCORES, forward_backward, tags_of
 from outclass.inference.two_stage import BIAS, OWN, WIDTH, Words, answer
 from outclass.methods.heads import TwoStageOptions
+
+_BLOCK_WORDS = 16_000  # whose features are held at once
 
 
 class TwoStage(Solved):
@@ -19,29 +26,39 @@ class TwoStage(Solved):
 
     def solve(
         self,
-        sample: Candidates,
-        names: Candidates | None = None,
-        unlabelled: Candidates | None = None,
+        represent: Represent,
+        sample: Sequence[Sentence],
+        names: Sequence[Sentence] = (),
+        unlabelled: Sequence[Sentence] = (),
     ) -> None:
-        rows = rows_of(sample)
-        is_flag = ((rows == 0) | (rows == 1)).all(0)
-        dense = rows[:, ~is_flag]
-        spread = dense.std(0).clip(1e-3) * (dense.shape[1] / WIDTH) ** 0.5
-        self.keep(is_flag=is_flag, mean=dense.mean(0), spread=spread)
-        words, (spans, types) = self._words(sample), _entities(sample.gold.cpu().numpy())
-        self._fit_boundaries(words, tags_of(spans, len(rows)))
-        self._fit_types(vectors := words.spans(spans), types, np.ones(len(types)))
-        if unlabelled is not None and len(types):
-            others = self._words(unlabelled)
-            found, joint = others.typed_spans()
+        """Each block of a large sample moves the boundaries' weights on from where they were."""
+        solutions, vectors, types = [], [], []
+        for block in _blocks(sample):
+            batch = represent(block)
+            if not solutions:
+                self._start(batch)
+            words, (spans, own_types) = self._words(batch), _entities(batch.gold.cpu().numpy())
+            self._fit_boundaries(words, tags_of(spans, len(batch.gold)))
+            solutions.append(self.kept("boundaries"))
+            vectors.append(words.spans(spans))
+            types.append(own_types)
+        # The later solutions have seen more of the sample, and their mean favours no block.
+        self.keep(boundaries=np.average(solutions, 0, weights=range(1, len(solutions) + 1)))
+        weights = np.ones(sum(map(len, types)))
+        self._fit_types(np.vstack(vectors), np.concatenate(types), weights)
+        if not (unlabelled and len(weights)):
+            return
+        chances = []
+        for block in _blocks(unlabelled):
+            words = self._words(represent(block))
+            spans, joint = words.typed_spans()
             sure = joint.sum(1) > 0.5
-            # The guesses together count as much as the sample, and each by its probability.
-            weights = joint[sure].max(1) * min(1, len(types) / max(sure.sum(), 1))
-            self._fit_types(
-                np.vstack([vectors, others.spans(found[sure])]),
-                np.r_[types, joint[sure].argmax(1)],
-                np.r_[np.ones(len(types)), weights],
-            )
+            vectors.append(words.spans(spans[sure]))
+            types.append(joint[sure].argmax(1))
+            chances += joint[sure].max(1).tolist()
+        # The guesses together count as much as the sample, and each by its probability.
+        guessed = np.array(chances) * min(1, len(weights) / max(len(chances), 1))
+        self._fit_types(np.vstack(vectors), np.concatenate(types), np.r_[weights, guessed])
 
     def answer(self, batch: Candidates) -> Answer:
         return answer(self.kept, self.options, rows_of(batch), batch.where)
@@ -49,15 +66,21 @@ class TwoStage(Solved):
     def _words(self, batch: Candidates) -> Words:
         return Words(self.kept, self.options, rows_of(batch), batch.where)
 
+    def _start(self, batch: Candidates) -> None:
+        """The first block standardises all features."""
+        rows = rows_of(batch)
+        is_flag = ((rows == 0) | (rows == 1)).all(0)
+        dense = rows[:, ~is_flag]
+        width = dense.shape[1]
+        spread = dense.std(0).clip(1e-3) * (width / WIDTH) ** 0.5
+        self.keep(is_flag=is_flag, mean=dense.mean(0), spread=spread)
+        self.keep(landmarks=random_landmarks(self.options.landmarks, width))
+        centre = self._words(batch).extras.mean(0)
+        self.keep(centre=centre, boundaries=np.zeros((3 * width + len(centre) + 1, 3)))
+
     def _fit_boundaries(self, words: Words, tags: np.ndarray) -> None:
         """A conditional random field that knows no types."""
-        near_entity = np.convolve(tags != OUTSIDE, [1, 1, 1])[1:-1] > 0
-        order = np.argsort(np.random.default_rng(0).random(len(tags)) - near_entity)
-        landmarks = unit(words.vectors[order[: self.options.landmarks]])
-        gram = np.exp(landmarks @ landmarks.T - 1) + 0.01 * np.eye(len(landmarks))
-        self.keep(landmarks=landmarks, whiten=whitening(gram))
-        self.keep(centre=words.extras.mean(0))
-        gold, width = np.eye(5)[tags], words.vectors.shape[1]
+        gold = np.eye(5)[tags]
 
         def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
             logits = words.tag_logits(weights)
@@ -69,8 +92,7 @@ class TwoStage(Solved):
             gradient = [*np.split(by_vector.T, 3, axis=1), by_extra, BIAS * errors.sum(0)]
             return chain.log_total - (logits * gold).sum(), np.vstack(gradient)
 
-        shape = (3 * width + words.extras.shape[1] + 1, 3)
-        self.keep(boundaries=penalised(loss, shape, self.options.boundary_c))
+        self.keep(boundaries=penalised(loss, self.kept("boundaries"), self.options.boundary_c))
 
     def _fit_types(self, rows: np.ndarray, types: np.ndarray, weights: np.ndarray) -> None:
         """A logistic regression in which every type that has an example weighs the same."""
@@ -86,8 +108,15 @@ class TwoStage(Solved):
             errors = ((np.exp(logs) - gold) * balanced).astype(np.float32)
             return -(logs * gold * balanced).sum(), design.T @ errors
 
-        found = penalised(loss, (design.shape[1], count), self.options.type_c)
+        found = penalised(loss, np.zeros((design.shape[1], count)), self.options.type_c)
         self.keep(types=found[:-1], type_bias=BIAS * found[-1] - centre @ found[:-1] + absent)
+
+
+def _blocks(sentences: Sequence[Sentence]) -> list[Sequence[Sentence]]:
+    """Parts of a bounded size, among which the sentences with entities are dealt evenly."""
+    count = math.ceil(sum(len(sentence.words) for sentence in sentences) / _BLOCK_WORDS)
+    dealt = sorted(sentences, key=lambda sentence: -len(sentence.annotations))
+    return [dealt[start::count] for start in range(min(count, len(dealt)))]
 
 
 def _entities(tags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

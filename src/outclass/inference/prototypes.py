@@ -6,25 +6,23 @@ import numpy as np
 
 from outclass.data.labels import UNIVERSUM
 from outclass.inference.arrays import Answer, Kept, softmax, unit
+from outclass.inference.kernel import Scales, kernel_features
 
 NEVER = -10.0  # below any likeness
-_GAMMA = 2.0  # of the kernel regression
+KERNEL = Scales(linear=1.0, curved=1.7)  # chosen on dev data
 _SHARPNESS = 30.0  # from likenesses to probabilities
+_ROWS = 2048  # whose features are held at once
 
 
 def answer(kept: Kept, options: Any, rows: np.ndarray, where: np.ndarray | None) -> Answer:
-    alike = likeness(kept, options, unit(rows))
+    alike = likeness(kept, rows)
     alike[:, UNIVERSUM] = alike[:, UNIVERSUM].clip(kept("boundary"))
     return softmax(_SHARPNESS * alike), alike.argmax(1)
 
 
-def likeness(kept: Kept, options: Any, rows: np.ndarray) -> np.ndarray:
-    """[n, labels]. A kernel regression adds what single examples show and a mean hides."""
-    rows, blend = unit(rows @ kept("whiten")), options.kernel_share
-    to_means = rows @ kept("means").T
-    to_examples = kernel(rows, kept("examples")) @ kept("duals")
-    return np.where(kept("seen") > 0, (1 - blend) * to_means + blend * to_examples, NEVER)
-
-
-def kernel(rows: np.ndarray, examples: np.ndarray) -> np.ndarray:
-    return np.exp(_GAMMA * (rows @ examples.T - 1))
+def likeness(kept: Kept, rows: np.ndarray) -> np.ndarray:
+    """[n, labels]"""
+    landmarks, weights = kept("landmarks"), kept("weights")
+    parts = np.split(unit(rows @ kept("whiten")), range(_ROWS, len(rows), _ROWS))
+    found = [kernel_features(part, landmarks, KERNEL) @ weights for part in parts]
+    return np.vstack(found) + kept("bias")

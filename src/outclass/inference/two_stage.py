@@ -7,13 +7,15 @@ import numpy as np
 
 from outclass.data.labels import UNIVERSUM
 from outclass.inference.arrays import Answer, Kept, sentence_lengths, softmax, unit
+from outclass.inference.kernel import Scales, kernel_features
 from outclass.inference.span_chain import OUTSIDE, TAG_SCORES, forward_backward, likely_spans
 
 # How much each kind of feature weighs under the one penalty. They were chosen on dev data.
-OWN, _NEIGHBOUR, _FLAG, _LIKENESS, _KERNEL, BIAS = 0.6, 0.3, 6.0, 18.0, 50.0, 10.0
+OWN, _NEIGHBOUR, _FLAG, _LIKENESS, BIAS = 0.6, 0.3, 6.0, 18.0, 10.0
+KERNEL = Scales(linear=30.0, curved=23.0)
 WIDTH = 768  # vectors of any width get the length of those that the weights were chosen for
 _LAST_WORD = 0.2  # of a span's vector, as the last word often names the type
-_OUTSIDE_BIAS = -0.5  # a small sample misses more entities than it invents
+OUTSIDE_BIAS = -0.35  # a small sample misses more entities than it invents
 _FLOOR = 0.02  # less likely spans get no type
 
 
@@ -50,10 +52,9 @@ class Words:
 
     @cached_property
     def extras(self) -> np.ndarray:
-        """Each word's likeness to the landmarks and to its neighbours, with its and their flags."""
+        """Each word's kernel features and likeness to its neighbours, with its and their flags."""
         directions = unit(self.vectors)
-        kernel = np.exp(directions @ self.kept("landmarks").T - 1) @ self.kept("whiten")
-        columns = [_KERNEL * kernel, _FLAG * self.flags]
+        columns = [kernel_features(directions, self.kept("landmarks"), KERNEL), _FLAG * self.flags]
         for step in (1, -1) if self.options.neighbours else ():
             likeness = (directions * self.shifted(directions, step)).sum(1, keepdims=True)
             columns += [_FLAG / 2 * self.shifted(self.flags, step), _LIKENESS * likeness]
@@ -77,7 +78,7 @@ class Words:
     def typed_spans(self) -> tuple[np.ndarray, np.ndarray]:
         """The likely spans, and [spans, types] the probability that each is an entity of a type."""
         logits = self.tag_logits(self.kept("boundaries"))
-        logits[:, OUTSIDE] += _OUTSIDE_BIAS
+        logits[:, OUTSIDE] += OUTSIDE_BIAS
         spans, chances = likely_spans(forward_backward(logits, self.lengths), _FLOOR)
         typed = softmax(self.spans(spans) @ self.kept("types") + self.kept("type_bias"))
         return spans, chances[:, None] * typed

@@ -77,7 +77,7 @@ class MaxSoftmaxOptions(Settings):
 
 class TwoStageOptions(Settings):
     neighbours: bool = True  # whether boundaries also depend on the words on either side
-    landmarks: Annotated[int, Field(ge=0, le=4096)] = 768  # words of the sample to measure against
+    landmarks: Annotated[int, Field(ge=0, le=4096)] = 1536  # random directions for the kernel
     boundary_c: PositiveFloat = 0.1  # the inverse of each stage's penalty
     type_c: PositiveFloat = 0.2
     threshold: Part = 0.22  # the least probability of an entity with its type
@@ -86,7 +86,7 @@ class TwoStageOptions(Settings):
 class PrototypesOptions(Settings):
     names: bool = True  # whether a label's name is one more example of it
     shrinkage: PositiveFloat = 3.0  # added to the classes' covariance, in units of its mean
-    kernel_share: Annotated[float, Field(ge=0, le=1)] = 0.3
+    kernel_share: Annotated[float, Field(ge=0, le=1)] = 0.25
     rejects: bool = True  # without the boundary, only its own examples speak for the Universum
     coverage: Part = 0.95  # of the targets' unseen examples, inside the boundary
 
@@ -230,6 +230,7 @@ HEADS = (
         summary="For few sentences: entities' boundaries, then their types, on frozen vectors",
         implementation="outclass.heads.two_stage:TwoStage",
         options=TwoStageOptions,
+        version=2,
         units=("token",),
         solved=True,
         self_trains=True,
@@ -239,6 +240,7 @@ HEADS = (
         summary="For few texts: a closed boundary around each class's mean, on frozen vectors",
         implementation="outclass.heads.prototypes:Prototypes",
         options=PrototypesOptions,
+        version=2,
         units=("example",),
         solved=True,
         self_trains=True,

@@ -17,6 +17,7 @@ from outclass.errors import InputError, require_onnx
 from outclass.inference import prototypes, two_stage
 from outclass.inference.arrays import sentence_lengths
 from outclass.inference.crf import Chains, ChainWeights
+from outclass.inference.migration import migrated
 from outclass.manifest import REMEDY, read_manifest, require_intact
 from outclass.scoring.calibration import Calibration
 from outclass.scoring.decoders import DecoderName
@@ -75,7 +76,7 @@ class ExportedModel:
         self._head, self._options = stored["head"], SimpleNamespace(**stored["head_options"])
         self._encoder = OnnxEncoder(self.folder, stored["encoder"], threads)
         with np.load(self.folder / "head.npz", allow_pickle=False) as arrays:
-            self._arrays: dict[str, np.ndarray] = dict(arrays)
+            self._arrays = migrated(arrays, self._options)
         if self._head not in SOLVED:
             self._graph = open_graph(self.folder / "head.onnx")
 

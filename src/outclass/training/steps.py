@@ -82,10 +82,7 @@ def fit(
     choosing = dev_quality if training.select_on_dev and dev else None
     at, history = Checkpoint(checkpoint).position(), list[Epoch]()
     if isinstance(model.head, Solved):
-        others = (_label_names(model, sample), unlabelled)
-        model.head.solve(
-            model.represent(kept), *(model.represent(s) if s else None for s in others)
-        )
+        model.head.solve(model.represent, kept, _label_names(model, sample), unlabelled)
         progress(1)
         calibrate(model, dataset, unseen)
     elif held_out and model.head.calibrated:
