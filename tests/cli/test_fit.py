@@ -39,7 +39,7 @@ def test_it_rejects_only_if_there_is_a_universum(project, intents, capsys, unive
     assert int(re.search(r"of about (\d+) .* 5-fold", told.out)[1]) > 85
     assert ("no example of 'other'" in told.out) == bool(universum)
     assert "Warning" not in told.err
-    known, stranger = outclass.load("model").predict(["the bus and the train", "$ 17 % ?"])
+    known, stranger = outclass.load("model").predict(["the bus and the train", "government"])
     assert known["label"] == "travel"
     assert stranger["label"] in answers
 
