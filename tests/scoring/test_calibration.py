@@ -36,6 +36,21 @@ def test_three_hundred_answers_calibrate_new_ones(scale):
     assert calibration_error(curve(scale * fresh), truth) < 0.05
 
 
+@pytest.mark.parametrize("count", [10, 50, 200])
+def test_scores_that_are_right_as_they_are_stay_so(count):
+    random, moved = np.random.default_rng(0), []
+    for _ in range(40):
+        own = 1 / (1 + np.exp(-(log_odds := random.normal(1.5, 1.5, count))))
+        moved.append(np.abs(Curve.fit(log_odds, random.random(count) < own)(log_odds) - own).mean())
+    assert np.mean(moved) < 0.015
+
+
+def test_copies_of_an_answer_are_no_more_evidence():
+    log_odds, right = overconfident(30, 4)
+    thrice = Curve.fit(np.tile(log_odds, 3), np.tile(right, 3), 1 / 3)
+    assert thrice == pytest.approx(Curve.fit(log_odds, right))
+
+
 @pytest.mark.parametrize("right", [[True] * 8, [False] * 8, [True] * 4 + [False] * 4, []])
 def test_few_answers_prove_no_certainty_and_never_reverse_the_order(right):
     chances = Curve.fit(np.arange(len(right)), right)(np.arange(8))

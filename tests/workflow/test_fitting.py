@@ -14,6 +14,7 @@ from outclass.cli.fit import fit
 from outclass.data.catalogue import PACKAGE_DATA
 from outclass.data.tags import to_tags
 from outclass.formats import read_file
+from outclass.scoring.calibration import Calibration, Curve
 
 PAIRS = intent_pairs(6)
 FRAME = pd.DataFrame(PAIRS, columns=["text", "label"])
@@ -86,6 +87,8 @@ def test_bad_records_are_refused_by_their_number(project, data, message):
 
 def test_a_saved_score_is_the_calibrated_one(project):
     model = outclass.fit(PAIRS, encoder=project.encoder)
+    assert model.model.calibration.accepted != Curve()
+    model.model.calibration = Calibration(Curve(0.5, -0.3))  # so few answers correct little
     model.save("model")
     (slope, intercept), _ = json.loads(Path("model/model.json").read_text())["calibration"]
     uncalibrated = outclass.load("model")

@@ -10,7 +10,9 @@ from outclass.data.records import Annotation, Sentence
 from outclass.scoring.scores import Scores
 
 _LINEAR_UP_TO = 4.0  # log-odds; those of a closed boundary run into the thousands
-_PRIOR = 0.2  # how firmly a curve keeps to the head's own scores when there are few answers
+_OWN_SCORES = np.array([1.06, 0])  # the curve that undoes that damping, and so corrects nothing
+_FIRM, _LOOSE = 60.0, 0.2  # how hard a curve is pulled towards that one
+_CONVINCING = 10.0  # the likelihood-ratio statistic that halves the pull; chance gives about 2
 
 
 class Curve(NamedTuple):
@@ -24,18 +26,21 @@ class Curve(NamedTuple):
 
     @classmethod
     def fit(cls, log_odds: ArrayLike, right: ArrayLike, weights: ArrayLike = 1) -> "Curve":
-        """Platt's targets stop short of 0 and 1, so a few right answers do not prove certainty."""
+        """It keeps to the head's own scores, except as far as the answers show them to be wrong.
+
+        Platt's targets stop short of 0 and 1, so a few right answers do not prove certainty.
+        """
         design, is_right = _design(log_odds), np.asarray(right, bool)
         shares = np.broadcast_to(np.asarray(weights, float), is_right.shape)
         hits, misses = shares[is_right].sum(), shares[~is_right].sum()
-        weighted = design.T * shares
         targets = np.where(is_right, (hits + 1) / (hits + 2), 1 / (misses + 2))
-        # This bound on the curvature makes every step go downhill.
-        step = np.linalg.inv(weighted @ design / 4 + _PRIOR * np.eye(2))
-        found = prior = np.array(cls())
-        for _ in range(2000):
-            gradient = weighted @ (_sigmoid(design @ found) - targets) + _PRIOR * (found - prior)
-            found = found - step @ gradient
+
+        def deviance(curve: np.ndarray) -> float:
+            return float(2 * shares @ np.logaddexp(0, np.where(is_right, -1, 1) * (design @ curve)))
+
+        evidence = deviance(_OWN_SCORES) - deviance(_regress(design, targets, shares, _LOOSE))
+        pull = _LOOSE + _FIRM / (1 + (max(evidence, 0) / _CONVINCING) ** 4)
+        found = _regress(design, targets, shares, pull)
         if found[0] <= 0:  # the head's confidence says nothing, so all get about the same score
             rate = targets.mean()
             found = np.array([1e-3, np.log(rate / (1 - rate))])
@@ -85,6 +90,22 @@ def _rows(scores: Scores, rows: np.ndarray, number: int, annotation: Annotation)
     span, (starts, ends) = annotation.spans[0], scores.where[rows, 1:].T
     within = (span.start <= starts) & (ends <= span.end)
     return rows[within & (ends - starts == (len(span) if scores.labels.unit == "span" else 1))]
+
+
+def _regress(
+    design: np.ndarray, targets: np.ndarray, weights: np.ndarray, pull: float
+) -> np.ndarray:
+    weighted, found = design.T * weights, _OWN_SCORES
+    # This bound on the curvature makes every step go downhill.
+    step = np.linalg.inv(weighted @ design / 4 + pull * np.eye(2))
+    for _ in range(2000):
+        change = step @ (
+            weighted @ (_sigmoid(design @ found) - targets) + pull * (found - _OWN_SCORES)
+        )
+        found = found - change
+        if np.abs(change).max() < 1e-7:
+            break
+    return found
 
 
 def _design(log_odds: ArrayLike) -> np.ndarray:
