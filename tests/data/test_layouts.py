@@ -180,10 +180,20 @@ def test_a_dash_is_no_label_unless_it_stands_beside_a_plus(read):
     assert labelled(read("text,label\na b,+\nc d,-\n")) == [("+",), ("-",)]
 
 
-def test_a_long_text_is_read_up_to_the_limit(read):
+def test_a_model_of_pairs_gets_the_second_text_and_another_a_note(tmp_path):
+    path, notes = write(tmp_path, {"a.csv": "question,answer\nwho won,we did\n"}), []
+    for pairs, second in ((True, "we did"), (False, "")):
+        (batch,) = read_items(path, ReadOptions(predicting="text", pairs=pairs), notes.append)
+        assert batch.items[0].content == ("who won", second)
+    assert ["the column answer was not read" in note for note in notes] == [True]
+
+
+def test_a_long_text_is_read_up_to_the_limit(read, tmp_path):
     reading = read(f"text,label\n{'traceback ' * 16_000},bug\nit is slow,speed\n")
     assert [len(sentence.words) for sentence in reading.sentences] == [10_000, 3]
     assert "more than 10,000 words" in reading.warnings[0]
+    list(read_items(tmp_path / "a", ReadOptions(predicting="text"), (notes := []).append))
+    assert "only that far, as that at line 2" in notes[0]
 
 
 def test_folders(tmp_path):

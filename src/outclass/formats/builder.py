@@ -31,7 +31,17 @@ from outclass.data.tags import Scheme, detect_scheme, from_tags, ill_formed
 from outclass.data.text import encoding_warnings, read_encoded
 from outclass.data.words import is_blank, span_of, tokenize
 from outclass.errors import InputError
-from outclass.formats.base import Content, Given, Item, Reading, ReadOptions, Role, Source, located
+from outclass.formats.base import (
+    Content,
+    Document,
+    Given,
+    Item,
+    Reading,
+    ReadOptions,
+    Role,
+    Source,
+    located,
+)
 from outclass.formats.label_values import SEVERAL_LABELS, Meanings, joined_labels, tidy_direction
 from outclass.formats.names import plain
 
@@ -98,6 +108,11 @@ class Builder:
 
     def offer(self, content: Content, line: int, name: Any = None) -> None:
         """Something for a model to answer."""
+        texts = [content.text] if isinstance(content, Document) else content
+        if self.options.predicting == "text" and not isinstance(texts, Given):
+            whole = texts if isinstance(texts, str) else " ".join(texts)
+            if len(whole) > SENTENCE_WORDS and len(_words(whole)) > SENTENCE_WORDS:
+                self.warnings.append(f"{_CUT}, as that at line {line}")
         self.items.append(Item(self.path, line, None if name == "" else name, content))
 
     def add(

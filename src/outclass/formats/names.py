@@ -91,6 +91,9 @@ def given_columns(names: Sequence[str], options: ReadOptions) -> dict[Role, str]
         elif role == "prediction" or not options.shares_columns:
             advice = suggest(name, names[:50])
             raise InputError(f"there is no column {excerpt(name)} for the {role}. {advice}")
+    inputs = [given.get(role) for role in ("text", "word", "second")]
+    if twice := next((given[r] for r in ("label", "tag") if given.get(r, ...) in inputs), None):
+        raise InputError(f"the column {excerpt(twice)} cannot hold both the text and its labels.")
     return given
 
 

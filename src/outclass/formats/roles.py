@@ -37,7 +37,7 @@ class Roles:
             _choose_second(columns)
         self.task, self.shape, self.flags = answers.task, answers.shape, columns.flags
         self.names, self.has_a_word_a_row = set(columns.names), columns.has_a_word_a_row
-        aspect = None if options.aspects else chosen.get("aspect")
+        aspect = chosen.get("aspect") if "text" in chosen and not options.aspects else None
         self.has_terms = options.aspects == "terms" or bool(
             aspect and rank(aspect.name, "aspect") and columns.is_in_text(aspect)
         )
