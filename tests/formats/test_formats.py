@@ -82,6 +82,17 @@ def test_a_calibrated_model_or_its_export_predicts_as_it_did(name):
         assert answers[0] == [pytest.approx(one, abs=1e-3) for one in answers[1]] != []
 
 
+@pytest.mark.parametrize("name", ["entities", "entities-onnx", "numbers", "numbers-onnx"])
+def test_a_model_with_checksums_or_its_export_predicts_as_it_did(name):
+    """`numbers` has labels that are integers, a prompt and max pooling."""
+    stored = Path(__file__).with_name("models-3")
+    model = outclass.load(stored / name)
+    for expected in json.loads((stored / "predictions.json").read_text("utf-8"))[name]:
+        (found,) = model.predict([expected["text"]])
+        answers = [result.get("entities", [result]) for result in (found, expected)]
+        assert answers[0] == [pytest.approx(answer, abs=1e-3) for answer in answers[1]] != []
+
+
 def test_stored_tables_redraw(stored):
     page = draw_report(stored.report).read_text()
     assert all(head in page for head in stored.table("summary")["head"])

@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 import pandas as pd
 import pytest
+from building import about
 from projects import ROOT
 from safetensors.torch import load_file
 
@@ -17,7 +18,7 @@ from outclass.cli.export import export
 from outclass.cli.predict import predict
 from outclass.data.catalogue import PACKAGE_DATA
 from outclass.data.cutting import Cutting
-from outclass.data.records import fingerprint
+from outclass.data.records import Sentence, fingerprint
 from outclass.errors import InputError
 from outclass.export.to_onnx import export_onnx
 from outclass.formats import read_file
@@ -142,14 +143,16 @@ def test_a_released_model_that_is_saved_again_loses_its_fingerprints_and_nothing
     assert not any(key in (tmp_path / "new/model.json").read_text() for key in keys)
 
 
-def test_the_card_tells_of_a_word_list_and_of_a_released_heads_examples(made, tmp_path):
+def test_the_card_tells_of_a_word_list_rare_labels_and_a_released_heads_examples(made, tmp_path):
     model = outclass.load(RELEASED / "entities").model
     model.cutting = Cutting(lexicon=("กรุงเทพ", "ไป"))
+    labels = {"Ada": "PER", "ADA": "PER", "Bo": "PER", "Oslo": "LOC", "Rome": "LOC", "Pau": "LOC"}
+    model.remember([Sentence("1", (word,), (about(labels[word], (0, 1)),)) for word in labels])
     export_onnx(model, tmp_path / "onnx")
     card, plain = ((folder / "onnx/README.md").read_text() for folder in (tmp_path, made))
-    for told in ("lists 2 words of the training text", "Train it again"):
+    for told in ("lists 2 words of the training text", "Train it again", 'texts:\n\n    ["PER"]'):
         assert told in card
-    assert "words of the training text" not in plain
+        assert told not in plain
 
 
 def test_seen_knows_its_texts_and_no_others_and_shares_no_pattern():

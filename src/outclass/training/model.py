@@ -1,5 +1,6 @@
 """A baseline with its head: prediction, saving and loading."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -36,6 +37,7 @@ from outclass.training.writing import os_errors, write_tensors
 
 FORMAT = 3
 _HEAD_ROWS = 8192
+_RARE = 2  # texts of a label, whose weights then point at them
 _FROZEN_SENTENCES = 1000  # whose rows, as wide as the encoder, are in memory together
 
 
@@ -59,6 +61,7 @@ class Model(nn.Module):
         self.calibration: Calibration | None = None
         self.cutting: Cutting | None = None
         self.seen: Seen | None = None
+        self.rare_labels: list[str] = []
         self.pairs: bool | None = None  # whether it learnt from pairs of texts
         self.label_values: dict[str, Any] = {}  # by name, where labels were given as numbers
         network, layer = baseline_spec(setup.baseline.name), head_spec(setup.head.name)
@@ -83,7 +86,10 @@ class Model(nn.Module):
         return baseline_spec(self.setup.baseline.name).needs_parse
 
     def remember(self, sentences: Sequence[Sentence]) -> None:
-        """Note what `predict` and `suggest` need to know of the training text."""
+        """Note what `predict`, `suggest` and a model card need to know of the training text."""
+        texts = {(text_key(s), a.label) for s in sentences for a in s.annotations}
+        counts = Counter(label for _, label in texts)
+        self.rare_labels = sorted(label for label, count in counts.items() if count <= _RARE)
         self.seen = Seen.of([text_key(sentence) for sentence in sentences])
         self.pairs = any(sentence.second for sentence in sentences)
 
@@ -187,6 +193,7 @@ class Model(nn.Module):
                 "calibration": self.calibration,
                 "cutting": self.cutting and asdict(self.cutting),
                 "seen": self.seen and self.seen.stored(),
+                "rare_labels": self.rare_labels,
                 "pairs": self.pairs,
                 "label_values": self.label_values,
                 "reads_plain_form": self.reads_plain_form,
@@ -227,6 +234,7 @@ class Model(nn.Module):
             model.calibration = Calibration.read(stored.get("calibration"))
             model.cutting = Cutting.read(stored.get("cutting"))
             model.seen = Seen.read(stored.get("seen"))
+            model.rare_labels = stored.get("rare_labels", [])
             model.pairs, model.label_values = stored.get("pairs"), stored.get("label_values", {})
             model.reads_plain_form = stored.get("reads_plain_form", False)
             model.load_state_dict(safetensors.torch.load_file(folder / "weights.safetensors"))
