@@ -22,7 +22,7 @@ from outclass.training.contract import suitable_datasets, tiny_dataset
 
 STARTS = {"drink": "some hot tea and coffee", "travel": "the bus and the train"}
 CLEAR = [f"{start} {end}" for start in STARTS.values() for end in ("here", "soon", "first")]
-MIXED = "some hot tea and the bus train"
+MIXED = "hot tea and the train"
 
 
 @pytest.fixture(scope="module")
