@@ -42,9 +42,9 @@ def promised(told):
     return int(re.search(r"of about (\d+)", told)[1])
 
 
-def validated(truths, guesses):
+def validated(truths, guesses, texts=None):
     names = ("(none)", *sorted(set(truths)))
-    texts = (tuple(text.split()) for text, _ in noise(len(truths)))
+    texts = [tuple(text.split()) for text in texts or dict(noise(len(truths)))]
     gold = [Sentence("", w, (Annotation(label),)) for w, label in zip(texts, truths, strict=True)]
     folds = []
     for fold in range(5):
@@ -84,8 +84,18 @@ def test_a_rare_label_is_not_hidden_behind_accuracy(project):
     validation = validated(["common"] * 398 + ["rare"] * 2, ["common"] * 400)
     info = describe_dataset("d", DatasetOptions(train=write("d.csv", noise(9)).resolve()))
     told = describe_validation(validation, info, quotes=False)
-    assert "the mean recall of a label is 50" in told
+    assert "the mean recall of a label is only 50" in told
     assert re.search(r"0% +2  rare\n +100% +398  common", told)
+
+
+def test_copies_of_a_text_count_once_and_show_its_mistake_once():
+    texts = [text for text, _ in noise(10)]
+    validation = validated(
+        list("ab" * 5 + "a" * 20), list("bb" + "ab" * 4 + "b" * 20), texts + texts[:1] * 20
+    )
+    assert validation.expectation.mean == pytest.approx(0.9)
+    assert [recall.share for recall in validation.recalls] == pytest.approx([0.8, 1])
+    assert len(validation.mistakes()) == 1
 
 
 def test_folds_that_agree_prove_no_certainty():

@@ -21,6 +21,7 @@ _CORE = (
     1.25  # less their similarity, it is the share of the shorter text that both have in one piece
 )
 _TYPED_ALIKE = 0.88  # or the share of their characters that must match in order
+_TYPED_TRIGRAMS = 0.62  # and the share of their trigrams
 _LONGEST_TYPED = 200  # characters; matching is quadratic, and typos leave longer texts near anyway
 _HASHES = 32
 _TRIGRAM_BITS = 20
@@ -62,7 +63,7 @@ def _plain(character: str) -> str:
     )
 
 
-@lru_cache(maxsize=2)  # each fold and each run of a dataset asks again
+@lru_cache(maxsize=8)  # each reading, fold and run of a dataset asks again
 def _leaders(texts: tuple[str, ...], labels: tuple[Hashable, ...]) -> list[int]:
     """For each text, the one that stands for its group.
 
@@ -93,13 +94,13 @@ def _is_small_change(similarity: float, *texts: str) -> bool:
     starts = range(0, len(short) - core + 1, len(short) // 100 + 1)
     if any(short[start : start + core] in long for start in starts):
         return True
-    # Most pairs have too few trigrams in common to be worth matching.
-    shared = sum(
-        short[at : at + 3] in long for at in range(len(short) - 2) if len(long) <= _LONGEST_TYPED
-    )
-    return (
-        2 * shared > len(long) and SequenceMatcher(None, short, long, False).ratio() >= _TYPED_ALIKE
-    )
+    if len(long) > _LONGEST_TYPED:
+        return False
+    # Matching is slow, and most pairs have too few trigrams in common for it to succeed.
+    shared = sum(short[at : at + 3] in long for at in range(len(short) - 2))
+    if shared < _TYPED_TRIGRAMS * (len(long) - 2):
+        return False
+    return SequenceMatcher(None, short, long, autojunk=False).ratio() >= _TYPED_ALIKE
 
 
 class _Trigrams:
@@ -138,11 +139,11 @@ class _Trigrams:
         )
         similarity = shared / (self.totals[pairs].sum(1) - shared)
         order = np.argsort(-similarity.round(9), kind="stable")
+        order = order[similarity[order] >= _RELATED]
         return [
-            pairs[at].tolist()
-            for at in order[similarity[order] >= _RELATED]
-            if similarity[at] >= _NEAR
-            or _is_small_change(similarity[at], *(self.texts[number] for number in pairs[at]))
+            pair
+            for pair, value in zip(pairs[order].tolist(), similarity[order].tolist(), strict=True)
+            if value >= _NEAR or _is_small_change(value, *(self.texts[number] for number in pair))
         ]
 
     def _candidates(self, labels: Sequence[Hashable]) -> np.ndarray:

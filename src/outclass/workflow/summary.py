@@ -39,7 +39,7 @@ def _expectation(validation: Validation, info: DatasetInfo) -> str:
     told += ". Expect about that on text like yours."
     shares = [recall.share for recall in validation.recalls if recall.share is not None]
     if shares and fmean(shares) < expected.mean - _HIDDEN_GAP:
-        told += f" Rarer labels do worse: the mean recall of a label is {100 * fmean(shares):.0f}."
+        told += f" But the mean recall of a label is only {100 * fmean(shares):.0f}."
     if info.lacks_universum:
         told += (
             f" Your file has no example of '{info.universum}', so this score does not show"
@@ -58,8 +58,16 @@ def _recalls(validation: Validation) -> str:
         "    Recall  Examples  Label",
         *(f"  {percent(r):>8}  {r.tested:8,}  {r.label}" for r in recalls[:_TABLE_ROWS]),
     ]
-    if rest := ", ".join(f"{r.label} {percent(r)}" for r in recalls[_TABLE_ROWS:]):
-        lines.append(fill(f"The others: {rest}.", 100, initial_indent="  ", subsequent_indent="  "))
+    if rest := ", ".join(f"{r.label}={percent(r)}" for r in recalls[_TABLE_ROWS:]):
+        lines.append(
+            fill(
+                f"The others: {rest}.",
+                100,
+                initial_indent="  ",
+                subsequent_indent="  ",
+                break_on_hyphens=False,
+            )
+        )
     return "\n".join(lines)
 
 

@@ -82,8 +82,8 @@ class Validation:
             self.predicted += predicted
             self.log_odds += confidences(scores, predicted)
         train = dataset.splits["train"]
-        sizes = {train[n]: len(group) for group in copy_groups(train) for n in group}
-        self.weights = np.array([1 / sizes[sentence] for sentence in self.gold])
+        self.groups = {train[n]: group for group in copy_groups(train) for n in group}
+        self.weights = np.array([1 / len(self.groups[sentence]) for sentence in self.gold])
 
     @cached_property
     def expectation(self) -> Expectation:
@@ -138,7 +138,7 @@ class Validation:
         return Tradeoff(threshold, kept.weights.sum() / answers.weights.sum(), max(right, 0))
 
     def mistakes(self) -> list[Mistake]:
-        """The most confident first, each with its calibrated score as its confidence."""
+        """The most confident first, with calibrated scores. Near copies show a mistake once."""
         chances = [
             [
                 self.calibration.chance(value, answer.label == self.dataset.universum)
@@ -149,7 +149,12 @@ class Validation:
         found = confident_mistakes(self.dataset.task, self.gold, self.predicted, chances)
         # A boundary that no examples of the Universum placed rejects some sound texts by design.
         labels = labels_in(self.gold)
-        return [m for m in found if not m.predicted or m.predicted.label in labels]
+        distinct: dict[tuple[int, str, str], Mistake] = {}
+        for mistake in found:
+            if not mistake.predicted or mistake.predicted.label in labels:
+                sides = mistake.describe(mistake.gold), mistake.describe(mistake.predicted)
+                distinct.setdefault((self.groups[mistake.sentence][0], *sides), mistake)
+        return list(distinct.values())
 
     @cached_property
     def _unseen_chances(self) -> np.ndarray:
