@@ -19,7 +19,8 @@ from outclass.runs.inputs import RunData
 from outclass.runs.store import Store
 from outclass.scoring.scores import Scores
 from outclass.workflow.execute import complete
-from outclass.workflow.optimism import optimism
+from outclass.workflow.optimism import optimism, optimism_of_choice
+from outclass.workflow.selection import choose_for
 from outclass.workflow.summary import describe_validation
 from outclass.workflow.validation import Validation
 
@@ -135,6 +136,32 @@ def test_an_experiments_winner_gives_back_its_luck(project, capsys):
     points = int(re.search(r"after taking off (\d+)", told)[1])
     assert "did best of 3" in told
     assert promised(told) == pytest.approx(best - points, abs=1)
+
+
+def test_a_trial_that_all_folds_chose_together_gives_back_its_luck(project):
+    own = {"own": {"train": str(write("train.csv", noise(60)))}}
+    tuning = {"trials": 3, "dev_size": 12}
+    plan, store = project.write(own, folds=3, tuning=tuning, **TEXTS).plan(), Store()
+    dataset = load_dataset("own", plan.experiment.datasets["own"], Path())
+    for entry in plan.entries:
+        for run in (*entry.run.members, entry.run):
+            complete(run, store.need(run), dataset, store, 1, lambda share: None)
+    chosen = choose_for([project.file], {}, {})
+
+    def right(run):
+        clean = run.evaluations[0]
+        scores, gold = (
+            Scores.load(store.open(run).scores(clean)),
+            RunData(dataset, run.spec).gold(clean),
+        )
+        return np.array(scores.labels.names)[scores.decisions] == [
+            s.annotations[0].label for s in gold
+        ]
+
+    runs = [entry.run for entry in plan.entries]
+    trial = runs[0].members.index(chosen.run)
+    lead = np.mean([right(run.members[trial]).mean() - right(run).mean() for run in runs])
+    assert optimism_of_choice(chosen, dataset, store) == pytest.approx(max(lead, 0), abs=0.01)
 
 
 def test_the_test_file_is_left_out_unless_it_is_asked_for(project, capsys):

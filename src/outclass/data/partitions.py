@@ -21,7 +21,7 @@ def with_published_sample(dataset: Dataset, partition: int) -> Dataset:
 def learnable(dataset: Dataset, tested: Collection[int], held_for_dev: int | None) -> Dataset:
     """The training and dev sentences that remain once a fold, and any dev set, are set apart."""
     tested, dev = set(tested), dataset.splits["dev"]
-    train = tuple(one for number, one in enumerate(dataset.splits["train"]) if number not in tested)
+    train = tuple(s for number, s in enumerate(dataset.splits["train"]) if number not in tested)
     if held_for_dev:
         train, dev = hold_out(train, held_for_dev, dataset.has_copies)
     return replace(dataset, splits={"train": train, "dev": dev})

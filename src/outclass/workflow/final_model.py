@@ -128,7 +128,7 @@ class FinalModel:
         is_cheap = self.setup.training.freeze and self.size <= _MOST_FOR_ALL_FOLDS
         folds = [self._data(fold) for fold in range(FOLDS if is_cheap else 1)]
         # Copies share a fold, which can leave another empty, or one with nothing to learn.
-        folds = [one for one in folds if one.fold and labels_in(one.sample) & counts.keys()]
+        folds = [data for data in folds if data.fold and labels_in(data.sample) & counts.keys()]
 
         def within(done: int, share: float) -> None:
             progress((done + share) / len(folds))
@@ -155,10 +155,10 @@ class FinalModel:
             )
         else:
             requests = (request(item, info.task, info.aspects, cut) for item in source)
-            passages = [one for each in requests for one in each.passages]
+            passages = [passage for each in requests for passage in each.passages]
         if not passages:
             raise InputError("there is no unlabelled text here. Write an item on each line.", path)
-        return [one.sentence for one in passages]
+        return [passage.sentence for passage in passages]
 
     def _data(self, fold: int | None = None) -> RunData:
         spec = RunSpec(
