@@ -9,8 +9,13 @@ import pytest
 from projects import ROOT
 
 from outclass.analysis.claims import claims_table
+from outclass.analysis.steps import STEPS, analyse
+from outclass.analysis.tables import read_table
+from outclass.experiment.grid import read_plan
 from outclass.report.facets import read_report
 from outclass.report.wording import interval, points
+from outclass.workflow.collect import collect
+from outclass.workflow.work import Work
 
 COMMITTED = [
     "auc-bert-20",
@@ -18,7 +23,8 @@ COMMITTED = [
     "coolu-semeval",
     "coolu-variant",
 ]
-OUTSIDE_THE_PAPERS_SETTING = {"supported": "holds here", "contradicted": "reverses here"}
+IN_THE_PAPERS_SETTING = {"supported": "replicated", "contradicted": "not replicated"}
+IN_OTHER_SETTINGS = {"supported": "holds here", "contradicted": "reverses here"}
 RESULTS = (ROOT / "docs/results.md").read_text()
 
 
@@ -44,7 +50,8 @@ def test_its_verdicts_follow_from_its_runs_and_the_manual_repeats_them(name):
     stored, columns = report.tables["claims"], ["id", "recipe", "ours", "ci_low", "verdict"]
     pd.testing.assert_frame_equal(claims_table(report)[columns], stored[columns], atol=1e-5)
     for row in stored.query("verdict != 'not run'").itertuples():
-        verdict = OUTSIDE_THE_PAPERS_SETTING.get(row.verdict, row.verdict)
+        words = IN_THE_PAPERS_SETTING if row.scope == "paper" else IN_OTHER_SETTINGS
+        verdict = words.get(row.verdict, row.verdict)
         ours = f"{points(row.ours, signed=True)} ({interval(row, signed=True)})"
         assert f"| {ours} | {row.pairs} | {verdict} |" in RESULTS, row.id
 
@@ -53,6 +60,21 @@ def test_its_verdicts_follow_from_its_runs_and_the_manual_repeats_them(name):
 def test_it_quotes_no_corpus_and_every_run_finished(name):
     assert tables(name)["disagreements"].empty
     assert set(tables(name)["runs"].status) == {"ok"}
+
+
+def test_the_committed_records_give_the_committed_reproduction(project, monkeypatch):
+    monkeypatch.delenv("OUTCLASS_DATA", raising=False)
+    records = shutil.copytree(ROOT / "results/records", project.folder / "results/records")
+    assert sum(path.stat().st_size for path in records.rglob("*.json")) < 15e6
+    work = Work(read_plan(ROOT / "experiments/reproduction.yaml"), deadline=0)
+    assert not work.jobs
+    collect(work)
+    for step in STEPS:
+        analyse(step, work.tables)
+    committed = tables("reproduction")
+    assert (committed["runs"].status == "ok").any()
+    for name in ("runs", "summary", "comparisons", "claims"):
+        pd.testing.assert_frame_equal(read_table(work.tables, name), committed[name], obj=name)
 
 
 @pytest.mark.parametrize(("name", "minutes"), [("cpu-low-resource", 180), ("quick", 10)])

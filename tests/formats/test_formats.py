@@ -15,6 +15,7 @@ from outclass.report.page import draw_report
 CORRECTED = {
     "claims": ["claim", "setting", "ci_low", "ci_high"],
     "comparisons": ["family", "p_holm", "p", "ci_low", "ci_high"],
+    "robustness": ["p", "p_holm"],
     "size-gains": ["ci_low", "ci_high"],
 }
 
@@ -49,7 +50,10 @@ def test_stored_runs_give_the_same_tables_and_only_raised_heads_train_again(stor
         # A plug-in's key is now made from its statements, though its runs are still found.
         if trained or "plugins" in stored.file.read_text():
             kept = kept.drop("run_key", errors="ignore")
-        pd.testing.assert_frame_equal(stored.table(name)[kept], table[kept], obj=name)
+        now = stored.table(name)
+        if name == "jackknife":  # it has gained rows for other measures
+            now = now[now["measure"].isin(table["measure"])].reset_index(drop=True)
+        pd.testing.assert_frame_equal(now[kept], table[kept], obj=name)
 
     # They have the later measures too, which must agree with the precision and recall they stored.
     ratios = stored.table("runs").query("test_set == 'test'").drop_duplicates(["run_key", "metric"])

@@ -1,4 +1,5 @@
 from pathlib import Path
+from random import Random
 
 import pandas as pd
 from projects import LEARNS
@@ -6,7 +7,9 @@ from projects import LEARNS
 
 def test_a_wrong_label_is_found_at_its_line_even_after_the_line_moves(project):
     texts = {"book": "book a table", "pay": "pay my bill", "other": "sing me songs"}
-    rows = [f"{text} {n},{label}" for label, text in texts.items() for n in range(12)]
+    # Long endings that differ keep the rows from being near copies, which would share a fold.
+    ends = ["".join(Random(n).choices("cdfhjqvwxz", k=16)) for n in range(12)]
+    rows = [f"{text} {end},{label}" for label, text in texts.items() for end in ends]
     rows.insert(5, "=pay my bill <b>,book")
     notes = Path("notes.csv")
     notes.write_text("\n".join(["text,label", *rows]))

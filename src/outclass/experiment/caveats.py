@@ -15,6 +15,7 @@ from outclass.errors import InputError
 from outclass.experiment.design import statistical_warnings
 from outclass.experiment.plan import Plan
 from outclass.experiment.samples import Sampler
+from outclass.formats.overrides import as_keys
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.runs.derive import read_imported
 from outclass.runs.kinds import ImportedRun
@@ -29,7 +30,7 @@ def score_warnings(plan: Plan, quotes: bool = True) -> list[str]:
         of_files = [*info.warnings, *_test_set_warnings(plan, sampler)]
         of_files += _prediction_warnings(plan, sampler)
         of_files = of_files if quotes else list(map(without_excerpts, of_files))
-        found += [f"Dataset {name}, {warning}." for warning in of_files]
+        found += [f"Dataset {name}, {as_keys(warning)}." for warning in of_files]
         for study in plan.experiment.studies:
             of_samples = [*_fewer_folds(plan, study, name), *_sample_warnings(plan, study, sampler)]
             found += [f"Study {study}: {warning}" for warning in of_samples]

@@ -18,6 +18,7 @@ from outclass.experiment.schema import DatasetEntry, Experiment, Study
 from outclass.experiment.sweeps import Choice
 from outclass.experiment.yaml_file import YamlFile
 from outclass.files import digest
+from outclass.formats.overrides import as_keys
 from outclass.runs.kinds import OwnSet
 from outclass.runs.pretrained import Pretrained, identify
 from outclass.runs.revisions import pinned
@@ -116,7 +117,7 @@ def _describe_datasets(plan: Plan, file: YamlFile) -> None:
             plan.datasets[name] = describe_dataset(name, options)
             plan.own_sets[name] = list(_own_sets(plan.datasets[name], options))
         except InputError as error:
-            raise file.error(str(error), ["datasets", name]) from None
+            raise file.error(as_keys(str(error)), ["datasets", name]) from None
 
 
 def _own_sets(dataset: DatasetInfo, options: DatasetEntry) -> Iterator[OwnSet]:
