@@ -83,7 +83,7 @@ def saved(folder, frame, chance):
 
 def text_of(item):
     content = item.content
-    return content.source.text if hasattr(content, "source") else content[0]
+    return content.text if hasattr(content, "text") else content[0]
 
 
 @pytest.mark.parametrize("seed", range(4))

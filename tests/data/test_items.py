@@ -9,9 +9,10 @@ import tracemalloc
 import pytest
 
 from outclass.data.documents import is_wrapped, split_sentences
+from outclass.data.raw_text import Passage
 from outclass.errors import InputError
 from outclass.formats import ReadOptions
-from outclass.formats.base import Document, Given
+from outclass.formats.base import Document
 from outclass.formats.items import read_items
 
 PROSE = (
@@ -125,7 +126,7 @@ def test_faults_name_their_line_in_any_block(read, any_blocks):
 
 def test_given_words_keep_their_id(read):
     ((_, id, content),) = read('{"id": "s1", "tokens": ["U.S.", "wins"]}')
-    assert isinstance(content, Given)
+    assert isinstance(content, Passage)
     assert (id, content.sentence.words) == ("s1", ("U.S.", "wins"))
 
 

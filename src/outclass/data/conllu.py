@@ -10,6 +10,7 @@ from outclass.data.excerpts import excerpt
 from outclass.data.records import Parse, Sentence, Span
 from outclass.data.text import read_text
 from outclass.errors import InputError
+from outclass.formats.base import located
 from outclass.formats.conllu_text import blocks_in, unexpected_word
 
 
@@ -18,7 +19,10 @@ class Treebank:
 
     def __init__(self, paths: Sequence[Path]):
         self.paths = paths
-        self.trees = {"".join(tree.words): tree for path in paths for tree in _read(path)}
+        self.trees: dict[str, Sentence] = {}
+        for path in paths:
+            with located(path):
+                self.trees |= {"".join(tree.words): tree for tree in _read(path)}
 
     def attach(self, sentence: Sentence) -> Sentence:
         """The sentence in the parser's words, with its spans moved to cover the same characters."""
@@ -37,11 +41,11 @@ class Treebank:
 
 
 def _read(path: Path) -> Iterator[Sentence]:
-    for block in blocks_in(read_text(path), path):
+    for block in blocks_in(read_text(path)):
         words, end = block.words, block.lines[-1].number
         for count, word in enumerate(words, start=1):
             if not word.head.isdecimal():
-                raise unexpected_word(count, word.head, path, word.number)
+                raise unexpected_word(count, word.head, word.number)
         try:
             parse = Parse(tuple(int(w.head) - 1 for w in words), tuple(w.relation for w in words))
         except ValueError as error:

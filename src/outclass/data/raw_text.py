@@ -1,6 +1,7 @@
 """Text to predict on, with the place of each word in it."""
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from outclass.data.records import (
     shortened,
     too_long,
 )
-from outclass.data.words import Cut, is_blank, tokenize
+from outclass.data.words import Cut, Token, is_blank, tokenize
 from outclass.errors import InputError
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -33,6 +34,13 @@ class Passage:
     text: str
     sentence: Sentence
     offsets: tuple[tuple[int, int], ...]
+
+    @classmethod
+    def of(
+        cls, text: str, tokens: Sequence[Token], about: Iterable[Annotation] = (), name: str = ""
+    ) -> "Passage":
+        sentence = Sentence(name, tuple(token.text for token in tokens), tuple(about))
+        return cls(text, sentence, tuple((token.start, token.end) for token in tokens))
 
 
 class Request(NamedTuple):
@@ -127,12 +135,5 @@ def _is_too_long(text: str, cut: Cut) -> bool:
 
 
 def in_sentences(text: str, cut: Cut) -> Request:
-    passages = (
-        Passage(
-            text,
-            Sentence("1", tuple(token.text for token in tokens)),
-            tuple((token.start, token.end) for token in tokens),
-        )
-        for tokens in split_sentences(text, cut)
-    )
+    passages = (Passage.of(text, tokens, name="1") for tokens in split_sentences(text, cut))
     return Request(text, tuple(passages))

@@ -6,7 +6,7 @@ from pathlib import Path
 from outclass.data.foreign import refuse_foreign_folder
 from outclass.errors import InputError, suggest
 from outclass.formats import class_folders, ontonotes, parallel, rasa
-from outclass.formats.base import Bundle, Reading, ReadOptions
+from outclass.formats.base import Bundle, Fault, Reading, ReadOptions
 from outclass.formats.builder import Builder
 from outclass.formats.detection import FORMATS, bundle_of, detect_format
 
@@ -30,15 +30,13 @@ def read_into(builder: Builder) -> None:
     path, options = builder.path, builder.options
     if options.format is not None and options.format not in FORMATS:
         raise InputError(f"unknown format '{options.format}'. {suggest(options.format, FORMATS)}")
-    if not (bundle := bundle_of(path, options)) and not (files := _files_at(path)):
-        bundle = (
-            class_folders.FORMAT
-            if class_folders.FORMAT.holds(path)
-            else refuse_foreign_folder(path)
-        )
+    bundle = bundle_of(path, options)
+    if not bundle and not (files := _files_at(path)):
+        bundle = class_folders.FORMAT if class_folders.holds(path) else refuse_foreign_folder(path)
     if bundle:
         builder.format = bundle.name
-        return bundle.read(builder)
+        with builder.locating():
+            return bundle.read(builder)
     if len(files) > 1:
         builder.details["files"] = ", ".join(f.relative_to(path).as_posix() for f in files[:20])
     for builder.path in files:
@@ -49,11 +47,10 @@ def read_into(builder: Builder) -> None:
 
 def read_text(text: str, format: str, builder: Builder) -> None:
     if isinstance(chosen := FORMATS[format], Bundle):
-        raise InputError(
-            f"the format {format} cannot come through a pipe. Name the file.", builder.path
-        )
-    builder.format = format
-    chosen.read(text, builder)
+        raise Fault(f"the format {format} cannot come through a pipe. Name the file.")
+    builder.format, builder.line = format, 0
+    with builder.locating():
+        chosen.read(text, builder)
 
 
 def _files_at(path: Path) -> list[Path]:

@@ -5,8 +5,7 @@ from typing import Any, Literal
 
 from outclass.data.excerpts import excerpt
 from outclass.data.records import Task
-from outclass.errors import InputError
-from outclass.formats.base import Role
+from outclass.formats.base import Fault, Role
 from outclass.formats.builder import Builder
 from outclass.formats.by_column import Columns
 from outclass.formats.cells import Column
@@ -30,7 +29,7 @@ class Answers:
         # The flags that name gold's labels must not hide the predictions beside them.
         if stated and ("prediction" in columns.given or _PREDICTED not in self.ranks.values()):
             if stated[0] not in self.shapes:
-                raise InputError(f"{excerpt(stated[0].name)} holds no labels. Name another column.")
+                raise Fault(f"{excerpt(stated[0].name)} holds no labels. Name another column.")
             self.ranks = dict.fromkeys(self.ranks, UNKNOWN) | {stated[0]: _STATED}
         named = [column for column in self.ranks if self.ranks[column] < UNKNOWN]
         self.task, candidates = self._of_one_task(named or self._unnamed(), builder)
@@ -121,7 +120,7 @@ class Answers:
             return []
         role = "tag" if columns.has_a_word_a_row else "label"
         answers = " or ".join(columns.flag(**{role: column.name}) for column in labels[:8])
-        raise InputError(
+        raise Fault(
             f"no {role} column was found among {columns}. If the file is labelled, add "
             f"{answers or f'--columns {role}=NAME'}."
         )

@@ -1,17 +1,19 @@
 """What every reader takes and gives."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from itertools import accumulate
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from outclass.data.raw_text import Passage
 from outclass.data.records import AspectLayer, Sentence, Task, labels_in
 from outclass.data.segments import segment
 from outclass.data.tags import SCHEMES, Scheme
 from outclass.data.text import opening
-from outclass.data.words import Cut, Token
+from outclass.data.words import Cut
 from outclass.errors import InputError
 
 if TYPE_CHECKING:
@@ -53,21 +55,22 @@ class ReadOptions:
     task: Task | None = None  # whose labels to read of a file that has several kinds
 
 
-class Source(NamedTuple):
-    """The text that a sentence came from, and each word's character range in it."""
+class Fault(InputError):
+    """In the file that is being read. The builder adds its path, and the line if none is given."""
 
-    text: str
-    offsets: tuple[tuple[int, int], ...]
+    def __init__(self, message: str, line: int | None = None):
+        super().__init__(message)
+        self.line = line
 
-    @classmethod
-    def of(cls, text: str, tokens: Iterable[Token]) -> "Source":
-        return cls(text, tuple((token.start, token.end) for token in tokens))
 
-    @classmethod
-    def spaced(cls, words: Sequence[str]) -> "Source":
-        ends = accumulate(len(word) + 1 for word in words)
-        offsets = ((end - 1 - len(word), end - 1) for end, word in zip(ends, words, strict=True))
-        return cls(" ".join(words), tuple(offsets))
+class Mark(NamedTuple):
+    """A labelled range of characters, or of words."""
+
+    start: int
+    end: int
+    label: str
+    line: int = 0  # if it has one of its own
+    quote: str | None = None  # the marked text, if the file repeats it
 
 
 @dataclass(frozen=True)
@@ -75,14 +78,7 @@ class Document:
     text: str
 
 
-class Given(NamedTuple):
-    """A sentence whose words the file gives."""
-
-    sentence: Sentence
-    source: Source
-
-
-Content = str | tuple[str, str] | Document | Given
+Content = str | tuple[str, str] | Document | Passage  # the last if the file gives the words
 
 
 class Item(NamedTuple):
@@ -100,8 +96,8 @@ class Reading:
 
     task: Task
     format: str
-    sentences: tuple[Sentence, ...]
-    lines: tuple[int, ...]  # where each sentence starts
+    sentences: tuple[Sentence, ...] = ()
+    lines: tuple[int, ...] = ()  # where each sentence starts
     warnings: tuple[str, ...] = ()
     aspects: AspectLayer | None = None
     scheme: Scheme | None = None
@@ -111,6 +107,14 @@ class Reading:
     left_out: Mapping[str, int] = field(default_factory=dict)  # how many of each kind
     columns: Mapping[Role, str] = field(default_factory=dict)  # those that were read
     unread: tuple[str, ...] = ()  # the columns or keys that have no role
+
+    @property
+    def numbered(self) -> Iterator[tuple[int, Sentence]]:
+        return zip(self.lines, self.sentences, strict=True)
+
+    def having(self, numbered: Iterable[tuple[int, Sentence]]) -> "Reading":
+        lines, sentences = tuple(zip(*numbered, strict=True)) or ((), ())
+        return replace(self, sentences=sentences, lines=lines)
 
     @property
     def alike(self) -> ReadOptions:
@@ -146,6 +150,22 @@ class Bundle:
     read: Callable[["Builder"], None]
 
 
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Unlike splitting, this keeps one line in memory at a time."""
+    return enumerate((line[0] for line in re.finditer(r"(?m)^.*", text)), start=1)
+
+
+def filled_lines(text: str) -> Iterator[tuple[int, str]]:
+    return ((number, line) for number, line in numbered_lines(text) if line.strip())
+
+
+def paragraphs(text: str, markers: tuple[str, ...] = ()) -> Iterator[list[tuple[int, str]]]:
+    """The runs of lines between those that are blank or start with a marker."""
+    lines = ((number, line.rstrip().lstrip(" \t")) for number, line in numbered_lines(text))
+    runs = groupby(lines, lambda each: not each[1] or each[1].startswith(markers))
+    return (list(run) for is_gap, run in runs if not is_gap)
+
+
 def first_bytes(path: Path) -> bytes:
     """Empty for a pipe, which can be read only once."""
     if not path.is_file():
@@ -162,4 +182,4 @@ def located(path: Path, line: int | None = None) -> Iterator[None]:
     except InputError as error:
         if str(error).startswith(f"{path}:"):
             raise
-        raise InputError(str(error), path, line) from None
+        raise InputError(str(error), path, getattr(error, "line", None) or line) from None

@@ -11,9 +11,9 @@ from outclass.data.excerpts import excerpt
 from outclass.data.records import FILE_BYTES
 from outclass.data.text import opening, too_large, with_lf
 from outclass.errors import InputError
-from outclass.formats.base import Bundle, Document
+from outclass.formats.base import Bundle, Document, Fault, Mark
 from outclass.formats.builder import Builder
-from outclass.formats.offsets import Mark, checked
+from outclass.formats.offsets import checked
 from outclass.formats.pairs import MOST_ENTITIES, Link, add_pairs
 from outclass.formats.spans import add_marked
 
@@ -57,21 +57,18 @@ def _read(builder: Builder) -> None:
     task = builder.choose_task(["ner", "relation"] if has_relations else ["ner"], ["relation"])
     has_negatives = options.answers or options.unannotated == "negative"
     for document in documents:
-        builder.path, name = document.path, _name(document, named)
+        builder.path, builder.line = document.path, 1
+        name = document.path.relative_to(named if named.is_dir() else named.parent).with_suffix("")
         if task == "relation":
-            add_pairs(builder, document.text, *_linked(document), name)
+            add_pairs(builder, document.text, *_linked(document), name.as_posix())
         elif options.predicting:
-            builder.offer(Document(document.text), 1, name)
+            builder.offer(Document(document.text), name.as_posix())
         elif document.entities or has_negatives:
-            add_marked(builder, document.text, list(_entities(builder, document)), 1, name, True)
+            marks = list(_entities(builder, document))
+            add_marked(builder, document.text, marks, name.as_posix(), always_split=True)
         else:
-            builder.leave_out(_UNANNOTATED, 1)
+            builder.leave_out(_UNANNOTATED)
     builder.path = named
-
-
-def _name(document: _Document, named: Path) -> str:
-    folder = named if named.is_dir() else named.parent
-    return document.path.relative_to(folder).with_suffix("").as_posix()
 
 
 def _documents(builder: Builder) -> Iterator[_Document]:
@@ -94,11 +91,11 @@ def _documents(builder: Builder) -> Iterator[_Document]:
     for file in files:
         builder.path, document = file, _Document(file)
         lines = with_lf(_decoded(builder, file)).split("\n")
-        for number, line in enumerate(lines, start=1):
-            _parse(builder, document, line.strip(), number)
+        for line in builder.each(enumerate(lines, start=1)):
+            _parse(builder, document, line.strip())
         document.text = _as_counted(_decoded(builder, file.with_suffix(".txt")), document)
         for marks in document.entities.values():
-            marks[:] = (_in_text(builder, document, mark) for mark in marks)
+            marks[:] = (_in_text(document, mark) for mark in marks)
         yield document
 
 
@@ -111,31 +108,29 @@ def _decoded(builder: Builder, path: Path) -> str:
     return data.decode(builder.text_of(path)[1])
 
 
-def _parse(builder: Builder, document: _Document, line: str, number: int) -> None:
+def _parse(builder: Builder, document: _Document, line: str) -> None:
     if entity := _ENTITY.fullmatch(line):
         name, label, ranges, quote = entity.groups()
         if name in document.entities:
-            raise InputError(f"the id {name} is used twice. Change one.", document.path, number)
+            raise Fault(f"the id {name} is used twice. Change one.")
         edges = (part.split() for part in ranges.split(";"))
-        marks = [Mark(int(start), int(end), label, number) for start, end in edges]
+        marks = [Mark(int(start), int(end), label, builder.line) for start, end in edges]
         document.entities[name] = [marks[0]._replace(quote=quote)] if len(marks) == 1 else marks
     elif relation := _RELATION.fullmatch(line):
         label, role, first, other_role, second = relation.groups()
         if (role.lower(), other_role.lower()) == ("arg2", "arg1"):
             first, second = second, first
-        document.relations.append(Link(number, label, first, second))
+        document.relations.append(Link(builder.line, label, first, second))
     elif equal := _EQUIVALENCE.fullmatch(line):
         pairs = permutations(equal[2].split()[:MOST_ENTITIES], 2)
-        document.relations += (Link(number, equal[1], *pair) for pair in pairs)
+        document.relations += (Link(builder.line, equal[1], *pair) for pair in pairs)
     elif event := _EVENT.fullmatch(line):
         document.triggers[event[1]] = event[2]
-        builder.note("events of which only the trigger was read, as an entity", number)
+        builder.note("events of which only the trigger was read, as an entity")
     elif line and not _REMARK.fullmatch(line):
-        raise InputError(
+        raise Fault(
             "expected an id, a tab and an annotation, as in 'T1<TAB>PER 0 3<TAB>Mia' or "
-            f"'R1<TAB>Owns Arg1:T1 Arg2:T2', but found {excerpt(line)}.",
-            document.path,
-            number,
+            f"'R1<TAB>Owns Arg1:T1 Arg2:T2', but found {excerpt(line)}."
         )
 
 
@@ -146,22 +141,20 @@ def _as_counted(saved: str, document: _Document) -> str:
     texts += [normalize("NFC", text) for text in texts if not plain.isascii()]
     texts += [" " + text for text in texts if plain != saved]  # in place of the byte order mark
     marks = [mark for marks in document.entities.values() for mark in marks]
-    return max(
-        dict.fromkeys(texts),
-        key=lambda text: sum(_is_quoted(text, mark) for mark in marks),
-    )
+    return max(dict.fromkeys(texts), key=lambda text: sum(_is_quoted(text, m) for m in marks))
 
 
 def _is_quoted(text: str, mark: Mark) -> bool:
     return normalize("NFC", text[mark.start : mark.end]) == normalize("NFC", mark.quote or "")
 
 
-def _in_text(builder: Builder, document: _Document, mark: Mark) -> Mark:
+def _in_text(document: _Document, mark: Mark) -> Mark:
     mark = mark._replace(quote=None) if _is_quoted(document.text, mark) else mark
     try:
-        return checked(builder, document.text, mark)._replace(quote=None)
-    except InputError as error:
-        raise InputError(f"{error} If {document.path.stem}.txt was edited, restore it.") from None
+        return checked(document.text, mark)._replace(quote=None)
+    except Fault as fault:
+        remedy = f"If {document.path.stem}.txt was edited, restore it."
+        raise Fault(f"{fault} {remedy}", mark.line) from None
 
 
 def _entities(builder: Builder, document: _Document) -> Iterator[Mark]:
@@ -188,7 +181,7 @@ def _linked(document: _Document) -> tuple[dict[str, Mark], list[Link]]:
     for line, label, *names in document.relations:
         first, second = (document.triggers.get(name, name) for name in names)
         if unknown := [name for name in (first, second) if name not in entities]:
-            raise InputError(f"there is no entity {unknown[0]}. Add it.", document.path, line)
+            raise Fault(f"there is no entity {unknown[0]}. Add it.", line)
         links.append(Link(line, label, first, second))
     return entities, links
 

@@ -1,20 +1,23 @@
 """Gathers what a reader finds, so that all formats are checked alike.
 
-That is sentences with their labels or, for a model to answer, items.
+That is sentences with their labels or, for a model to answer, items. The builder keeps the file and
+the line that a reader has come to, and gives that place to each example, warning and `Fault`.
 """
 
 import shlex
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from itertools import compress
+from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from unicodedata import normalize
 
 from outclass.data.excerpts import excerpt
 from outclass.data.marked_text import has_arguments, has_terms, unmark_arguments, unmark_terms
+from outclass.data.raw_text import Passage
 from outclass.data.records import (
     SENTENCE_WORDS,
     Annotation,
@@ -34,28 +37,35 @@ from outclass.errors import InputError
 from outclass.formats.base import (
     Content,
     Document,
-    Given,
+    Fault,
     Item,
+    Mark,
     Reading,
     ReadOptions,
     Role,
-    Source,
     located,
 )
-from outclass.formats.label_values import SEVERAL_LABELS, Meanings, joined_labels, tidy_direction
-from outclass.formats.names import plain
+from outclass.formats.label_values import (
+    SEVERAL_LABELS,
+    Meanings,
+    joined_labels,
+    renamed,
+    tidy_direction,
+)
 
-OVERLAPPING = "entities that overlap a longer or earlier one"
+T = TypeVar("T")
+
+_OVERLAPPING = "entities that overlap a longer or earlier one"
 _LONG_SENTENCE = 1000
 _UNKNOWN_TAG = "sentences with a word whose tag or type is unknown"
 _CUT = f"texts of more than {SENTENCE_WORDS:,} words are read only that far"
-_SCALES = ("sentiment", "polarity")  # columns in which -1 means negative
 _LABELS: dict[Task, str] = {"ner": "entities", "relation": "relations", "text": "labels of texts"}
 
 
 class Builder:
     def __init__(self, path: Path, options: ReadOptions, format: str = ""):
         self.path, self.options, self.format = path, options, format
+        self.line = 0  # none, between the examples
         self.warnings: list[str] = []
         self.details: dict[str, str] = {}
         self.columns: dict[Role, str] = {}
@@ -63,8 +73,9 @@ class Builder:
         self.items: list[Item] = []
         self.aspects: AspectLayer | None = None
         self._task: Task | None = None
-        self._sentences: list[Sentence] = []
-        self._lines: list[int] = []
+        self._scheme: Scheme | None = None
+        self._repairs = 0
+        self._sentences: list[tuple[int, Sentence]] = []  # each with its line
         self._tags: list[tuple[Sequence[str], Sequence[int]]] = []
         self._noted: Counter[str] = Counter()
         self._left_out: Counter[str] = Counter()
@@ -73,6 +84,20 @@ class Builder:
 
     def __len__(self) -> int:
         return len(self._sentences) + len(self.items)
+
+    def each(self, numbered: Iterable[tuple[int, T]]) -> Iterator[T]:
+        """Goes to the line of each in turn."""
+        outer = self.line
+        for self.line, value in numbered:
+            yield value
+        self.line = outer
+
+    @contextmanager
+    def locating(self) -> Iterator[None]:
+        try:
+            yield
+        except Fault as fault:
+            raise InputError(str(fault), self.path, fault.line or self.line or None) from None
 
     def text_of(self, path: Path) -> tuple[str, str]:
         """A file's text and encoding. The first that is not UTF-8 gets a warning."""
@@ -84,15 +109,15 @@ class Builder:
                 self.warnings += (place + warning for warning in encoding_warnings(text, encoding))
         return text, encoding
 
-    def note(self, what: str, line: int, example: str = "") -> None:
+    def note(self, what: str, line: int = 0, example: str = "") -> None:
         """Count something that was mended, for one warning about all of its kind."""
         self._noted[what] += 1
-        place = f"{line}" if self.path == self._named_path else f"{line} of {self.path.name}"
+        place = f"{line or self.line}" + f" of {self.path.name}" * (self.path != self._named_path)
         self._first_noted.setdefault(what, f"{place}: {example}" if example else place)
 
-    def leave_out(self, what: str, line: int, example: str = "") -> None:
-        self._left_out[what.partition(" (")[0]] += 1
+    def leave_out(self, what: str, line: int = 0, example: str = "") -> None:
         kind, bracket, remedy = what.partition(" (")
+        self._left_out[kind] += 1
         self.note(f"{kind} were left out{bracket}{remedy}", line, example)
 
     def choose_task(self, held: Sequence[Task], possible: Sequence[Task] = ()) -> Task:
@@ -106,71 +131,66 @@ class Builder:
             )
         return held[0]
 
-    def offer(self, content: Content, line: int, name: Any = None) -> None:
+    def offer(self, content: Content, name: Any = None) -> None:
         """Something for a model to answer."""
         texts = [content.text] if isinstance(content, Document) else content
-        if self.options.predicting == "text" and not isinstance(texts, Given):
+        if self.options.predicting == "text" and not isinstance(texts, Passage):
             whole = texts if isinstance(texts, str) else " ".join(texts)
             if len(whole) > SENTENCE_WORDS and len(_words(whole)) > SENTENCE_WORDS:
-                self.warnings.append(f"{_CUT}, as that at line {line}")
-        self.items.append(Item(self.path, line, None if name == "" else name, content))
+                self.warnings.append(f"{_CUT}, as that at line {self.line}")
+        self.items.append(Item(self.path, self.line, None if name == "" else name, content))
 
-    def add(
-        self,
-        task: Task,
-        sentence: Sentence,
-        line: int,
-        source: Source | None = None,
-        name: Any = None,
-    ) -> None:
-        """A sentence without an id gets its number. `source` has the text of its words."""
+    def add(self, task: Task, found: Sentence | Passage, name: Any = None) -> None:
+        """A sentence without an id gets its number."""
+        sentence = found.sentence if isinstance(found, Passage) else found
         asked = self.options.predicting
         if not self.options.by_character and (fault := too_long(sentence)):
             if task != "text":
-                raise InputError(fault, self.path, line)
-            self.note(_CUT, line)
+                raise Fault(fault)
+            self.note(_CUT)
             sentence = shortened(sentence)
         if asked in ("relation", "aspect") and task != asked:
             raise InputError(f"this file's task is {task}, but the model's is {asked}.", self.path)
         if asked:
-            given = Given(sentence, source or Source.spaced(sentence.words))
-            return self.offer(given, line, sentence.id or name)
+            passage = found if isinstance(found, Passage) else _spaced(sentence)
+            return self.offer(passage, sentence.id or name)
         if self._task not in (None, task):
             fault = f"this example's task is {task}, but the first one's is {self._task}."
-            raise InputError(f"{fault} Mark all examples alike.", self.path, line)
+            raise Fault(f"{fault} Mark all examples alike.")
         self._task, name = task, sentence.id or str(len(self._sentences) + 1)
-        self._sentences.append(replace(sentence, id=name, origin=Origin(str(self.path), line)))
-        return self._lines.append(line)
+        sentence = replace(sentence, id=name, origin=Origin(str(self.path), self.line))
+        return self._sentences.append((self.line, sentence))
 
     def add_tagged(
-        self, words: Sequence[str], tags: Sequence[str], lines: Sequence[int], name: Any = None
+        self, words: Sequence[str], tags: Sequence[str], lines: Sequence[int] = (), name: Any = None
     ) -> None:
         """Tags are decoded at the end, when the scheme is known. `lines` has each word's."""
+        lines = lines or [self.line] * len(words)
+        self.line = lines[0]
         if len(words) > _LONG_SENTENCE:
-            what = f"sentences of {_LONG_SENTENCE + 1:,} words or more may lack a break"
-            self.note(what, lines[0])
-        self.add("ner", Sentence("", tuple(words)), lines[0], name=name)
+            self.note(f"sentences of {_LONG_SENTENCE + 1:,} words or more may lack a break")
+        self.add("ner", Sentence("", tuple(words)), name)
         if not self.options.predicting:
             self._tags.append((tuple(tags), array("I", lines)))
 
-    def add_mentions(
-        self, words: Sequence[str], mentions: Iterable[tuple[str, int, int]], lines: Sequence[int]
-    ) -> None:
-        """Entities as ranges of words. To train, the longer of two that overlap stays."""
-        taken, kept = bytearray(len(words)), []
-        for label, start, end in sorted(
-            mentions, key=lambda found: (found[1] - found[2], found[1])
-        ):
-            if taken.find(1, start, end) >= 0 and not self.options.by_character:
-                self.leave_out(OVERLAPPING, lines[start])
+    def add_mentions(self, words: Sequence[str], mentions: Iterable[Mark]) -> None:
+        """Entities as ranges of words."""
+        kept = sorted(self.without_overlaps(mentions, len(words)), key=lambda mark: mark[:2])
+        entities = (Annotation(mark.label, (Span(mark.start, mark.end),)) for mark in kept)
+        self.add("ner", Sentence("", tuple(words), tuple(entities)))
+
+    def without_overlaps(self, marks: Iterable[Mark], length: int) -> Iterator[Mark]:
+        """Tags cannot express an overlap, so to train, the longer stays, or else the earlier."""
+        taken = bytearray(length)
+        for mark in sorted(marks, key=lambda mark: (mark.start - mark.end, mark.start)):
+            if taken.find(1, mark.start, mark.end) >= 0 and not self.options.by_character:
+                self.leave_out(_OVERLAPPING, mark.line)
             else:
-                taken[start:end] = b"\1" * (end - start)
-                kept.append(Annotation(label, (Span(start, end),)))
-        entities = tuple(sorted(kept, key=lambda entity: entity.spans))
-        self.add("ner", Sentence("", tuple(words), entities), lines[0])
+                taken[mark.start : mark.end] = b"\1" * (mark.end - mark.start)
+                yield mark
 
     def add_text(
-        self, text: str, second: str, label: str, line: int, category: str = "", name: Any = None
+        self, text: str, label: str = "", second: str = "", category: str = "", name: Any = None
     ) -> None:
         """A text or a pair with its label, which may be empty.
 
@@ -178,53 +198,48 @@ class Builder:
         """
         if self.options.predicting:
             takes_two = self.options.predicting == "text" or self.options.aspects == "categories"
-            self.offer(
-                (text, category or second) if takes_two and text.strip() else text, line, name
-            )
+            self.offer((text, category or second) if takes_two and text.strip() else text, name)
         elif is_blank(text):
-            self.leave_out("examples with no text", line)
+            self.leave_out("examples with no text")
         elif has_arguments(text):
-            with located(self.path, line):
-                _, tokens, spans = unmark_arguments(text)
-            marked = (Annotation(tidy_direction(label), spans),) if label else ()
-            self.add("relation", Sentence("", tuple(token.text for token in tokens), marked), line)
+            self.add_relation(text, label)
         elif has_terms(text):
-            with located(self.path, line):
+            with located(self.path, self.line):
                 text, tokens, spans = unmark_terms(text)
-            edges = ((tokens[span.start].start, tokens[span.end - 1].end) for span in spans)
-            self.add_terms(text, [(start, end, label) for start, end in edges], line)
+            terms = (Annotation(label, (span,)) for span in spans if label)
+            self.add_aspects("terms", Passage.of(text, tokens, terms))
         elif category:
             about = (Annotation(label, category=category),) if label else ()
-            self._add_aspects("categories", Sentence("", _words(text), about), line)
+            self.add_aspects("categories", Passage.of(text, tokenize(text), about))
         else:
             labels = (Annotation(label),) if label else ()
-            self.add("text", Sentence("", _words(text), labels, second=_words(second)), line)
+            self.add("text", Sentence("", _words(text), labels, second=_words(second)))
 
-    def add_terms(
-        self, text: str, terms: Sequence[tuple[int, int, str]], line: int, name: str = ""
-    ) -> None:
+    def add_relation(self, marked: str, label: str, name: str = "") -> None:
+        with located(self.path, self.line):
+            text, tokens, spans = unmark_arguments(marked)
+        relation = [Annotation(tidy_direction(label), spans)] if label else []
+        self.add("relation", Passage.of(text, tokens, relation, name))
+
+    def add_terms(self, text: str, terms: Sequence[Mark], name: str = "") -> None:
         """Aspect terms as ranges of characters, each with its label."""
         tokens, aspects = tokenize(text, (edge for term in terms for edge in term[:2])), []
-        for start, end, label in terms:
-            if (span := span_of(tokens, start, end)) is None:
-                raise InputError(f"there is no word from {start} to {end}.", self.path, line)
-            aspects += [Annotation(label, (span,))] if label else []
-        sentence = Sentence(name, tuple(token.text for token in tokens), tuple(aspects))
-        self._add_aspects("terms", sentence, line, Source.of(text, tokens))
+        for term in terms:
+            if (span := span_of(tokens, term.start, term.end)) is None:
+                raise Fault(f"there is no word from {term.start} to {term.end}.")
+            aspects += [Annotation(term.label, (span,))] if term.label else []
+        self.add_aspects("terms", Passage.of(text, tokens, aspects, name))
 
-    def _add_aspects(
-        self, layer: AspectLayer, sentence: Sentence, line: int, source: Source | None = None
-    ) -> None:
+    def add_aspects(self, layer: AspectLayer, passage: Passage) -> None:
         if self.aspects not in (None, layer):
-            fault = "aspect terms and categories are mixed. Keep one kind."
-            raise InputError(fault, self.path, line)
+            raise Fault("aspect terms and categories are mixed. Keep one kind.")
         self.aspects = layer
-        self.add("aspect", sentence, line, source)
+        self.add("aspect", passage)
 
     def finish(self) -> Reading:
-        scheme, repairs = self._decode_tags() if self._tags else (None, 0)
-        if not self._tags:
-            self._name_labels()
+        self.line = 0
+        with self.locating():
+            self._sentences = list(self._with_entities() if self._tags else self._with_names())
         self._note_doubtful_labels()
         noted = (
             f"{what}: {count:,}, the first at line {self._first_noted[what]}"
@@ -235,79 +250,61 @@ class Builder:
         return Reading(
             self._task or "ner",
             self.format,
-            tuple(self._sentences),
-            tuple(self._lines),
-            (*dict.fromkeys(self.warnings), *noted),
+            warnings=(*dict.fromkeys(self.warnings), *noted),
             aspects=self.aspects,
-            scheme=scheme,
-            repairs=repairs,
+            scheme=self._scheme,
+            repairs=self._repairs,
             details=self.details,
             left_out=self._left_out,
             columns=self.columns,
             unread=tuple(self.unread),
-        )
+        ).having(self._sentences)
 
-    def _meanings(self, lines: Iterable[tuple[str, int]]) -> Meanings:
-        first: dict[str, int] = {}
-        for label, line in lines:
-            first.setdefault(label, line)
-        return Meanings(first, self.path, self.options, self.details)
-
-    def _decode_tags(self) -> tuple[Scheme, int]:
+    def _with_entities(self) -> Iterator[tuple[int, Sentence]]:
         places = (place for tags, lines in self._tags for place in zip(tags, lines, strict=True))
-        names, strict = self._meanings(places).of_tags(), self.options.strict
+        names = Meanings(places, self.path, self.options, self.details).of_tags()
         sequences = [[names[tag] for tag in tags] for tags, _ in self._tags]
-        scheme = detect_scheme(filter(all, sequences), self.options.schemes)
+        self._scheme = scheme = detect_scheme(filter(all, sequences), self.options.schemes)
+        strict = self.options.strict
         what = f"entities with ill-formed {scheme} tags were {'left out' if strict else 'repaired'}"
-        for index, (tags, (given, lines)) in enumerate(zip(sequences, self._tags, strict=True)):
+        every = zip(self._sentences, sequences, self._tags, strict=True)
+        for (line, sentence), tags, (given, lines) in every:
             if not all(tags):
                 self.leave_out(_UNKNOWN_TAG, lines[at := tags.index("")], excerpt(given[at]))
                 continue
-            entities = from_tags(tags, strict, scheme)
-            self._sentences[index] = replace(self._sentences[index], annotations=entities)
             for word in ill_formed(tags, scheme):
                 self.note(what, lines[word])
-        self._keep(list(map(all, sequences)))
-        return scheme, self._noted[what]
+            yield line, replace(sentence, annotations=from_tags(tags, strict, scheme))
+        self._repairs = self._noted[what]
 
-    def _name_labels(self) -> None:
-        places = list(zip(self._sentences, self._lines, strict=True))
-        meanings = self._meanings((a.label, line) for s, line in places for a in s.annotations)
-        names = meanings.of_labels(
-            self._task or "ner", plain(self.columns.get("label", "")) in _SCALES
-        )
+    def _with_names(self) -> Iterator[tuple[int, Sentence]]:
+        places = ((a.label, line) for line, s in self._sentences for a in s.annotations)
+        meanings = Meanings(places, self.path, self.options, self.details)
+        names = meanings.of_labels(self._task or "ner", self.columns.get("label", ""))
         if self._task == "text" and not self.options.answers:
             self._check_for_joined({names[label]: line for label, line in meanings.lines.items()})
-        kept = []
-        for index, (sentence, line) in enumerate(places):
+        for sentence in self.each(self._sentences):
             marks = [a.label for a in sentence.annotations if not names[a.label]]
             # Without that entity, its words would pass for words outside entities.
-            kept.append(not marks or self._task != "ner")
-            if not kept[-1]:
-                self.leave_out(_UNKNOWN_TAG, line, excerpt(marks[0]))
-            elif marks:
+            if marks and self._task == "ner":
+                self.leave_out(_UNKNOWN_TAG, example=excerpt(marks[0]))
+                continue
+            if marks:
                 remedy = f"if it is a class, add --keep={shlex.quote(marks[0])}"
-                self.note(f"the label {marks[0]} was read as no label ({remedy})", line)
-            if any(a.label != names[a.label] for a in sentence.annotations):
-                named = (replace(a, label=n) for a in sentence.annotations if (n := names[a.label]))
-                self._sentences[index] = replace(sentence, annotations=tuple(named))
-        self._keep(kept)
-
-    def _keep(self, kept: Sequence[bool]) -> None:
-        self._sentences = list(compress(self._sentences, kept))
-        self._lines = list(compress(self._lines, kept))
+                self.note(f"the label {marks[0]} was read as no label ({remedy})")
+            yield self.line, renamed(sentence, names)
 
     def _check_for_joined(self, lines: dict[str, int]) -> None:
         for label, is_proven in joined_labels(list(filter(None, lines))).items():
             if is_proven:
                 fault = f"{excerpt(label)} is several labels, but an example has one."
-                raise InputError(f"{fault} {SEVERAL_LABELS}", self.path, lines[label])
+                raise Fault(f"{fault} {SEVERAL_LABELS}", lines[label])
             what = "labels that may be several in one cell were each read as one class"
             self.note(what, lines[label], excerpt(label))
 
     def _note_doubtful_labels(self) -> None:
         spellings, first = defaultdict(list), dict[object, object]()
-        for label in sorted(labels_in(self._sentences)):
+        for label in sorted(labels_in(sentence for _, sentence in self._sentences)):
             spellings[normalize("NFKC", label).casefold().rstrip(".")].append(label)
         for label in (*spellings.get("unknown", ()), *spellings.get("unk", ())):
             if label not in self.options.keep:
@@ -315,10 +312,16 @@ class Builder:
                 self.warnings.append(f"the label {label} was read as a class ({remedy})")
         what = "labels that differ only in case, width or a full stop are kept apart"
         self.warnings += (f"{what}: {', '.join(s)}" for s in spellings.values() if len(s) > 1)
-        for sentence, line in zip(self._sentences, self._lines, strict=True):
+        for line, sentence in self._sentences:
             labels = sentence.annotations if self._task == "text" else ()
             if labels and first.setdefault((sentence.words, sentence.second), labels) != labels:
                 self.note("texts that come again with another label", line)
+
+
+def _spaced(sentence: Sentence) -> Passage:
+    ends = accumulate(len(word) + 1 for word in sentence.words)
+    offsets = ((end - 1 - len(w), end - 1) for end, w in zip(ends, sentence.words, strict=True))
+    return Passage(" ".join(sentence.words), sentence, tuple(offsets))
 
 
 def _words(text: str) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from typing import Any
 from outclass.data.excerpts import excerpt
 from outclass.data.records import OUTSIDE
 from outclass.data.tags import is_tag, respelt
-from outclass.errors import InputError
+from outclass.formats.base import Fault
 from outclass.formats.label_files import is_number
 from outclass.formats.label_values import SEVERAL_LABELS, one_spelling
 from outclass.formats.names import LIKELY, USUAL, rank
@@ -127,11 +127,11 @@ def parsed_list(cell: str) -> list[Any] | None:
     return None
 
 
-def unexpected(expected: str, value: Any) -> InputError:
+def unexpected(expected: str, value: Any, line: int | None = None) -> Fault:
     if isinstance(value, str) and value.startswith("["):
-        return InputError(f"{excerpt(value)} is not a whole list. Mend it, or export it as JSON.")
+        return Fault(f"{excerpt(value)} is not a whole list. Mend it, or export it as JSON.", line)
     found = "nothing" if value is None else f"{value!r:.80}"
-    return InputError(f"expected {expected}, but found {found}.")
+    return Fault(f"expected {expected}, but found {found}.", line)
 
 
 def words_in(value: Any) -> list[str]:
@@ -157,7 +157,7 @@ def label_in(value: Any) -> str:
             return label_in(label)
         case [str() | int() as first, second, *_]:
             found = f"{excerpt(str(first))} and {excerpt(str(second))}"
-            raise InputError(f"this example has several labels, {found}. {SEVERAL_LABELS}")
+            raise Fault(f"this example has several labels, {found}. {SEVERAL_LABELS}")
     raise unexpected("one label, as a name or a number", value)
 
 

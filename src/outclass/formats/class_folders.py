@@ -4,8 +4,7 @@ from pathlib import Path
 
 from outclass.data.records import FILE_BYTES
 from outclass.data.text import too_large
-from outclass.errors import InputError
-from outclass.formats.base import Bundle, Document, first_bytes
+from outclass.formats.base import Bundle, Document, Fault, first_bytes
 from outclass.formats.builder import Builder
 from outclass.formats.xlsx import SPLIT_NAMES
 
@@ -15,26 +14,26 @@ def _texts(folder: Path) -> list[Path]:
     return sorted(file for file in files if file.suffix.lower() in ("", ".txt", ".eml"))
 
 
+def holds(path: Path) -> bool:
+    return path.is_dir() and bool(_texts(path))
+
+
 def _read(builder: Builder) -> None:
     folder, files = builder.path, _texts(builder.path)
     if {file.parent.name.lower() for file in files} <= set().union(*SPLIT_NAMES.values()):
-        raise InputError("these folders are splits, and not labels. Name one of them.", folder)
+        raise Fault("these folders are splits, and not labels. Name one of them.")
     if (size := sum(file.stat().st_size for file in files)) > FILE_BYTES:
         raise too_large(size, folder)
+    builder.line = 1
     for builder.path in sorted({*folder.glob("[!._]*/[!.]*")} - {*files}):
-        builder.leave_out("folders, and files that are not plain text", 1)
+        builder.leave_out("folders, and files that are not plain text")
     for builder.path in files:
         text = builder.text_of(builder.path)[0] if first_bytes(builder.path).strip() else ""
         if builder.options.predicting:
-            builder.offer(Document(text), 1, builder.path.relative_to(folder).as_posix())
+            builder.offer(Document(text), builder.path.relative_to(folder).as_posix())
         else:
-            builder.add_text(text, "", builder.path.parent.name, 1)
+            builder.add_text(text, builder.path.parent.name)
     builder.path = folder
 
 
-FORMAT = Bundle(
-    "folders",
-    "a folder for each label, with a file for each text",
-    lambda path: path.is_dir() and bool(_texts(path)),
-    _read,
-)
+FORMAT = Bundle("folders", "a folder for each label, with a file for each text", holds, _read)

@@ -2,8 +2,8 @@
 
 import re
 
-from outclass.errors import InputError, suggest
-from outclass.formats.base import Format, located
+from outclass.errors import suggest
+from outclass.formats.base import Fault, Format
 from outclass.formats.builder import Builder
 from outclass.formats.cells import label_in, unexpected
 from outclass.formats.json_text import parse_lists
@@ -19,22 +19,20 @@ _FIRST_PAIR = re.compile(
 
 
 def _read(text: str, builder: Builder) -> None:
-    path, options = builder.path, builder.options
-    lists = parse_lists(text, path)
+    lists = parse_lists(text)
     if unknown := [name for name in lists if name not in _SPLIT_OF]:
         advice = suggest(unknown[0], _SPLIT_OF)
-        raise InputError(f"the list '{unknown[0]}' is of no known split. {advice}", path)
+        raise Fault(f"the list '{unknown[0]}' is of no known split. {advice}")
     splits = {_SPLIT_OF[name] for name in lists}
-    split = splits.pop() if len(splits) == 1 else options.split
+    split = splits.pop() if len(splits) == 1 else builder.options.split
     names = [name for name in _SPLIT_OF if name in lists and _SPLIT_OF[name] == split]
     if not names:
-        raise InputError(f"the file has no list of the {split} split. Name another file.", path)
+        raise Fault(f"the file has no list of the {split} split. Name another file.")
     builder.details["lists"] = ", ".join(names)
-    for line, pair in (item for name in names for item in lists[name]):
-        with located(path, line):
-            if not isinstance(pair, list) or len(pair) != 2 or not isinstance(pair[0], str):
-                raise unexpected("a pair of a text and its label", pair)
-            builder.add_text(pair[0], "", label_in(pair[1]), line)
+    for pair in builder.each(item for name in names for item in lists[name]):
+        if not isinstance(pair, list) or len(pair) != 2 or not isinstance(pair[0], str):
+            raise unexpected("a pair of a text and its label", pair)
+        builder.add_text(pair[0], label_in(pair[1]))
 
 
 FORMAT = Format(

@@ -3,22 +3,20 @@
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
 
 from outclass.data.excerpts import excerpt
 from outclass.data.records import OUTSIDE
 from outclass.data.tags import is_tag, respelt
-from outclass.errors import InputError
-from outclass.formats.base import Format, ReadOptions, located
+from outclass.formats.base import Fault, Format, ReadOptions, paragraphs
 from outclass.formats.builder import Builder
 from outclass.formats.label_files import is_number
 from outclass.formats.label_studio import refuse_address
 from outclass.formats.names import USUAL, given_columns, rank, usual_roles, which_column
 
 DOCUMENT_MARKER = "-DOCSTART-"
-_LINE = re.compile(".*\n|.+")  # unlike splitting, this keeps one line in memory at a time
 _SPACES = re.compile("[ \t]+")
 _TABS = re.compile("(?<! ) *\t[ \t]*")
 _COMMENT = re.compile(r"#(?:\s|$|[\w.]+ ?=)")  # "#Oslo" is a word
@@ -28,8 +26,7 @@ _SAMPLE_LINES = 2000
 Rows = Sequence[Sequence[str]]
 
 
-@dataclass(frozen=True)
-class _Layout:
+class _Layout(NamedTuple):
     width: int
     word: int
     tag: int | None
@@ -85,28 +82,21 @@ def is_evident(text: str) -> bool:
 
 def read(text: str, builder: Builder) -> None:
     layout = _layout(text, builder)
-    words: list[str] = []
-    tags: list[str] = []
-    lines: list[int] = []
-    for number, line in _lines(text):
-        if not line or line.startswith(DOCUMENT_MARKER):
-            if words:
-                with located(builder.path, lines[0]):
-                    refuse_address(words[0])
-                builder.add_tagged(words, tags, lines)
-                words, tags, lines = [], [], []
-            continue
-        fields = _fields(line)
-        fits = len(fields) == layout.width
-        tag = fields[layout.tag] if fits and layout.tag is not None else ""
-        if not words and _is_comment(line, fits, tag, layout):
-            builder.note("comment lines were skipped", number)
-        elif not fits:
-            raise InputError(_fault(line, layout.width), builder.path, number)
-        elif fields != layout.header:
-            words.append(sys.intern(fields[layout.word]))
-            tags.append(sys.intern(tag))
-            lines.append(number)
+    for paragraph in paragraphs(text, (DOCUMENT_MARKER,)):
+        rows: list[tuple[str, str, int]] = []
+        for line in builder.each(paragraph):
+            fits = len(fields := _fields(line)) == layout.width
+            tag = fields[layout.tag] if fits and layout.tag is not None else ""
+            if not rows and _is_comment(line, fits, tag, layout):
+                builder.note("comment lines were skipped")
+            elif not fits:
+                raise _misfit(line, layout.width)
+            elif fields != layout.header:
+                if not rows:
+                    refuse_address(fields[layout.word])
+                rows.append((sys.intern(fields[layout.word]), sys.intern(tag), builder.line))
+        if rows:
+            builder.add_tagged(*zip(*rows, strict=True))
 
 
 def _fields(line: str) -> list[str]:
@@ -117,14 +107,9 @@ def _fields(line: str) -> list[str]:
     return _TABS.split(line) if " " in line or "\t\t" in line else line.split("\t")
 
 
-def _lines(text: str) -> Iterator[tuple[int, str]]:
-    lines = (match[0].rstrip().lstrip(" \t") for match in _LINE.finditer(text))
-    return enumerate(chain(lines, [""]), start=1)
-
-
 def _sample(text: str, narrowest: int = 2) -> tuple[Rows, int]:
     """The first rows that have the usual width, and the number of lines that they are among."""
-    lines = (line for _, line in _lines(text) if line and not line.startswith(DOCUMENT_MARKER))
+    lines = (line for paragraph in paragraphs(text, (DOCUMENT_MARKER,)) for _, line in paragraph)
     first = list(islice(lines, _SAMPLE_LINES))
     rows = [_fields(line) for line in [x for x in first if not _COMMENT.match(x)] or first]
     widths = Counter(len(row) for row in rows if len(row) >= narrowest)
@@ -149,15 +134,11 @@ def _layout(text: str, builder: Builder) -> _Layout:
     if len(rows) > 1 and "word" in (named := usual_roles(rows[0])) and len(named) > 1:
         header, rows = rows[0], rows[1:]
     names = list(header or map(str, range(1, width + 1)))
-    with located(builder.path):
-        given = {role: names.index(name) for role, name in given_columns(names, options).items()}
-        usual = [at for at, name in enumerate(names) if rank(name, "word") <= USUAL]
-        word, tag = (
-            given.get("word", usual[0] if usual else None),
-            given.get("prediction", given.get("tag")),
-        )
-        if tag is None and width > 1:
-            tag = _only_tag_column(rows, names, options)
+    given = {role: names.index(name) for role, name in given_columns(names, options).items()}
+    word = given.get("word", next(iter(_named(names, "word")), None))
+    tag = given.get("prediction", given.get("tag"))
+    if tag is None and width > 1:
+        tag = _only_tag_column(rows, names, options)
     if word is None:
         word = word_column(rows, tag)
         if word > (tag is not None and tag < word):
@@ -165,7 +146,7 @@ def _layout(text: str, builder: Builder) -> _Layout:
                 f"a column of numbers was skipped, so column {word + 1} was read as the word"
             )
     if word == tag:
-        raise InputError(f"column {word + 1} cannot be both word and tag. Set both.", builder.path)
+        raise Fault(f"column {word + 1} cannot be both word and tag. Set both.")
     if all(" " in row[word] for row in rows):
         builder.warnings.append(
             "every word holds a space; check that tabs separate all of the columns"
@@ -179,25 +160,20 @@ def _layout(text: str, builder: Builder) -> _Layout:
 
 def _only_tag_column(rows: Rows, names: Sequence[str], options: ReadOptions) -> int | None:
     """Predictions stand last, as conlleval has them. Other rivals get a question."""
-    usual = [at for at, name in enumerate(names) if rank(name, "tag") <= USUAL]
     tag = tag_column(rows)
     if options.predicting or tag is None:
-        return tag if options.predicting else (usual or [len(names) - 1])[-1]
+        return tag if options.predicting else (_named(names, "tag") or [len(names) - 1])[-1]
     columns = list(zip(*rows, strict=True))
-    rivals = [
-        names[at]
-        for at, column in enumerate(columns)
-        if at == tag
-        or (
-            all(map(is_tag, column))
-            and _types(column)
-            and not _are_chunks(column)
-            and column != columns[tag]
-        )
-    ]
+    others = (c for c in columns if all(map(is_tag, c)) and _types(c) and not _are_chunks(c))
+    differing = set(others) - {columns[tag]}
+    rivals = [names[at] for at, column in enumerate(columns) if at == tag or column in differing]
     if len(rivals) > 1 and not options.answers:
         raise which_column("tag", rivals, names, options)
     return tag
+
+
+def _named(names: Sequence[str], role: str) -> list[int]:
+    return [at for at, name in enumerate(names) if rank(name, role) <= USUAL]
 
 
 def _is_comment(line: str, fits: bool, tag: str, layout: _Layout) -> bool:
@@ -207,14 +183,14 @@ def _is_comment(line: str, fits: bool, tag: str, layout: _Layout) -> bool:
     return layout.word > 0 or not is_row
 
 
-def _fault(line: str, width: int) -> str:
+def _misfit(line: str, width: int) -> Fault:
     found = len(_fields(line))
     if found == 1 and width > 1:
-        return (
+        return Fault(
             f"{excerpt(line)} lacks a word or a tag. Write both, with a tab or space between; "
             "for commas or semicolons, set format to csv."
         )
-    return (
+    return Fault(
         f"{excerpt(line)} has {found} columns, but most lines have {width}. Put one word on each "
         "line and remove any title; if a word holds a space, separate the columns with tabs."
     )

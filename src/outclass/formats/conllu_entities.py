@@ -3,14 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from outclass.data.excerpts import excerpt
 from outclass.data.records import OUTSIDE
 from outclass.data.tags import UNTYPED, is_tag
-from outclass.errors import InputError
 from outclass.formats import columns
-from outclass.formats.base import Format, located
+from outclass.formats.base import Fault, Format, Mark
 from outclass.formats.builder import Builder
 from outclass.formats.conllu_text import Block, Line, blocks_in
 from outclass.formats.names import which_column
@@ -21,8 +19,6 @@ _ROW = re.compile(r"\d+(?:[-.]\d+)?(?:(?:\t[^\t]+){9,}|(?: +\S+){5} +(?:\d+|_)(?
 _BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
 _MENTION_ID = re.compile(r"[a-z]?\d+(?:\[\d+/\d+\])?")
 _NUMBERED = re.compile(r"([^\W_][^-]*)_(\d+)(?:-|$)")  # as NameTag writes: NE=PER_1-first_2
-
-Mention = tuple[str, int, int]
 
 
 def _recognises(text: str) -> bool:
@@ -41,18 +37,19 @@ def _recognises(text: str) -> bool:
 
 
 def _read(text: str, builder: Builder) -> None:
-    path, options = builder.path, builder.options
+    options = builder.options
     if options.columns and all(map(str.isdecimal, options.columns.values())):
         builder.format = columns.FORMAT.name
         return columns.read(text, builder)
     key, in_brackets = (_NO_KEY, False) if options.predicting else _find_key(text, builder)
     layout: list[str] = []
-    for block in blocks_in(text, path):
+    for block in blocks_in(text):
         words, lines = [w.form for w in block.words], [w.number for w in block.words]
         if "global.Entity" in block.comments:
             layout = block.comments["global.Entity"].split("-")
         if in_brackets:
-            builder.add_mentions(words, _mentions(block, key, layout, path), lines)
+            builder.line = lines[0]
+            builder.add_mentions(words, _mentions(block, key, layout))
         else:
             builder.add_tagged(words, _tags(block, key), lines)
     return None
@@ -61,7 +58,7 @@ def _read(text: str, builder: Builder) -> None:
 def _find_key(text: str, builder: Builder) -> tuple[str, bool]:
     """The key that holds the entities, and whether they are in brackets."""
     first: dict[str, str] = {}
-    for block in blocks_in(text, builder.path):
+    for block in blocks_in(text):
         for line in block.lines:
             for key, value in line.misc.items():
                 key, value = (_NO_KEY, key) if not value and is_tag(key) else (key, value)
@@ -72,14 +69,12 @@ def _find_key(text: str, builder: Builder) -> tuple[str, bool]:
     found = [key for name in wanted for key in first if key.lower() == name]
     if not (found := [key for key in found if first[key] != "Yes"]):
         keys = f" Its keys are {', '.join(sorted(first)[:20])}." if first else ""
-        raise InputError(
+        raise Fault(
             f"this CoNLL-U file has no entities in its MISC column, as in NER=B-PER.{keys} For "
-            "another key, add --columns tag=KEY. A file of parses goes under 'parses'.",
-            builder.path,
+            "another key, add --columns tag=KEY. A file of parses goes under 'parses'."
         )
     if len(rivals := [key for key in found if key and first[key] != OUTSIDE]) > 1:
-        with located(builder.path):
-            raise which_column("tag", rivals, rivals, builder.options)
+        raise which_column("tag", rivals, rivals, builder.options)
     builder.columns = {"tag": found[0]} if found[0] else {}
     return found[0], first[found[0]].startswith("(")
 
@@ -113,7 +108,7 @@ def _spread(tag: str, words: int) -> list[str]:
     return [prefix + tag[1:] for prefix in (first, *"I" * (words - 2), last)]
 
 
-def _mentions(block: Block, key: str, layout: Sequence[str], path: Path) -> Iterator[Mention]:
+def _mentions(block: Block, key: str, layout: Sequence[str]) -> Iterator[Mark]:
     """As in CorefUD: `(e1-person-1` opens a mention and `e1)` closes it; or `(PER` and `PER)`."""
     waiting: defaultdict[str, list[tuple[str, int, int]]] = defaultdict(list)
     for line in block.lines:
@@ -123,13 +118,13 @@ def _mentions(block: Block, key: str, layout: Sequence[str], path: Path) -> Iter
                 waiting[name].append((label, line.covers.start, line.number))
             if at_once or closed:
                 if not waiting[name]:
-                    raise _unpaired(f"{closed})", path, line.number)
-                label, start, _ = waiting[name].pop()
+                    raise _unpaired(f"{closed})", line.number)
+                label, start, opened_at = waiting[name].pop()
                 if start < line.covers.stop:  # or else it is on an empty node
-                    yield label, start, line.covers.stop
+                    yield Mark(start, line.covers.stop, label, opened_at)
     for name, unclosed in waiting.items():
         if unclosed:
-            raise _unpaired(f"({name}", path, unclosed[0][2])
+            raise _unpaired(f"({name}", unclosed[0][2])
 
 
 def _name_and_type(bracket: str, layout: Sequence[str]) -> tuple[str, str]:
@@ -144,9 +139,9 @@ def _name_and_type(bracket: str, layout: Sequence[str]) -> tuple[str, str]:
     return bracket, bracket
 
 
-def _unpaired(bracket: str, path: Path, line: int) -> InputError:
+def _unpaired(bracket: str, line: int) -> Fault:
     remedy = "Open and close each entity within its sentence."
-    return InputError(f"the bracket of {excerpt(bracket)} has no partner. {remedy}", path, line)
+    return Fault(f"the bracket of {excerpt(bracket)} has no partner. {remedy}", line)
 
 
 FORMAT = Format("conllu", "CoNLL-U with entities in MISC, as in NER=B-PER", _recognises, _read)

@@ -1,18 +1,14 @@
 """CoNLL-U as sentences of lines, each with its number."""
 
-import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
-from pathlib import Path
 from typing import NamedTuple
 
 from conllu.exceptions import ParseException
 from conllu.parser import DEFAULT_FIELDS, parse_comment_line, parse_dict_value, parse_id_value
 
 from outclass.data.excerpts import excerpt
-from outclass.errors import InputError
+from outclass.formats.base import Fault, numbered_lines
 
-_LINE = re.compile(".*\n|.+")
 _LONGEST_TOKEN = 100  # words
 
 
@@ -38,16 +34,15 @@ class Block(NamedTuple):
         return [line for line in self.lines if len(line.covers) == 1]
 
 
-def blocks_in(text: str, path: Path) -> Iterator[Block]:
+def blocks_in(text: str) -> Iterator[Block]:
     names, block, words = list(DEFAULT_FIELDS), Block({}, []), 0
-    lines = chain((match[0].strip() for match in _LINE.finditer(text)), [""])
-    for number, line in enumerate(lines, start=1):
-        if line.startswith("#"):
+    for number, line in numbered_lines(text + "\n"):
+        if (line := line.strip()).startswith("#"):
             block.comments.update((key, value or "") for key, value in parse_comment_line(line))
             names = block.comments.get("global.columns", "").lower().split() or names
         elif line:
             if (parsed := _line(line, number, names, words)) is None:
-                raise unexpected_word(words + 1, line, path, number)
+                raise unexpected_word(words + 1, line, number)
             block.lines.append(parsed)
             words += len(parsed.covers) == 1
         elif words:
@@ -76,11 +71,10 @@ def _line(line: str, number: int, names: Sequence[str], words: int) -> Line | No
     keys = parse_dict_value("|".join([fields.get("misc", "_"), *values[len(names) :]])) or {}
     keys |= {name: value for name, value in fields.items() if name not in DEFAULT_FIELDS}
     misc = {key: "" if value in ("_", "*") else value or "" for key, value in keys.items()}
-    return Line(
-        number, covers, fields["form"], fields.get("head", ""), fields.get("deprel", ""), misc
-    )
+    head, relation = fields.get("head", ""), fields.get("deprel", "")
+    return Line(number, covers, fields["form"], head, relation, misc)
 
 
-def unexpected_word(word: int, found: str, path: Path, line: int) -> InputError:
+def unexpected_word(word: int, found: str, line: int) -> Fault:
     expected = f"word {word} in CoNLL-U's ten columns, with its head in the seventh"
-    return InputError(f"expected {expected}, but found {excerpt(found)}.", path, line)
+    return Fault(f"expected {expected}, but found {excerpt(found)}.", line)

@@ -7,11 +7,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
-from outclass.errors import InputError
-from outclass.formats.base import ReadOptions
+from outclass.formats.base import Fault, ReadOptions
 from outclass.formats.names import UNKNOWN, USUAL, id_among, rank, usual_roles
 
 DELIMITERS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
@@ -28,7 +26,7 @@ class Row(NamedTuple):
 def delimiter_named(name: str) -> str:
     delimiter = DELIMITERS.get(name.lower(), "\t" if name == "\\t" else name)
     if len(delimiter) != 1 or delimiter in '"\r\n':
-        raise InputError(f"the delimiter is one character, or one of: {', '.join(DELIMITERS)}.")
+        raise Fault(f"the delimiter is one character, or one of: {', '.join(DELIMITERS)}.")
     return delimiter
 
 
@@ -75,15 +73,15 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> Row | None:
     return None
 
 
-def row_blocks(texts: Iterable[str], delimiter: str, path: Path) -> Iterator[list[Row]]:
+def row_blocks(texts: Iterable[str], delimiter: str) -> Iterator[list[Row]]:
     """The rows of a stream that comes in blocks of lines, which may end within a quoted cell."""
     line, rest = 1, ""
     for text in texts:
         lines = (text := rest + text).split("\n", whole := _whole_rows(text, delimiter))
         rest = lines[whole] if whole < len(lines) else ""
-        yield read_rows(text := text[: len(text) - len(rest)], delimiter, path, line)
+        yield read_rows(text := text[: len(text) - len(rest)], delimiter, line)
         line += text.count("\n")
-    yield read_rows(rest, delimiter, path, line)
+    yield read_rows(rest, delimiter, line)
 
 
 def _whole_rows(text: str, delimiter: str) -> int:
@@ -98,17 +96,16 @@ def _whole_rows(text: str, delimiter: str) -> int:
     return text.count("\n") + 1
 
 
-def read_rows(text: str, delimiter: str, path: Path, first_line: int = 1) -> list[Row]:
+def read_rows(text: str, delimiter: str, first_line: int = 1) -> list[Row]:
     """All rows, the blank ones too."""
     rows: list[Row] = []
     try:
         rows.extend(_quoted(text, delimiter, strict=True, first_line=first_line))
     except csv.Error as error:
         if delimiter != "\t":
-            raise InputError(
+            raise Fault(
                 f"the table is broken after this line ({error}). "
                 'Close each quote, and within quotes write " as "".',
-                path,
                 rows[-1].line if rows else first_line,
             ) from None
         return _unquoted(text, first_line)
@@ -117,10 +114,9 @@ def read_rows(text: str, delimiter: str, path: Path, first_line: int = 1) -> lis
         return _unquoted(text, first_line)
     if swallowing := _swallowing(rows, delimiter):
         last = swallowing.line + sum(cell.count("\n") for cell in swallowing.cells)
-        raise InputError(
+        raise Fault(
             f"a quote opens on this line and closes on line {last}, which makes one row of what "
             'look like several. Put quotes around both texts, and write " as "" within them.',
-            path,
             swallowing.line,
         )
     return list(map(_stripped, rows))

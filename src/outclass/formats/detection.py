@@ -97,7 +97,7 @@ def evident_format(text: str, path: Path) -> str | None:
     candidates = [*_UNMISTAKABLE, fasttext.FORMAT]
     if "- intent:" in start:
         candidates.append(rasa.FORMAT)
-    if _BY_SUFFIX.get(suffix) is exports.JSON or _starts_with_json(text, path):
+    if _BY_SUFFIX.get(suffix) is exports.JSON or _starts_with_json(text):
         candidates += _JSON
     if _QUOTED_SENTENCE.match(start):
         candidates.append(semeval.FORMAT)
@@ -127,9 +127,9 @@ def _starts_with_header(text: str, delimiter: str, suffix: str) -> bool:
     return is_telling or (suffix == ".tsv" and tables.is_header(rows))
 
 
-def _starts_with_json(text: str, path: Path) -> bool:
+def _starts_with_json(text: str) -> bool:
     try:
-        return isinstance(next(parse_records(text, path), (0, None))[1], dict)
+        return isinstance(next(parse_records(text), (0, None))[1], dict)
     except InputError:
         return False
 

@@ -35,7 +35,7 @@ def _format(name: str, description: str, sign: str) -> Format:
         name,
         description,
         lambda text: looks_like_json(text) and re.search(sign, text) is not None,
-        lambda text, builder: JsonReader(builder).read(records_in(text, builder.path)),
+        lambda text, builder: JsonReader(builder).read(records_in(text)),
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from outclass.formats.base import Format, located
+from outclass.formats.base import Format, filled_lines
 from outclass.formats.builder import Builder
 from outclass.formats.cells import label_in
 
@@ -17,13 +17,11 @@ def _recognises(text: str) -> bool:
 
 
 def _read(text: str, builder: Builder) -> None:
-    for number, line in enumerate(text.split("\n"), start=1):
+    for line in builder.each(filled_lines(text)):
         glued = (label for found in _LABEL.findall(line) for label in found.split("__label__"))
         labels = list(dict.fromkeys(label.rstrip(",") for label in glued))
-        if line.strip():
-            with located(builder.path, number):
-                label = "" if builder.options.predicting else label_in(labels)
-            builder.add_text(_LABEL.sub("", line).strip(), "", label, number)
+        label = "" if builder.options.predicting else label_in(labels)
+        builder.add_text(_LABEL.sub("", line).strip(), label)
 
 
 FORMAT = Format("fasttext", "a text a line, with its label as __label__NAME", _recognises, _read)

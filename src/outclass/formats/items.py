@@ -29,8 +29,9 @@ class Batch(NamedTuple):
 
 def items_of(data: Any, options: ReadOptions) -> list[Item]:
     """An item for each row of a frame, or for each of a program's records."""
-    builder = Builder(Path("records"), options)
-    exports.JsonReader(builder).read(as_records(enumerate(records_of(data), 1), builder.path))
+    records = records_of(data)
+    with (builder := Builder(Path("records"), options)).locating():
+        exports.JsonReader(builder).read(as_records(enumerate(records, start=1)))
     return builder.items
 
 
@@ -50,9 +51,10 @@ def read_items(path: Path, options: ReadOptions, note: Note | None = None) -> It
         return
     with open_text(path, options.encoding, note) as stream:
         builder, before = Builder(stream.path, options), 0.0
-        for _ in _read_parts(stream, builder, note):
-            yield from _batches(builder, before, stream.share_read, note)
-            before = stream.share_read
+        with builder.locating():
+            for _ in _read_parts(stream, builder, note):
+                yield from _batches(builder, before, stream.share_read, note)
+                before = stream.share_read
 
 
 def _batches(builder: Builder, before: float, after: float, note: Note | None) -> Iterator[Batch]:
@@ -77,20 +79,22 @@ def _read_parts(stream: TextStream, builder: Builder, note: Note | None) -> Iter
     builder.format = format = options.format or _detect(first.text, path, options, note)
     if format == RAW:
         for block in blocks:
-            for line, text in enumerate(block.text.removesuffix("\n").split("\n"), block.line):
-                builder.offer(_raw(text, options, path, line), line)
+            lines = block.text.removesuffix("\n").split("\n")
+            for text in builder.each(enumerate(lines, block.line)):
+                builder.offer(_raw(text, builder))
             yield
     elif format == DOCUMENT:
-        builder.offer(Document(stream.whole(blocks).verbatim.removeprefix("\ufeff")), 1)
-    elif FORMATS[format] in exports.FORMATS and is_json_lines(first.text, path, options):
+        builder.line = 1
+        builder.offer(Document(stream.whole(blocks).verbatim.removeprefix("\ufeff")))
+    elif FORMATS[format] in exports.FORMATS and is_json_lines(first.text, options):
         reader = exports.JsonReader(builder)
         for block in blocks:
-            reader.add(as_records(parse_records(block.text, path, block.line), path))
+            reader.add(as_records(parse_records(block.text, block.line)))
             yield
         reader.close()
     elif FORMATS[format] in (tables.CSV, tables.TSV):
         delimiter = guess_delimiter(first.text, options) or "\t"
-        parts = filter(None, row_blocks((block.text for block in blocks), delimiter, path))
+        parts = filter(None, row_blocks((block.text for block in blocks), delimiter))
         table = tables.TableReader(builder, start := next(parts, []))
         for rows in chain([start], parts):
             table.add(rows)
@@ -101,12 +105,12 @@ def _read_parts(stream: TextStream, builder: Builder, note: Note | None) -> Iter
     yield
 
 
-def _raw(text: str, options: ReadOptions, path: Path, line: int) -> str | tuple[str, str]:
+def _raw(text: str, builder: Builder) -> str | tuple[str, str]:
     """A tab parts the two texts of a pair only for a model that reads pairs."""
-    if options.predicting != "text" or options.pairs is None or "\t" not in text:
+    if builder.options.predicting != "text" or builder.options.pairs is None or "\t" not in text:
         return text
-    with located(path, line):
-        return parts_of(text, options.pairs)
+    with located(builder.path, builder.line):
+        return parts_of(text, builder.options.pairs)
 
 
 def _detect(start: str, path: Path, options: ReadOptions, note: Note | None) -> str:

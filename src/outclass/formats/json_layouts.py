@@ -2,30 +2,28 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import starmap
-from pathlib import Path
 from typing import Any
 
 from outclass.errors import InputError
-from outclass.formats.base import ReadOptions, Record, Records, located
+from outclass.formats.base import Fault, ReadOptions, Record, Records
 from outclass.formats.builder import Builder
 from outclass.formats.cells import unexpected
 from outclass.formats.json_text import parse_document, parse_lists, parse_records
 from outclass.formats.names import usual_roles
 
 
-def records_in(text: str, path: Path) -> Records:
-    found = list(parse_records(text, path))
+def records_in(text: str) -> Records:
+    found = list(parse_records(text))
     match found:
         case [(line, dict(table))] if numbers := _rows_by_columns(table):
             found = [(line, {name: cells[row] for name, cells in table.items()}) for row in numbers]
         case [(line, {"columns": list(names), "data": list(rows)})] if _are_rows(rows, len(names)):
             found = [(line, dict(zip(map(str, names), row, strict=True))) for row in rows]
         case [(line, dict(lists))] if _are_texts_by_name(lists):
-            raise InputError(
+            raise Fault(
                 "there is a list of texts under each name. If the names are labels, write an "
                 'object for each text, as in {"text": ..., "label": ...}. If they are columns, '
                 "call them text and label.",
-                path,
                 line,
             )
         case [(line, dict(wrapper))] if not usual_roles(wrapper):
@@ -34,11 +32,11 @@ def records_in(text: str, path: Path) -> Records:
             if len(names) == 1 and not isinstance(wrapper.get("data"), dict | str):
                 is_bare = text.lstrip().startswith("{")  # as in {"data": [...]}
                 found = (
-                    parse_lists(text, path)[names[0]]
+                    parse_lists(text)[names[0]]
                     if is_bare
                     else [(line, each) for each in wrapper[names[0]]]
                 )
-    return as_records(found, path)
+    return as_records(found)
 
 
 def _rows_by_columns(table: Record) -> Sequence[str | int]:
@@ -81,7 +79,7 @@ def _are_strings(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(each, str) for each in value)
 
 
-def as_records(values: Iterable[tuple[int, Any]], path: Path) -> Records:
+def as_records(values: Iterable[tuple[int, Any]]) -> Records:
     records = []
     for line, value in values:
         match value:
@@ -96,8 +94,7 @@ def as_records(values: Iterable[tuple[int, Any]], path: Path) -> Records:
             case [str(words), str(second), str() | int() | float() | None as label]:
                 records.append((line, {"text": words, "second": second, "label": label}))
             case _:
-                with located(path, line):
-                    raise unexpected('an object such as {"text": ..., "label": ...}', value)
+                raise unexpected('an object such as {"text": ..., "label": ...}', value, line)
     return records
 
 
@@ -109,11 +106,11 @@ def without_skipped(builder: Builder, records: Records) -> Records:
     return [(line, record) for line, record in records if record or builder.options.predicting]
 
 
-def is_json_lines(start: str, path: Path, options: ReadOptions) -> bool:
+def is_json_lines(start: str, options: ReadOptions) -> bool:
     """Whether the first line is one record: no part of one, and no list of them."""
     line, _, rest = start.strip().partition("\n")
     try:
-        if not line.startswith("{") or not isinstance(record := parse_document(line, path), dict):
+        if not line.startswith("{") or not isinstance(record := parse_document(line), dict):
             return False
     except InputError:
         return False

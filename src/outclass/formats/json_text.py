@@ -3,11 +3,10 @@
 import json
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from outclass.data.records import NESTING, TOO_DEEP
-from outclass.errors import InputError
+from outclass.formats.base import Fault
 
 _SPACE = re.compile(r"\s*")
 _START = re.compile(
@@ -21,27 +20,27 @@ def looks_like_json(text: str) -> bool:
     return _START.match(text) is not None
 
 
-def parse_document(text: str, path: Path) -> Any:
+def parse_document(text: str) -> Any:
     """The file's one value."""
-    scanner = _Scanner(text, path)
+    scanner = _Scanner(text)
     _, value = scanner.value()
     if scanner.peek():
         raise scanner.broken("there is more after its end")
     return value
 
 
-def parse_records(text: str, path: Path, first_line: int = 1) -> Iterator[tuple[int, Any]]:
+def parse_records(text: str, first_line: int = 1) -> Iterator[tuple[int, Any]]:
     """The items of an array, or the values that follow each other as in JSON Lines."""
-    scanner = _Scanner(text, path, first_line)
+    scanner = _Scanner(text, first_line)
     while scanner.peek():
         yield from scanner.items() if scanner.skip("[") else [scanner.value()]
 
 
-def parse_lists(text: str, path: Path) -> dict[str, list[tuple[int, Any]]]:
+def parse_lists(text: str) -> dict[str, list[tuple[int, Any]]]:
     """The arrays of the file's one object by their keys, each item with its line."""
-    if not isinstance(parse_document(text, path), dict):
-        raise InputError("expected one JSON object, with a list under each name.", path)
-    scanner, lists = _Scanner(text, path), {}
+    if not isinstance(parse_document(text), dict):
+        raise Fault("expected one JSON object, with a list under each name.")
+    scanner, lists = _Scanner(text), {}
     scanner.skip("{")
     while not scanner.skip("}"):
         _, key = scanner.value()
@@ -62,9 +61,8 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 class _Scanner:
-    def __init__(self, text: str, path: Path, first_line: int = 1):
-        self.text, self.path = text, path
-        self.at, self.line = 0, first_line
+    def __init__(self, text: str, first_line: int = 1):
+        self.text, self.at, self.line = text, 0, first_line
         self.decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, strict=False)
 
     def peek(self) -> str:
@@ -83,7 +81,7 @@ class _Scanner:
         try:
             value, end = self.decoder.raw_decode(self.text, self.at)
         except RecursionError:
-            raise InputError(TOO_DEEP, self.path, self.line) from None
+            raise Fault(TOO_DEEP, self.line) from None
         except json.JSONDecodeError as error:
             self._move(error.pos)
             found = self.text[self.at : self.at + 20].partition("\n")[0].rstrip()
@@ -92,7 +90,7 @@ class _Scanner:
         except ValueError as error:
             raise self.broken(str(error).partition(":")[0]) from None
         if _is_too_deep(value):
-            raise InputError(TOO_DEEP, self.path, self.line)
+            raise Fault(TOO_DEEP, self.line)
         if _SURROGATE.search(self.text, self.at, end):
             try:
                 json.dumps(value, ensure_ascii=False).encode()
@@ -109,9 +107,8 @@ class _Scanner:
             if not self.skip(",") and self.peek() != "]":
                 raise self.broken("expecting ',' or ']'")
 
-    def broken(self, cause: str) -> InputError:
-        message = f"the JSON is broken: {cause}. Mend it, or export the file again."
-        return InputError(message, self.path, self.line)
+    def broken(self, cause: str) -> Fault:
+        return Fault(f"the JSON is broken: {cause}. Mend it, or export the file again.", self.line)
 
     def _move(self, to: int) -> None:
         self.line += self.text.count("\n", self.at, to)

@@ -1,14 +1,13 @@
 """The names of labels that a data file gives as numbers."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from outclass.data.excerpts import excerpt
 from outclass.data.text import read_encoded
 from outclass.errors import InputError
-from outclass.formats.base import ReadOptions
+from outclass.formats.base import Fault, ReadOptions, located
 from outclass.formats.json_text import parse_document
 from outclass.settings import listed
 
@@ -22,30 +21,12 @@ def is_number(label: str) -> bool:
     return _NUMBER.fullmatch(label) is not None
 
 
-@dataclass(frozen=True)
-class LabelNames:
+class LabelNames(NamedTuple):
     path: Path
     names: dict[int, str]
     is_list: bool  # which does not say at which number it starts
 
-    @classmethod
-    def find(cls, data: Path, options: ReadOptions) -> "LabelNames | None":
-        """The given file, else one named after the data file, else one with a usual name."""
-        if options.label_file:
-            return _read(options.label_file, options.encoding)
-        for stems in ((f"{data.stem}.labels",), _STEMS):
-            beside = (data.with_name(stem + end) for stem in stems for end in (".txt", ".json"))
-            found = [_read(p, options.encoding) for p in beside if p != data and p.is_file()]
-            if any(each.names != found[0].names for each in found):
-                files = " and ".join(each.path.name for each in found)
-                raise InputError(f"{files} name the labels differently. Add --label-file.", data)
-            if found:
-                return found[0]
-        return None
-
-    def names_for(
-        self, lines: dict[int, int], data: Path, first: int | None
-    ) -> tuple[dict[int, str], int]:
+    def names_for(self, lines: dict[int, int], first: int | None) -> tuple[dict[int, str], int]:
         """The names by the numbers that are used on these lines, and the first name's number."""
         starts = [first] if first is not None else [0, 1, -1] if -1 in lines else [0, 1]
         shifted = {
@@ -54,20 +35,33 @@ class LabelNames:
         }
         fitting = [start for start, names in shifted.items() if lines.keys() - {-1} <= names.keys()]
         if len(fitting) > 1 and lines.keys() != {-1}:
-            raise InputError(
+            raise Fault(
                 f"which number has {excerpt(self.names[0])}, the first name in {self.path.name}? "
-                f"Add {' or '.join(f'--first-label={start}' for start in fitting)}.",
-                data,
+                f"Add {' or '.join(f'--first-label={start}' for start in fitting)}."
             )
         if not fitting:
             unnamed = max(lines.keys() - {-1} - next(iter(shifted.values())).keys())
-            raise InputError(
+            raise Fault(
                 f"{self.path.name} has no label {unnamed}. Give it a line for each label, with "
                 "the number and then the name.",
-                data,
                 lines[unnamed],
             )
         return shifted[fitting[0]], fitting[0]
+
+
+def find_label_file(data: Path, options: ReadOptions) -> LabelNames | None:
+    """The given file, else one named after the data file, else one with a usual name."""
+    if options.label_file:
+        return _read(options.label_file, options.encoding)
+    for stems in ((f"{data.stem}.labels",), _STEMS):
+        beside = (data.with_name(stem + end) for stem in stems for end in (".txt", ".json"))
+        found = [_read(p, options.encoding) for p in beside if p != data and p.is_file()]
+        if any(each.names != found[0].names for each in found):
+            files = " and ".join(each.path.name for each in found)
+            raise Fault(f"{files} name the labels differently. Add --label-file.")
+        if found:
+            return found[0]
+    return None
 
 
 def _read(path: Path, encoding: str | None) -> LabelNames:
@@ -75,7 +69,8 @@ def _read(path: Path, encoding: str | None) -> LabelNames:
     if encoding and not detected.startswith("utf"):  # it need not be saved as the data was
         text = read_encoded(path, encoding)[0]
     text = text.strip()
-    found = parse_document(text, path) if text.startswith(("[", "{")) else _from_lines(text)
+    with located(path):
+        found = parse_document(text) if text.startswith(("[", "{")) else _from_lines(text)
     is_list = isinstance(found, list)
     if not is_list:
         found = found.get("id2label", found.get("names", found))

@@ -7,8 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from outclass.data.excerpts import excerpt
-from outclass.errors import InputError
-from outclass.formats.base import Record, Records, Role, located
+from outclass.formats.base import Fault, Record, Records, Role
 from outclass.formats.builder import Builder
 from outclass.formats.cells import label_in, unexpected
 from outclass.formats.names import USUAL, rank
@@ -23,7 +22,7 @@ _ANY_FILE = re.compile(rf"{_UPLOAD}|(?:s3|gs|azure-blob)://.+|https?://\S+\.txt(
 def refuse_address(text: str, remote: bool = False) -> None:
     """`remote` counts URLs too, which in other files may well be the texts to classify."""
     if (_ANY_FILE if remote else _OWN_FILE).fullmatch(text):
-        raise InputError(
+        raise Fault(
             f"{excerpt(text)} is the path of a text, not the text. Label Studio exports only the "
             'path if a project has valueType="url". Replace each path with its file\'s content.'
         )
@@ -44,30 +43,27 @@ def flattened(builder: Builder, tasks: Records) -> Records:
     if not any(isinstance(task.get("data"), dict) for _, task in tasks):
         return tasks
     found, targets = [], defaultdict[bool, dict[Any, None]](dict)
-    for line, task in tasks:
-        with located(builder.path, line):
-            if not isinstance(data := task.get("data"), dict):
-                raise unexpected("a task's data", data)
-            every = _objects(task.get("annotations", task.get("completions", [])))
-            done = [annotation for annotation in every if not _is_skipped(annotation)]
-            if not done:
-                builder.leave_out(_NO_ANNOTATION, line)
-            for annotation in [each for each in done if each.get("ground_truth")] or done:
-                found.append((line, id(task), data, results := _objects(annotation.get("result"))))
-                for result in (each for each in results if "to_name" in each):
-                    targets[_is_span(result)][str(result["to_name"])] = None
+    for task in builder.each(tasks):
+        if not isinstance(data := task.get("data"), dict):
+            raise unexpected("a task's data", data)
+        every = _objects(task.get("annotations", task.get("completions", [])))
+        if not (done := [annotation for annotation in every if not _is_skipped(annotation)]):
+            builder.leave_out(_NO_ANNOTATION)
+        for annotation in [each for each in done if each.get("ground_truth")] or done:
+            results = _objects(annotation.get("result"))
+            found.append((builder.line, id(task), data, results))
+            for result in (each for each in results if "to_name" in each):
+                targets[_is_span(result)][str(result["to_name"])] = None
     has_spans = targets[True] and builder.options.task != "text"
     fields = [name for name in targets[bool(has_spans)] if any(name in each[2] for each in found)]
     if has_spans and len(fields) < len(targets[True]) > 1:
-        raise InputError(
+        raise Fault(
             f"the spans are in several texts, {', '.join(targets[True])}, but no fields of the "
-            "tasks have those names. Give each field the name of its text.",
-            builder.path,
+            "tasks have those names. Give each field the name of its text."
         )
     if len(fields) == 1 and rank(fields[0], "second") > USUAL:
-        builder.options = replace(
-            builder.options, columns={"text": fields[0], **builder.options.columns}
-        )
+        columns: dict[Role, str] = {"text": fields[0], **builder.options.columns}
+        builder.options = replace(builder.options, columns=columns)
     rows = []
     for line, key, data, results in found:
         for field in fields if has_spans and len(fields) > 1 else [None]:
@@ -135,16 +131,15 @@ def agreed(
     for number, (line, row) in enumerate(rows):
         tasks[number if row.get("id") in (None, "") else str(row["id"])].append((line, row))
     kept = []
-    for group in tasks.values():
-        with located(builder.path, line := group[0][0]):
-            given = [read(row) for _, row in group if len(group) > 1]
-            answers = [_spans(row) if has_spans else label_in(row.get("label")) for row in given]
+    for group in builder.each((group[0][0], group) for group in tasks.values()):
+        given = [read(row) for _, row in group if len(group) > 1]
+        answers = [_spans(row) if has_spans else label_in(row.get("label")) for row in given]
         votes = Counter(filter(None, answers)).most_common(2)
         if len(votes) > 1 and (has_spans or votes[0][1] == votes[1][1]):
-            builder.leave_out("texts on which the annotators disagree", line)
+            builder.leave_out("texts on which the annotators disagree")
             continue
         if len(votes) > 1:
-            builder.note("texts whose annotators disagree got the label that most gave", line)
+            builder.note("texts whose annotators disagree got the label that most gave")
         kept.append(group[answers.index(votes[0][0]) if votes else 0])
     return kept
 

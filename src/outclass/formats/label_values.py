@@ -2,18 +2,20 @@
 
 import re
 import shlex
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from unicodedata import normalize
 
 from outclass.data.excerpts import excerpt
-from outclass.data.records import OUTSIDE, Task
+from outclass.data.records import OUTSIDE, Sentence, Task
 from outclass.data.tags import is_tag, respelt
-from outclass.errors import InputError
-from outclass.formats.base import ReadOptions
-from outclass.formats.label_files import LabelNames, is_number
+from outclass.formats.base import Fault, ReadOptions
+from outclass.formats.label_files import find_label_file, is_number
+from outclass.formats.names import plain
 
 SEVERAL_LABELS = "Keep one, or join them with + to make them a class of their own."
+_SCALES = ("sentiment", "polarity")  # columns in which -1 means negative
 _WHOLE_NUMBER = re.compile(r"\+?(-?(?:0|[1-9][0-9]*))(?:[.,]0+)?")
 _DIRECTION = re.compile(r"(?<!\s)\s*\(\s*(e[12])\s*,\s*(e[12])\s*\)$")
 _SEPARATOR = re.compile(r"[#,;|\n]")
@@ -32,6 +34,14 @@ def tidy_direction(label: str) -> str:
     return _DIRECTION.sub(r"(\1,\2)", label)
 
 
+def renamed(sentence: Sentence, names: Mapping[str, str]) -> Sentence:
+    """An annotation whose new name is empty is dropped."""
+    if all(names.get(a.label, a.label) == a.label for a in sentence.annotations):
+        return sentence
+    every = (replace(a, label=names.get(a.label, a.label)) for a in sentence.annotations)
+    return replace(sentence, annotations=tuple(a for a in every if a.label))
+
+
 def joined_labels(labels: Collection[str]) -> dict[str, bool]:
     """Those that may be several labels in one cell, each with whether the others prove it."""
     parts = {label: frozenset(map(str.strip, _SEPARATOR.split(label))) - {""} for label in labels}
@@ -46,30 +56,31 @@ def joined_labels(labels: Collection[str]) -> dict[str, bool]:
 
 
 class Meanings:
-    """Maps each value to its name, or to "" if it marks a missing label. `lines` has its first."""
+    """Maps each value to its name, or to "" if it marks a missing label."""
 
     def __init__(
-        self, lines: dict[str, int], path: Path, options: ReadOptions, details: dict[str, str]
+        self, places: Iterable[tuple[str, int]], path: Path, options: ReadOptions, details: dict
     ):
-        self.lines, self.path, self.options, self.details = lines, path, options, details
+        self.path, self.options, self.details = path, options, details
+        self.lines: dict[str, int] = {}  # the first of each value
+        for value, line in places:
+            self.lines.setdefault(value, line)
 
-    def of_labels(self, task: Task, is_scale: bool = False) -> dict[str, str]:
+    def of_labels(self, task: Task, column: str) -> dict[str, str]:
         """On a scale, such as that of a sentiment, -1 is a class."""
         spelt = {label: one_spelling(label) for label in self.lines}
         missing = self._missing(set(spelt.values()), task)
         names = self._numbered({label: n for label, n in spelt.items() if n not in missing})
         others = set(names.values()) - {"-1"}
-        if "-1" in names.values() and not self._is_kept("-1"):
-            if "label_file" in self.details or not others:
-                missing.add("-1")
-            is_scale = is_scale or task != "text" or others == {"1"} or "-2" in others
+        if not self._is_kept("-1") and ("label_file" in self.details or not others):
+            missing.add("-1")
+        is_scale = plain(column) in _SCALES or task != "text" or others == {"1"} or "-2" in others
         for label, name in names.items():
             is_settled = name in missing or self._is_kept(name) or (is_scale and name == "-1")
             if _PERHAPS_NO_LABEL.fullmatch(name) and not is_settled:
-                raise InputError(
+                raise Fault(
                     f"is {excerpt(name)} a class, or does it mean that there is no label? Add "
                     f"--keep={shlex.quote(name)} or --leave-out={shlex.quote(name)}.",
-                    self.path,
                     self.lines[label],
                 )
         missing |= self._missing(others, task)
@@ -81,10 +92,9 @@ class Meanings:
         missing = self._missing(set(spelt.values()), "ner")
         names = self._numbered({tag: name for tag, name in spelt.items() if name not in missing})
         if names and all(map(is_number, names.values())):
-            raise InputError(
+            raise Fault(
                 "the tags are numbers. Put labels.txt beside this file, with a line such as "
-                "'1 B-PER' for each, or name such a file with --label-file.",
-                self.path,
+                "'1 B-PER' for each, or name such a file with --label-file."
             )
         if self.options.schemes != ("IO",) and all(is_tag(respelt(n)) for n in names.values()):
             names = {tag: respelt(name) for tag, name in names.items()}
@@ -94,11 +104,10 @@ class Meanings:
             names = {t: n if n == OUTSIDE or n[1:2] == "-" else f"I-{n}" for t, n in names.items()}
         for tag, name in names.items():
             if not is_tag(name):
-                raise InputError(
+                raise Fault(
                     f"{excerpt(tag)} is not a tag. Write a prefix and a type as in B-PER, or the "
                     "letter O outside entities. Remove any title line; if the tags are in another "
                     "column, add --columns tag=NUMBER.",
-                    self.path,
                     self.lines[tag],
                 )
         untyped = self._missing({name[2:] for name in names.values()} - {""}, "ner")
@@ -118,10 +127,10 @@ class Meanings:
         """With the names from a label file, if all are numbers and there is one."""
         if not spelt or not all(map(is_number, spelt.values())):
             return spelt
-        if not (file := LabelNames.find(self.path, self.options)):
+        if not (file := find_label_file(self.path, self.options)):
             return spelt
         numbers = {int(number): self.lines[label] for label, number in spelt.items()}
-        names, first = file.names_for(numbers, self.path, self.options.first_label)
+        names, first = file.names_for(numbers, self.options.first_label)
         self.details["label_file"] = str(file.path)
         self.details |= {"first_label": str(first)} if first else {}
         return {label: names.get(int(number), number) for label, number in spelt.items()}

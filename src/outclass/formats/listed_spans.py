@@ -5,69 +5,60 @@ from typing import Any, NamedTuple
 
 from outclass.data.records import OUTSIDE, Task
 from outclass.data.tags import from_tags, is_tag, respelt
-from outclass.errors import InputError
-from outclass.formats.base import located
+from outclass.formats.base import Fault, Mark
 from outclass.formats.builder import Builder
 from outclass.formats.cells import as_offset, label_in, unexpected
-from outclass.formats.offsets import Counting, Mark, checked, recounted
+from outclass.formats.offsets import Counting, checked, recounted
 from outclass.formats.pairs import Link, add_pairs
 from outclass.formats.spans import add_marked
 
 
 class Listed(NamedTuple):
-    line: int
     id: Any
     text: Any  # or its words
     spans: Any
     relations: Any
 
 
-def add_listed(builder: Builder, texts: Sequence[Listed], counting: Counting, task: Task) -> None:
-    if texts and isinstance(texts[0].text, list):
-        return _add_word_spans(builder, texts)
-    marked = [(each.text, _marks(builder, each.spans, each.line)) for each in texts]
+def add_listed(
+    builder: Builder, texts: Sequence[tuple[int, Listed]], counting: Counting, task: Task
+) -> None:
+    marked = [(each.text, _marks(builder, each.spans)) for each in builder.each(texts)]
+    if marked and isinstance(marked[0][0], list):
+        more = _past_the_end(marked)
+        for (builder.line, _), (words, marks) in zip(texts, marked, strict=True):
+            builder.add_mentions(words, (mark._replace(end=mark.end + more) for mark in marks))
+        return
     labels = {respelt(mark.label) for _, marks in marked for mark in marks}
     are_tags = all(map(is_tag, labels)) and any(label.startswith("B-") for label in labels)
-    for each, marks in zip(texts, recounted(builder, marked, counting), strict=True):
+    for each, marks in zip(builder.each(texts), recounted(builder, marked, counting), strict=True):
         if task == "relation":
-            with located(builder.path, each.line):
-                entities = {str(n): checked(builder, each.text, m) for n, m in enumerate(marks)}
-                links = [] if builder.options.predicting else list(_links(each))
-            name = each.line if each.id in (None, "") else each.id
+            entities = {str(number): checked(each.text, m) for number, m in enumerate(marks)}
+            links = [] if builder.options.predicting else list(_links(each, builder.line))
+            name = builder.line if each.id in (None, "") else each.id
             add_pairs(builder, each.text, entities, links, name)
         else:
-            marks = _joined(builder, each.text, marks) if are_tags else marks
-            add_marked(builder, each.text, marks, each.line)
-    return None
+            add_marked(builder, each.text, _joined(each.text, marks) if are_tags else marks)
 
 
-def _add_word_spans(builder: Builder, texts: Sequence[Listed]) -> None:
-    """Spans that count words. GLiNER's include their end, and SpERT's do not."""
-    marked = [(each, _marks(builder, each.spans, each.line)) for each in texts]
-    fitting = [
-        more
-        for more in (0, 1)
-        if all(0 <= m.start < m.end + more <= len(e.text) for e, marks in marked for m in marks)
-    ]
-    if len(fitting) != 1 and any(marks for _, marks in marked):
-        raise InputError(
+def _past_the_end(marked: Sequence[tuple[list[str], list[Mark]]]) -> int:
+    """What to add to the end of spans that count words. GLiNER's include it, and SpERT's do not."""
+    spans = [(mark, len(words)) for words, marks in marked for mark in marks]
+    fitting = [by for by in (0, 1) if all(0 <= m.start < m.end + by <= most for m, most in spans)]
+    if len(fitting) != 1 and spans:
+        raise Fault(
             "these spans count words, but do not show whether a span includes its end. Write a "
-            "tag for each word, or the text with spans that count characters.",
-            builder.path,
+            "tag for each word, or the text with spans that count characters."
         )
-    for each, marks in marked:
-        mentions = [(mark.label, mark.start, mark.end + fitting[0]) for mark in marks]
-        builder.add_mentions(each.text, mentions, [each.line] * len(each.text))
+    return fitting[0]
 
 
-def _marks(builder: Builder, spans: Any, line: int) -> list[Mark]:
+def _marks(builder: Builder, spans: Any) -> list[Mark]:
     if spans in (None, ""):
-        builder.note("texts with no list of spans were read as having no entities", line)
-        return []
-    with located(builder.path, line):
-        if not isinstance(spans, list):
-            raise unexpected("a list of spans", spans)
-        return [_mark(span, line) for span in spans]
+        builder.note("texts with no list of spans were read as having no entities")
+    elif not isinstance(spans, list):
+        raise unexpected("a list of spans", spans)
+    return [_mark(span, builder.line) for span in spans or ()]
 
 
 def _mark(span: Any, line: int) -> Mark:
@@ -84,10 +75,10 @@ def _mark(span: Any, line: int) -> Mark:
     raise unexpected("a span's start, end and label", span)
 
 
-def _joined(builder: Builder, text: str, marks: list[Mark]) -> list[Mark]:
+def _joined(text: str, marks: list[Mark]) -> list[Mark]:
     """Some tools save a span for each word, with its tag as the label."""
     words, tags = list[Mark](), list[str]()
-    for mark in sorted(checked(builder, text, mark)._replace(quote=None) for mark in marks):
+    for mark in sorted(checked(text, mark)._replace(quote=None) for mark in marks):
         is_apart = bool(words and text[words[-1].end : mark.start].strip())
         words += [mark] * (1 + is_apart)
         tags += [OUTSIDE] * is_apart + [respelt(mark.label)]
@@ -98,7 +89,7 @@ def _joined(builder: Builder, text: str, marks: list[Mark]) -> list[Mark]:
     ]
 
 
-def _links(text: Listed) -> Iterator[Link]:
+def _links(text: Listed, line: int) -> Iterator[Link]:
     """A relation names its spans by their ids, by their offsets or by their places in the list."""
     places: dict[str, str] = {}
     for number, span in enumerate(text.spans or ()):
@@ -117,9 +108,9 @@ def _links(text: Listed) -> Iterator[Link]:
                 label = label_in(next(names, None)) or "related"
                 ends = [places[_identity(first)], places[_identity(second)]]
                 if relation.get("direction") != "left":
-                    yield Link(text.line, label, *ends)
+                    yield Link(line, label, *ends)
                 if relation.get("direction") in ("left", "bi"):
-                    yield Link(text.line, label, *reversed(ends))
+                    yield Link(line, label, *reversed(ends))
             case _:
                 raise unexpected("a relation between two of the text's spans", relation)
 

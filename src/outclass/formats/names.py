@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from outclass.data.excerpts import excerpt
-from outclass.errors import InputError, suggest
-from outclass.formats.base import ReadOptions, Role
+from outclass.errors import suggest
+from outclass.formats.base import Fault, ReadOptions, Role
 
 CATEGORY = "aspect_category"
 USUAL, LIKELY, UNKNOWN = 1, 2, 4  # ranks; that of a role's own name is 0
@@ -90,10 +90,10 @@ def given_columns(names: Sequence[str], options: ReadOptions) -> dict[Role, str]
             given[role] = found
         elif role == "prediction" or not options.shares_columns:
             advice = suggest(name, names[:50])
-            raise InputError(f"there is no column {excerpt(name)} for the {role}. {advice}")
+            raise Fault(f"there is no column {excerpt(name)} for the {role}. {advice}")
     inputs = [given.get(role) for role in ("text", "word", "second")]
     if twice := next((given[r] for r in ("label", "tag") if given.get(r, ...) in inputs), None):
-        raise InputError(f"the column {excerpt(twice)} cannot hold both the text and its labels.")
+        raise Fault(f"the column {excerpt(twice)} cannot hold both the text and its labels.")
     return given
 
 
@@ -108,10 +108,10 @@ def columns_flag(names: Sequence[str], options: ReadOptions, **chosen: str) -> s
 
 def which_column(
     role: str, rivals: Sequence[str], names: Sequence[str], options: ReadOptions
-) -> InputError:
+) -> Fault:
     flags = " or ".join(columns_flag(names, options, **{role: name}) for name in rivals[:8])
     if role == "text" and len(rivals) == 2:
         flags += (
             f" or, for a pair, {columns_flag(names, options, text=rivals[0], second=rivals[1])}"
         )
-    return InputError(f"is the {role} in {' or '.join(map(excerpt, rivals[:8]))}? Add {flags}.")
+    return Fault(f"is the {role} in {' or '.join(map(excerpt, rivals[:8]))}? Add {flags}.")

@@ -10,16 +10,8 @@ from typing import NamedTuple
 import regex
 
 from outclass.data.excerpts import excerpt
-from outclass.errors import InputError
+from outclass.formats.base import Fault, Mark
 from outclass.formats.builder import Builder
-
-
-class Mark(NamedTuple):
-    start: int
-    end: int
-    label: str
-    line: int
-    quote: str | None = None  # the marked text, if the file repeats it
 
 
 class Counting(NamedTuple):
@@ -82,9 +74,8 @@ def recounted(builder: Builder, texts: Sequence[Marked], usual: Counting) -> lis
             elif chosen != usual:
                 what = f"spans were moved, as their offsets {chosen.cause}"
                 _note(builder, what, text, moved, marks)
-            if tied and _misfit(text, rival := _all_moved(text, marks, tied)) <= _misfit(
-                text, moved
-            ):
+            rival = _all_moved(text, marks, tied or chosen)
+            if tied and _misfit(text, rival) <= _misfit(text, moved):
                 what = f"spans may be misplaced, as they fit equally well if offsets {tied.cause}"
                 _note(builder, what, text, moved, rival)
             marks = moved
@@ -92,7 +83,7 @@ def recounted(builder: Builder, texts: Sequence[Marked], usual: Counting) -> lis
     return found
 
 
-def checked(builder: Builder, text: str, mark: Mark) -> Mark:
+def checked(text: str, mark: Mark) -> Mark:
     """The mark without white space at its ends, once it is known to fit the text."""
     if mark.quote is not None and _covered(text, mark) != mark.quote:
         others = (_moved(text, mark, counting) for counting in _COUNTINGS)
@@ -108,7 +99,7 @@ def checked(builder: Builder, text: str, mark: Mark) -> Mark:
         start += len(found) - len(found.lstrip())
         return mark._replace(start=start, end=start + len(found.strip()))
     remedy = "Count characters from 0; the end is one past the span's last."
-    raise InputError(f"{fault}. {remedy}", builder.path, mark.line)
+    raise Fault(f"{fault}. {remedy}", mark.line)
 
 
 def _choose(texts: Sequence[Marked], usual: Counting) -> tuple[Counting, Counting | None]:

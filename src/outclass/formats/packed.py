@@ -8,7 +8,7 @@ from typing import Any
 from outclass.data.records import FILE_BYTES
 from outclass.data.text import opening
 from outclass.errors import InputError
-from outclass.formats.base import Bundle, Records
+from outclass.formats.base import Bundle, Fault, Records
 from outclass.formats.builder import Builder
 from outclass.formats.delimited import Row
 
@@ -16,17 +16,13 @@ from outclass.formats.delimited import Row
 class Allowance:
     """Counts what a file unpacks to, and refuses it as soon as that passes the limit."""
 
-    def __init__(self, path: Path):
-        self.path, self.size = path, 0
+    size = 0
 
     def take(self, size: int) -> None:
         self.size += size
         if self.size > FILE_BYTES:
-            raise InputError(
-                f"the file unpacks to more than the limit of {FILE_BYTES / 1e6:,.0f} MB. "
-                "Use a part of it.",
-                self.path,
-            )
+            limit = f"the limit of {FILE_BYTES / 1e6:,.0f} MB"
+            raise Fault(f"the file unpacks to more than {limit}. Use a part of it.")
 
 
 def packed_format(
@@ -39,9 +35,9 @@ def packed_format(
 ) -> Bundle:
     def read(builder: Builder) -> None:
         with opening(path := builder.path):
-            Allowance(path).take(path.stat().st_size)
+            Allowance().take(path.stat().st_size)
         if not find_spec(library):
-            raise InputError(f"this format needs a package. Run: pip install {library}", path)
+            raise Fault(f"this format needs a package. Run: pip install {library}")
         try:
             found = unpack(builder)
         except (InputError, ImportError):
@@ -49,7 +45,7 @@ def packed_format(
         except Exception as error:  # the libraries raise errors of every class on a damaged file
             cause = str(error).partition("\n")[0][:100] or type(error).__name__
             fault = f"this is no {name} file, or a damaged one ({cause})."
-            raise InputError(f"{fault} Export or download it again.", path) from None
+            raise Fault(f"{fault} Export or download it again.") from None
         add(builder, found)
 
     return Bundle(name, description, holds, read)

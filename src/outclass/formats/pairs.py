@@ -6,9 +6,8 @@ from collections.abc import Iterable, Mapping
 from itertools import permutations
 from typing import NamedTuple
 
-from outclass.errors import InputError
+from outclass.formats.base import Fault, Mark
 from outclass.formats.builder import Builder
-from outclass.formats.offsets import Mark
 from outclass.formats.spans import sentence_breaks
 
 UNRELATED = "no_relation"
@@ -39,18 +38,17 @@ def add_pairs(
         sentences[bisect_right(edges, ranges[name][0])].setdefault(ranges[name], name)
     for number, names in sentences.items():
         if len(names) > MOST_ENTITIES:
-            raise InputError(
+            raise Fault(
                 f"this entity's sentence has {len(names):,} of them, and the limit for relations "
                 f"is {MOST_ENTITIES}. Split it, by putting a line end in place of a space.",
-                builder.path,
                 entities[next(iter(names.values()))].line,
             )
         for first, second in permutations(names, 2):
             unlinked = Link(entities[names[first]].line, UNRELATED, names[first], names[second])
             link = labelled.pop((first, second), unlinked)
             marked = _marked(text, (edges[number - 1], edges[number]), first, second)
-            name = f"{source}:{link.first}:{link.second}"
-            builder.add_text(marked, "", link.label, link.line, name=name)
+            builder.line = link.line
+            builder.add_text(marked, link.label, name=f"{source}:{link.first}:{link.second}")
     for link in labelled.values():
         builder.leave_out("relations that are not between two spans of one sentence", link.line)
 

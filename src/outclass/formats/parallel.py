@@ -7,8 +7,7 @@ from pathlib import Path
 from outclass.data.records import OUTSIDE, Task
 from outclass.data.tags import is_tag
 from outclass.data.text import read_encoded
-from outclass.errors import InputError
-from outclass.formats.base import Format, ReadOptions
+from outclass.formats.base import Fault, Format, ReadOptions
 from outclass.formats.builder import Builder
 
 # A part of the name of the file of texts, and what takes its place in that of the labels.
@@ -54,33 +53,30 @@ def _read(text: str, builder: Builder) -> None:
     texts = text.rstrip().split("\n")
     if options.predicting:
         beside, labels = path, [""] * len(texts)
-        tagged = path.suffix == ".words" or (
-            options.predicting == "ner" and is_named_as_texts(path)
+        tagged = is_named_as_texts(path) and (
+            path.suffix == ".words" or options.predicting == "ner"
         )
     else:
         layers = _layers(path, texts, options)
         task = builder.choose_task(list(layers))
         (beside, labels), tagged = layers[task], task == "ner"
         if len(labels) != len(texts):
-            raise InputError(
+            raise Fault(
                 f"this file has {len(texts):,} lines, but {beside.name} has {len(labels):,}. "
-                "Give each text one line, and its labels the same line of the other file.",
-                path,
+                "Give each text one line, and its labels the same line of the other file."
             )
-    for line, (example, label) in enumerate(zip(texts, labels, strict=True), start=1):
+    for example, label in builder.each(enumerate(zip(texts, labels, strict=True), start=1)):
         words, tags = example.split(), label.split()
         if not options.predicting and (len(words) != len(tags) if tagged else tags and not words):
             found = f"{len(tags)} tags" if tagged else "a label"
-            raise InputError(
+            raise Fault(
                 f"this line has {len(words)} words, but the same line of {beside.name} has "
-                f"{found}. Make the two files agree.",
-                path,
-                line,
+                f"{found}. Make the two files agree."
             )
         if words and tagged:
-            builder.add_tagged(words, tags, [line] * len(words))
+            builder.add_tagged(words, tags)
         elif words:
-            builder.add_text(example, "", label.strip(), line)
+            builder.add_text(example, label.strip())
     builder.path = beside  # for what may yet be wrong with the labels
 
 
@@ -89,7 +85,7 @@ def _layers(
 ) -> dict[Task, tuple[Path, list[str]]]:
     """For each task, the file of labels and its lines."""
     if not (partners := dict(_partners(path))):
-        raise InputError("name the file of texts, such as seq.in or NAME.words.", path)
+        raise Fault("name the file of texts, such as seq.in or NAME.words.")
     layers: dict[Task, tuple[Path, list[str]]] = {}
     for part, file in partners.items():
         if file.is_file():
@@ -99,7 +95,7 @@ def _layers(
                 layers[task] = file, lines
     if not layers:
         usual = partners["ner" if path.suffix == ".words" else "label"]
-        raise InputError(f"its labels are missing. Put them beside it, in {usual.name}.", path)
+        raise Fault(f"its labels are missing. Put them beside it, in {usual.name}.")
     # A labels.txt of another length only names the labels.
     return {task: one for task, one in layers.items() if len(one[1]) == len(texts)} or layers
 

@@ -20,18 +20,17 @@ def _holds(path: Path) -> bool:
 def _unpack(builder: Builder) -> Records:
     from pyarrow.parquet import ParquetFile
 
-    path = builder.path
-    with path.open("rb") as source:
+    with builder.path.open("rb") as source:
         stated = ParquetFile(source).metadata
         groups = map(stated.row_group, range(stated.num_row_groups))
         chunks = [group.column(at) for group in groups for at in range(group.num_columns)]
-        Allowance(path).take(
+        Allowance().take(
             sum(max(one.total_uncompressed_size, _VALUE_BYTES * one.num_values) for one in chunks)
         )
         # A repeated text is stored once. Keep it so until its copies have been counted.
         once = {one.path_in_schema for one in chunks if one.physical_type == "BYTE_ARRAY"}
         once -= {one.path_in_schema for one in chunks if "DELTA" in "".join(one.encodings)}
-        file, allowance, batches = ParquetFile(source, read_dictionary=once), Allowance(path), []
+        file, allowance, batches = ParquetFile(source, read_dictionary=once), Allowance(), []
         for group in range(file.num_row_groups):
             for batch in file.iter_batches(_BATCH_ROWS, [group], use_threads=False):
                 allowance.take(sum(map(_size, batch.columns)))

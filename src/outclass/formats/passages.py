@@ -4,15 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from outclass.data.raw_text import Passage, Request, in_sentences, request
-from outclass.data.records import (
-    PLACEHOLDER,
-    Annotation,
-    AspectLayer,
-    Task,
-)
+from outclass.data.records import PLACEHOLDER, Annotation, AspectLayer, Task
 from outclass.data.words import Cut, tokenize
 from outclass.formats import ReadOptions
-from outclass.formats.base import Document, Given, Item, located
+from outclass.formats.base import Document, Item, located
 from outclass.formats.items import read_items
 from outclass.formats.streams import Note
 
@@ -20,8 +15,8 @@ from outclass.formats.streams import Note
 def request_of(item: Item, task: Task, aspects: AspectLayer | None, cut: Cut) -> Request:
     content = item.content
     with located(item.path, item.line):
-        if isinstance(content, Given):
-            return Request(content.source.text, _given(content, task))
+        if isinstance(content, Passage):
+            return Request(content.text, _given(content, task))
         if isinstance(content, Document):
             if task == "ner":
                 return in_sentences(content.text, cut)
@@ -49,10 +44,10 @@ def read_passages(
     return passages
 
 
-def _given(given: Given, task: Task) -> tuple[Passage, ...]:
-    sentence, source = given
+def _given(given: Passage, task: Task) -> tuple[Passage, ...]:
+    sentence = given.sentence
     examples = {"ner": (), "text": (Annotation(PLACEHOLDER),)}.get(task, sentence.annotations)
     blank = tuple(replace(example, label=PLACEHOLDER) for example in examples)
     if not blank and task != "ner":  # a sentence without aspects has nothing to label
         return ()
-    return (Passage(source.text, replace(sentence, annotations=blank), source.offsets),)
+    return (replace(given, sentence=replace(sentence, annotations=blank)),)

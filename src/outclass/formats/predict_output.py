@@ -19,7 +19,7 @@ from outclass.formats.base import Record, Records, located
 from outclass.formats.builder import Builder
 from outclass.formats.cells import label_in, unexpected
 from outclass.formats.json_text import looks_like_json, parse_records
-from outclass.formats.label_values import one_spelling
+from outclass.formats.label_values import one_spelling, renamed
 from outclass.formats.records import RecordReader
 
 _KEYS: dict[Task, str] = {
@@ -38,7 +38,7 @@ def read_output(path: Path, gold: Reading) -> Reading | None:
     """
     try:
         text = read_text(path)
-        records = list(parse_records(text, path)) if looks_like_json(text) else []
+        records = list(parse_records(text)) if looks_like_json(text) else []
     except InputError:  # the gold file's options may suit it; if not, its reader says why
         return None
     found = [t for t in _KEYS if records and all(_is_result(one, t) for _, one in records)]
@@ -52,10 +52,9 @@ def read_output(path: Path, gold: Reading) -> Reading | None:
         )
     filled = [(line, record) for line, record in records if record["text"].strip()]
     if gold.task == "ner":
-        builder = Builder(
-            path, ReadOptions(by_character=gold.options.by_character, answers=True), "json"
-        )
-        RecordReader(builder).read(list(_documents(filled, gold)))
+        options = ReadOptions(by_character=gold.options.by_character, answers=True)
+        with (builder := Builder(path, options, "json")).locating():
+            RecordReader(builder).read(list(_documents(filled, gold)))
         # Its warnings are about where spans cut words, which is no fault in a prediction.
         return replace(builder.finish(), warnings=())
     sentences = []
@@ -79,14 +78,14 @@ def for_gold(results: Reading, gold: Reading, path: Path) -> Reading:
         about = () if gold.task == "ner" else tuple(sorted(targets(sentence)))
         return letters(sentence.words + sentence.second), about
 
-    waiting: defaultdict[Hashable, deque[tuple[Sentence, int]]] = defaultdict(deque)
-    for sentence, line in zip(results.sentences, results.lines, strict=True):
+    waiting: defaultdict[Hashable, deque[tuple[int, Sentence]]] = defaultdict(deque)
+    for line, sentence in results.numbered:
         if sentence.annotations or gold.task == "ner":
-            waiting[question(sentence)].append((sentence, line))
+            waiting[question(sentence)].append((line, sentence))
     chosen = []
-    for truth, line in zip(gold.sentences, gold.lines, strict=True):
+    for line, truth in gold.numbered:
         if not truth.annotations and gold.task != "ner":
-            chosen.append((truth, line))
+            chosen.append((line, truth))
         elif answers := waiting[question(truth)]:
             chosen.append(answers.popleft())
         else:
@@ -96,21 +95,15 @@ def for_gold(results: Reading, gold: Reading, path: Path) -> Reading:
                 path,
             )
     warnings: tuple[str, ...] = ()
-    if spare := [line for answers in waiting.values() for _, line in answers]:
+    if spare := [line for answers in waiting.values() for line, _ in answers]:
         what = "results with no gold label were left out"
         warnings = (f"{what}: {len(spare):,}, the first at line {min(spare)}",)
-    sentences, lines = zip(*chosen, strict=True)
-    return replace(results, sentences=sentences, lines=lines, warnings=warnings)
+    return replace(results.having(chosen), warnings=warnings)
 
 
 def unanswered_as(universum: str, sentence: Sentence) -> Sentence:
     """To give no answer is to reject."""
     return renamed(sentence, {NO_UNIVERSUM: universum})
-
-
-def renamed(sentence: Sentence, names: dict[str, str]) -> Sentence:
-    answers = (replace(a, label=names.get(a.label, a.label)) for a in sentence.annotations)
-    return replace(sentence, annotations=tuple(answers))
 
 
 def _layer(aspect: Annotation) -> AspectLayer:
@@ -156,9 +149,8 @@ def _examples(record: Record, task: Task, line: int) -> Sentence:
         spans = tuple(span for edges in each if (span := span_of(tokens, *edges)))
         if not isinstance(category, str | None):
             raise unexpected("a category's name", answer)
-        annotations.append(
-            Annotation(one_spelling(label_in(label) or NO_UNIVERSUM), spans, category)
-        )
+        name = one_spelling(label_in(label) or NO_UNIVERSUM)
+        annotations.append(Annotation(name, spans, category))
     name = str(record.get("id", record.get("line", line)))
     return Sentence(name, tuple(token.text for token in tokens), tuple(annotations))
 

@@ -14,7 +14,8 @@ from outclass.data.text import read_encoded
 from outclass.errors import InputError
 from outclass.formats import Reading, ReadOptions, read_file, semeval
 from outclass.formats.detection import is_plain_text
-from outclass.formats.predict_output import for_gold, read_output, renamed
+from outclass.formats.label_values import renamed
+from outclass.formats.predict_output import for_gold, read_output
 
 _KEY_LINE = re.compile(r"\s*\d+[ \t]+\S+[ \t]*$", re.MULTILINE)
 _MOST_NAMED = 20
@@ -26,12 +27,7 @@ def read_gold(path: Path, options: ReadOptions) -> Reading:
     may_be_key = not (options.format or options.columns) and is_plain_text(path, options)
     if not may_be_key or not _KEY_LINE.match(text := read_encoded(path, options.encoding)[0]):
         return read_file(path, options)
-    answers = semeval.read_answers(text, path)
-    sentences = tuple(  # a key has no text, so the id stands in for it
-        Sentence(name, (name,), (Annotation(answer.label),)) for name, answer in answers.items()
-    )
-    lines = tuple(answer.line for answer in answers.values())
-    return Reading("relation", semeval.FORMAT.name, sentences, lines)
+    return semeval.read_answers(text, path)
 
 
 def read_predictions(path: Path, gold: Reading, strict: bool = False) -> Reading:
@@ -42,7 +38,7 @@ def read_predictions(path: Path, gold: Reading, strict: bool = False) -> Reading
     if (results := read_output(path, gold)) is None:
         predicted = _read(path, gold, strict)
     elif _is_key(gold):
-        predicted = _from_answers(_by_id(results), gold, path)
+        predicted = _from_answers(results, gold, path)
     else:
         predicted = for_gold(results, gold, path)
     predicted = _aligned(_without_left_out(predicted, gold), gold, path)
@@ -51,9 +47,7 @@ def read_predictions(path: Path, gold: Reading, strict: bool = False) -> Reading
     truths = {label.lower(): label for label in gold_labels if label.lower() in ("true", "false")}
     if truths and len(truths) == len(gold_labels):
         names = {name: truths.get(name.lower(), name) for name in labels_in(predicted.sentences)}
-        predicted = replace(
-            predicted, sentences=tuple(renamed(s, names) for s in predicted.sentences)
-        )
+        predicted = predicted.having((n, renamed(s, names)) for n, s in predicted.numbered)
     if unknown := sorted(labels_in(predicted.sentences) - gold_labels - {NO_UNIVERSUM}):
         if any(semeval.undirected(label) in gold_labels for label in unknown):
             raise InputError(
@@ -84,38 +78,21 @@ def _is_key(gold: Reading) -> bool:
     return gold.task == "relation" and not any(one.spans for one in relations)
 
 
-def _by_id(results: Reading) -> dict[str, semeval.Answer]:
-    return {
-        sentence.id: semeval.Answer(relation.label, line)
-        for sentence, line in zip(results.sentences, results.lines, strict=True)
-        for relation in sentence.annotations
-    }
-
-
-def _from_answers(answers: dict[str, semeval.Answer], gold: Reading, path: Path) -> Reading:
+def _from_answers(results: Reading, gold: Reading, path: Path) -> Reading:
+    """Each gold sentence with the label of the result that has its id."""
+    answers = {s.id: (line, a.label) for line, s in results.numbered for a in s.annotations}
     known = {sentence.id for sentence in gold.sentences}
-    for name, answer in answers.items():
+    for name, (line, _) in answers.items():
         if name not in known:
-            raise InputError(
-                f"the gold file has no id {name}. Check that the two files belong together.",
-                path,
-                answer.line,
-            )
+            remedy = "Check that the two files belong together."
+            raise InputError(f"the gold file has no id {name}. {remedy}", path, line)
     if missing := [sentence.id for sentence in gold.sentences if sentence.id not in answers]:
-        raise InputError(
-            f"{len(missing):,} of {len(known):,} ids have no prediction, first {missing[0]}. "
-            "Give every id a label.",
-            path,
-        )
-    ordered = [answers[sentence.id] for sentence in gold.sentences]
-    sentences = tuple(
-        replace(
-            sentence,
-            annotations=tuple(replace(a, label=answer.label) for a in sentence.annotations),
-        )
-        for sentence, answer in zip(gold.sentences, ordered, strict=True)
+        fault = f"{len(missing):,} of {len(known):,} ids have no prediction, first {missing[0]}."
+        raise InputError(f"{fault} Give every id a label.", path)
+    return Reading(gold.task, gold.format).having(
+        (answers[s.id][0], renamed(s, dict.fromkeys(labels_in([s]), answers[s.id][1])))
+        for s in gold.sentences
     )
-    return Reading(gold.task, gold.format, sentences, tuple(answer.line for answer in ordered))
 
 
 def _without_left_out(predicted: Reading, gold: Reading) -> Reading:
@@ -123,20 +100,18 @@ def _without_left_out(predicted: Reading, gold: Reading) -> Reading:
     if not gold.left_out or len(predicted.sentences) <= len(gold.sentences):
         return predicted
     wanted, kept = deque(letters(truth.words + truth.second) for truth in gold.sentences), []
-    for guess, line in zip(predicted.sentences, predicted.lines, strict=True):
+    for line, guess in predicted.numbered:
         if wanted and letters(guess.words + guess.second) == wanted[0]:
             wanted.popleft()
-            kept.append((guess, line))
-    sentences, lines = zip(*kept, strict=True) if kept else ((), ())
-    return predicted if wanted else replace(predicted, sentences=sentences, lines=lines)
+            kept.append((line, guess))
+    return predicted if wanted else predicted.having(kept)
 
 
 def _aligned(predicted: Reading, gold: Reading, path: Path) -> Reading:
     if predicted.task != gold.task:
         raise InputError(f"this file's task is {predicted.task}, but gold's is {gold.task}.", path)
     sentences = []
-    pairs = zip(gold.sentences, gold.lines, predicted.sentences, predicted.lines, strict=False)
-    for truth, gold_line, guess, line in pairs:
+    for (gold_line, truth), (line, guess) in zip(gold.numbered, predicted.numbered, strict=False):
         place = f"the gold sentence at line {gold_line}"
         guess = _widened_alike(truth, guess)
         words = words_for_both(truth, guess) if gold.task == "ner" else truth.words
@@ -189,13 +164,8 @@ def _widened_alike(truth: Sentence, guess: Sentence) -> Sentence:
 
 
 def _difference(truth: Sentence, guess: Sentence) -> str:
-    number, pair = next(
-        (number, pair)
-        for number, pair in enumerate(
-            zip_longest(guess.words + guess.second, truth.words + truth.second), start=1
-        )
-        if pair[0] != pair[1]
-    )
+    pairs = zip_longest(guess.words + guess.second, truth.words + truth.second)
+    number, pair = next((n, pair) for n, pair in enumerate(pairs, start=1) if pair[0] != pair[1])
     found, expected = ("missing" if word is None else excerpt(word) for word in pair)
     return f"word {number} of this sentence is {found}, but {expected}"
 

@@ -2,25 +2,21 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from outclass.data.excerpts import excerpt
-from outclass.errors import InputError
-from outclass.formats.base import Format
+from outclass.formats.base import Fault, Format, Mark, filled_lines
 from outclass.formats.builder import Builder
 from outclass.formats.label_files import is_number
-from outclass.formats.offsets import Mark
 from outclass.formats.spans import add_marked
 
 _PART = re.compile(r"([^\s|]+)\|([ta])\|(.*)")
 
 
-@dataclass
-class _Document:
+class _Document(NamedTuple):
     name: str
-    line: int
     parts: list[str]
-    marks: list[Mark] = field(default_factory=list)
+    marks: list[Mark]
 
 
 def _recognises(text: str) -> bool:
@@ -29,33 +25,31 @@ def _recognises(text: str) -> bool:
 
 
 def _read(text: str, builder: Builder) -> None:
-    path, options = builder.path, builder.options
-    documents: list[_Document] = []
-    for number, line in enumerate(text.split("\n"), start=1):
+    documents: list[tuple[int, _Document]] = []
+    for line in builder.each(filled_lines(text)):
         part, fields = _PART.match(line.lstrip()), [each.strip() for each in line.split("\t")]
-        current = documents[-1] if documents else None
-        if not line.strip():
-            continue
+        current = documents[-1][1] if documents else None
         if part and part[2] == "t":
-            documents.append(_Document(part[1], number, [part[3]]))
+            documents.append((builder.line, _Document(part[1], [part[3]], [])))
         elif part and current and part[1] == current.name and len(current.parts) == 1:
             current.parts.append(part[3])
         elif current and fields[0] == current.name and _is_mention(fields):
-            current.marks.append(Mark(int(fields[1]), int(fields[2]), fields[4], number, fields[3]))
+            start, end, quote, label = fields[1:5]
+            current.marks.append(Mark(int(start), int(end), label, builder.line, quote))
         elif current and fields[0] == current.name and len(fields) > 3 and fields[1][:1].isalpha():
-            builder.leave_out("relations between concepts", number)
+            builder.leave_out("relations between concepts")
         else:
-            raise InputError(f"expected {FORMAT.description}, not {excerpt(line)}.", path, number)
+            raise Fault(f"expected {FORMAT.description}, not {excerpt(line)}.")
     seen: Counter[str] = Counter()
-    for document in documents:
-        name = document.name
-        if seen[name]:
-            builder.note("documents whose id is used before were read again", document.line)
-            name = f"{name}-{seen[name] + 1}"
-        seen[document.name] += 1
-        marks = [] if options.predicting else document.marks
+    for name, parts, marks in builder.each(documents):
+        seen[name] += 1
+        if seen[name] > 1:
+            builder.note("documents whose id is used before were read again")
+            name = f"{name}-{seen[name]}"
         # Offsets count one character between the title and the abstract.
-        add_marked(builder, "\n".join(document.parts), marks, document.line, name, True)
+        add_marked(
+            builder, "\n".join(parts), [] if builder.options.predicting else marks, name, True
+        )
 
 
 def _is_mention(fields: list[str]) -> bool:

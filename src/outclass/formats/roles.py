@@ -5,9 +5,8 @@ from itertools import pairwise
 from typing import Any
 
 from outclass.data.excerpts import excerpt
-from outclass.errors import InputError
 from outclass.formats.answers import Answers
-from outclass.formats.base import Record, Role
+from outclass.formats.base import Fault, Record, Role
 from outclass.formats.builder import Builder
 from outclass.formats.by_column import Columns
 from outclass.formats.cells import Column, is_true
@@ -111,7 +110,7 @@ def _choose_text(columns: Columns, controls: Collection[str]) -> None:
     if "text" in chosen and chosen["text"].has_lists:
         chosen["word"] = chosen.pop("text")
     if not {"text", "word"} & chosen.keys():
-        raise InputError(f"no text was found among {columns}. Add --columns text=NAME.")
+        raise Fault(f"no text was found among {columns}. Add --columns text=NAME.")
 
 
 def _choose_aspect(columns: Columns) -> None:
@@ -149,7 +148,7 @@ def _choose_second(columns: Columns) -> None:
         parts.items() if parts and distinct(text, label) > 1.1 * distinct(text) else ()
     ):
         if distinct(text, column) == distinct(text, column, label):
-            raise InputError(
+            raise Fault(
                 f"the label of a text changes with {excerpt(column.name)}. If that is a part of "
                 f"the example, add {columns.flag(**{role: column.name})}, and otherwise "
                 f"{columns.flag(text=text.name)}."

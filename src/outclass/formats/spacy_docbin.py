@@ -18,15 +18,14 @@ def _holds(path: Path) -> bool:
 
 
 def _unpack(builder: Builder) -> Records:
-    path = builder.path
-    data, unpacker, allowance = path.read_bytes(), zlib.decompressobj(), Allowance(path)
+    data, unpacker, allowance = builder.path.read_bytes(), zlib.decompressobj(), Allowance()
     for start in range(0, len(data), _BLOCK_BYTES):
         allowance.take(len(unpacker.decompress(data[start : start + _BLOCK_BYTES])))
 
     from spacy.tokens import DocBin
     from spacy.vocab import Vocab
 
-    records, allowance = [], Allowance(path)  # a word is stored once, however often it is used
+    records, allowance = [], Allowance()  # a word is stored once, however often it is used
     for number, doc in enumerate(DocBin().from_bytes(data).get_docs(Vocab()), start=1):
         allowance.take(sum(map(len, doc)))
         records.append((number, _record(doc)))

@@ -4,11 +4,10 @@ import ast
 import json
 import re
 import warnings
-from pathlib import Path
 from typing import Any
 
-from outclass.errors import InputError
-from outclass.formats.base import Format, Records, located
+from outclass.data.records import Task
+from outclass.formats.base import Fault, Format, Record, Records, filled_lines
 from outclass.formats.builder import Builder
 from outclass.formats.cells import label_in, unexpected
 from outclass.formats.json_layouts import as_records, records_in, without_skipped
@@ -16,6 +15,7 @@ from outclass.formats.json_text import looks_like_json, parse_records
 from outclass.formats.records import RecordReader
 
 NO_CATEGORY = "other"
+_ANSWERS = ("entities", "spans", "cats")
 _MOST_PYTHON = 20_000_000  # characters; its syntax tree takes a hundred times the memory
 _CATS = re.compile(r'"cats"\s*:\s*\{')
 _ANNOTATIONS = re.compile(r"""["'],\s*\{\s*["'](?:entities|cats)["']\s*:""")
@@ -36,15 +36,13 @@ def _recognises(text: str) -> bool:
 
 
 def _read(text: str, builder: Builder) -> None:
-    path = builder.path
     if _PYTHON_LIST.search(text):
-        records = as_records(_from_python(text, path), path)
+        records = as_records(_from_python(text))
     elif _PAIR_A_LINE.match(text):
-        lines = enumerate(text.split("\n"), start=1)
-        pairs = ((n, [part for _, part in parse_records(line, path, n)]) for n, line in lines)
-        records = as_records(((n, pair) for n, pair in pairs if pair), path)
+        pairs = ((n, [part for _, part in parse_records(s, n)]) for n, s in filled_lines(text))
+        records = as_records(pair for pair in pairs if pair[1])
     else:
-        records = records_in(text, path)
+        records = records_in(text)
     add_documents(builder, without_skipped(builder, records))
 
 
@@ -52,33 +50,33 @@ def add_documents(builder: Builder, documents: Records) -> None:
     """Either their entities or their categories."""
     if builder.options.predicting:
         return RecordReader(builder).read(documents)
-    spans = [document.get("entities", document.get("spans")) for _, document in documents]
-    held = {"ner": any(spans), "text": any(document.get("cats") for _, document in documents)}
-    task = builder.choose_task([task for task in ("ner", "text") if held[task]] or ["ner"])
+    held: list[Task] = ["ner"] if any(_spans(document) for _, document in documents) else []
+    held += ["text"] if any(document.get("cats") for _, document in documents) else []
+    task = builder.choose_task(held or ["ner"])
     records = []
-    for (line, document), entities in zip(documents, spans, strict=True):
-        record = {
-            key: document[key] for key in document if key not in ("entities", "spans", "cats")
-        }
+    for document in builder.each(documents):
+        record = {key: document[key] for key in document if key not in _ANSWERS}
         if task == "text":
-            with located(builder.path, line):
-                record["label"] = _category(builder, document.get("cats") or {}, line)
-            records.append((line, record))
-        elif entities is None:
-            builder.leave_out("texts whose entities were never set", line)
-        else:
-            records.append((line, record | {"entities": entities}))
+            record["label"] = _category(builder, document.get("cats") or {})
+        elif record.setdefault("entities", _spans(document)) is None:
+            builder.leave_out("texts whose entities were never set")
+            continue
+        records.append((builder.line, record))
     return RecordReader(builder).read(records)
 
 
-def _category(builder: Builder, cats: Any, line: int) -> str:
+def _spans(document: Record) -> Any:
+    return document.get("entities", document.get("spans"))
+
+
+def _category(builder: Builder, cats: Any) -> str:
     if not isinstance(cats, dict) or not all(map(_is_score, cats.values())):
         raise unexpected("cats that are true, false or from 0 to 1", cats)
     if (true := [name for name, value in cats.items() if value >= 0.5]) or not cats:
         return label_in(true)
     if sum(cats.values()) > 0.99:  # a model's probabilities
         return str(max(cats, key=cats.__getitem__))
-    builder.note(f"texts in none of the categories were labelled {NO_CATEGORY}", line)
+    builder.note(f"texts in none of the categories were labelled {NO_CATEGORY}")
     return NO_CATEGORY
 
 
@@ -93,21 +91,19 @@ class _Constants(ast.NodeTransformer):
         self.values: dict[str, ast.AST] = {}
         for statement in statements:
             match statement:
-                case ast.Assign([ast.Name(name)], ast.Constant(str(text)) as value) if (
-                    len(text) < 100
-                ):
-                    self.values[name] = value
+                case ast.Assign([ast.Name(name)], ast.Constant(str(text))) if len(text) < 100:
+                    self.values[name] = ast.Constant(text)
 
     def visit_Name(self, node: ast.Name) -> ast.AST:
         return self.values.get(node.id, node)
 
 
-def _from_python(text: str, path: Path) -> list[tuple[int, Any]]:
+def _from_python(text: str) -> list[tuple[int, Any]]:
     """The file is parsed and never run."""
     remedy = "Keep only the list of examples, or save it with json.dump."
     if len(text) > _MOST_PYTHON:
         limit = f"a list in Python may have {_MOST_PYTHON:,} characters."
-        raise InputError(f"{limit} Save it with json.dump.", path)
+        raise Fault(f"{limit} Save it with json.dump.")
     line = None
     try:
         with warnings.catch_warnings(action="ignore"):  # about backslashes in the texts
@@ -116,16 +112,16 @@ def _from_python(text: str, path: Path) -> list[tuple[int, Any]]:
         lists = [value.elts for value in values if isinstance(value, ast.List) and value.elts]
         lists = [each for each in lists if isinstance(each[0], ast.Tuple | ast.List)]
         if len(lists) != 1:
-            raise InputError(f"expected one list of examples, not {len(lists)}. {remedy}", path)
+            raise Fault(f"expected one list of examples, not {len(lists)}. {remedy}")
         examples, constants = [], _Constants(statements)
         for item in map(constants.visit, lists[0]):
             line = item.lineno
             as_json = json.dumps(ast.literal_eval(item), ensure_ascii=False).encode()
             examples.append((line, json.loads(as_json)))
     except SyntaxError as error:
-        raise InputError(f"not valid Python: {error.msg}. {remedy}", path, error.lineno) from None
+        raise Fault(f"not valid Python: {error.msg}. {remedy}", error.lineno) from None
     except (ValueError, TypeError, RecursionError, MemoryError):
-        raise InputError(f"expected plain texts and numbers. {remedy}", path, line) from None
+        raise Fault(f"expected plain texts and numbers. {remedy}", line) from None
     return examples
 
 

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from outclass.data.excerpts import excerpt
-from outclass.errors import InputError
-from outclass.formats.base import GAP, Format, ReadOptions, Record
+from outclass.formats.base import GAP, Fault, Format, ReadOptions, Record
 from outclass.formats.builder import Builder
 from outclass.formats.cells import are_tags
 from outclass.formats.columns import tag_column
@@ -33,7 +32,7 @@ class TableReader:
         self.builder, self.is_sheet, self.reader = builder, is_sheet, RecordReader(builder)
         self._start = [row for row in start if any(row.cells)]
         if not self._start:
-            raise InputError("the table is empty.", builder.path)
+            raise Fault("the table is empty.")
         self.header = header_in(self._start, builder.options)
         self.first = self.header or self._start[0]
         for title in self._start[: self._start.index(self.first)]:
@@ -60,10 +59,9 @@ class TableReader:
             if self.header and line <= self.header.line:
                 continue
             if any(cells[width:]) and not self.is_sheet:
-                raise InputError(
+                raise Fault(
                     f"this row has {len(cells)} cells, but line {self.first.line} has {width}. Put "
                     "quotes around a text that holds the delimiter, and a header below any title.",
-                    self.builder.path,
                     line,
                 )
             padded = cells[:width] + [""] * (width - len(cells))
@@ -91,10 +89,9 @@ class TableReader:
                 columns_flag(names, builder.options, **{r: names[at] for r, at in places.items()})
                 for names in (first, self.names)
             )
-            raise InputError(
+            raise Fault(
                 f"is {excerpt(first[at])} a {'text' if answer is None else 'label'} or a column's "
                 f"name? If the first row is a header, add {as_header}, and otherwise {as_data}.",
-                builder.path,
                 self.first.line,
             )
         if "text" in places or builder.options.columns:
@@ -156,7 +153,7 @@ def _read(text: str, builder: Builder) -> None:
     names = {character: name for name, character in DELIMITERS.items()}
     builder.details["delimiter"] = names.get(delimiter, delimiter)
     builder.format = TSV.name if delimiter == "\t" else CSV.name
-    rows = read_rows(text, delimiter, builder.path)
+    rows = read_rows(text, delimiter)
     TableReader(builder, rows).read(rows)
 
 

@@ -1,8 +1,7 @@
 """TACRED: JSON records with tokens, two arguments whose ends are inclusive, and a parse."""
 
 from outclass.data.records import PLACEHOLDER, Annotation, Parse, Sentence, Span
-from outclass.errors import InputError
-from outclass.formats.base import Format, Record, located
+from outclass.formats.base import Fault, Format, Record
 from outclass.formats.builder import Builder
 from outclass.formats.cells import as_offset, label_in, unexpected, words_in
 from outclass.formats.json_layouts import records_in
@@ -10,16 +9,15 @@ from outclass.formats.json_text import looks_like_json
 
 
 def _read(text: str, builder: Builder) -> None:
-    for line, record in records_in(text, builder.path):
-        with located(builder.path, line):
-            words = words_in(record.get("token", record.get("tokens")))
-            spans = tuple(_argument(record, name, len(words)) for name in ("subj", "obj"))
-            label = PLACEHOLDER if builder.options.predicting else label_in(record.get("relation"))
-            if not label:
-                raise unexpected("a label in 'relation'", None)
-            parse = _parse(record, len(words)) if "stanford_head" in record else None
+    for record in builder.each(records_in(text)):
+        words = words_in(record.get("token", record.get("tokens")))
+        spans = tuple(_argument(record, name, len(words)) for name in ("subj", "obj"))
+        label = PLACEHOLDER if builder.options.predicting else label_in(record.get("relation"))
+        if not label:
+            raise unexpected("a label in 'relation'", None)
+        parse = _parse(record, len(words)) if "stanford_head" in record else None
         name, relation = str(record.get("id", "")), Annotation(label, spans)
-        builder.add("relation", Sentence(name, tuple(words), (relation,), parse), line)
+        builder.add("relation", Sentence(name, tuple(words), (relation,), parse))
 
 
 def _argument(record: Record, name: str, words: int) -> Span:
@@ -37,7 +35,7 @@ def _parse(record: Record, words: int) -> Parse:
     try:
         return Parse(tuple(int(str(head)) - 1 for head in heads), tuple(relations))
     except ValueError as error:
-        raise InputError(f"the parse is faulty: {error}. Mend or remove it.") from None
+        raise Fault(f"the parse is faulty: {error}. Mend or remove it.") from None
 
 
 FORMAT = Format(

@@ -4,8 +4,7 @@ import re
 from itertools import groupby
 
 from outclass.data.excerpts import excerpt
-from outclass.errors import InputError
-from outclass.formats.base import Format, located
+from outclass.formats.base import Fault, Format, Mark, filled_lines
 from outclass.formats.builder import Builder
 from outclass.formats.names import given_columns, which_column
 
@@ -15,43 +14,40 @@ _FIRST = 3  # the columns before the features have a word's number, its offsets 
 
 
 def _read(text: str, builder: Builder) -> None:
-    lines = list(enumerate(text.split("\n"), start=1))
+    lines = list(filled_lines(text))
     layers = [line[6:].strip().split("|") for _, line in lines if line.startswith("#T_SP=")]
     names = [f"{layer.rpartition('.')[2]}.{name}" for layer, *own in layers for name in own or [""]]
-    rows = [(n, line.split("\t")) for n, line in lines if line.strip() and line[0] != "#"]
+    rows = [(n, line.split("\t")) for n, line in lines if line[0] != "#"]
     for line, cells in rows:
         if len(cells) < _FIRST + len(names) or not re.fullmatch(r"\d+-\d+(\.\d+)?", cells[0]):
             found = excerpt("\t".join(cells))
-            raise InputError(f"expected a word and its features, not {found}.", builder.path, line)
+            raise Fault(f"expected a word and its features, not {found}.", line)
     column = None if builder.options.predicting else _FIRST + names.index(_feature(builder, names))
     if any(line.startswith("#T_RL=") for _, line in lines):
         builder.warnings.append("there are relations too, which are not read from this format")
     for _, sentence in groupby(rows, lambda row: row[1][0].partition("-")[0]):
-        words, places, spans = list[str](), list[int](), dict[object, tuple[str, int, int]]()
+        words, spans = list[str](), dict[object, Mark]()
         for line, cells in sentence:
             if "." not in cells[0]:  # or else it is a part of the word before, which is widened to
+                builder.line = builder.line if words else line
                 words.append(_ESCAPE.sub(r"\1", cells[2]))
-                places.append(line)
             marks = _ANNOTATION.findall(cells[column]) if column and words else ()
             for label, number in (mark for mark in marks if mark[0] != "_"):
                 key = number or (label, len(words))
-                start = spans[key][1] if key in spans else len(words) - 1
-                spans[key] = _ESCAPE.sub(r"\1", label), start, len(words)
+                first = spans.get(key, Mark(len(words) - 1, 0, "", line))
+                spans[key] = first._replace(end=len(words), label=_ESCAPE.sub(r"\1", label))
         if words:
-            builder.add_mentions(words, spans.values(), places)
+            builder.add_mentions(words, spans.values())
 
 
 def _feature(builder: Builder, names: list[str]) -> str:
     """The type of the built-in layer of entities, or else the one feature of a user's layer."""
-    with located(builder.path):
-        given = given_columns(names, builder.options).get("tag")
-        rivals = (
-            [given] if given else [name for name in names if name == "NamedEntity.value"] or names
-        )
-        if not rivals:
-            raise InputError("this file has no layer of spans. Annotate some, and export it again.")
-        if len(rivals) > 1:
-            raise which_column("tag", rivals, names, builder.options)
+    given = given_columns(names, builder.options).get("tag")
+    rivals = [given] if given else [name for name in names if name == "NamedEntity.value"] or names
+    if not rivals:
+        raise Fault("this file has no layer of spans. Annotate some, and export it again.")
+    if len(rivals) > 1:
+        raise which_column("tag", rivals, names, builder.options)
     builder.columns, builder.unread = {"tag": rivals[0]}, [n for n in names if n != rivals[0]]
     return rivals[0]
 

@@ -35,8 +35,8 @@ def _unpack(builder: Builder) -> list[Row]:
     from openpyxl import load_workbook
 
     with ZipFile(path := builder.path) as archive:
-        Allowance(path).take(sum(part.file_size for part in archive.infolist()))
-    allowance = Allowance(path)  # a text is stored once, however many cells show it
+        Allowance().take(sum(part.file_size for part in archive.infolist()))
+    allowance = Allowance()  # a text is stored once, however many cells show it
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):  # about styles
         book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
         sheets = {

@@ -102,7 +102,7 @@ def _label_values(records: list[Any], options: DatasetOptions) -> dict[str, Any]
         return {}
     (file,) = options.files.values()
     column = read_file(file, options.reading).columns.get("label", "")
-    cells = (record.get(column) for _, record in as_records(enumerate(records), file))
+    cells = (record.get(column) for _, record in as_records(enumerate(records)))
     labels = (label for cell in cells for label in listed(cell))
     return {label_in(label): label for label in labels if isinstance(label, int | float)}
 
