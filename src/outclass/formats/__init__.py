@@ -4,11 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from outclass.data.foreign import refuse_foreign_folder
-from outclass.errors import InputError, suggest
+from outclass.errors import InputError
 from outclass.formats import class_folders, ontonotes, parallel, rasa
 from outclass.formats.base import Bundle, Fault, Reading, ReadOptions
 from outclass.formats.builder import Builder
-from outclass.formats.detection import FORMATS, bundle_of, detect_format
+from outclass.formats.detection import FORMATS, bundle_of, check_format, detect_format
 
 __all__ = ["FORMATS", "ReadOptions", "Reading", "read_file"]
 
@@ -28,8 +28,7 @@ def read_file(path: Path, options: ReadOptions | None = None) -> Reading:
 def read_into(builder: Builder) -> None:
     """Everything at the builder's path, which is a file or a folder."""
     path, options = builder.path, builder.options
-    if options.format is not None and options.format not in FORMATS:
-        raise InputError(f"unknown format '{options.format}'. {suggest(options.format, FORMATS)}")
+    check_format(options.format)
     bundle = bundle_of(path, options)
     if not bundle and not (files := _files_at(path)):
         bundle = class_folders.FORMAT if class_folders.holds(path) else refuse_foreign_folder(path)

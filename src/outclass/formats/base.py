@@ -41,8 +41,8 @@ class ReadOptions:
     encoding: str | None = None
     label_file: Path | None = None
     first_label: int | None = None  # the number of a label file's first name
-    keep: tuple[str, ...] = ()  # labels that are classes, although they may mean "no label"
-    leave_out: tuple[str, ...] = ()  # labels that mean "no label"
+    keep: Sequence[str] = ()  # labels that are classes, although they may mean "no label"
+    leave_out: Sequence[str] = ()  # labels that mean "no label"
     unannotated: Literal["left-out", "negative"] = "left-out"  # brat's documents without entities
     split: str = "test"  # which to read of a file that holds several
     predicting: Task | None = None  # the task of a model to apply: labels are then not needed
@@ -175,11 +175,9 @@ def first_bytes(path: Path) -> bytes:
 
 
 @contextmanager
-def located(path: Path, line: int | None = None) -> Iterator[None]:
-    """Add the place to errors from code that knows of no file."""
+def located(path: Path, line: int | None = None, kind: type[InputError] = Fault) -> Iterator[None]:
+    """Adds the place to a fault, or to any `kind` of error from code that knows of no file."""
     try:
         yield
-    except InputError as error:
-        if str(error).startswith(f"{path}:"):
-            raise
+    except kind as error:
         raise InputError(str(error), path, getattr(error, "line", None) or line) from None

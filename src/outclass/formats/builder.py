@@ -63,8 +63,8 @@ _LABELS: dict[Task, str] = {"ner": "entities", "relation": "relations", "text": 
 
 
 class Builder:
-    def __init__(self, path: Path, options: ReadOptions, format: str = ""):
-        self.path, self.options, self.format = path, options, format
+    def __init__(self, path: Path, options: ReadOptions):
+        self.path, self.options, self.format = path, options, ""
         self.line = 0  # none, between the examples
         self.warnings: list[str] = []
         self.details: dict[str, str] = {}
@@ -204,7 +204,7 @@ class Builder:
         elif has_arguments(text):
             self.add_relation(text, label)
         elif has_terms(text):
-            with located(self.path, self.line):
+            with located(self.path, self.line, InputError):
                 text, tokens, spans = unmark_terms(text)
             terms = (Annotation(label, (span,)) for span in spans if label)
             self.add_aspects("terms", Passage.of(text, tokens, terms))
@@ -216,7 +216,7 @@ class Builder:
             self.add("text", Sentence("", _words(text), labels, second=_words(second)))
 
     def add_relation(self, marked: str, label: str, name: str = "") -> None:
-        with located(self.path, self.line):
+        with located(self.path, self.line, InputError):
             text, tokens, spans = unmark_arguments(marked)
         relation = [Annotation(tidy_direction(label), spans)] if label else []
         self.add("relation", Passage.of(text, tokens, relation, name))

@@ -1,11 +1,12 @@
 """Which format a file has. A new format is one module and one entry in a list here."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from outclass.data.foreign import refuse_foreign_bytes, refuse_foreign_text
 from outclass.data.text import read_encoded
-from outclass.errors import InputError
+from outclass.errors import InputError, suggest
 from outclass.formats import (
     brat,
     class_folders,
@@ -56,9 +57,8 @@ _TEXTS = (
     parallel.FORMAT,
 )
 _BUNDLES = (parquet.FORMAT, xlsx.FORMAT, spacy_docbin.FORMAT, brat.FORMAT)
-FORMATS: dict[str, Format | Bundle] = {each.name: each for each in _TEXTS} | {
-    each.name: each for each in (*_BUNDLES, class_folders.FORMAT)
-}
+_ALL: tuple[Format | Bundle, ...] = (*_TEXTS, *_BUNDLES, class_folders.FORMAT)
+FORMATS = {each.name: each for each in _ALL}
 _BY_SUFFIX = {
     ".csv": tables.CSV,
     ".conllu": conllu_entities.FORMAT,
@@ -68,6 +68,11 @@ _BY_SUFFIX = {
 }
 _DETECTION_CHARACTERS = 100_000
 _QUOTED_SENTENCE = re.compile(r'\s*\S+\t"')
+
+
+def check_format(name: str | None, others: Sequence[str] = ()) -> None:
+    if name is not None and name not in (known := [*others, *FORMATS]):
+        raise InputError(f"unknown format '{name}'. {suggest(name, known)}")
 
 
 def bundle_of(path: Path, options: ReadOptions) -> Bundle | None:
@@ -116,9 +121,8 @@ def _starts_with_header(text: str, delimiter: str, suffix: str) -> bool:
     rows = [row.cells for row in sample_rows(text, delimiter)]
     names = rows[0] if rows else []
     has_text = bool((roles := usual_roles(names)) & {"text", "word"})
-    if has_text and (
-        suffix == ".tsv" or (len(roles) > 1 and len(set(map(len, rows))) == 1 < len(rows))
-    ):
+    is_even = len(rows) > 1 and len(set(map(len, rows))) == 1
+    if has_text and (suffix == ".tsv" or (len(roles) > 1 and is_even)):
         return True
     is_prose = f"{delimiter} " in text.lstrip().partition("\n")[0]
     if is_prose or len(names) < 2 or not all(map(tables.NAME.fullmatch, names)):
@@ -144,11 +148,9 @@ def detect_format(text: str, path: Path, options: ReadOptions) -> Format:
     if (texts := parallel.texts_for(path)) and parallel.is_named_as_texts(texts):
         raise InputError(f"these are the labels of {texts.name}. Name that file.", path)
     refuse_foreign_text(text, path)
-    for candidate in _TEXTS:
-        if candidate.recognises(start):
-            return candidate
-    if path.suffix.lower() in _BY_SUFFIX:
-        return _BY_SUFFIX[path.suffix.lower()]
+    recognised = (candidate for candidate in _TEXTS if candidate.recognises(start))
+    if found := next(recognised, _BY_SUFFIX.get(path.suffix.lower())):
+        return found
     if parallel.has_a_label_a_line(text, path, options):
         return parallel.FORMAT
     if guess_delimiter(start, options):

@@ -15,9 +15,8 @@ def records_of(data: Any) -> list[Any]:
             raise InputError(TOO_DEEP)
         if isinstance(value, Mapping):
             return {str(key): plain(item, depth + 1) for key, item in value.items()}
-        if isinstance(
-            value := value.tolist() if hasattr(value, "tolist") else value, list | tuple | set
-        ):
+        value = value.tolist() if hasattr(value, "tolist") else value
+        if isinstance(value, list | tuple | set):
             return [plain(item, depth + 1) for item in value]
         if pd.isna(value) is True:
             return None

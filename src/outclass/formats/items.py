@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from outclass.data.documents import is_wrapped
 from outclass.data.raw_text import parts_of
-from outclass.errors import InputError, suggest
+from outclass.errors import InputError
 from outclass.formats import exports, read_into, read_text, tables
 from outclass.formats.base import Document, Item, ReadOptions, located
 from outclass.formats.builder import Builder
 from outclass.formats.delimited import guess_delimiter, row_blocks
-from outclass.formats.detection import FORMATS, bundle_of, evident_format
+from outclass.formats.detection import FORMATS, bundle_of, check_format, evident_format
 from outclass.formats.frames import records_of
 from outclass.formats.json_layouts import as_records, is_json_lines
 from outclass.formats.json_text import parse_records
@@ -41,10 +41,7 @@ def read_items(path: Path, options: ReadOptions, note: Note | None = None) -> It
     A file counts as data only if its name or its structure leaves no doubt. Only a caller that
     takes a `note` of it has wrapped prose read as a document without asking.
     """
-    if options.format not in (None, *(names := [RAW, DOCUMENT, *FORMATS])):
-        raise InputError(
-            f"unknown format '{options.format}'. {suggest(options.format or '', names)}"
-        )
+    check_format(options.format, (RAW, DOCUMENT))
     if options.format not in (RAW, DOCUMENT) and (path.is_dir() or bundle_of(path, options)):
         read_into(builder := Builder(path, options))
         yield from _batches(builder, 0, 1, note)
@@ -109,7 +106,7 @@ def _raw(text: str, builder: Builder) -> str | tuple[str, str]:
     """A tab parts the two texts of a pair only for a model that reads pairs."""
     if builder.options.predicting != "text" or builder.options.pairs is None or "\t" not in text:
         return text
-    with located(builder.path, builder.line):
+    with located(builder.path, builder.line, InputError):
         return parts_of(text, builder.options.pairs)
 
 

@@ -57,9 +57,8 @@ def rank(name: str, role: str) -> int:
 def usual_roles(names: Iterable[str]) -> set[str]:
     """The roles that these are usual names of. Each counts for one, and a sentence is a text."""
     roles = ("text", "word", "tag", "sentence", "second", "label")
-    return {next((role for role in roles if rank(name, role) <= USUAL), "") for name in names} - {
-        ""
-    }
+    firsts = (next((role for role in roles if rank(name, role) <= USUAL), "") for name in names)
+    return set(filter(None, firsts))
 
 
 def is_key(name: str) -> bool:
@@ -111,7 +110,6 @@ def which_column(
 ) -> Fault:
     flags = " or ".join(columns_flag(names, options, **{role: name}) for name in rivals[:8])
     if role == "text" and len(rivals) == 2:
-        flags += (
-            f" or, for a pair, {columns_flag(names, options, text=rivals[0], second=rivals[1])}"
-        )
+        both = columns_flag(names, options, text=rivals[0], second=rivals[1])
+        flags += f" or, for a pair, {both}"
     return Fault(f"is the {role} in {' or '.join(map(excerpt, rivals[:8]))}? Add {flags}.")

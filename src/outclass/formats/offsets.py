@@ -118,14 +118,13 @@ def _choose(texts: Sequence[Marked], usual: Counting) -> tuple[Counting, Countin
 
 def _compare(texts: Sequence[Marked], one: Counting, other: Counting) -> tuple[int, int] | None:
     """The misfit of each on the spans where they disagree, if there are any."""
-    misfits = [
-        (_misfit(text, [first]), _misfit(text, [second]))
+    differing = [
+        (text, pair)
         for text, marks in (texts if one != other else ())
-        for first, second in _differences(
-            text, _all_moved(text, marks, one), _all_moved(text, marks, other)
-        )
+        for pair in _differences(text, _all_moved(text, marks, one), _all_moved(text, marks, other))
     ]
-    return (sum(a for a, _ in misfits), sum(b for _, b in misfits)) if misfits else None
+    first, second = (sum(_misfit(text, [pair[at]]) for text, pair in differing) for at in (0, 1))
+    return (first, second) if differing else None
 
 
 def _differences(text: str, ones: list[Mark], others: list[Mark]) -> list[tuple[Mark, Mark]]:

@@ -8,13 +8,15 @@ from pydantic import BeforeValidator, ValidationInfo, field_validator
 from outclass.data.records import AspectLayer, Task
 from outclass.data.tags import SCHEMES, Scheme
 from outclass.data.text import check_encoding
-from outclass.errors import InputError, suggest
-from outclass.formats import FORMATS, ReadOptions
+from outclass.errors import InputError
+from outclass.formats import ReadOptions
 from outclass.formats.base import Role
 from outclass.formats.delimited import delimiter_named
+from outclass.formats.detection import check_format
 from outclass.settings import LocalPath, Settings, listed
 
 _FLAG = re.compile(r"--([a-z]+(?:-[a-z]+)?)[ =](?:'([^']*)'|((?:[^\s,.)]|[,.](?=\S))+))")
+_CHECKS: dict = {"format": check_format, "delimiter": delimiter_named, "encoding": check_encoding}
 
 
 def as_keys(message: str, form: str = "`{}: {!r}`") -> str:
@@ -42,27 +44,9 @@ class Overrides(Settings):
 
     @property
     def reading(self) -> ReadOptions:
-        return ReadOptions(
-            self.format,
-            self.aspects,
-            (self.scheme,) if self.scheme else SCHEMES,
-            columns=self.columns,
-            delimiter=self.delimiter,
-            encoding=self.encoding,
-            label_file=self.label_file,
-            first_label=self.first_label,
-            unannotated=self.unannotated or "left-out",
-            keep=tuple(self.keep),
-            leave_out=tuple(self.leave_out),
-            task=self.task,
-        )
-
-    @field_validator("format")
-    @classmethod
-    def _refuse_unknown_format(cls, name: str | None) -> str | None:
-        if name is not None and name not in FORMATS:
-            raise ValueError(f"unknown format '{name}'. {suggest(name, FORMATS)}")
-        return name
+        given = {key: getattr(self, key) for key in Overrides.model_fields.keys() - {"scheme"}}
+        schemes = (self.scheme,) if self.scheme else SCHEMES
+        return ReadOptions(**{k: v for k, v in given.items() if v is not None}, schemes=schemes)
 
     @field_validator("scheme", mode="before")
     @classmethod
@@ -82,13 +66,12 @@ class Overrides(Settings):
             raise ValueError("write pairs of a role and a name or number, as in word=1,tag=3.")
         return {role.strip(): name.strip() for role, _, name in pairs}
 
-    @field_validator("delimiter", "encoding")
+    @field_validator("format", "delimiter", "encoding")
     @classmethod
     def _refuse_unknown_name(cls, name: str | None, info: ValidationInfo) -> str | None:
-        check = delimiter_named if info.field_name == "delimiter" else check_encoding
         try:
             if name is not None:
-                check(name)
+                _CHECKS[str(info.field_name)](name)
         except InputError as error:
             raise ValueError(str(error)) from None
         return name

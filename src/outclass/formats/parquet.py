@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 from typing import Any
 
-from outclass.formats.base import Records, first_bytes
+from outclass.formats.base import Bundle, Records, first_bytes
 from outclass.formats.builder import Builder
-from outclass.formats.packed import Allowance, packed_format
+from outclass.formats.packed import Allowance, unpacking
 from outclass.formats.records import RecordReader
 
 _VALUE_BYTES = 8  # the least that a value takes in memory, however well it was packed
@@ -15,6 +15,12 @@ _BATCH_ROWS = 4096
 
 def _holds(path: Path) -> bool:
     return first_bytes(path).startswith(b"PAR1\x15")
+
+
+def _read(builder: Builder) -> None:
+    with unpacking(builder, "pyarrow"):
+        records = _unpack(builder)
+    RecordReader(builder).read(records)
 
 
 def _unpack(builder: Builder) -> Records:
@@ -85,11 +91,4 @@ def _plain(value: Any, feature: Any) -> Any:
     return value if isinstance(value, str | int | None) else str(value)
 
 
-FORMAT = packed_format(
-    "parquet",
-    "a Parquet table with the columns of csv or json",
-    "pyarrow",
-    _holds,
-    _unpack,
-    lambda builder, records: RecordReader(builder).read(records),
-)
+FORMAT = Bundle("parquet", "a Parquet table with the columns of csv or json", _holds, _read)

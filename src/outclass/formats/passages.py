@@ -6,6 +6,7 @@ from pathlib import Path
 from outclass.data.raw_text import Passage, Request, in_sentences, request
 from outclass.data.records import PLACEHOLDER, Annotation, AspectLayer, Task
 from outclass.data.words import Cut, tokenize
+from outclass.errors import InputError
 from outclass.formats import ReadOptions
 from outclass.formats.base import Document, Item, located
 from outclass.formats.items import read_items
@@ -14,7 +15,7 @@ from outclass.formats.streams import Note
 
 def request_of(item: Item, task: Task, aspects: AspectLayer | None, cut: Cut) -> Request:
     content = item.content
-    with located(item.path, item.line):
+    with located(item.path, item.line, InputError):
         if isinstance(content, Passage):
             return Request(content.text, _given(content, task))
         if isinstance(content, Document):

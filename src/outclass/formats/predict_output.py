@@ -15,7 +15,7 @@ from outclass.data.text import read_text
 from outclass.data.words import span_of, tokenize
 from outclass.errors import InputError
 from outclass.formats import Reading, ReadOptions, pubtator
-from outclass.formats.base import Record, Records, located
+from outclass.formats.base import Fault, Record, Records
 from outclass.formats.builder import Builder
 from outclass.formats.cells import label_in, unexpected
 from outclass.formats.json_text import looks_like_json, parse_records
@@ -45,33 +45,28 @@ def read_output(path: Path, gold: Reading) -> Reading | None:
     if not found:
         return None
     if gold.task not in found:
-        raise InputError(
+        raise Fault(
             f"this file's task is {found[0]}, but gold's is {gold.task}. "
-            f"Predict with a model for that task or, if gold has both, add --task {found[0]}.",
-            path,
+            f"Predict with a model for that task or, if gold has both, add --task {found[0]}."
         )
     filled = [(line, record) for line, record in records if record["text"].strip()]
-    if gold.task == "ner":
-        options = ReadOptions(by_character=gold.options.by_character, answers=True)
-        with (builder := Builder(path, options, "json")).locating():
+    builder = Builder(path, ReadOptions(by_character=gold.options.by_character, answers=True))
+    with builder.locating():
+        if gold.task == "ner":
             RecordReader(builder).read(list(_documents(filled, gold)))
-        # Its warnings are about where spans cut words, which is no fault in a prediction.
-        return replace(builder.finish(), warnings=())
-    sentences = []
-    for line, record in filled:
-        with located(path, line):
-            sentences.append(_examples(record, gold.task, line))
+            # Its warnings are about where spans cut words, which is no fault in a prediction.
+            return replace(builder.finish(), format="json", warnings=())
+        sentences = [_examples(record, gold.task, builder.line) for record in builder.each(filled)]
     layer = next((_layer(one) for each in sentences for one in each.annotations), gold.aspects)
     if gold.aspects and layer != gold.aspects:
-        raise InputError(
+        raise Fault(
             f"these are predictions for aspect {layer}, but gold's {gold.aspects} were read. "
-            f"If it has {layer}, add --aspects {layer}.",
-            path,
+            f"If it has {layer}, add --aspects {layer}."
         )
     return Reading(gold.task, "json", tuple(sentences), tuple(line for line, _ in filled))
 
 
-def for_gold(results: Reading, gold: Reading, path: Path) -> Reading:
+def for_gold(results: Reading, gold: Reading) -> Reading:
     """A result for each gold sentence: `predict` also answers the rows that have no label."""
 
     def question(sentence: Sentence) -> Hashable:
@@ -89,10 +84,9 @@ def for_gold(results: Reading, gold: Reading, path: Path) -> Reading:
         elif answers := waiting[question(truth)]:
             chosen.append(answers.popleft())
         else:
-            raise InputError(
+            raise Fault(
                 f"there is no prediction for the gold sentence at line {line}, "
-                f"{excerpt(' '.join(truth.words))}. Run `outclass predict` on the gold file.",
-                path,
+                f"{excerpt(' '.join(truth.words))}. Run `outclass predict` on the gold file."
             )
     warnings: tuple[str, ...] = ()
     if spare := [line for answers in waiting.values() for line, _ in answers]:

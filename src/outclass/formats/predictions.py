@@ -11,8 +11,8 @@ from outclass.data.letters import Target, in_words, letters, targets, words_for_
 from outclass.data.records import NO_UNIVERSUM, Annotation, Sentence, labels_in
 from outclass.data.tags import Scheme
 from outclass.data.text import read_encoded
-from outclass.errors import InputError
 from outclass.formats import Reading, ReadOptions, read_file, semeval
+from outclass.formats.base import Fault, located
 from outclass.formats.detection import is_plain_text
 from outclass.formats.label_values import renamed
 from outclass.formats.predict_output import for_gold, read_output
@@ -35,13 +35,15 @@ def read_predictions(path: Path, gold: Reading, strict: bool = False) -> Reading
 
     If gold was read `by_character`, an entity may cut one of them in two.
     """
-    if (results := read_output(path, gold)) is None:
-        predicted = _read(path, gold, strict)
-    elif _is_key(gold):
-        predicted = _from_answers(results, gold, path)
-    else:
-        predicted = for_gold(results, gold, path)
-    predicted = _aligned(_without_left_out(predicted, gold), gold, path)
+    with located(path):
+        if (results := read_output(path, gold)) is None:
+            predicted = _read(path, gold, strict)
+        else:
+            predicted = _from_answers(results, gold) if _is_key(gold) else for_gold(results, gold)
+        return _in_labels_of(gold, _aligned(_without_left_out(predicted, gold), gold))
+
+
+def _in_labels_of(gold: Reading, predicted: Reading) -> Reading:
     gold_labels = labels_in(gold.sentences)
     # JSON writes true, pandas True and Excel TRUE.
     truths = {label.lower(): label for label in gold_labels if label.lower() in ("true", "false")}
@@ -50,10 +52,9 @@ def read_predictions(path: Path, gold: Reading, strict: bool = False) -> Reading
         predicted = predicted.having((n, renamed(s, names)) for n, s in predicted.numbered)
     if unknown := sorted(labels_in(predicted.sentences) - gold_labels - {NO_UNIVERSUM}):
         if any(semeval.undirected(label) in gold_labels for label in unknown):
-            raise InputError(
+            raise Fault(
                 "the predicted relations have directions, but the gold file's have none. "
-                "Use gold labels with directions; SemEval's are in TEST_FILE_FULL.TXT.",
-                path,
+                "Use gold labels with directions; SemEval's are in TEST_FILE_FULL.TXT."
             )
         if len(unknown) > _MOST_NAMED:
             unknown[_MOST_NAMED:] = [f"and {len(unknown) - _MOST_NAMED:,} more"]
@@ -66,7 +67,7 @@ def _read(path: Path, gold: Reading, strict: bool) -> Reading:
     """With gold's options. For relations the file may be `id<TAB>label` lines."""
     if gold.task == "relation" and is_plain_text(path, replace(gold.options, format=None)):
         text = read_encoded(path, gold.options.encoding)[0]
-        return _from_answers(semeval.read_answers(text, path), gold, path)
+        return _from_answers(semeval.read_answers(text, path), gold)
     # Any stray I- tag is well formed in IOB1, so that scheme is considered only if gold has it.
     schemes: tuple[Scheme, ...] = (gold.scheme or "IOB2", "IOB2", "BIOES", "BILOU", "BMES")
     options = replace(gold.alike, strict=strict, answers=True)
@@ -78,17 +79,17 @@ def _is_key(gold: Reading) -> bool:
     return gold.task == "relation" and not any(one.spans for one in relations)
 
 
-def _from_answers(results: Reading, gold: Reading, path: Path) -> Reading:
+def _from_answers(results: Reading, gold: Reading) -> Reading:
     """Each gold sentence with the label of the result that has its id."""
     answers = {s.id: (line, a.label) for line, s in results.numbered for a in s.annotations}
     known = {sentence.id for sentence in gold.sentences}
     for name, (line, _) in answers.items():
         if name not in known:
             remedy = "Check that the two files belong together."
-            raise InputError(f"the gold file has no id {name}. {remedy}", path, line)
+            raise Fault(f"the gold file has no id {name}. {remedy}", line)
     if missing := [sentence.id for sentence in gold.sentences if sentence.id not in answers]:
         fault = f"{len(missing):,} of {len(known):,} ids have no prediction, first {missing[0]}."
-        raise InputError(f"{fault} Give every id a label.", path)
+        raise Fault(f"{fault} Give every id a label.")
     return Reading(gold.task, gold.format).having(
         (answers[s.id][0], renamed(s, dict.fromkeys(labels_in([s]), answers[s.id][1])))
         for s in gold.sentences
@@ -107,27 +108,24 @@ def _without_left_out(predicted: Reading, gold: Reading) -> Reading:
     return predicted if wanted else predicted.having(kept)
 
 
-def _aligned(predicted: Reading, gold: Reading, path: Path) -> Reading:
+def _aligned(predicted: Reading, gold: Reading) -> Reading:
     if predicted.task != gold.task:
-        raise InputError(f"this file's task is {predicted.task}, but gold's is {gold.task}.", path)
+        raise Fault(f"this file's task is {predicted.task}, but gold's is {gold.task}.")
     sentences = []
     for (gold_line, truth), (line, guess) in zip(gold.numbered, predicted.numbered, strict=False):
         place = f"the gold sentence at line {gold_line}"
         guess = _widened_alike(truth, guess)
         words = words_for_both(truth, guess) if gold.task == "ner" else truth.words
         if words != truth.words == guess.words:
-            raise InputError(
+            raise Fault(
                 f"an entity starts or ends inside a word of {place}, and a study compares whole "
                 "words. Widen it, or score this file with `outclass score`.",
-                path,
                 line,
             )
         if letters(truth.words + truth.second) != letters(guess.words + guess.second) or (
             words != truth.words and not gold.options.by_character
         ):
-            raise InputError(
-                f"{_difference(truth, guess)} in {place}. {_SAME_SENTENCES}", path, line
-            )
+            raise Fault(f"{_difference(truth, guess)} in {place}. {_SAME_SENTENCES}", line)
         if gold.task == "ner":
             sentences.append(in_words(guess, words))
         elif gold.task == "text" and not truth.annotations:
@@ -135,17 +133,15 @@ def _aligned(predicted: Reading, gold: Reading, path: Path) -> Reading:
         elif (answers := _in_order_of(truth, guess)) is not None:
             sentences.append(replace(truth, annotations=answers))
         else:
-            raise InputError(
+            raise Fault(
                 f"this sentence marks other arguments or aspects than {place}, or none. "
                 "Keep the gold file's and change only their labels.",
-                path,
                 line,
             )
     if len(predicted.sentences) != len(gold.sentences):
-        raise InputError(
+        raise Fault(
             f"the number of sentences is {len(predicted.sentences):,}, but in the gold file "
-            f"{len(gold.sentences):,}. {_SAME_SENTENCES}",
-            path,
+            f"{len(gold.sentences):,}. {_SAME_SENTENCES}"
         )
     return replace(predicted, sentences=tuple(sentences))
 
@@ -156,11 +152,9 @@ def _widened_alike(truth: Sentence, guess: Sentence) -> Sentence:
         return guess
     pairs = zip(targets(truth), truth.annotations, strict=True)
     inexact = {target for target, one in pairs if any(one.margins)}
-    annotations = tuple(
-        replace(one, margins=(0, 0)) if target in inexact else one
-        for target, one in zip(targets(guess), guess.annotations, strict=True)
-    )
-    return replace(guess, annotations=annotations)
+    pairs = zip(targets(guess), guess.annotations, strict=True)
+    widened = (replace(a, margins=(0, 0)) if target in inexact else a for target, a in pairs)
+    return replace(guess, annotations=tuple(widened))
 
 
 def _difference(truth: Sentence, guess: Sentence) -> str:

@@ -25,9 +25,8 @@ def plain_records(builder: Builder, tasks: Records) -> Records:
         elif about_spans or _is_about_a_span(task):
             builder.leave_out(_ONE_SPAN, line)
         elif answer == "accept":
-            groups[(str(task["_input_hash"]), text) if "_input_hash" in task else number].append(
-                (line, task)
-            )
+            key = (str(task["_input_hash"]), text) if "_input_hash" in task else number
+            groups[key].append((line, task))
         else:
             builder.leave_out("examples that were rejected or ignored", line)
     records = []
@@ -103,6 +102,5 @@ def _merged(builder: Builder, group: Records) -> object:
 
 
 def _identity(span: object) -> str:
-    return str(
-        [span.get(key) for key in ("start", "end", "label")] if isinstance(span, dict) else span
-    )
+    keys = ("start", "end", "label")
+    return str([span.get(key) for key in keys] if isinstance(span, dict) else span)

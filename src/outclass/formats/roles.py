@@ -49,9 +49,7 @@ class Roles:
         builder.warnings += [] if options.answers else _unread(columns, answers)[:_MOST_WARNINGS]
 
     def row(self, record: Record) -> dict[Role, Any]:
-        row = {
-            role: column.decoded(record.get(column.name)) for role, column in self.chosen.items()
-        }
+        row = {role: c.decoded(record.get(c.name)) for role, c in self.chosen.items()}
         if self.flags:
             row["label"] = [name for name in self.flags if is_true(record.get(name))]
         return row
@@ -60,11 +58,8 @@ class Roles:
 def _choose_words(columns: Columns) -> None:
     """Beside a text, a column such as `words` may be a count. Tags show that it is not."""
     every, names = list(columns.by_name.values()), columns.names
-    if (
-        not columns.given
-        and columns.are_nameless
-        and all(c.is_flat and not c.is_prose for c in every)
-    ):
+    are_words = all(column.is_flat and not column.is_prose for column in every)
+    if are_words and columns.are_nameless and not columns.given:
         rows = [[str(record.get(name, "")) for name in names] for record in columns.records[:2000]]
         if len(names) > 1 and (tag := tag_column(rows)) is not None:
             columns.chosen |= {"word": every[word := word_column(rows, tag)], "tag": every[tag]}
@@ -83,10 +78,8 @@ def _choose_words(columns: Columns) -> None:
 
 def _choose_text(columns: Columns, controls: Collection[str]) -> None:
     """By its name if that column is full of text, and otherwise by its content."""
-    chosen, free = (
-        columns.chosen,
-        [c for c in columns.free if not c.is_nested and c.name not in controls],
-    )
+    chosen = columns.chosen
+    free = [c for c in columns.free if not c.is_nested and c.name not in controls]
     others = [c for c in free if c.is_flat and c.filled and not _has_other_role(c)]
     prose = [c for c in others if c.is_prose and rank(c.name, "second") > USUAL]
     prose = [c for c in prose if not c.is_categorical] or prose
@@ -141,12 +134,10 @@ def _choose_second(columns: Columns) -> None:
         return len({tuple(str(r.get(column.name)) for column in some) for r in columns.records})
 
     text, label = chosen["text"], chosen["label"]
-    parts = dict.fromkeys(prose, "second") | {
-        c: "aspect" for c in columns.free if columns.is_in_text(c)
-    }
-    for column, role in (
-        parts.items() if parts and distinct(text, label) > 1.1 * distinct(text) else ()
-    ):
+    parts = dict.fromkeys(prose, "second")
+    parts |= dict.fromkeys(filter(columns.is_in_text, columns.free), "aspect")
+    varies = parts and distinct(text, label) > 1.1 * distinct(text)
+    for column, role in parts.items() if varies else ():
         if distinct(text, column) == distinct(text, column, label):
             raise Fault(
                 f"the label of a text changes with {excerpt(column.name)}. If that is a part of "

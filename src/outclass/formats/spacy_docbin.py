@@ -4,9 +4,9 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from outclass.formats.base import Record, Records, first_bytes
+from outclass.formats.base import Bundle, Record, Records, first_bytes
 from outclass.formats.builder import Builder
-from outclass.formats.packed import Allowance, packed_format
+from outclass.formats.packed import Allowance, unpacking
 from outclass.formats.spacy_examples import add_documents
 
 _BLOCK_BYTES = 1 << 16  # which unpacks to at most about a thousand times as much
@@ -17,8 +17,14 @@ def _holds(path: Path) -> bool:
     return path.suffix.lower() == ".spacy" and first_bytes(path).startswith(b"x")  # zlib's mark
 
 
-def _unpack(builder: Builder) -> Records:
-    data, unpacker, allowance = builder.path.read_bytes(), zlib.decompressobj(), Allowance()
+def _read(builder: Builder) -> None:
+    with unpacking(builder, "spacy"):
+        documents = _unpack(builder.path.read_bytes())
+    add_documents(builder, documents)
+
+
+def _unpack(data: bytes) -> Records:
+    unpacker, allowance = zlib.decompressobj(), Allowance()
     for start in range(0, len(data), _BLOCK_BYTES):
         allowance.take(len(unpacker.decompress(data[start : start + _BLOCK_BYTES])))
 
@@ -41,6 +47,4 @@ def _record(doc: Any) -> Record:
     return record
 
 
-FORMAT = packed_format(
-    "spacy", "a .spacy file with entities or cats", "spacy", _holds, _unpack, add_documents
-)
+FORMAT = Bundle("spacy", "a .spacy file with entities or cats", _holds, _read)

@@ -4,16 +4,17 @@ import re
 import warnings
 from collections.abc import Iterator
 from datetime import datetime, time
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
 from outclass.data.excerpts import excerpt
-from outclass.formats.base import ReadOptions, first_bytes
+from outclass.formats.base import Bundle, first_bytes
 from outclass.formats.builder import Builder
 from outclass.formats.delimited import Row, find_header
 from outclass.formats.names import plain
-from outclass.formats.packed import Allowance, packed_format
+from outclass.formats.packed import Allowance, unpacking
 from outclass.formats.tables import TableReader
 
 _CELL_BYTES = 8  # what even an empty cell takes in memory
@@ -31,38 +32,31 @@ def _holds(path: Path) -> bool:
     return path.suffix.lower() in (".xlsx", ".xlsm") and first_bytes(path).startswith(b"PK")
 
 
-def _unpack(builder: Builder) -> list[Row]:
+def _read(builder: Builder) -> None:
+    with unpacking(builder, "openpyxl"):
+        sheets, options = _sheets(builder.path), builder.options
+    # The sheet that is named after the split, or else the first with a header.
+    named = [name for name in sheets if plain(name) in SPLIT_NAMES[options.split]]
+    headed = (name for name in named or sheets if find_header(sheets[name], options))
+    name = next(chain(headed, named, sheets), "")
+    if len(sheets) > 1 and (not named or options.predicting):
+        builder.warnings.append(
+            f"of {len(sheets)} sheets one was read (for another, move it first): {excerpt(name)}"
+        )
+    TableReader(builder, rows := sheets.get(name, []), is_sheet=True).read(rows)
+
+
+def _sheets(path: Path) -> dict[str, list[Row]]:
+    """Those that are visible and not empty."""
     from openpyxl import load_workbook
 
-    with ZipFile(path := builder.path) as archive:
+    with ZipFile(path) as archive:
         Allowance().take(sum(part.file_size for part in archive.infolist()))
     allowance = Allowance()  # a text is stored once, however many cells show it
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):  # about styles
         book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
-        sheets = {
-            sheet.title: rows
-            for sheet in book.worksheets
-            if sheet.sheet_state == "visible" and (rows := _rows(sheet, allowance))
-        }
-    if len(sheets) < 2:
-        return next(iter(sheets.values()), [])
-    name = _chosen(sheets, builder.options)
-    if plain(name) not in SPLIT_NAMES[builder.options.split] or builder.options.predicting:
-        builder.warnings.append(
-            f"of {len(sheets)} sheets one was read (for another, move it first): {excerpt(name)}"
-        )
-    return sheets[name]
-
-
-def _chosen(sheets: dict[str, list[Row]], options: ReadOptions) -> str:
-    """The sheet that is named after the split, or else the first with a header."""
-    return max(
-        sheets,
-        key=lambda name: (
-            plain(name) in SPLIT_NAMES[options.split],
-            find_header(sheets[name], options) is not None,
-        ),
-    )
+        visible = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
+        return {sheet.title: rows for sheet in visible if (rows := _rows(sheet, allowance))}
 
 
 def _rows(sheet: Any, allowance: Allowance) -> list[Row]:
@@ -135,11 +129,4 @@ def _unescaped(text: str) -> str:
     return str(unescape(text)).encode(errors="replace").decode()
 
 
-FORMAT = packed_format(
-    "xlsx",
-    "an Excel sheet laid out as for csv",
-    "openpyxl",
-    _holds,
-    _unpack,
-    lambda builder, rows: TableReader(builder, rows, is_sheet=True).read(rows),
-)
+FORMAT = Bundle("xlsx", "an Excel sheet laid out as for csv", _holds, _read)
