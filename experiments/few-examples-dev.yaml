@@ -26,7 +26,7 @@ studies:
       - two-stage
       - {name: two-stage, neighbours: false}
       - {name: two-stage, landmarks: 0}
-      - {name: softmax, training: {head_lr: [1e-3, 3e-3, 1e-2]}}
+      - softmax
     decoder: valid
     reference: two-stage
 
@@ -63,7 +63,7 @@ studies:
       - {name: prototypes, names: false}
       - {name: prototypes, kernel_share: 0}
       - {name: prototypes, shrinkage: 10000}
-      - {name: softmax, training: {head_lr: [1e-3, 3e-3, 1e-2]}}
+      - softmax
     reference: prototypes
 
   text-vectors:
@@ -79,22 +79,13 @@ studies:
     <<: *texts
     unlabelled: 1000
 
-  spans-frozen:
+  spans:
     description: Relations and aspects on frozen vectors.
-    <<: &spans
-      datasets: [semeval2010-task8, mams-atsa]
-      sizes: [200]
-      partitions: 2
-      test_size: 300
-      evaluate_on: dev
-    encoder: [bert-base-uncased, all-mpnet-base-v2]
+    datasets: [semeval2010-task8, mams-atsa]
+    encoder: bert-base-uncased
     baselines: [text-vectors]
     heads: [softmax, {name: prototypes, rejects: false}]
-
-  spans-fine-tuned:
-    description: The same relations with the small encoder fine-tuned.
-    <<: *spans
-    datasets: [semeval2010-task8]
-    baselines: [entity-marker]
-    heads: [softmax]
-    training: {freeze: false}
+    sizes: [200]
+    partitions: 2
+    test_size: 300
+    evaluate_on: dev

@@ -31,22 +31,13 @@ studies:
     sizes: [20, 50, 100]
     partitions: 5
 
-  larger-frozen:
-    description: One sample of 500 sentences, to set beside larger-fine-tuned.
-    <<: &larger
-      datasets: [conll2003, ncbi-disease]
-      sizes: [500]
-      partitions: 1
+  larger:
+    description: One sample of 500 sentences, to set beside few-examples-fine-tuned.yaml.
+    datasets: [conll2003, ncbi-disease]
     baselines: [word-vectors]
     heads: [two-stage]
-
-  larger-fine-tuned:
-    description: The same sample, with a CRF on the small encoder, fine-tuned.
-    <<: *larger
-    encoder: all-MiniLM-L6-v2
-    baselines: [tagger]
-    heads: [crf]
-    training: {freeze: false}
+    sizes: [500]
+    partitions: 1
 
   intents:
     description: Five examples an intent, and nothing is rejected.

@@ -34,13 +34,9 @@ class TwoStage(Solved):
         """Each block of a large sample moves the boundaries' weights on from where they were."""
         solutions, vectors, types = [], [], []
         for block in _blocks(sample):
-            batch = represent(block)
-            if not solutions:
-                self._start(batch)
-            words, (spans, own_types) = self._words(batch), _entities(batch.gold.cpu().numpy())
-            self._fit_boundaries(words, tags_of(spans, len(batch.gold)))
+            own_vectors, own_types = self._learn_block(represent(block), is_first=not solutions)
             solutions.append(self.kept("boundaries"))
-            vectors.append(words.spans(spans))
+            vectors.append(own_vectors)
             types.append(own_types)
         # The later solutions have seen more of the sample, and their mean favours no block.
         self.keep(boundaries=np.average(solutions, 0, weights=range(1, len(solutions) + 1)))
@@ -65,6 +61,14 @@ class TwoStage(Solved):
 
     def _words(self, batch: Candidates) -> Words:
         return Words(self.kept, self.options, rows_of(batch), batch.where)
+
+    def _learn_block(self, batch: Candidates, is_first: bool) -> tuple[np.ndarray, np.ndarray]:
+        """Fit the boundaries, and return the entities' vectors and types."""
+        if is_first:
+            self._start(batch)
+        words, (spans, types) = self._words(batch), _entities(batch.gold.cpu().numpy())
+        self._fit_boundaries(words, tags_of(spans, len(batch.gold)))
+        return words.spans(spans), types
 
     def _start(self, batch: Candidates) -> None:
         """The first block standardises all features."""
@@ -101,7 +105,8 @@ class TwoStage(Solved):
         absent = np.where(totals > 0, 0, -1e4)
         balanced = (weights * weights.sum() / max((totals > 0).sum(), 1) / totals[types])[:, None]
         centre, gold = rows.sum(0) / max(len(rows), 1), np.eye(count)[types]
-        design = np.hstack([rows - centre, np.full((len(rows), 1), BIAS)]).astype(np.float32)
+        design = np.full((len(rows), rows.shape[1] + 1), BIAS, np.float32)
+        np.subtract(rows, centre, out=design[:, :-1])
 
         def loss(solution: np.ndarray) -> tuple[float, np.ndarray]:
             logs = log_softmax(design @ solution + absent, 1)
