@@ -32,7 +32,8 @@ class TwoStage(Solved):
         unlabelled: Sequence[Sentence] = (),
     ) -> None:
         """Each block of a large sample moves the boundaries' weights on from where they were."""
-        solutions, vectors, types = [], [], []
+        solutions: list[np.ndarray] = []
+        vectors, types = [], []
         for block in _blocks(sample):
             own_vectors, own_types = self._learn_block(represent(block), is_first=not solutions)
             solutions.append(self.kept("boundaries"))

@@ -1,0 +1,78 @@
+"""What looking up the nearest word or text of each vector in a few-example head gives back.
+
+Run as `OUTCLASS_DATA=FOLDER python benchmarks/lookup.py`. docs/few-examples.md has the method.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from few_examples import corpus
+from measuring import require_corpus
+
+from outclass.data.records import Dataset, Sentence
+from outclass.data.sampling import partition
+from outclass.inference.arrays import unit
+from outclass.methods.setup import resolve
+from outclass.runs.pretrained import DEFAULT_ENCODER, fetch, identify
+from outclass.training.model import Model
+from outclass.training.steps import fit
+
+SENTENCES, INTENTS, CANDIDATES = 50, 20, 20
+
+
+def fitted(baseline: str, head: str, dataset: Dataset, sample: Sequence[Sentence]) -> Model:
+    setup = resolve(baseline, head, len(sample))
+    return fit(setup, fetch(identify(DEFAULT_ENCODER)), dataset, sample, 0).model
+
+
+def stored_vectors(model: Model) -> np.ndarray:
+    """Every row, and every stretch of a column, that is as wide as the encoder's vectors."""
+    width = model.baseline.encoder.width
+    arrays = [array.numpy() for array in model.head.buffers() if array.ndim == 2]
+    columns = [part.T for a in arrays for part in np.split(a, range(width, len(a), width))]
+    return unit(np.vstack([a for a in (*arrays, *columns) if a.shape[1] == width]))
+
+
+def entity_words(sentences: Sequence[Sentence]) -> set[str]:
+    spans = [(s.words, a.spans[0]) for s in sentences for a in s.annotations]
+    return {word.lower() for words, span in spans for word in words[span.start : span.end]}
+
+
+def look_up_words() -> None:
+    dataset = corpus("conll2003")
+    sentences = partition(dataset.splits["train"], 3 * SENTENCES, 0)
+    model = fitted("word-vectors", "two-stage", dataset, sentences[:SENTENCES])
+    words = sorted(filter(str.isalpha, model.baseline.encoder.splitter.tokenizer.get_vocab()))
+    rows = model.represent([Sentence(word, (word,), ()) for word in words]).features.numpy()
+    vectors = rows[:, model.head.get_buffer("is_flag").numpy() == 0]
+    vectors = unit((vectors - vectors.mean(0)) / model.head.get_buffer("spread").numpy())
+    found = {words[n] for n in (stored_vectors(model) @ vectors.T).argmax(1)}
+    own = entity_words(sentences[:SENTENCES]) & set(words)
+    others = entity_words(sentences[SENTENCES:]) & set(words) - own
+    for name, wanted in (("the sample", own), ("other sentences", others)):
+        print(f"two-stage, entity words of {name}: {len(wanted & found)} of {len(wanted)} found")
+
+
+def look_up_texts(shots: int) -> None:
+    dataset, by_label = corpus("banking77"), dict[str, list[Sentence]]()
+    for sentence in partition(dataset.splits["train"], len(dataset.splits["train"]), 0):
+        by_label.setdefault(sentence.annotations[0].label, []).append(sentence)
+    pool = [s for texts in list(by_label.values())[:INTENTS] for s in texts[:CANDIDATES]]
+    is_own = np.arange(len(pool)) % CANDIDATES < shots
+    model = fitted("text-vectors", "prototypes", dataset, [pool[n] for n in np.flatnonzero(is_own)])
+    rows = model.represent(pool)
+    cosines = stored_vectors(model) @ unit(rows.features.numpy()).T
+    scores = model.score_rows(rows).probabilities[np.arange(len(pool)), rows.gold.numpy()]
+    tops = scores.reshape(INTENTS, CANDIDATES).argmax(1)
+    print(
+        f"prototypes, {shots} a label: the greatest cosine is {cosines[:, is_own].max():.2f} to a",
+        f"training text and {cosines[:, ~is_own].max():.2f} to another;",
+        f"the top text of {(tops < shots).sum()} of {INTENTS} labels is a training text",
+    )
+
+
+if __name__ == "__main__":
+    require_corpus()
+    look_up_words()
+    for count in (1, 5):
+        look_up_texts(count)
