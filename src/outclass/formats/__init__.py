@@ -8,7 +8,7 @@ from outclass.errors import InputError
 from outclass.formats import class_folders, ontonotes, parallel, rasa
 from outclass.formats.base import Bundle, Fault, Reading, ReadOptions
 from outclass.formats.builder import Builder
-from outclass.formats.detection import FORMATS, bundle_of, check_format, detect_format
+from outclass.formats.detection import FORMATS, bundle_of, check_format, detect_format, unfenced
 
 __all__ = ["FORMATS", "ReadOptions", "Reading", "read_file"]
 
@@ -39,7 +39,7 @@ def read_into(builder: Builder) -> None:
     if len(files) > 1:
         builder.details["files"] = ", ".join(f.relative_to(path).as_posix() for f in files[:20])
     for builder.path in files:
-        text = builder.text_of(builder.path)[0]
+        text = unfenced(builder.text_of(builder.path)[0], builder)
         read_text(text, options.format or detect_format(text, builder.path, options).name, builder)
     return None
 

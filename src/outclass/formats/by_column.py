@@ -60,7 +60,7 @@ class Columns:
     def is_in_text(self, column: Column) -> bool:
         """Whether most cells are a part of their row's text, as an aspect term is."""
         pairs = [(r.get(column.name), r.get(self.chosen["text"].name)) for r in self.records[:200]]
-        found = [str(term).casefold() in str(text).casefold() for term, text in pairs if term]
+        found = [_plain(term) in _plain(text) for term, text in pairs if term]
         return column.is_flat and not column.is_numeric and 4 * sum(found) > 3 * len(found)
 
     def flag(self, **chosen: str) -> str:
@@ -68,3 +68,7 @@ class Columns:
 
     def __str__(self) -> str:
         return ", ".join(excerpt(name, 30) for name in self.names[:20])
+
+
+def _plain(cell: object) -> str:
+    return " ".join(str(cell).casefold().split())

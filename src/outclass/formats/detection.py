@@ -29,8 +29,9 @@ from outclass.formats import (
     webanno,
     xlsx,
 )
-from outclass.formats.base import Bundle, Format, ReadOptions, first_bytes
-from outclass.formats.delimited import guess_delimiter, sample_rows
+from outclass.formats.base import Bundle, Format, ReadOptions, filled_lines, first_bytes
+from outclass.formats.builder import Builder
+from outclass.formats.delimited import TITLE_ROWS, guess_delimiter, sample_rows
 from outclass.formats.json_text import parse_records
 from outclass.formats.names import id_among, usual_roles
 
@@ -67,12 +68,30 @@ _BY_SUFFIX = {
     **dict.fromkeys((".conll", ".bio", ".iob", ".iob2"), columns.FORMAT),
 }
 _DETECTION_CHARACTERS = 100_000
+_FENCE = re.compile(r"(?m)^```[\w-]* *$")
 _QUOTED_SENTENCE = re.compile(r'\s*\S+\t"')
 
 
 def check_format(name: str | None, others: Sequence[str] = ()) -> None:
     if name is not None and name not in (known := [*others, *FORMATS]):
         raise InputError(f"unknown format '{name}'. {suggest(name, known)}")
+
+
+def unfenced(text: str, builder: Builder) -> str:
+    """Without the Markdown code fence and the words that came along when data was pasted."""
+    parts = _FENCE.split(text) if "```" in text[:_DETECTION_CHARACTERS] else [text]
+    if len(parts) == 1 or parts[0].count('"') % 2 or parts[0].count("\n") > TITLE_ROWS:
+        return text  # any fence is a part of some example
+    if sum(map(len, parts[::2])) < sum(map(len, parts[1::2])):
+        outside = [part if at % 2 == 0 else _blanked(part) for at, part in enumerate(parts)]
+        for line, _ in filled_lines("".join(outside)):
+            builder.leave_out("lines outside the Markdown code fence", line)
+        parts[::2] = map(_blanked, parts[::2])
+    return "".join(parts).rstrip("\n") + "\n"
+
+
+def _blanked(text: str) -> str:
+    return "\n" * text.count("\n")
 
 
 def bundle_of(path: Path, options: ReadOptions) -> Bundle | None:

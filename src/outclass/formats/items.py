@@ -12,7 +12,7 @@ from outclass.formats import exports, read_into, read_text, tables
 from outclass.formats.base import Document, Item, ReadOptions, located
 from outclass.formats.builder import Builder
 from outclass.formats.delimited import guess_delimiter, row_blocks
-from outclass.formats.detection import FORMATS, bundle_of, check_format, evident_format
+from outclass.formats.detection import FORMATS, bundle_of, check_format, evident_format, unfenced
 from outclass.formats.frames import records_of
 from outclass.formats.json_layouts import as_records, is_json_lines
 from outclass.formats.json_text import parse_records
@@ -72,8 +72,10 @@ def _read_parts(stream: TextStream, builder: Builder, note: Note | None) -> Iter
         if path.is_file():
             raise InputError("the file is empty.", path)
         return
-    blocks = chain([first], rest)
     builder.format = format = options.format or _detect(first.text, path, options, note)
+    if format not in (RAW, DOCUMENT):  # in prose, a fence is a part of the text
+        first = first._replace(text=unfenced(first.text, builder))
+    blocks = chain([first], rest)
     if format == RAW:
         for block in blocks:
             lines = block.text.removesuffix("\n").split("\n")
@@ -115,7 +117,9 @@ def _detect(start: str, path: Path, options: ReadOptions, note: Note | None) -> 
         return format
     if "word" in options.columns:
         return "columns"
-    if options.columns:
+    # Its tabs can part no pair for this model, so they part columns, as they did for `fit`.
+    is_table = path.suffix.lower() == ".tsv" and options.pairs is False and "\t" in start
+    if options.columns or (is_table and options.predicting == "text"):
         return tables.CSV.name
     if note and options.predicting == "ner" and is_wrapped(start):
         note(

@@ -23,6 +23,11 @@ from outclass.formats.names import UNKNOWN, columns_flag, id_among, rank, usual_
 from outclass.formats.records import RecordReader
 
 NAME = re.compile(r"(?:[^\W\d][\w#.:-]*(?: [\w#.:-]+){0,2})?")
+_RULE = re.compile(":?[-=]{2,}:?|:-:")
+_TOTALS = re.compile(
+    r"(?i)(?:(?:grand |sub)?totals?|sum|count|summe|gesamt|totale|totaal|итого|合[计計]):?"
+    r"(?: [-+]?\d[\d.,]*%?)+(?: rows)?"
+)
 
 
 class TableReader:
@@ -43,7 +48,10 @@ class TableReader:
             names[name if name not in names else f"{name}{' ' * at}"] = None
         self.names = list(names)
 
-    def read(self, rows: Iterable[Row]) -> None:
+    def read(self, rows: Sequence[Row]) -> None:
+        if not self.builder.options.predicting and (totals := _totals(rows)):
+            self.builder.leave_out("rows of totals", totals.line)
+            rows = [row for row in rows if row is not totals]
         self.add(rows)
         self.reader.close()
 
@@ -68,7 +76,8 @@ class TableReader:
             if self.header and padded == self.header.cells:  # as joined files have it
                 self.builder.note("repeats of the header were skipped", line)
                 yield line, GAP
-            elif cells in ([], [""]) and width > 1:  # in a single column, that is an empty cell
+            # In a single column, a blank line is an empty cell.
+            elif _is_rule(cells) or (cells in ([], [""]) and width > 1):
                 yield line, GAP
             else:
                 beyond = {f"Unnamed: {at}": c for at, c in enumerate(cells[width:], width) if c}
@@ -79,7 +88,7 @@ class TableReader:
         builder, first = self.builder, rows[0]
         places = {str(r): int(n) - 1 for r, n in builder.columns.items() if n.isdecimal()}
         answer = places.get("label", places.get("tag"))
-        if answer is not None and (_recurs(rows, answer) or not NAME.fullmatch(first[answer])):
+        if answer is not None and (_recurs(rows, answer) or not _could_name(first[answer])):
             return
         at = places.get("text", 0) if answer is None else answer
         is_unlike = len(rows) > 1 and all(" " in "".join(row[at : at + 1]) for row in rows[1:20])
@@ -129,11 +138,31 @@ def is_header(rows: Sequence[Sequence[str]]) -> bool:
     return False
 
 
+def _could_name(cell: str) -> bool:
+    return bool(cell and NAME.fullmatch(cell))
+
+
 def _recurs(rows: Sequence[Sequence[str]], at: int) -> bool:
     """Whether the first row's cell comes again, as a label does and a column's name does not."""
     return bool(rows[0][at]) and any(
         row[at : at + 1] == [rows[0][at]] and row != rows[0] for row in rows
     )
+
+
+def _totals(rows: Sequence[Row]) -> Row | None:
+    """A last row such as `Total,42`, unless its number is a label that other rows have too."""
+    *above, last = (row for row in rows if any(row.cells))
+    if not _TOTALS.fullmatch(" ".join(filter(None, last.cells))):
+        return None
+    table = [row.cells for row in (last, *above)]
+    _, *numbers = (at for at, cell in enumerate(last.cells) if cell)
+    return None if all(_recurs(table, at) for at in numbers) else last
+
+
+def _is_rule(cells: Sequence[str]) -> bool:
+    """As below the header of a Markdown table."""
+    filled = list(filter(None, cells))
+    return len(filled) > 1 and all(map(_RULE.fullmatch, filled))
 
 
 def _is_table(text: str, delimiter: str) -> bool:
