@@ -18,7 +18,6 @@ from outclass.formats.offsets import CHARACTERS, Counting
 from outclass.formats.roles import Roles
 
 _DOCUMENT_NAMES = ("doc", "docid", "document", "documentid")
-_ASKED: tuple[Role, ...] = ("tag", "aspect")
 
 
 class RecordReader:
@@ -88,7 +87,8 @@ class RecordReader:
         else:
             words = (text := _text(roles, row, "text")).split()
         refuse_address(text, remote=builder.format == "label-studio")
-        if labelled and words and any(row.get(role, ...) in (None, "") for role in _ASKED):
+        asked: tuple[Role, ...] = ("tag",) if has_terms(text) else ("tag", "aspect")
+        if labelled and words and any(row.get(role, ...) in (None, "") for role in asked):
             builder.leave_out("examples whose tags or aspect are missing")
         elif words and ("tag" in row or ("word" in row and not labelled)):
             tags = row["tag"] if labelled else [""] * len(words)
