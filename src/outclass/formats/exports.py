@@ -8,7 +8,6 @@ from outclass.formats.base import Format, Records
 from outclass.formats.builder import Builder
 from outclass.formats.json_layouts import records_in, without_skipped
 from outclass.formats.json_text import looks_like_json
-from outclass.formats.offsets import CHARACTERS, UTF16
 from outclass.formats.records import RecordReader
 
 _REDUCTIONS: dict[str, Callable[[Builder, Records], Records]] = {
@@ -18,8 +17,7 @@ _REDUCTIONS: dict[str, Callable[[Builder, Records], Records]] = {
 
 
 class JsonReader(RecordReader):
-    def __init__(self, builder: Builder):
-        super().__init__(builder, UTF16 if builder.format == "doccano" else CHARACTERS)
+    """Reduces a tool's tasks to plain records first."""
 
     def add(self, records: Records) -> None:
         builder, name = self.builder, self.builder.format

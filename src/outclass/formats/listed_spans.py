@@ -8,7 +8,7 @@ from outclass.data.tags import from_tags, is_tag, respelt
 from outclass.formats.base import Fault, Mark
 from outclass.formats.builder import Builder
 from outclass.formats.cells import as_offset, label_in, unexpected
-from outclass.formats.offsets import Counting, checked, recounted
+from outclass.formats.offsets import checked, recounted
 from outclass.formats.pairs import Link, add_pairs
 from outclass.formats.spans import add_marked
 
@@ -20,9 +20,7 @@ class Listed(NamedTuple):
     relations: Any
 
 
-def add_listed(
-    builder: Builder, texts: Sequence[tuple[int, Listed]], counting: Counting, task: Task
-) -> None:
+def add_listed(builder: Builder, texts: Sequence[tuple[int, Listed]], task: Task) -> None:
     marked = [(each.text, _marks(builder, each.spans)) for each in builder.each(texts)]
     if marked and isinstance(marked[0][0], list):
         more = _past_the_end(marked)
@@ -31,7 +29,7 @@ def add_listed(
         return
     labels = {respelt(mark.label) for _, marks in marked for mark in marks}
     are_tags = all(map(is_tag, labels)) and any(label.startswith("B-") for label in labels)
-    for each, marks in zip(builder.each(texts), recounted(builder, marked, counting), strict=True):
+    for each, marks in zip(builder.each(texts), recounted(builder, marked), strict=True):
         if task == "relation":
             entities = {str(number): checked(each.text, m) for number, m in enumerate(marks)}
             links = [] if builder.options.predicting else list(_links(each, builder.line))

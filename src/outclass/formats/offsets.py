@@ -27,12 +27,12 @@ _CR = (r"\r(?=\n)", 0)
 _JOINED_EMOJI = (r"(?=[\p{Extended_Pictographic}\p{Regional_Indicator}]|.\ufe0f)\X", 1)
 _BYTES = (("[\x80-\u07ff]", 2), ("[\u0800-\uffff]", 3), (_EMOJI[0], 4))
 
-CHARACTERS = Counting("count characters")
-UTF16 = Counting("count an emoji as two characters (UTF-16)", (_EMOJI,))
+_CHARACTERS = Counting("count characters")
+_UTF16 = Counting("count an emoji as two characters (UTF-16)", (_EMOJI,))
 # Annotation tools count in these ways, so one that fits no worse than another is worth a warning.
 _USUAL = (
-    CHARACTERS,
-    UTF16,
+    _CHARACTERS,
+    _UTF16,
     Counting("count a CRLF line end as one character", (_CR,)),
     Counting("count an emoji as two characters and a CRLF line end as one", (_EMOJI, _CR)),
     Counting("count an emoji of several parts as one (grapheme clusters)", (_JOINED_EMOJI, _CR)),
@@ -57,11 +57,12 @@ _WITHIN_EMOJI = regex.compile(
 Marked = tuple[str, list[Mark]]
 
 
-def recounted(builder: Builder, texts: Sequence[Marked], usual: Counting) -> list[list[Mark]]:
+def recounted(builder: Builder, texts: Sequence[Marked]) -> list[list[Mark]]:
     """Each text's marks in characters, by the counting that fits the whole file's words best.
 
     A mark with a quote is left to `checked`, since the quote proves its counting.
     """
+    usual = _UTF16 if builder.format == "doccano" else _CHARACTERS
     chosen, tied = _choose([each for each in texts if _is_unquoted(each[1])], usual)
     found = []
     for text, marks in texts:

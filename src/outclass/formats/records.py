@@ -14,17 +14,16 @@ from outclass.formats.columns import DOCUMENT_MARKER
 from outclass.formats.label_studio import agreed, annotated, refuse_address
 from outclass.formats.listed_spans import Listed, add_listed
 from outclass.formats.names import plain
-from outclass.formats.offsets import CHARACTERS, Counting
 from outclass.formats.roles import Roles
 
 _DOCUMENT_NAMES = ("doc", "docid", "document", "documentid")
 
 
 class RecordReader:
-    """Takes all records at once, or a stream in parts. `counting` is their tool's, for offsets."""
+    """Takes all records at once, or a stream in parts."""
 
-    def __init__(self, builder: Builder, counting: Counting = CHARACTERS):
-        self.builder, self.counting = builder, counting
+    def __init__(self, builder: Builder):
+        self.builder = builder
         self.roles: Roles | None = None
         self._words: list[tuple[str, str, int]] = []  # of a sentence with a word a row, so far
         self._ids: dict[str, Any] = {}  # and of that sentence and its document
@@ -49,7 +48,7 @@ class RecordReader:
             elif builder.options.predicting and record is not GAP:
                 builder.add_text("")
         if roles:
-            add_listed(builder, listed, self.counting, roles.task)
+            add_listed(builder, listed, roles.task)
 
     def close(self) -> None:
         if self._words and not len(self.builder) and not self._ids:
