@@ -69,8 +69,9 @@ def test_a_title_above_a_table_with_no_header_is_no_example(tmp_path):
     assert examples(read_file(path)) == [("fly me home", "trip"), ("fly to Oslo", "trip")]
 
 
-def test_whole_numbers_with_an_exponent_are_the_same_labels(tmp_path):
-    rows = "".join(f"{text},{int(label):.18e}\n" for text, label in ROWS)
+@pytest.mark.parametrize("form", [".18e", ".0E"])
+def test_whole_numbers_with_an_exponent_are_the_same_labels(tmp_path, form):
+    rows = "".join(f"{text},{int(label):{form}}\n" for text, label in ROWS)
     assert examples(read_file(write(tmp_path, {"a.csv": "text,label\n" + rows}))) == ROWS
 
 

@@ -17,7 +17,7 @@ from outclass.formats.names import plain
 SEVERAL_LABELS = "Keep one, or join them with + to make them a class of their own."
 _SCALES = ("sentiment", "polarity")  # columns in which -1 means negative
 _WHOLE_NUMBER = re.compile(r"\+?(-?(?:0|[1-9][0-9]*))(?:[.,]0+)?")
-_EXPONENT = re.compile(r"-?[0-9]\.[0-9]+[eE]\+0[0-8]")
+_EXPONENT = re.compile(r"-?[0-9](?:\.[0-9]+)?[eE]\+0[0-8]")
 _DIRECTION = re.compile(r"(?<!\s)\s*\(\s*(e[12])\s*,\s*(e[12])\s*\)$")
 _SEPARATOR = re.compile(r"[#,;|\n]")
 _NO_LABEL = re.compile(r"(?i)[-–—_?*]+|nan|#n/a|<na>|unlabell?ed|unsup")
@@ -27,7 +27,7 @@ _LIKE_A_TAG = re.compile(r"(?i)[BIESLUM][-_.:].*|0")
 
 def one_spelling(label: str) -> str:
     """pandas writes 1 as 1.0 in a column that has an empty cell, and macOS é as two characters."""
-    if _EXPONENT.fullmatch(label) and float(label).is_integer():  # as NumPy's savetxt writes it
+    if _EXPONENT.fullmatch(label) and float(label).is_integer():  # as NumPy and Excel may write it
         return str(int(float(label)))
     whole = _WHOLE_NUMBER.fullmatch(normalize("NFKC", label))
     return whole[1] if whole else normalize("NFC", label)
