@@ -63,15 +63,16 @@ class Estimator:
     def _training(self, run: TrainedRun) -> float:
         training = run.spec.setup.training
         epoch = run.spec.sentences * (_STEP + _UPDATE / training.batch_size)
-        if training.select_on_dev:
-            epoch += self.plan.datasets[run.dataset].sentences["dev"]
         options = run.spec.setup.head.options
-        steps = 3 if options.get("grouped") else 1
+        epoch *= 3 if options.get("grouped") else 1
+        if training.select_on_dev:
+            dev = self.plan.datasets[run.dataset].sentences["dev"]
+            epoch += min(dev, training.dev_size or dev)
         if options.get("extra_epochs"):
             epoch *= 1 + options.get("pretraining", options.get("exposure", 0))
         if options.get("held_out"):  # it trains without them, and then again with them
             epoch *= 2 - options["held_out"]
-        passes = training.epochs * epoch * steps + (run.spec.unlabelled or 0)
+        passes = training.epochs * epoch + (run.spec.unlabelled or 0)
         return passes * self._forward(run)
 
     @staticmethod
