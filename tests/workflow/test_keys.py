@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from outclass.errors import InputError
 from outclass.files import digest
 from outclass.methods.plugin_code import read_source
 from outclass.runs.former_keys import FormerKeys
@@ -70,6 +71,12 @@ def test_a_cache_that_lacks_a_file_which_is_never_read_serves_offline(publish, m
 
     monkeypatch.setattr("huggingface_hub.snapshot_download", incomplete)
     assert fetch(identify("someone/encoder")) == snapshot
+
+
+def test_a_cache_that_lacks_the_encoders_pooling_is_not_taken_for_whole(publish):
+    (publish("a" * 40) / "modules.json").write_text('[{"path": "1_Pooling", "type": "Pooling"}]')
+    with pytest.raises(InputError, match="its pooling is missing"):
+        fetch(identify("someone/encoder"))
 
 
 def test_only_what_is_loaded_from_an_encoders_folder_counts(tmp_path, toy_encoder):

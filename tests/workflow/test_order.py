@@ -61,9 +61,10 @@ def settling(project, source="trials"):
     shared = {"datasets": ["notes"], "baselines": ["tagger"], "sizes": [24], "partitions": 1}
     rates = {"name": "softmax", "training": {"lr": [1e-7, LEARNS["lr"]]}}
     coolu = {"name": "coolu", "settings_from": source, "coverage": {"score_in": source}}
+    best = {"name": "softmax", "settings_from": source}  # the winning trial's own run
     studies = {
         "trials": shared | {"heads": [rates], "evaluate_on": "dev", "training": LEARNS},
-        "main": shared | {"heads": [coolu], "training": QUICK},
+        "main": shared | {"heads": [best, coolu], "training": LEARNS},
         "later": shared | {"heads": ["crf"], "training": QUICK},
     }
     same = dict.fromkeys(("train", "dev", "test"), str(PACKAGE_DATA / "sample/ner/dev.conll"))

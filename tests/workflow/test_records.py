@@ -18,6 +18,7 @@ from outclass.runs.store import Store
 from outclass.scoring.decoders import decode
 from outclass.scoring.metrics import count
 from outclass.scoring.scores import Scores
+from outclass.workflow.work import Work
 
 OF_SINGLE_EXAMPLES = {"score-scatter", "disagreements", "perturbation-examples"}
 
@@ -126,6 +127,17 @@ def test_a_diverged_run_is_a_result_and_a_failed_one_is_tried_again(project):
     assert needs(project) == {"sample-ner-tagger-softmax-n10-p0-s0": "train"}
     statuses = [Store().failure(run).status for run in project.plan().runs.values()]
     assert statuses == ["diverged", "failed"]
+
+
+def test_an_earlier_divergence_elsewhere_outweighs_a_later_success(project):
+    (run,) = project.write().work()
+    before = Work(project.plan()).records_digest()
+    content = {"status": "diverged", "note": "the loss is not finite"}
+    for made, counts in (("2999-01-01", False), ("2001-01-01", True)):
+        Records().add("failures", run.name, run.key, content | {"made": made})
+        assert (Store().records_of(run).get(run.evaluations[0]) is None) == counts
+    assert needs(project) == {}
+    assert Work(project.plan()).records_digest() != before
 
 
 def test_a_record_says_which_samples_an_absent_corpus_can_give(project, corpora, monkeypatch):

@@ -75,12 +75,8 @@ def run(
             typer.echo(f"{total - left} of {total} runs are stored. Report: {page}")
             failed = _supervise(work, arguments)
         started = work.started()
-        tried |= started
-        if (
-            not started
-            or tried >= work.remaining.needs.keys()
-            or not work.flag("collected").exists()
-        ):
+        tried |= {work.plan.runs[key].request for key in started}
+        if len(started) in (0, left) or not work.flag("collected").exists():
             break
         following = Work(read_plan(file, smoke, download=True), own_cores, deadline, tried)
         if not following.jobs:

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from itertools import combinations
-from os.path import relpath
+from pathlib import Path
 from typing import Any
 
 from outclass.data.records import NO_UNIVERSUM
 from outclass.errors import InputError, suggest
-from outclass.experiment.cell import EXTERNAL, Cell
+from outclass.experiment.cell import EXTERNAL, Cell, variant_name
 from outclass.experiment.contrasts import Contrast, pair_cells
 from outclass.experiment.plan import Plan
 from outclass.experiment.power import design_warnings
@@ -224,20 +224,24 @@ def frozen_heads(plan: Plan, study: str) -> list[str]:
 
 
 def _settled_notes(plan: Plan) -> list[str]:
-    settled = {
-        (cell.study, choice.name, choice.settings(), " and ".join(choice.sources)): None
+    notes = (
+        f"In study {cell.study}, {choice.name} takes {variant_name(choice.settled)} "
+        f"from the dev scores of {' and '.join(choice.sources)}."
         for cell, choice in plan.choices.items()
-        if choice.sources and not choice.waits_for
-    }
-    return [
-        f"In study {study}, {head} has {settings or 'its defaults'}, as settled by {sources}."
-        for study, head, settings, sources in settled
-    ]
+        if choice.settled
+    )
+    return list(dict.fromkeys(notes))
 
 
 def sample_sizes(plan: Plan, study: str) -> dict[str, int]:
     clean = {e.cell.dataset: e.evaluations[0] for e in plan.entries if e.cell.study == study}
     return {dataset: one.size for dataset, one in clean.items() if one.size}
+
+
+def _shareable(file: Path) -> str:
+    """The path from the working folder. The folders outside that one are not for a report."""
+    whole, here = file.resolve(), Path.cwd().resolve()
+    return str(whole.relative_to(here)) if whole.is_relative_to(here) else file.name
 
 
 def describe(plan: Plan) -> dict[str, Any]:
@@ -268,7 +272,7 @@ def describe(plan: Plan) -> dict[str, Any]:
     relabelled = {entry.cell.head for entry in plan.entries if isinstance(entry.run, RelabelledRun)}
     return {
         "name": experiment.name,
-        "file": relpath(plan.file) if any(info.own for info in plan.datasets.values()) else "",
+        "file": _shareable(plan.file) if any(info.own for info in plan.datasets.values()) else "",
         "relabelling_heads": sorted(relabelled),
         "studies": studies,
         "datasets": datasets,

@@ -179,7 +179,7 @@ class Expansion:
         if not self.folds and not self.dataset.sentences[self.study.evaluate_on]:
             self.skip(self.dataset.name, f"it has no {self.study.evaluate_on} sentences")
             return
-        pairs = [(b, settle(head, self.plan, self.sampler.store)) for b, head in self._pairs()]
+        pairs = list(self._pairs())
         samples = self.sampler.samples(self.study, self.skip, self.plan.sample_records)
         training = self.plan.experiment.training.given() | self.study.training.given()
         held = self.sampler.held_for_dev(self.study)
@@ -225,8 +225,11 @@ class Expansion:
                     continue
                 if reason := head_spec(head.name).objection(network, self.dataset):
                     self.skip(f"{head.name} on {baseline.name} for {self.dataset.name}", reason)
-                else:
-                    yield baseline, head
+                    continue
+                try:
+                    yield baseline, settle(head, self.plan, self.sampler.store)
+                except InputError as error:  # a result must not make the whole file unreadable
+                    self.skip(head.name, str(error).removesuffix("."))
 
     def _add_external(self, tool: External) -> None:
         partitions, clean = self.sampler.partitions(self.study), self.evaluations[0]

@@ -12,8 +12,9 @@ from outclass.runs.store import Store
 from outclass.scoring.metrics import main_metric
 
 
-def settle(head: Choice, plan: Plan, store: Store) -> Choice:
+def settle(given: Choice, plan: Plan, store: Store) -> Choice:
     """The head with the settings that it asks of other studies, or marked as waiting for them."""
+    head = given
     if study := head.settings_from:
         studied = {choice.name for choice in plan.experiment.studies[study].heads}
         name = head.name if head.name in studied else plan.experiment.studies[study].reference_head
@@ -32,7 +33,7 @@ def settle(head: Choice, plan: Plan, store: Store) -> Choice:
         except ValueError as error:
             raise InputError(f"{study} scored {found[1]:.2f}, and {error}") from None
         head = replace(head, options=head.options | value)
-    return head
+    return replace(head, settled={k: v for k, v in head.stated.items() if k not in given.stated})
 
 
 def _best(plan: Plan, store: Store, study: str, head: str) -> tuple[Choice, float] | None:

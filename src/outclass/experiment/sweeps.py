@@ -103,14 +103,19 @@ class Choice:
     settings_from: str | None = None  # the study whose best entry lends its settings
     scores_in: dict[str, str] = field(default_factory=dict)  # options that take a study's score
     waits_for: str | None = None  # one of those studies, until it has run
+    settled: Variant = field(default_factory=dict)  # what they gave
     variant: Variant = field(default_factory=dict)
 
     @property
     def sources(self) -> list[str]:
-        return [*filter(None, [self.settings_from]), *self.scores_in.values()]
+        return list(dict.fromkeys(filter(None, [self.settings_from, *self.scores_in.values()])))
 
     def settings(self) -> str:
-        return variant_name({k: _setting(v) for k, v in (self.options | self.training).items()})
+        return variant_name(self.stated)
+
+    @property
+    def stated(self) -> Variant:
+        return {key: _setting(value) for key, value in (self.options | self.training).items()}
 
 
 def read_choices(find: Callable[[str], Spec], entries: Any, info: ValidationInfo) -> list[Choice]:

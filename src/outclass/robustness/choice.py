@@ -70,7 +70,7 @@ def choose(settings: Robustness, dataset: DatasetInfo) -> tuple[list[Perturbatio
     """The perturbations that suit the dataset, and why those that were named do not."""
     known = TRANSFORMATIONS[settings.engine]
     suitable = [
-        _perturbation(settings, name)
+        _perturbation(settings, name, dataset.parsed)
         for name in settings.transformations or known
         if known[name].suits(dataset.task)
     ]
@@ -82,12 +82,12 @@ def choose(settings: Robustness, dataset: DatasetInfo) -> tuple[list[Perturbatio
     return suitable, unsuitable
 
 
-def _perturbation(settings: Robustness, name: str) -> Perturbation:
+def _perturbation(settings: Robustness, name: str, parsed: bool) -> Perturbation:
     used = TRANSFORMATIONS[settings.engine][name].lists
     own = {each: settings.lists[each] for each in used if each in settings.lists}
     for each, path in own.items():
         READERS[each](path)  # a faulty list is better refused now than after training
     files = {each: own.get(each) or WRITTEN.get(each) for each in used}
     content = {each: [each in own, text_sha256(path)] for each, path in files.items() if path}
-    key = digest([settings.engine, VERSION, name, settings.seed, content])
+    key = digest([settings.engine, VERSION, name, settings.seed, content, *["parsed"] * parsed])
     return Perturbation(settings.engine, name, settings.seed, tuple(own.items()), key)

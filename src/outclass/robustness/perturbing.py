@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from outclass.data.records import Dataset, Sentence
 from outclass.errors import InputError
 from outclass.files import digest, write_text
-from outclass.robustness import builtin, flint
+from outclass.robustness import builtin, flint, parses
 from outclass.robustness.checking import is_intact
 from outclass.robustness.choice import Perturbation
 from outclass.robustness.lists import find_list
@@ -71,7 +71,7 @@ def perturb(
         engine, stand_ins = flint.ENGINE, [*substitutes, *flint.substitute_models(name)]
 
     if any(sentence.parse for sentence in sentences):
-        stand_ins.append("spaCy's parses of the changed sentences, for baselines that read parses")
+        stand_ins.append(parses.STAND_IN)
 
     effect = transformation.effect_on(dataset.task)
     intact = {
@@ -81,7 +81,9 @@ def perturb(
     }
     changed = {i: result for i, result in intact.items() if result.words != sentences[i].words}
     return Perturbed(
-        sentences=tuple(changed.values()),
+        sentences=tuple(
+            parses.with_parse_of(sentences[i], result) for i, result in changed.items()
+        ),
         origins=tuple(changed),
         total=len(sentences),
         broken=len(sentences) - len(intact),

@@ -53,7 +53,8 @@ def _finished_members(run: DerivedRun, store: Store) -> dict[int, StoredRun]:
     """By their place in the run. A trial that diverged just loses; any other member is needed."""
     finished = {}
     for number, member in enumerate(run.members):
-        if not store.need(member, scores=True) and (stored := store.open(member)):
+        is_made = not (store.need(member, scores=True) or store.records_of(member).diverged)
+        if is_made and (stored := store.open(member)):
             finished[number] = stored
             continue
         status, note = store.failure(member)

@@ -111,6 +111,11 @@ class Run:
         return self.spec.key
 
     @property
+    def request(self) -> str:
+        """The run with all that is wanted of it, which grows when a later study shares it."""
+        return digest([self.key, sorted(e.key for e in self.evaluations), self.wanted_decoders])
+
+    @property
     def wanted_decoders(self) -> list[DecoderName]:
         """A run that is only a member of others is measured as it decided."""
         return sorted(self.decoders) or ["greedy"]

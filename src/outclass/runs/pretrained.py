@@ -72,6 +72,12 @@ def _lacking(folder: Path) -> str | None:
     return "vocabulary, such as tokenizer.json or vocab.txt"
 
 
+def _lacks_pooling(folder: Path) -> bool:
+    modules = folder / "modules.json"
+    is_listed = modules.is_file() and b"Pooling" in modules.read_bytes()
+    return is_listed and not any(folder.glob("*Pooling/config.json"))
+
+
 def _loaded_files(folder: Path) -> dict[str, str]:
     """The checksum of each file that loading reads. Notes, logs and backups are not among them."""
     described = {path for pattern in _LOADED for path in folder.glob(pattern)}
@@ -126,6 +132,9 @@ def fetch(encoder: Pretrained, download: bool = True) -> Path:
             continue
         if lacking := _lacking(found):
             failure = f"it has no {lacking}"
+        # An earlier release fetched no pooling. That of the pinned encoders is the default one.
+        elif _lacks_pooling(found) and not (source is part_of_snapshot and encoder.name in _KNOWN):
+            failure = "the configuration of its pooling is missing"
         elif weights_size(found):
             return found
     raise InputError(

@@ -38,11 +38,17 @@ class RunRecord:
 
 
 class RunRecords:
-    """The records of one run. Where two answer the same question, the earlier training counts."""
+    """The records of one run. Where two answer the same question, the earlier outcome counts."""
 
     def __init__(self, records: Records, run: Run):
         self.records, self.run = records, run
         self.all = records.find("runs", run.key)
+        # Training again until a run happens to converge would flatter its method.
+        failures = records.find("failures", run.key)
+        times = [record["made"] for record in failures if record["status"] == "diverged"]
+        self.diverged = bool(times) and all(min(times) <= record["made"] for record in self.all)
+        if self.diverged:
+            self.all = []
 
     def get(self, evaluation: EvaluationSet, decoder: DecoderName = "greedy") -> RunRecord | None:
         found = min(

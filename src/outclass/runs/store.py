@@ -7,6 +7,7 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from itertools import product
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -132,8 +133,7 @@ class Store:
 
     def _need(self, run: Run, stored: StoredRun | None, scores: bool) -> Need | None:
         records = self.records_of(run)
-        # Training again until a run happens to converge would flatter its method.
-        if not (stored or records.all) and self._recorded_failure(run).status == "diverged":
+        if records.diverged:
             return None
         versions = {evaluation: records.version(evaluation) for evaluation in run.evaluations}
         scored = {e for e in versions if stored and stored.scores(e).exists()}
@@ -176,13 +176,15 @@ class Store:
         """A note may name a file or quote it, so the record gets one that is safe to share."""
         write_json(self._failure_file(run), failure._asdict())
         content = {"run": run.key, "status": failure.status, "note": shared_note}
+        if failure.status == "diverged":  # other failures may recur, and need no second record
+            content["made"] = datetime.now(UTC).isoformat(timespec="seconds")
         self.records.add("failures", run.name, run.key, content | {"settings": run.spec.content})
 
     def failure(self, run: Run, shared: bool = False) -> Failure:
         if run.spec.waits_for:
             return Failure("missing", f"its settings wait for the study {run.spec.waits_for}")
         with suppress(OSError, ValueError, TypeError):
-            if not shared:
+            if not (shared or self.records_of(run).diverged):
                 return Failure(**read_json(self._failure_file(run)))
         return self._recorded_failure(run)
 

@@ -32,7 +32,7 @@ class Work:
 
     A new round begins when runs remain, or the experiment or its records have changed. Its files
     have new names, so it happens whatever earlier rounds left and whatever Snakemake remembers.
-    It starts no run that would end after the `deadline`, and none whose key is in `tried`.
+    It starts no run that would end after the `deadline`, and none whose request is in `tried`.
     """
 
     def __init__(
@@ -72,8 +72,9 @@ class Work:
 
     def records_digest(self) -> str:
         """It changes when a record of one of these runs arrives, from a job or from elsewhere."""
-        records = Records()
-        return digest([path.name for key in self.plan.runs for path in records.files("runs", key)])
+        records, keys = Records(), self.plan.runs
+        files = (records.files("runs", key) + records.files("failures", key) for key in keys)
+        return digest([path.name for paths in files for path in paths])
 
     @property
     def quoted_datasets(self) -> list[Path]:

@@ -46,9 +46,7 @@ def claims_table(results: Results) -> pd.DataFrame:
     for name in PAPERS:
         testing = [key for key, study in studies.items() if name in study.claims]
         found = _paper_rows(name, ours[ours["study"].isin(testing)], results)
-        rows += [
-            row | {"family": (name, row["role"], row["scope"], row["reading"])} for row in found
-        ]
+        rows += [row | {"family": _family(name, row)} for row in found]
     files = {f.model_dump_json(): f for study in studies.values() for f in study.own_claims}
     for file in files.values():
         testing = [key for key, study in studies.items() if file in study.own_claims]
@@ -66,6 +64,11 @@ def published_table(cells: pd.DataFrame) -> pd.DataFrame:
     )
     figures = figures.assign(dataset=figures["ours"])
     return make_table("published", figures.to_dict("records"))
+
+
+def _family(paper: str, row: Row) -> tuple[str, ...]:
+    alone = (row["id"], row["recipe"], row["decoder"]) if row["role"] == "primary" else ()
+    return paper, row["scope"], row["reading"], *alone
 
 
 def _judged(rows: list[Row]) -> Iterator[Row]:
