@@ -8,7 +8,13 @@ import pandas as pd
 import pytest
 
 import outclass
+from outclass.analysis.steps import STEPS, analyse
+from outclass.analysis.tables import read_table
+from outclass.experiment.grid import read_plan
 from outclass.report.page import draw_report
+from outclass.workflow.collect import collect
+from outclass.workflow.preparation import fetch_inputs
+from outclass.workflow.work import Work
 
 # Earlier releases left test-set noise out of intervals, and the first let Holm's families follow
 # studies. The sentences in `claim` and `setting` are for people, and have been reworded.
@@ -100,3 +106,22 @@ def test_a_model_with_checksums_or_its_export_predicts_as_it_did(name):
 def test_stored_tables_redraw(stored):
     page = draw_report(stored.report).read_text()
     assert all(head in page for head in stored.table("summary")["head"])
+
+
+def test_records_of_format_1_give_the_tables_of_format_3_that_they_gave(tmp_path, monkeypatch):
+    for name in ("format-1-grid", "records-1"):  # the first has the data and the encoder
+        shutil.copytree(Path(__file__).with_name(name), tmp_path / name)
+    monkeypatch.chdir(tmp_path / "records-1")
+    work = Work(read_plan(Path("experiment.yaml")))
+    assert work.remaining.needs == {}
+    fetch_inputs(work)
+    collect(work)
+    for step in STEPS:
+        analyse(step, work.tables)
+    stored = Path("reports/kept")
+    for path in stored.glob("tables/*.csv"):
+        if path.stem != "score-scatter":  # it needs the scores
+            before, now = (read_table(folder, path.stem) for folder in (path.parent, work.tables))
+            pd.testing.assert_frame_equal(now, before, obj=path.stem)
+    assert set(read_table(work.tables, "runs").status) == {"ok", "diverged"}
+    assert "ova-auc" in draw_report(stored).read_text()
