@@ -26,6 +26,7 @@ from outclass.methods.heads import PrototypesOptions
 
 _FOLDS = 5
 # These were chosen on dev data.
+_LAST_FOLD_GAIN = 0.02  # the share of a text's way to a likeness of 1 that the last fold adds
 _LANDMARKS = 3072
 _GUESS_WEIGHT = 0.5  # of a self-labelled text, times its probability
 _RIDGE = 0.5  # of the kernel regression
@@ -91,6 +92,7 @@ class Prototypes(Solved):
                     held &= self.kept("bias")[texts.labels] > NEVER
                     tops[held] = likeness(self.kept, texts.rows[held])[:, 1:].max(1)
         fit(texts)
+        tops += _LAST_FOLD_GAIN * (1 - tops)
         by_original = np.bincount(_originals(sample), tops * texts.weights)
         self.keep(boundary=_lower_bound(by_original[~np.isnan(by_original)], self.options.coverage))
 
