@@ -1,4 +1,4 @@
-# Whether the threshold of two-stage should rise with the sample, on dev data.
+# Whether the threshold of two-stage should be higher for a large sample, on dev data.
 name: entity-threshold
 test_size: 1000
 quotes: false
@@ -13,14 +13,10 @@ datasets:
 
 studies:
   thresholds:
-    description: The default threshold of 0.22, beside three higher ones.
+    description: The default threshold of 0.22, beside a higher one.
     datasets: [conll2003, ncbi-disease, s800, wnut17]
     baselines: [word-vectors]
-    heads:
-      - two-stage
-      - {name: two-stage, threshold: 0.3}
-      - {name: two-stage, threshold: 0.4}
-      - {name: two-stage, threshold: 0.5}
-    sizes: [100, 200, 500]
+    heads: [two-stage, {name: two-stage, threshold: 0.4}]
+    sizes: [500]
     partitions: 3
     evaluate_on: dev
