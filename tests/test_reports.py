@@ -75,6 +75,10 @@ def test_the_committed_records_give_the_committed_reproduction(project, monkeypa
     assert (committed["runs"].status == "ok").any()
     for name in ("runs", "summary", "comparisons", "claims"):
         pd.testing.assert_frame_equal(read_table(work.tables, name), committed[name], obj=name)
+    primary = committed["claims"].query("role == 'primary' and scope == 'paper'")
+    for row in primary.itertuples():
+        ours = f"{points(row.ours, signed=True)} ({interval(row, signed=True)})"
+        assert f"| {ours} | {row.pairs} |" in RESULTS
 
 
 @pytest.mark.parametrize(("name", "minutes"), [("cpu-low-resource", 180), ("quick", 10)])

@@ -52,7 +52,9 @@ class Summary(NamedTuple):
 
 def summarise(report: Report, papers: Sequence[PaperVerdicts]) -> Summary:
     if results := [result for paper in papers for result in paper.results]:
-        sentences = [_tested(papers), *_primary(papers), *_outcomes(results)][:MOST_SENTENCES]
+        sentences = [_tested(papers) + _interim(report), *_primary(papers), *_outcomes(results)][
+            :MOST_SENTENCES
+        ]
         return Summary(sentences, _forest(report, results))
     if not (facet := leading_facet(report)):
         return Summary(["No run finished, so there are no scores to compare."])
@@ -82,6 +84,11 @@ def _tested(papers: Sequence[PaperVerdicts]) -> str:
     return f"{text}."
 
 
+def _interim(report: Report) -> str:
+    is_complete = not (report.tables["runs"]["status"] == "missing").any()
+    return "" if is_complete else " Some of its runs have not been made, so no verdict is final."
+
+
 def _primary(papers: Sequence[PaperVerdicts]) -> Iterator[str]:
     """The verdict on each paper's primary claim in the closest setting, under each reading."""
     for paper in papers:
@@ -92,8 +99,10 @@ def _primary(papers: Sequence[PaperVerdicts]) -> Iterator[str]:
             if all(getattr(each.row, axis) == getattr(results[0].row, axis) for axis in _SETTING)
         ]
         if alike:
-            told = "; ".join(in_brief(each) for each in alike)
-            yield f"On the primary claim, “{alike[0].row.claim}”: {told}."
+            first, *others = alike
+            opening = f"On the primary claim, “{first.row.claim}”, the verdict is"
+            readings = "".join(f" With {o.row.reading} it is {in_brief(o)}." for o in others)
+            yield f"{opening} {in_brief(first)}.{readings}"
 
 
 def _outcomes(results: Sequence[Result]) -> Iterator[str]:

@@ -107,8 +107,8 @@ def in_brief(result: Result) -> str:
     row = result.row
     spread = wording.interval(row, signed=True)
     facts = [f"{points(row.ours, signed=True)} points", f"95% interval {spread}" * bool(spread)]
-    facts += [counted(row.pairs, "pair") + " of runs", result.setting]
-    text = f"{result.verdict} ({', '.join(filter(None, facts))})"
+    facts += [counted(row.pairs, "pair") + " of runs", _setting(row, [], reading=False)]
+    text = f"“{result.verdict}” ({', '.join(filter(None, facts))})"
     if row.published_gain:
         text += f", and the published {points(row.published, signed=True)} is {row.published_gain}"
     return text
@@ -124,11 +124,11 @@ def _words(row: ClaimRow) -> str:
     return words.get(row.verdict, row.verdict)
 
 
-def _setting(row: ClaimRow, named: list[str]) -> str:
+def _setting(row: ClaimRow, named: list[str], reading: bool = True) -> str:
     axes = [f"{value} {axis}" for axis in named if (value := getattr(row, axis))]
     variant = "our variant" * _tests_our_variant(row)
     return ", ".join(
-        filter(None, [variant, row.source and SCOPES.get(row.scope), *axes, row.reading])
+        filter(None, [variant, row.source and SCOPES.get(row.scope), *axes, row.reading * reading])
     )
 
 

@@ -30,11 +30,12 @@ _NOUNS = {
 def departures(
     paper: Paper, claim: Claim, figures: pd.DataFrame, pairs: pd.DataFrame, results: Results
 ) -> Iterator[str]:
-    yield from _encoders(figures, pairs)
+    done = pairs.dropna(subset="difference")
+    yield from _encoders(figures, done)
     for axis, theirs in {**paper.tested_on, **claim.tested_on}.items():
-        if set(ours := _names(pairs, axis)) != set(theirs):
+        if set(ours := _names(done, axis)) != set(theirs):
             yield f"{_NOUNS[axis]}: {listed(ours)} (the paper has {listed(theirs)})"
-    repeats = pairs.dropna(subset="difference").groupby("cell").size()
+    repeats = done.groupby("cell").size()
     if set(repeats) != {paper.runs}:
         yield f"{between(repeats, 'run')} of each method (the paper has {paper.runs})"
     for recipe in set(pairs["recipe"]) - {"published"}:
