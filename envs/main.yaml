@@ -20,8 +20,10 @@ dependencies:
       - pandas
       - platformdirs
       - pooch
+      - psutil
       - pydantic
       - pyyaml
+      - regex
       - rich
       - safetensors
       - scikit-learn
