@@ -9,7 +9,6 @@ from outclass.experiment.plan import Plan
 from outclass.experiment.sweeps import Choice, typed
 from outclass.methods.registry import head_spec
 from outclass.runs.store import Store
-from outclass.scoring.metrics import main_metric
 
 
 def settle(given: Choice, plan: Plan, store: Store) -> Choice:
@@ -48,8 +47,7 @@ def _best(plan: Plan, store: Store, study: str, head: str) -> tuple[Choice, floa
             return None
         choice = plan.choices[entry.cell]
         choices[choice.settings()] = choice
-        score = record.counts.overall()[main_metric(record.counts.metric)] if record else 0
-        scores[choice.settings()].append(score)
+        scores[choice.settings()].append(record.score if record else 0)
     if not scores:
         raise InputError(f"the study {study} has no run of {head} to take settings from.")
     best = max(scores, key=lambda settings: fmean(scores[settings]))

@@ -28,7 +28,7 @@ _LOADED = [
 ]
 _BINARY = ["spiece.model", "sentencepiece*.model", "tokenizer.model", "spm*.model"]
 _WEIGHT_FILES = [("model", "safetensors"), ("pytorch_model", "bin")]  # in the order of loading
-_WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]
+_WEIGHTS = [f"{stem}*.{suffix}" for stem, suffix in _WEIGHT_FILES]
 _VOCABULARIES = ["tokenizer.json", "tekken.json", "*vocab*", "*.model", "*.tokenizer"]
 _READS_BYTES = re.compile(rb'"(byt5|canine|perceiver)', re.IGNORECASE)  # so has no vocabulary
 

@@ -9,6 +9,7 @@ from outclass.runs.kinds import EvaluationSet, Run, members_of
 from outclass.runs.records import Record, Records
 from outclass.scoring.decoders import DecoderName
 from outclass.scoring.jackknife import PartCounts
+from outclass.scoring.metrics import main_metric
 
 _IN_STORE = ("points", "picture")  # they show single candidates, and are large
 _LEFT_OUT = ("overall", "per_label", "decoders", *_IN_STORE)  # scores follow from the counts
@@ -30,6 +31,11 @@ class RunRecord:
     @cached_property
     def counts(self) -> PartCounts:
         return PartCounts.from_json(self.content["measures"]["counts"])
+
+    @property
+    def score(self) -> float:
+        """The task's official score, by which methods are compared."""
+        return self.counts.overall()[main_metric(self.counts.metric)]
 
     @cached_property
     def measures(self) -> dict[str, Any]:

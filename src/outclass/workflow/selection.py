@@ -16,7 +16,6 @@ from outclass.experiment.starter import encoder_name, starter_plan
 from outclass.formats import rasa
 from outclass.runs.kinds import Run, TrainedRun, TunedRun
 from outclass.runs.store import Store
-from outclass.scoring.metrics import main_metric
 from outclass.workflow.launch import find_experiment
 
 
@@ -117,7 +116,7 @@ def _validation_mean(plan: Plan, store: Store, entries: list[Entry]) -> float | 
         # Without examples of the Universum, a head that never rejects would always look best.
         if not record or not is_fair or plan.datasets[entry.cell.dataset].lacks_universum:
             return None
-        values.append(record.counts.overall()[main_metric(record.counts.metric)])
+        values.append(record.score)
     return fmean(values)
 
 
