@@ -15,11 +15,11 @@ from measuring import describe, require_corpus
 from sides import tagged
 
 import outclass
-from outclass.data.records import Sentence
-from outclass.data.sampling import fixed_sample, partition
-from outclass.scoring.calibration import calibration_error, confidences
-from outclass.scoring.decoders import decode, redecide
-from outclass.scoring.mistakes import matches
+from outclass.datasets.sampling import fixed_sample, partition
+from outclass.metrics.mistakes import matches
+from outclass.runtime.calibration import calibration_error, confidences
+from outclass.runtime.decoders import decode, redecide
+from outclass.runtime.sentences import Sentence
 
 ENTITY_SENTENCES, SAMPLES = 100, 3
 

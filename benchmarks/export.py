@@ -17,15 +17,15 @@ from measuring import OUTCLASS, describe, require_corpus, timed
 from sides import Bench, Exported, Trainer
 
 import outclass
-from outclass.cores import available_cores
-from outclass.data.datasets import DatasetOptions, load_dataset
-from outclass.data.records import Dataset, Sentence
-from outclass.data.sampling import fixed_sample, partition
+from outclass.datasets.sampling import fixed_sample, partition
+from outclass.datasets.spec import DatasetOptions, load_dataset
+from outclass.encoders.pretrained import fetch, identify
+from outclass.harness.runs.layout import DOWNLOADS
 from outclass.methods.setup import resolve
-from outclass.runs.layout import DOWNLOADS
-from outclass.runs.pretrained import fetch, identify
-from outclass.scoring.decoders import decode
-from outclass.scoring.metrics import Counts, count, main_metric
+from outclass.metrics.official import Counts, count, main_metric
+from outclass.runtime.cores import available_cores
+from outclass.runtime.decoders import decode
+from outclass.runtime.sentences import Dataset, Sentence
 
 
 class Case(NamedTuple):
@@ -59,7 +59,7 @@ def prepare(case: Case, folder: Path) -> None:
     """The model and its two exports, unless an earlier invocation left them."""
     if (folder / "int8").is_dir():
         return
-    from outclass.export.to_onnx import export_onnx
+    from outclass.model.export.to_onnx import export_onnx
     from outclass.training.model import Model
     from outclass.training.steps import fit
 

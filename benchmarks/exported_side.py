@@ -3,7 +3,7 @@
 import time
 
 import outclass
-from outclass.cores import limit_threads
+from outclass.runtime.cores import limit_threads
 
 use_threads = limit_threads
 

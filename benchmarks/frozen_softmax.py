@@ -13,13 +13,13 @@ from few_examples import corpus
 from measuring import describe, require_corpus
 from sklearn.linear_model import LogisticRegression
 
-from outclass.data.labels import UNIVERSUM
-from outclass.data.records import Sentence
-from outclass.data.sampling import fixed_sample, partition
+from outclass.datasets.sampling import fixed_sample, partition
+from outclass.encoders.pretrained import DEFAULT_ENCODER, fetch, identify
 from outclass.heads.base import Candidates
 from outclass.methods.setup import resolve
-from outclass.runs.pretrained import DEFAULT_ENCODER, fetch, identify
-from outclass.scoring.scores import Scores
+from outclass.runtime.labels import UNIVERSUM
+from outclass.runtime.scores import Scores
+from outclass.runtime.sentences import Sentence
 from outclass.training.model import Model
 from outclass.training.steps import fit, quality
 

@@ -14,7 +14,7 @@ from typing import Any
 from measuring import OUTCLASS, timed
 from sides import LIKE_THE_TRAINER, LR, Bench, tagged
 
-from outclass.data.sampling import fixed_sample, partition
+from outclass.datasets.sampling import fixed_sample, partition
 
 SIZES = (20, 50)
 PARTITIONS, EPOCHS, TEST_SENTENCES = 6, 10, 500

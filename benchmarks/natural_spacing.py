@@ -11,12 +11,12 @@ from measuring import describe, require_corpus
 from sides import tagged
 
 import outclass
-from outclass.data.letters import letters, targets
-from outclass.data.raw_text import Passage
-from outclass.data.records import Sentence
-from outclass.data.sampling import fixed_sample, partition
-from outclass.data.words import tokenize
-from outclass.serving.predictor import Prediction
+from outclass.datasets.sampling import fixed_sample, partition
+from outclass.formats.letters import letters, targets
+from outclass.runtime.predictor import Prediction
+from outclass.runtime.raw_text import Passage
+from outclass.runtime.sentences import Sentence
+from outclass.runtime.words import tokenize
 
 
 def f1(gold: Sequence[Sentence], results: Sequence[Prediction]) -> float:

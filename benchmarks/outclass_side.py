@@ -14,10 +14,10 @@ import numpy as np
 import torch
 from torch import nn
 
-from outclass.data.records import Dataset, Sentence
 from outclass.encoders.loading import pretrained_encoder
-from outclass.encoders.pieces import Text
 from outclass.methods.setup import resolve
+from outclass.runtime.sentences import Dataset, Sentence
+from outclass.runtime.subwords import Text
 from outclass.training.device import tune_process
 from outclass.training.model import Model
 from outclass.training.steps import Fitted, fit

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from outclass.data.datasets import DatasetOptions, describe_dataset, load_dataset
-from outclass.data.records import Sentence
+from outclass.datasets.spec import DatasetOptions, describe_dataset, load_dataset
 from outclass.files import cache_folder
-from outclass.robustness import Perturbed, Robustness, choose, perturb
-from outclass.robustness.process import Worker
+from outclass.harness.robustness import Perturbed, Robustness, choose, perturb
+from outclass.harness.robustness.process import Worker
+from outclass.runtime.sentences import Sentence
 
 CORPORA = ("conll2003", "semeval2010-task8")
 SWAPS = ("CrossCategory", "OOV", "SwapEnt")

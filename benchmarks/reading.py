@@ -11,7 +11,7 @@ import tracemalloc
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from outclass.data.catalogue import find_corpus
+from outclass.datasets.catalogue import find_corpus
 from outclass.formats import read_file
 
 COPIES = (1, 10)

@@ -14,10 +14,10 @@ from tempfile import TemporaryDirectory
 
 from reading import measure
 
-from outclass.data.catalogue import PACKAGE_DATA
-from outclass.data.records import Sentence
-from outclass.data.tags import to_tags
+from outclass.datasets.catalogue import PACKAGE_DATA
 from outclass.formats import read_file
+from outclass.runtime.sentences import Sentence
+from outclass.runtime.tags import to_tags
 
 SIZES = (1_000, 10_000)
 Sentences = Sequence[Sentence]

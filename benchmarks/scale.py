@@ -18,13 +18,13 @@ from typing import Any
 
 from measuring import OUTCLASS, call, describe, require_corpus, rounded, timed
 
-from outclass.data.catalogue import PACKAGE_DATA
-from outclass.experiment.grid import read_plan
+from outclass.datasets.catalogue import PACKAGE_DATA
 from outclass.files import read_json
 from outclass.formats import read_file
-from outclass.runs.layout import work_folder
-from outclass.runs.records import RECORDS, Records
-from outclass.workflow.launch import FILES
+from outclass.harness.experiment.grid import read_plan
+from outclass.harness.runs.layout import work_folder
+from outclass.harness.runs.records import RECORDS, Records
+from outclass.harness.workflow.launch import FILES
 
 PAPERS = sorted((Path(__file__).resolve().parents[1] / "experiments").glob("*-paper.yaml"))
 NOTES = PACKAGE_DATA / "sample/ner/dev.conll"

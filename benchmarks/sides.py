@@ -8,9 +8,9 @@ from typing import Any
 
 from measuring import call
 
-from outclass.data.labels import Labels
-from outclass.data.records import Dataset, Sentence
-from outclass.data.tags import to_tags
+from outclass.runtime.labels import Labels
+from outclass.runtime.sentences import Dataset, Sentence
+from outclass.runtime.tags import to_tags
 
 Samples = Sequence[Sequence[Sentence]]
 LR = 3e-4

@@ -21,13 +21,13 @@ from grid_race import Grid
 from measuring import describe, require_corpus, rounded
 from sides import Bench, Outclass, Side, Trainer
 
-from outclass.cores import available_cores
-from outclass.data.datasets import DatasetOptions, load_dataset
-from outclass.data.records import Sentence
-from outclass.data.sampling import partition
-from outclass.errors import InputError
-from outclass.runs.layout import DOWNLOADS
-from outclass.runs.pretrained import DEFAULT_ENCODER, fetch, identify
+from outclass.datasets.sampling import partition
+from outclass.datasets.spec import DatasetOptions, load_dataset
+from outclass.encoders.pretrained import DEFAULT_ENCODER, fetch, identify
+from outclass.harness.runs.layout import DOWNLOADS
+from outclass.runtime.cores import available_cores
+from outclass.runtime.errors import InputError
+from outclass.runtime.sentences import Sentence
 
 Figures = dict[str, Any]
 KEYS = ("train_batch64", "train_batch16", "predict", "heads", "grid")

@@ -15,19 +15,19 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from outclass.analysis.statistics import interval
-from outclass.cores import choose_threads
-from outclass.data.datasets import DatasetOptions, load_dataset
-from outclass.data.records import Sentence, fingerprint
-from outclass.data.sampling import fixed_sample, partition, shuffled
-from outclass.data.unlabelled import without_labels
+from outclass.datasets.sampling import fixed_sample, partition, shuffled
+from outclass.datasets.spec import DatasetOptions, load_dataset
+from outclass.datasets.unlabelled import without_labels
+from outclass.encoders.pretrained import fetch, identify
 from outclass.files import digest
+from outclass.harness.runs.layout import DOWNLOADS, REPORTS, VECTORS
 from outclass.heads.base import Candidates
 from outclass.methods.setup import resolve
-from outclass.runs.layout import DOWNLOADS, REPORTS, VECTORS
-from outclass.runs.pretrained import fetch, identify
-from outclass.serving.selection import Doubts, by_worth, likeness
-from outclass.serving.suggest import choose, length, vectors_at
+from outclass.model.selection import Doubts, by_worth, likeness
+from outclass.model.suggest import choose, length, vectors_at
+from outclass.reporting.analysis.statistics import interval
+from outclass.runtime.cores import choose_threads
+from outclass.runtime.sentences import Sentence, fingerprint
 from outclass.training.device import tune_process
 from outclass.training.model import Model
 from outclass.training.steps import fit, quality

@@ -1,9 +1,9 @@
 # Snakemake deletes a rule's outputs before its job, so the tables are made outside the report,
 # where users keep files too. `page` copies them there.
-from outclass.analysis.steps import COLLECTED, STEPS
+from outclass.reporting.analysis.steps import COLLECTED, STEPS
 
 ABOUT = WORK.tables / "experiment.json"
-ANALYSIS_CODE = source_digest("analysis", "workflow")
+ANALYSIS_CODE = source_digest("reporting", "harness")
 MAIN_TABLES = ("runs", "summary", "comparisons", "claims")
 COMPUTED = [name for step in STEPS.values() for name in step.outputs]
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
 
-from outclass.runs import layout
-from outclass.workflow.launch import WORK_VARIABLE
-from outclass.workflow.preparation import preparations
-from outclass.workflow.snakefile import OUTCLASS, Invocation, source_digest
+from outclass.harness.runs import layout
+from outclass.harness.workflow.launch import WORK_VARIABLE
+from outclass.harness.workflow.preparation import preparations
+from outclass.harness.workflow.snakefile import OUTCLASS, Invocation, source_digest
 
 try:
     CORES = workflow.cores

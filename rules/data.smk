@@ -1,6 +1,6 @@
 # These files are named after their content, so they are never stale. The rules are local, as
 # compute nodes are often offline.
-from outclass.data.parser import PARSER
+from outclass.datasets.parser import PARSER
 
 
 rule dataset:

@@ -1,6 +1,6 @@
 from uuid import uuid4
 
-from outclass.report.ownership import is_missing
+from outclass.reporting.page.ownership import is_missing
 
 # `snakemake --report` shows only outputs, so it gets copies of the page and its figures.
 COPIES = WORK.folder / "report"
@@ -22,7 +22,7 @@ rule page:
             directory(COPIES / "figures"), patterns=["{figure}.png"], category="Figures"
         ),
     params:
-        code=source_digest("report"),
+        code=source_digest("reporting"),
     log:
         WORK.logs / "page.log",
     localrule: True

@@ -1,5 +1,5 @@
 # A test set is made once for its dataset, transformation and seed, and all runs share it.
-from outclass.robustness import environment_stamp
+from outclass.harness.robustness import environment_stamp
 
 
 localrules:

@@ -1,6 +1,6 @@
 # A job puts its runs into the store, and declares only a manifest: Snakemake deletes the outputs
 # of a job that fails, and finished runs must outlive that.
-from outclass.workflow import run_metrics
+from outclass.harness.workflow import run_metrics
 
 TRAINER = INVOCATION.trainer
 METRICS_FILE = f"{layout.METRICS / WORK.plan.experiment.name}/{run_metrics.PATTERN}"

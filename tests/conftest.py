@@ -65,7 +65,7 @@ def server(monkeypatch):
 
     with Server() as server:
         monkeypatch.setattr(
-            "outclass.data.download.SOURCE", f"http://127.0.0.1:{server.server_port}"
+            "outclass.datasets.download.SOURCE", f"http://127.0.0.1:{server.server_port}"
         )
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.delenv("OUTCLASS_DATA", raising=False)
@@ -94,7 +94,7 @@ def _keep_the_environment():
 @pytest.fixture(scope="session")
 def toy_hub(tmp_path_factory, toy_encoder):
     """Variables that make the toy encoder answer for every encoder with a pinned revision."""
-    from outclass.runs.pretrained import _KNOWN, identify
+    from outclass.encoders.pretrained import _KNOWN, identify
 
     cache = tmp_path_factory.mktemp("hub")
     for encoder in map(identify, _KNOWN):

@@ -13,8 +13,8 @@ import pytest
 
 from outclass import destinations
 from outclass.destinations import Destination
-from outclass.errors import InputError
 from outclass.files import write_text
+from outclass.runtime.errors import InputError
 
 
 @pytest.fixture(autouse=True)

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from data.tool_files import TOOLS
 from markdown_it import MarkdownIt
 from projects import ROOT
+from tool_files import TOOLS
 
 import outclass
-from outclass.data.catalogue import PACKAGE_DATA
+from outclass.datasets.catalogue import PACKAGE_DATA
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 TUTORIALS = ROOT / "docs/tutorials.md"

@@ -8,14 +8,14 @@ import pandas as pd
 import pytest
 from projects import ROOT
 
-from outclass.analysis.claims import claims_table
-from outclass.analysis.steps import STEPS, analyse
-from outclass.analysis.tables import read_table
-from outclass.experiment.grid import read_plan
-from outclass.report.facets import read_report
-from outclass.report.wording import interval, points
-from outclass.workflow.collect import collect
-from outclass.workflow.work import Work
+from outclass.harness.experiment.grid import read_plan
+from outclass.harness.workflow.work import Work
+from outclass.reporting.analysis.claims import claims_table
+from outclass.reporting.analysis.steps import STEPS, analyse
+from outclass.reporting.collection.collect import collect
+from outclass.reporting.page.facets import read_report
+from outclass.reporting.page.wording import interval, points
+from outclass.reporting.tables import read_table
 
 COMMITTED = [
     "auc-bert-20",

@@ -2,7 +2,7 @@
 __use_yte__: true
 __definitions__:
   - from os import environ
-  - from outclass.workflow.slurm import notice_lost_jobs
+  - from outclass.harness.workflow.slurm import notice_lost_jobs
   - notice_lost_jobs()
 
 executor: slurm

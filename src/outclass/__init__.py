@@ -5,10 +5,10 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from outclass.errors import InputError
+from outclass.runtime.errors import InputError
 
 if TYPE_CHECKING:
-    from outclass.serving.predictor import Predictor
+    from outclass.runtime.predictor import Predictor
 
 __version__ = "0.1.0"
 __all__ = ["InputError", "check_contract", "fit", "load"]
@@ -33,7 +33,7 @@ def fit(
     Each flag that says how to read a file is a keyword, as in `columns={"text": "body"}`.
     An experiment's test file is left out, unless `with_test` is set.
     """
-    from outclass.workflow import fitting
+    from outclass.model import fitting
 
     wanted = {"head": head, "baseline": baseline, "encoder": fspath(encoder) if encoder else None}
     overrides = {"universum": universum, **reading}
@@ -45,7 +45,7 @@ def load(path: str | PathLike[str], trust_plugins: bool = False) -> "Predictor":
 
     A model made with a plug-in carries that code, which runs only with `trust_plugins`.
     """
-    from outclass.serving.predictor import Predictor
+    from outclass.runtime.predictor import Predictor
 
     return Predictor.open(Path(path), trust_plugins)
 

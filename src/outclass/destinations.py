@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Self, TextIO
 
 from outclass import files
-from outclass.errors import InputError
+from outclass.runtime.errors import InputError
 
 OVERWRITE = "Name another, or add --overwrite."
 _MOST_FILES = 100_000  # a folder with more is not ours, and is refused without listing it all

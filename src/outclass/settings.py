@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo, model_validator
 
-from outclass.errors import suggest
+from outclass.runtime.errors import suggest
 
 
 class UnknownKeyError(ValueError):

@@ -6,10 +6,10 @@ import torch
 from building import about, build
 
 from outclass.baselines.scapt_pretraining import positions_to_mask, supervised_contrastive
-from outclass.data.records import Sentence
-from outclass.encoders.pieces import Text
 from outclass.encoders.vectors import read_vectors
-from outclass.errors import InputError
+from outclass.runtime.errors import InputError
+from outclass.runtime.sentences import Sentence
+from outclass.runtime.subwords import Text
 from outclass.training.model import Model
 
 TEA = ("good", "tea", ",", "cold", "tea")

@@ -5,7 +5,7 @@ from building import about, build
 
 from outclass.baselines.dependencies import examples
 from outclass.baselines.tamm import memories
-from outclass.data.records import Parse, Sentence
+from outclass.runtime.sentences import Parse, Sentence
 
 SENTENCE = Sentence(
     "1",

@@ -8,9 +8,9 @@ from building import about, build
 
 from outclass.baselines.boundary_smoothing import smoothed_targets
 from outclass.baselines.recurrent import run_lstm
-from outclass.data.labels import Labels
-from outclass.data.records import Sentence
-from outclass.scoring.decoders import decode
+from outclass.runtime.decoders import decode
+from outclass.runtime.labels import Labels
+from outclass.runtime.sentences import Sentence
 
 WORDS = ("Mia", "de", "Vos", "left", "the", "OLD", "hotel", "at", "9")
 SENTENCE = Sentence("1", WORDS, (about("X", (0, 3)),))

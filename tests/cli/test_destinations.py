@@ -17,10 +17,10 @@ from outclass.cli.fit import fit
 from outclass.cli.init import init
 from outclass.cli.predict import predict
 from outclass.cli.progress import Lines
-from outclass.cores import choose_threads
-from outclass.data.catalogue import PACKAGE_DATA
-from outclass.errors import InputError
-from outclass.experiment.grid import read_plan
+from outclass.datasets.catalogue import PACKAGE_DATA
+from outclass.harness.experiment.grid import read_plan
+from outclass.runtime.cores import choose_threads
+from outclass.runtime.errors import InputError
 
 NOTES = PACKAGE_DATA / "sample/ner/dev.conll"
 (MODEL,) = (ROOT / "tests/formats/format-1").glob("results/runs/*/model")
@@ -169,7 +169,7 @@ def test_init_keeps_clear_of_a_report_and_finds_the_data_from_a_linked_folder(pr
     [(None, "", None, 8), (None, "3", None, 3), (None, "3,1", 2, 2), (5, "3", 2, 5)],
 )
 def test_the_flag_wins_and_else_the_least_limit(monkeypatch, cores, variable, setting, expected):
-    monkeypatch.setattr("outclass.cores.available_cores", lambda: 8)
+    monkeypatch.setattr("outclass.runtime.cores.available_cores", lambda: 8)
     monkeypatch.setenv("OMP_NUM_THREADS", variable)
     assert choose_threads(cores, setting) == expected
 
@@ -177,7 +177,7 @@ def test_the_flag_wins_and_else_the_least_limit(monkeypatch, cores, variable, se
 def test_fit_and_predict_keep_to_the_threads_given(project, texts, monkeypatch):
     asked = []
     monkeypatch.setattr(torch, "set_num_threads", asked.append)
-    monkeypatch.setattr("outclass.cores.available_cores", lambda: 8)
+    monkeypatch.setattr("outclass.runtime.cores.available_cores", lambda: 8)
     monkeypatch.setenv("OMP_NUM_THREADS", "4")
     fit(project.write(top={"threads": 3}).file, Path("model"))
     predict(MODEL, texts, cores=2)

@@ -10,13 +10,13 @@ from intents import intent_pairs
 import outclass
 from outclass.cli.fit import fit
 from outclass.cli.init import init
-from outclass.data.catalogue import PACKAGE_DATA
-from outclass.errors import InputError
-from outclass.experiment.caveats import score_warnings
-from outclass.experiment.grid import read_plan
-from outclass.experiment.starter import starter_plan
-from outclass.runs.store import Store
-from outclass.workflow.selection import choose
+from outclass.datasets.catalogue import PACKAGE_DATA
+from outclass.harness.experiment.caveats import score_warnings
+from outclass.harness.experiment.grid import read_plan
+from outclass.harness.experiment.starter import starter_plan
+from outclass.harness.runs.store import Store
+from outclass.harness.workflow.selection import choose
+from outclass.runtime.errors import InputError
 
 NER = PACKAGE_DATA / "sample/ner"
 ENDINGS = ("", " please", " now", " today", " again", " here", " soon", " first", " too", " then")

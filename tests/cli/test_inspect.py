@@ -5,7 +5,7 @@ import typer
 from typer.testing import CliRunner
 
 from outclass.cli.inspect import inspect
-from outclass.errors import InputError
+from outclass.runtime.errors import InputError
 
 
 @pytest.fixture

@@ -14,11 +14,11 @@ from projects import ROOT
 
 import outclass
 from outclass.cli.predict import predict
-from outclass.data.labels import Labels
-from outclass.encoders.pieces import Splitter, Text
-from outclass.errors import InputError
-from outclass.scoring.scores import Scores
-from outclass.serving.predictor import Predictor
+from outclass.runtime.errors import InputError
+from outclass.runtime.labels import Labels
+from outclass.runtime.predictor import Predictor
+from outclass.runtime.scores import Scores
+from outclass.runtime.subwords import Splitter, Text
 
 (MODEL,) = (ROOT / "tests/formats/format-1").glob("results/runs/*/model")
 
@@ -111,7 +111,7 @@ def test_a_short_file_is_a_document_when_asked(run, gazetteer):
 def test_the_splitter_forgets_words_without_changing_them(toy_encoder, monkeypatch):
     from transformers import AutoTokenizer
 
-    monkeypatch.setattr("outclass.encoders.pieces._KNOWN_WORDS", 10)
+    monkeypatch.setattr("outclass.runtime.subwords._KNOWN_WORDS", 10)
     splitter = Splitter(tokenizer := AutoTokenizer.from_pretrained(toy_encoder))
     for number in range(100):
         expected = tokenizer(f"the x{number}", add_special_tokens=False)["input_ids"]

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from data.tool_files import CASES, TOOLS
-from data.writers import LABEL_WRITERS, NUMBERED, SPAN_WRITERS, lines, table
+from tool_files import CASES, TOOLS
 from typer.testing import CliRunner
+from writers import LABEL_WRITERS, NUMBERED, SPAN_WRITERS, lines, table
 
 from outclass.cli.app import app
-from outclass.data.labels import Labels
-from outclass.errors import InputError
-from outclass.scoring.scores import Scores
-from outclass.serving.predictor import Predictor
+from outclass.runtime.errors import InputError
+from outclass.runtime.labels import Labels
+from outclass.runtime.predictor import Predictor
+from outclass.runtime.scores import Scores
 
 ART = "work-of-art"
 CORPUS = [

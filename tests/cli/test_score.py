@@ -5,7 +5,7 @@ import typer
 from typer.testing import CliRunner
 
 from outclass.cli.score import score
-from outclass.errors import InputError
+from outclass.runtime.errors import InputError
 
 PERSON = "Mia B-PER\nBerg I-PER\nruns O\n"
 RELATIONS = (

@@ -8,15 +8,15 @@ import pytest
 import outclass
 from outclass.cli.fit import fit
 from outclass.cli.suggest import suggest
-from outclass.data.raw_text import Passage
-from outclass.data.records import fingerprint
-from outclass.data.unlabelled import without_labels
-from outclass.errors import InputError
+from outclass.datasets.unlabelled import without_labels
 from outclass.formats import read_file
 from outclass.methods.registry import baselines, head_spec, heads
 from outclass.methods.setup import resolve
-from outclass.scoring.decoders import decode
-from outclass.serving import suggest as suggesting
+from outclass.model import suggest as suggesting
+from outclass.runtime.decoders import decode
+from outclass.runtime.errors import InputError
+from outclass.runtime.raw_text import Passage
+from outclass.runtime.sentences import fingerprint
 from outclass.training import steps
 from outclass.training.contract import suitable_datasets, tiny_dataset
 
@@ -33,7 +33,7 @@ def model(tmp_path_factory, toy_encoder):
     (folder / "intents.csv").write_text("\n".join(["text,label", *rows]))
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
-        patch.setattr("outclass.cores.limit_threads", lambda threads: None)
+        patch.setattr("outclass.runtime.cores.limit_threads", lambda threads: None)
         fit(folder / "intents.csv", folder / "model", encoder=str(toy_encoder))
     return folder / "model"
 
@@ -82,7 +82,7 @@ def test_earlier_suggestions_can_be_left_out(model, pool, capsys):
 def test_corrected_suggestions_train_a_model_that_does_not_ask_for_them_again(
     model, pool, toy_encoder, capsys, monkeypatch
 ):
-    monkeypatch.setattr("outclass.cores.limit_threads", lambda threads: None)
+    monkeypatch.setattr("outclass.runtime.cores.limit_threads", lambda threads: None)
     suggest(model, pool, 7, out := Path("next.jsonl"))
     *checked, unread = map(json.loads, out.read_text().splitlines())
     checked[0]["label"] = ["both"]

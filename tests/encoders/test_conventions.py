@@ -8,9 +8,9 @@ import torch
 from torch.nn.functional import layer_norm
 from transformers import AutoModel, AutoTokenizer
 
-from outclass.encoders.conventions import Conventions
 from outclass.encoders.loading import frozen_encoder, pretrained_encoder
-from outclass.encoders.pieces import Text
+from outclass.runtime.encoder_conventions import Conventions
+from outclass.runtime.subwords import Text
 
 TEXTS = ["the tea was cold", "it left"]
 PROMPTS = "config_sentence_transformers.json"

@@ -9,9 +9,9 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 
 from outclass.encoders.dropout import dropout
 from outclass.encoders.loading import pretrained_encoder
-from outclass.encoders.pieces import Splitter, Text, windows
+from outclass.encoders.pretrained import DEFAULT_ENCODER, fetch, identify
 from outclass.encoders.transformer import Encoder
-from outclass.runs.pretrained import DEFAULT_ENCODER, fetch, identify
+from outclass.runtime.subwords import Splitter, Text, windows
 
 SENTENCES = [
     "Mia , Oslo",

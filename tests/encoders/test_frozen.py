@@ -5,15 +5,15 @@ import torch
 from torch.nn.functional import layer_norm
 from transformers import AutoModel, AutoTokenizer
 
-from outclass.data.datasets import DatasetOptions, load_dataset
+from outclass.datasets.spec import DatasetOptions, load_dataset
 from outclass.encoders import cache
 from outclass.encoders.cache import VectorCache
 from outclass.encoders.frozen import FrozenEncoder
 from outclass.encoders.loading import frozen_encoder, pretrained_encoder
-from outclass.encoders.pieces import Text
 from outclass.encoders.toy import write_toy_encoder
 from outclass.methods.registry import baselines, heads
 from outclass.methods.setup import resolve
+from outclass.runtime.subwords import Text
 from outclass.training.contract import check_model, suitable_datasets, tiny_dataset
 from outclass.training.steps import fit
 

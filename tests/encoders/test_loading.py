@@ -15,8 +15,8 @@ from outclass.encoders.loading import (
     pretrained_encoder,
     save_architecture,
 )
-from outclass.errors import InputError
-from outclass.runs.pretrained import fetch, identify
+from outclass.encoders.pretrained import fetch, identify
+from outclass.runtime.errors import InputError
 
 
 @pytest.fixture

@@ -8,13 +8,13 @@ import pandas as pd
 import pytest
 
 import outclass
-from outclass.analysis.steps import STEPS, analyse
-from outclass.analysis.tables import read_table
-from outclass.experiment.grid import read_plan
-from outclass.report.page import draw_report
-from outclass.workflow.collect import collect
-from outclass.workflow.preparation import fetch_inputs
-from outclass.workflow.work import Work
+from outclass.harness.experiment.grid import read_plan
+from outclass.harness.workflow.preparation import fetch_inputs
+from outclass.harness.workflow.work import Work
+from outclass.reporting.analysis.steps import STEPS, analyse
+from outclass.reporting.collection.collect import collect
+from outclass.reporting.page.page import draw_report
+from outclass.reporting.tables import read_table
 
 # Earlier releases left test-set noise out of intervals, and the first let Holm's families follow
 # studies. The sentences in `claim` and `setting` are for people, and have been reworded.

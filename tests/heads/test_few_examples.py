@@ -9,18 +9,18 @@ import torch
 from scipy.special import logsumexp, softmax
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from outclass.data.labels import Labels, label_words
-from outclass.data.records import NO_UNIVERSUM, Annotation, Sentence
 from outclass.heads import two_stage
 from outclass.heads.base import Candidates
 from outclass.heads.max_softmax import MaxSoftmax
 from outclass.heads.prototypes import Prototypes, _kernel_regression
 from outclass.heads.two_stage import TwoStage
-from outclass.inference.arrays import unit
-from outclass.inference.kernel import Scales, kernel_features, random_landmarks
-from outclass.inference.prototypes import KERNEL
-from outclass.inference.span_chain import forward_backward, likely_spans
 from outclass.methods.heads import PrototypesOptions, TwoStageOptions
+from outclass.runtime.heads.arrays import unit
+from outclass.runtime.heads.kernel import Scales, kernel_features, random_landmarks
+from outclass.runtime.heads.prototypes import KERNEL
+from outclass.runtime.heads.span_chain import forward_backward, likely_spans
+from outclass.runtime.labels import Labels, label_words
+from outclass.runtime.sentences import NO_UNIVERSUM, Annotation, Sentence
 
 TAGS = Labels(("O", "B-A", "I-A", "B-B", "I-B", "B-C", "I-C"), "token")
 

@@ -8,13 +8,13 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from outclass.data.labels import Labels
 from outclass.heads import Adb, AdbOptions, Candidates, Coolu, CooluOptions, Oecc, OeccOptions
 from outclass.heads.max_softmax import MaxSoftmax
 from outclass.methods.registry import head_spec
 from outclass.methods.setup import Method
-from outclass.scoring.expected_f1 import expected_f1, relabel
-from outclass.scoring.scores import Scores
+from outclass.metrics.expected_f1 import expected_f1, relabel
+from outclass.runtime.labels import Labels
+from outclass.runtime.scores import Scores
 
 LABELS = Labels(("other", "a", "b"))
 

@@ -8,14 +8,14 @@ import torch
 from typer.testing import CliRunner
 
 from outclass.cli.app import app
-from outclass.errors import InputError
+from outclass.harness.workflow import launch
 from outclass.heads.softmax import Softmax
 from outclass.methods.registry import baselines, heads
 from outclass.methods.setup import resolve
+from outclass.runtime.errors import InputError
 from outclass.training import device, device_check
 from outclass.training.model import Model
 from outclass.training.steps import fit
-from outclass.workflow import launch
 
 
 @pytest.fixture

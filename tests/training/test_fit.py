@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 import torch
 
-from outclass.data.datasets import DatasetOptions, load_dataset
-from outclass.data.labels import Labels
-from outclass.data.records import Annotation, Dataset, Sentence, Span
+from outclass.datasets.spec import DatasetOptions, load_dataset
 from outclass.encoders.loading import pretrained_encoder
-from outclass.errors import DivergedError, InputError
 from outclass.methods.setup import resolve
 from outclass.methods.training import Training
-from outclass.scoring.decoders import decode
-from outclass.scoring.measures import measure
-from outclass.scoring.scores import Scores, gold_labels
+from outclass.metrics.measures import measure
+from outclass.runtime.decoders import decode
+from outclass.runtime.errors import DivergedError, InputError
+from outclass.runtime.labels import Labels
+from outclass.runtime.scores import Scores, gold_labels
+from outclass.runtime.sentences import Annotation, Dataset, Sentence, Span
 from outclass.training import steps
 from outclass.training.loop import schedule, train
 from outclass.training.model import Model

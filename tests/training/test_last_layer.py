@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from outclass.data.datasets import DatasetOptions, load_dataset
+from outclass.datasets.spec import DatasetOptions, load_dataset
 from outclass.methods.setup import resolve
 from outclass.training.steps import fit, quality
 

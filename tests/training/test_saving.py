@@ -7,9 +7,9 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from outclass.data.datasets import DatasetOptions, load_dataset
-from outclass.errors import InputError
+from outclass.datasets.spec import DatasetOptions, load_dataset
 from outclass.methods.setup import resolve
+from outclass.runtime.errors import InputError
 from outclass.training import checkpoint
 from outclass.training.model import Model
 from outclass.training.steps import fit

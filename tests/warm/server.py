@@ -16,13 +16,21 @@ from importlib import import_module
 from pathlib import Path
 
 LIBRARIES = (
-    *("outclass.cli.app", "outclass.workflow.collect", "outclass.report.page"),
-    *("outclass.workflow.execute", "outclass.workflow.snakefile", "outclass.training.steps"),
+    *("outclass.cli.app", "outclass.reporting.collection.collect", "outclass.reporting.page.page"),
+    *(
+        "outclass.harness.workflow.execute",
+        "outclass.harness.workflow.snakefile",
+        "outclass.training.steps",
+    ),
     *("outclass.heads", "outclass.baselines", "outclass.encoders.loading"),
     *("transformers.models.bert.modeling_bert", "transformers.models.bert.tokenization_bert"),
     *("torch._dynamo", "sklearn.mixture", "pandas", "snakemake.cli", "snakemake.workflow"),
-    *("outclass.analysis.claims", "outclass.analysis.drops", "outclass.analysis.summaries"),
-    *("outclass.workflow.preparation", "outclass.workflow.final_model", "torch.profiler"),
+    *(
+        "outclass.reporting.analysis.claims",
+        "outclass.reporting.analysis.drops",
+        "outclass.reporting.analysis.summaries",
+    ),
+    *("outclass.harness.workflow.preparation", "outclass.model.final_model", "torch.profiler"),
     *("matplotlib.backends.backend_pdf", "matplotlib.backends.backend_agg", "fontTools.subset"),
     *("snakemake.api", "snakemake.report", "snakemake.executors.local"),
 )

@@ -19,9 +19,9 @@ from outclass.baselines.dependencies import (
     group_sum,
     max_pool,
 )
-from outclass.data.records import Sentence
 from outclass.encoders.dropout import Dropout
 from outclass.heads.base import Candidates
+from outclass.runtime.sentences import Sentence
 
 
 class Graph(NamedTuple):

@@ -10,11 +10,11 @@ from torch.nn.utils.rnn import pad_sequence
 
 from outclass.baselines.base import Baseline, Blueprint
 from outclass.baselines.recurrent import run_lstm
-from outclass.data.records import Sentence
 from outclass.encoders.dropout import Dropout
-from outclass.encoders.pieces import Text
 from outclass.encoders.vectors import read_vectors
 from outclass.heads.base import Candidates
+from outclass.runtime.sentences import Sentence
+from outclass.runtime.subwords import Text
 
 _HIDDEN = 300
 

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from torch import Tensor, nn
 
-from outclass.data.labels import Labels
-from outclass.data.records import Sentence
-from outclass.encoders.pieces import Text
 from outclass.encoders.transformer import Encoded, Encoder
 from outclass.heads.base import Candidates
-from outclass.scoring.scores import gold_labels
+from outclass.runtime.labels import Labels
+from outclass.runtime.scores import gold_labels
+from outclass.runtime.sentences import Sentence
+from outclass.runtime.subwords import Text
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from torch import nn
 
 from outclass.baselines.base import Baseline, Blueprint
 from outclass.baselines.recurrent import run_lstm
-from outclass.data.records import Sentence
 from outclass.encoders.dropout import Dropout
 from outclass.heads.base import Candidates
+from outclass.runtime.sentences import Sentence
 
 
 class BilstmTagger(Baseline):

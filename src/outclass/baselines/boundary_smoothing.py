@@ -10,10 +10,10 @@ from torch import Tensor, nn
 
 from outclass.baselines.base import Baseline, Blueprint
 from outclass.baselines.recurrent import run_lstm
-from outclass.data.labels import UNIVERSUM, Labels
-from outclass.data.records import Sentence
 from outclass.encoders.dropout import Dropout
 from outclass.heads.base import Candidates
+from outclass.runtime.labels import UNIVERSUM, Labels
+from outclass.runtime.sentences import Sentence
 
 _LSTM, _AFFINE, _WIDTH = 100, 150, 25
 

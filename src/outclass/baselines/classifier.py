@@ -6,11 +6,11 @@ import torch
 from torch import nn
 
 from outclass.baselines.base import Baseline, Blueprint
-from outclass.data.records import Sentence
 from outclass.encoders.dropout import Dropout
-from outclass.encoders.markers import marked_range, marked_texts
-from outclass.encoders.pieces import Text
 from outclass.heads.base import Candidates
+from outclass.runtime.markers import marked_range, marked_texts
+from outclass.runtime.sentences import Sentence
+from outclass.runtime.subwords import Text
 
 
 class Classifier(Baseline):

@@ -7,11 +7,11 @@ import torch
 from torch import Tensor, nn
 
 from outclass.baselines.base import Baseline
-from outclass.data.records import Sentence, Span
-from outclass.encoders.markers import mark_all
-from outclass.encoders.pieces import Text
 from outclass.encoders.transformer import Encoded
-from outclass.errors import InputError
+from outclass.runtime.errors import InputError
+from outclass.runtime.markers import mark_all
+from outclass.runtime.sentences import Sentence, Span
+from outclass.runtime.subwords import Text
 
 SELF = "self"
 

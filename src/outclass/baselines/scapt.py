@@ -8,12 +8,12 @@ from torch import nn
 
 from outclass.baselines.base import Baseline, Blueprint, Pretraining
 from outclass.baselines.scapt_pretraining import ScaptLosses
-from outclass.data.records import Sentence
 from outclass.encoders.dropout import Dropout
-from outclass.encoders.markers import category_range, category_words
-from outclass.encoders.pieces import Text
 from outclass.formats import read_file
 from outclass.heads.base import Candidates
+from outclass.runtime.markers import category_range, category_words
+from outclass.runtime.sentences import Sentence
+from outclass.runtime.subwords import Text
 
 _PROJECTION = 256
 _SMOOTHING = 0.01

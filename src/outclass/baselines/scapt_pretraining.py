@@ -11,9 +11,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from outclass.data.records import Sentence
-from outclass.encoders.pieces import Pieces, Text
 from outclass.encoders.transformer import Encoder
+from outclass.runtime.sentences import Sentence
+from outclass.runtime.subwords import Pieces, Text
 
 _TEMPERATURE = 0.07
 _MASKED_SHARE = 0.15

@@ -8,10 +8,10 @@ import torch
 from torch import nn
 
 from outclass.baselines.base import Baseline, Blueprint
-from outclass.data.labels import UNIVERSUM
-from outclass.data.records import Sentence
 from outclass.encoders.dropout import Dropout
 from outclass.heads.base import Candidates
+from outclass.runtime.labels import UNIVERSUM
+from outclass.runtime.sentences import Sentence
 
 _CASES = (str.isupper, str.islower, str.istitle, str.isdigit, lambda word: True)
 _WIDTH_BUCKETS = 4

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from torch import nn
 
 from outclass.baselines.base import Baseline, Blueprint
-from outclass.data.records import Sentence
 from outclass.encoders.dropout import Dropout
 from outclass.heads.base import Candidates
+from outclass.runtime.sentences import Sentence
 
 
 class Tagger(Baseline):

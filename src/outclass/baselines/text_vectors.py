@@ -7,10 +7,10 @@ import torch
 from torch import nn
 
 from outclass.baselines.base import Baseline, Blueprint
-from outclass.data.records import Sentence
-from outclass.encoders.markers import plain_ranges, plain_texts
-from outclass.encoders.pieces import Text
 from outclass.heads.base import Candidates
+from outclass.runtime.markers import plain_ranges, plain_texts
+from outclass.runtime.sentences import Sentence
+from outclass.runtime.subwords import Text
 
 
 class TextVectors(Baseline):

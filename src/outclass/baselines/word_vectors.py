@@ -6,9 +6,9 @@ import torch
 from torch import nn
 
 from outclass.baselines.base import Baseline, Blueprint
-from outclass.data.records import Sentence
-from outclass.encoders.shapes import SHAPE_WEIGHT, SHAPES, shapes
 from outclass.heads.base import Candidates
+from outclass.runtime.sentences import Sentence
+from outclass.runtime.shapes import SHAPE_WEIGHT, SHAPES, shapes
 
 
 class WordVectors(Baseline):

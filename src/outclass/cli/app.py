@@ -23,7 +23,7 @@ from outclass.cli.resources import install_parser, list_all
 from outclass.cli.run import run
 from outclass.cli.score import score
 from outclass.cli.suggest import suggest
-from outclass.errors import InputError
+from outclass.runtime.errors import InputError
 
 app = typer.Typer(
     no_args_is_help=True,

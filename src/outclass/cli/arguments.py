@@ -8,11 +8,11 @@ from typing import Annotated, Any
 import typer
 from pydantic import ValidationError
 
-from outclass.data.records import AspectLayer, Task
-from outclass.data.tags import SCHEMES
-from outclass.errors import InputError
 from outclass.formats import FORMATS, Reading, ReadOptions
 from outclass.formats.overrides import Overrides
+from outclass.runtime.errors import InputError
+from outclass.runtime.sentences import AspectLayer, Task
+from outclass.runtime.tags import SCHEMES
 
 ExperimentFile = Annotated[
     Path | None,

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from outclass.errors import InputError
+from outclass.runtime.errors import InputError
 
 _PLAIN_BASELINES = ("tagger", "spanner", "entity-marker", "classifier")
 _PLAIN_HEADS = ("softmax", "coolu")

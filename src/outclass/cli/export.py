@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from outclass.cli.arguments import Threads
-from outclass.errors import InputError, require_onnx
+from outclass.runtime.errors import InputError, require_onnx
 
 
 def export(
@@ -28,12 +28,12 @@ def export(
     cores: Threads = None,
 ) -> None:
     """Write a model as a folder that runs without outclass."""
-    from outclass.cores import choose_threads, limit_threads
+    from outclass.runtime.cores import choose_threads, limit_threads
 
     limit_threads(choose_threads(cores))
 
-    from outclass.export.folder import export_folder
-    from outclass.serving.exported import is_export
+    from outclass.model.export.folder import export_folder
+    from outclass.runtime.exported import is_export
 
     if to == "onnx":
         require_onnx("onnx", "onnxruntime")
@@ -48,11 +48,11 @@ def export(
     saved = Model.load(model, trust_plugins).cpu()
     with destination.draft() as folder:
         if to == "onnx":
-            from outclass.export.to_onnx import export_onnx
+            from outclass.model.export.to_onnx import export_onnx
 
             export_onnx(saved, folder, int8)
         else:
-            from outclass.export.to_transformers import export_transformers
+            from outclass.model.export.to_transformers import export_transformers
 
             export_transformers(saved, folder)
         size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())

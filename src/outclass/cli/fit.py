@@ -51,12 +51,12 @@ def fit(
 ) -> None:
     """Train one model to keep: the best method for a labelled file, or an experiment's best."""
     from outclass.cli.progress import progress_display
-    from outclass.cores import choose_threads, limit_threads
-    from outclass.runs.pretrained import fetch, weights_size
-    from outclass.serving.model_folder import model_folder
-    from outclass.workflow.final_model import FinalModel
-    from outclass.workflow.selection import choose_for
-    from outclass.workflow.summary import describe_validation
+    from outclass.encoders.pretrained import fetch, weights_size
+    from outclass.harness.workflow.selection import choose_for
+    from outclass.model.final_model import FinalModel
+    from outclass.model.model_folder import model_folder
+    from outclass.model.summary import describe_validation
+    from outclass.runtime.cores import choose_threads, limit_threads
 
     destination = model_folder(out, overwrite)
     wanted = {"study": study, "dataset": dataset, "baseline": baseline, "head": head}

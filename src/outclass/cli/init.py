@@ -25,9 +25,9 @@ def init(
     **flags: Any,
 ) -> None:
     """Write a commented experiment for your own data."""
-    from outclass.data.datasets import DatasetOptions, load_dataset
-    from outclass.experiment.starter import assign_splits, starter
-    from outclass.runs.layout import DOWNLOADS
+    from outclass.datasets.spec import DatasetOptions, load_dataset
+    from outclass.harness.experiment.starter import assign_splits, starter
+    from outclass.harness.runs.layout import DOWNLOADS
 
     remedy = "Name another with --out, or remove it."
     destination = Destination.file(out, "the experiment", remedy=remedy)

@@ -15,7 +15,7 @@ from outclass.cli.arguments import (
     reads_files,
     require_task,
 )
-from outclass.data.splits import (
+from outclass.datasets.splits import (
     SPLITS,
     file_warnings,
     labelled,
@@ -23,8 +23,8 @@ from outclass.data.splits import (
     read_alike,
     unseen_labels,
 )
-from outclass.errors import InputError
 from outclass.formats import Reading
+from outclass.runtime.errors import InputError
 
 _SPLITS = {1: ("train",), 2: ("train", "test"), 3: SPLITS}  # by the number of files
 

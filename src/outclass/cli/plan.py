@@ -10,14 +10,14 @@ from outclass.cli.arguments import AsJson, Cores, ExperimentFile
 
 def plan(file: ExperimentFile = None, cores: Cores = None, as_json: AsJson = False) -> None:
     """Show what an experiment would run, skip and cost. Nothing is fetched or trained."""
-    from outclass.cores import available_cores
-    from outclass.experiment.caveats import score_warnings
-    from outclass.experiment.design import notes
-    from outclass.experiment.grid import read_plan
-    from outclass.runs.kinds import TrainedRun
-    from outclass.runs.store import Store
-    from outclass.workflow.jobs import Remaining
-    from outclass.workflow.launch import find_experiment
+    from outclass.harness.experiment.caveats import score_warnings
+    from outclass.harness.experiment.design import notes
+    from outclass.harness.experiment.grid import read_plan
+    from outclass.harness.runs.kinds import TrainedRun
+    from outclass.harness.runs.store import Store
+    from outclass.harness.workflow.jobs import Remaining
+    from outclass.harness.workflow.launch import find_experiment
+    from outclass.runtime.cores import available_cores
 
     planned, store = read_plan(find_experiment(file)), Store()
     remaining = Remaining(planned, store)
@@ -46,7 +46,7 @@ def plan(file: ExperimentFile = None, cores: Cores = None, as_json: AsJson = Fal
 
 
 def _describe(summary: dict[str, Any]) -> str:
-    from outclass.experiment.cost import duration
+    from outclass.harness.experiment.cost import duration
 
     lines = ["{name}: {runs:,} runs, {done:,} done, {train:,} to train".format(**summary)]
     lines += [f"{name}: read {what}." for name, what in summary["read"].items()]

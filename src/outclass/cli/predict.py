@@ -49,7 +49,7 @@ def predict(
     encoding: EncodingFlag = None,
 ) -> None:
     """Label new text, as JSON Lines with character offsets and scores."""
-    from outclass.cores import choose_threads, limit_threads
+    from outclass.runtime.cores import choose_threads, limit_threads
 
     limit_threads(threads := choose_threads(cores))
 
@@ -58,8 +58,8 @@ def predict(
     from outclass.formats.items import read_items
     from outclass.formats.passages import request_of
     from outclass.formats.streams import STANDARD_INPUT
-    from outclass.serving.json_lines import as_json, standard_output
-    from outclass.serving.predictor import Predictor, check_limits
+    from outclass.runtime.json_lines import as_json, standard_output
+    from outclass.runtime.predictor import Predictor, check_limits
 
     check_limits(threshold, top)
     options = read_options(columns=columns, encoding=encoding)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import Progress
 
-from outclass.experiment.cost import duration
+from outclass.harness.experiment.cost import duration
 
 _LINE_SECONDS = 10
 

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from outclass.errors import InputError, suggest
-from outclass.runs.layout import REPORTS
+from outclass.harness.runs.layout import REPORTS
+from outclass.runtime.errors import InputError, suggest
 
 
 def report(
@@ -22,7 +22,7 @@ def report(
     if folder is not None and not folder.exists():
         raise InputError(f"no such folder. {suggest(str(folder), map(str, stored))}", folder)
 
-    from outclass.report.page import draw_report
+    from outclass.reporting.page.page import draw_report
 
     for each in [folder] if folder else stored:
         typer.echo(f"Wrote {draw_report(each)}")

@@ -7,7 +7,7 @@ from typing import Any
 import typer
 
 from outclass.cli.arguments import AsJson
-from outclass.data.catalogue import catalogue
+from outclass.datasets.catalogue import catalogue
 from outclass.methods import registry
 from outclass.methods.registry import load_entry_points
 from outclass.methods.spec import HeadSpec, Spec
@@ -68,6 +68,6 @@ def _plain(value: Any) -> str:
 
 def install_parser() -> None:
     """Install spaCy and its small English model, which a-gcn and tamm need."""
-    from outclass.data import parser
+    from outclass.datasets import parser
 
     typer.echo(f"The parser is in {parser.install_parser()}")

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from outclass.cli.arguments import Cores, ExperimentFile
-from outclass.errors import InputError
+from outclass.runtime.errors import InputError
 
 if TYPE_CHECKING:
-    from outclass.workflow.work import Work
+    from outclass.harness.workflow.work import Work
 
 
 def run(
@@ -40,11 +40,11 @@ def run(
     ] = math.inf,
 ) -> None:
     """Train what the experiment lacks, and write reports/NAME/index.html."""
-    from outclass.cores import available_cores
-    from outclass.experiment.grid import read_plan
-    from outclass.workflow import launch
-    from outclass.workflow.preparation import fetch_inputs
-    from outclass.workflow.work import Work
+    from outclass.harness.experiment.grid import read_plan
+    from outclass.harness.workflow import launch
+    from outclass.harness.workflow.preparation import fetch_inputs
+    from outclass.harness.workflow.work import Work
+    from outclass.runtime.cores import available_cores
 
     if math.isnan(hours):
         raise InputError("--hours takes a number, such as 2.5.")
@@ -90,8 +90,8 @@ def run(
 def _supervise(work: "Work", arguments: list[str]) -> bool:
     """Show the progress until Snakemake ends. Returns whether it failed."""
     from outclass.cli.progress import progress_display
-    from outclass.workflow.launch import snakemake
-    from outclass.workflow.tracking import progress_of
+    from outclass.harness.workflow.launch import snakemake
+    from outclass.harness.workflow.tracking import progress_of
 
     work.logs.mkdir(parents=True, exist_ok=True)
     with (
@@ -108,7 +108,7 @@ def _supervise(work: "Work", arguments: list[str]) -> bool:
 
 def _conclude(work: "Work", failed: bool) -> None:
     """Pass on the errors and warnings of Snakemake and its jobs, and say what is left."""
-    from outclass.experiment.cost import duration
+    from outclass.harness.experiment.cost import duration
 
     log = work.logs / "snakemake.log"
     printed = log.read_text(errors="replace")

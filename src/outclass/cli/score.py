@@ -14,13 +14,13 @@ from outclass.cli.arguments import (
     require_task,
 )
 from outclass.cli.score_tables import show_scores
-from outclass.data.conventions import choose_metric, choose_universum, universum_among
-from outclass.data.letters import in_words
-from outclass.data.records import NO_UNIVERSUM, Metric, Task, labels_in
-from outclass.errors import InputError
+from outclass.datasets.conventions import choose_metric, choose_universum, universum_among
+from outclass.formats.letters import in_words
 from outclass.formats.predict_output import unanswered_as
 from outclass.formats.predictions import read_gold, read_predictions
-from outclass.scoring.breakdown import POOR_RECALL, breakdown
+from outclass.metrics.breakdown import POOR_RECALL, breakdown
+from outclass.runtime.errors import InputError
+from outclass.runtime.sentences import NO_UNIVERSUM, Metric, Task, labels_in
 
 
 @reads_files
@@ -51,7 +51,7 @@ def score(
     **flags: Any,
 ) -> None:
     """Score predictions with the task's official metric, and count the mistakes."""
-    from outclass.scoring.metrics import count
+    from outclass.metrics.official import count
 
     options = read_options(**flags)
     truth = read_gold(gold, replace(options, strict=strict, by_character=True))

@@ -7,8 +7,8 @@ from typing import Any
 from rich.console import Console
 from rich.table import Column, Table
 
-from outclass.data.records import NO_UNIVERSUM
-from outclass.scoring.breakdown import Confusion
+from outclass.metrics.breakdown import Confusion
+from outclass.runtime.sentences import NO_UNIVERSUM
 
 _RATIOS = ("precision", "recall", "f1")
 _WIDEST_MATRIX = 10  # labels; of more, the most frequent mistakes are listed

@@ -11,24 +11,24 @@ app = typer.Typer(rich_markup_mode=None)
 
 @app.command()
 def prepare(work: Path, target: Path) -> None:
-    from outclass.workflow.preparation import preparations
-    from outclass.workflow.work import Work
+    from outclass.harness.workflow.preparation import preparations
+    from outclass.harness.workflow.work import Work
 
     preparations(Work.load(work).plan)[target].make(target)
 
 
 @app.command()
 def textflint() -> None:
-    from outclass.robustness import build_environment
+    from outclass.harness.robustness import build_environment
 
     build_environment()
 
 
 @app.command()
 def job(work: Path, manifest: Path, threads: int) -> None:
-    from outclass.cores import limit_threads
-    from outclass.workflow.execute import run_job
-    from outclass.workflow.work import Work
+    from outclass.harness.workflow.execute import run_job
+    from outclass.harness.workflow.work import Work
+    from outclass.runtime.cores import limit_threads
 
     limit_threads(threads)
     run_job(Work.load(work), manifest, threads)
@@ -37,9 +37,9 @@ def job(work: Path, manifest: Path, threads: int) -> None:
 @app.command()
 def metrics(work: Path, target: Path) -> None:
     from outclass.files import write_json
-    from outclass.runs.store import Store
-    from outclass.workflow.run_metrics import entry_records, metrics_files, run_metrics
-    from outclass.workflow.work import Work
+    from outclass.harness.runs.store import Store
+    from outclass.harness.workflow.run_metrics import entry_records, metrics_files, run_metrics
+    from outclass.harness.workflow.work import Work
 
     entry, store = metrics_files(Work.load(work).plan)[target], Store()
     content = run_metrics(entry, store, entry_records(entry, store))
@@ -49,26 +49,26 @@ def metrics(work: Path, target: Path) -> None:
 
 @app.command()
 def collect(work: Path) -> None:
-    from outclass.workflow.collect import collect
-    from outclass.workflow.work import Work
+    from outclass.harness.workflow.work import Work
+    from outclass.reporting.collection.collect import collect
 
     collect(Work.load(work))
 
 
 @app.command()
 def analyse(name: str, tables: Path) -> None:
-    from outclass.analysis.steps import analyse
+    from outclass.reporting.analysis.steps import analyse
 
     analyse(name, tables)
 
 
 @app.command()
 def page(tables: Path, report: Path, copies: Path) -> None:
-    from outclass.report.ownership import publish_tables
+    from outclass.reporting.page.ownership import publish_tables
 
     publish_tables(tables, report)
 
-    from outclass.report.page import draw_report
+    from outclass.reporting.page.page import draw_report
 
     (copies / "figures").mkdir(parents=True, exist_ok=True)
     for file in (draw_report(report), *report.glob("figures/*.png")):
@@ -79,8 +79,8 @@ def page(tables: Path, report: Path, copies: Path) -> None:
 def check(work: Path, runs: Path, flag: Path) -> None:
     """Runs that wait for their turn are no fault. The flag says which records were reported."""
     from outclass.files import write_json
-    from outclass.runs.store import Store
-    from outclass.workflow.work import Work
+    from outclass.harness.runs.store import Store
+    from outclass.harness.workflow.work import Work
 
     loaded, store = Work.load(work), Store()
     with runs.open(encoding="utf-8", newline="") as stream:

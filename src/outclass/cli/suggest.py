@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
-from outclass import errors
 from outclass.cli.arguments import EncodingFlag, Threads, read_options
-from outclass.errors import InputError
+from outclass.runtime import errors
+from outclass.runtime.errors import InputError
 
 if TYPE_CHECKING:
-    from outclass.data.raw_text import Passage
-    from outclass.data.records import Task
     from outclass.formats import ReadOptions
+    from outclass.runtime.raw_text import Passage
+    from outclass.runtime.sentences import Task
 
 MOST_SUGGESTED = 2000
 LARGEST_POOL = 100_000
@@ -58,15 +58,15 @@ def suggest(
 ) -> None:
     """Choose the items most worth labelling next, and pre-label them for an annotation tool."""
     from outclass.cli.progress import progress_display
-    from outclass.cores import choose_threads, limit_threads
+    from outclass.runtime.cores import choose_threads, limit_threads
 
     limit_threads(threads := choose_threads(cores))
 
     from outclass.destinations import Destination
     from outclass.formats.passages import read_passages
     from outclass.formats.streams import STANDARD_INPUT
-    from outclass.serving.annotation_tools import TOOLS
-    from outclass.serving.json_lines import standard_output
+    from outclass.model.annotation_tools import TOOLS
+    from outclass.runtime.json_lines import standard_output
 
     if to not in TOOLS:
         raise InputError(f"--to: unknown tool '{to}'. {errors.suggest(to, TOOLS)}")
@@ -79,8 +79,8 @@ def suggest(
         if to == "label-studio" and out.suffix != ".json":
             raise InputError("Label Studio imports this only under a name that ends in .json.", out)
 
-    from outclass.serving import suggest as suggesting
-    from outclass.serving.predictor import Predictor
+    from outclass.model import suggest as suggesting
+    from outclass.runtime.predictor import Predictor
     from outclass.training.model import Model
     from outclass.training.seen import text_key
 
@@ -120,7 +120,7 @@ def suggest(
 def _read_pool(pool: Path, options: "ReadOptions", task: "Task") -> "Iterator[Passage]":
     from outclass.formats.items import read_items
     from outclass.formats.passages import request_of
-    from outclass.serving.annotation_tools import Identified
+    from outclass.model.annotation_tools import Identified
 
     for batch in read_items(pool, options, _note):
         for item in batch.items:

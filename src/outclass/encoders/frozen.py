@@ -11,10 +11,10 @@ import torch
 from torch import Tensor, nn
 
 from outclass.encoders.cache import Compute, VectorCache, stored_form
-from outclass.encoders.conventions import Conventions
-from outclass.encoders.pieces import Pieces, Splitter, Text
 from outclass.encoders.transformer import Encoder, States
 from outclass.files import digest
+from outclass.runtime.encoder_conventions import Conventions
+from outclass.runtime.subwords import Pieces, Splitter, Text
 
 _BATCH_PIECES = {"cpu": 640, "cuda": 10_000}
 _shared_cache = cache(VectorCache)  # the runs of a job open its files once

@@ -12,12 +12,12 @@ import torch
 from transformers import CONFIG_MAPPING, AutoConfig, AutoModel, AutoTokenizer, BertConfig
 from transformers.utils import logging
 
-from outclass.encoders.conventions import Conventions
 from outclass.encoders.frozen import FrozenEncoder
-from outclass.encoders.pieces import Splitter
 from outclass.encoders.transformer import Encoder
-from outclass.errors import InputError
 from outclass.files import read_json, stamp
+from outclass.runtime.encoder_conventions import Conventions
+from outclass.runtime.errors import InputError
+from outclass.runtime.subwords import Splitter
 
 _TOKENIZER, _TOKENIZER_SETTINGS = "tokenizer.json", "tokenizer_config.json"
 _OFFLINE = {"local_files_only": True, "trust_remote_code": False}

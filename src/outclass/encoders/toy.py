@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 from transformers import BertConfig, BertModel, BertTokenizer
 
-from outclass.data.catalogue import PACKAGE_DATA
+from outclass.datasets.catalogue import PACKAGE_DATA
 from outclass.encoders.loading import quietly
 
 _SPECIALS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]

@@ -14,8 +14,8 @@ from torch import Tensor, nn
 from outclass.encoders import packed
 from outclass.encoders.dropout import replace_dropout
 from outclass.encoders.packed import run_padded
-from outclass.encoders.pieces import Pieces, Splitter, Text, starts_of
-from outclass.errors import InputError
+from outclass.runtime.errors import InputError
+from outclass.runtime.subwords import Pieces, Splitter, Text, starts_of
 
 
 class TrainedRows(nn.Module):

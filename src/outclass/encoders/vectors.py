@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from outclass.errors import InputError
 from outclass.files import stamp
+from outclass.runtime.errors import InputError
 
 
 def read_vectors(path: Path, limit: int) -> tuple[list[str], np.ndarray]:

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
-from outclass.data.foreign import refuse_foreign_folder
-from outclass.errors import InputError
 from outclass.formats import class_folders, ontonotes, parallel, rasa
 from outclass.formats.base import Bundle, Fault, Reading, ReadOptions
 from outclass.formats.builder import Builder
 from outclass.formats.detection import FORMATS, bundle_of, check_format, detect_format, unfenced
+from outclass.formats.foreign import refuse_foreign_folder
+from outclass.runtime.errors import InputError
 
 __all__ = ["FORMATS", "ReadOptions", "Reading", "read_file"]
 

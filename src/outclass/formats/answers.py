@@ -3,13 +3,13 @@
 from collections.abc import Collection
 from typing import Any, Literal
 
-from outclass.data.excerpts import excerpt
-from outclass.data.records import Task
 from outclass.formats.base import Fault, Role
 from outclass.formats.builder import Builder
 from outclass.formats.by_column import Columns
 from outclass.formats.cells import Column
+from outclass.formats.excerpts import excerpt
 from outclass.formats.names import LIKELY, UNKNOWN, USUAL, is_bookkeeping, is_key, rank
+from outclass.runtime.sentences import Task
 
 Shape = Literal["tags", "spans", "label"]
 _STATED, _PREDICTED, _EVIDENT = -2, -1, UNKNOWN - 0.5  # ranks beside those of the names

@@ -8,13 +8,13 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from outclass.data.raw_text import Passage
-from outclass.data.records import AspectLayer, Sentence, Task, labels_in
-from outclass.data.segments import segment
-from outclass.data.tags import SCHEMES, Scheme
-from outclass.data.text import opening
-from outclass.data.words import Cut
-from outclass.errors import InputError
+from outclass.formats.text import opening
+from outclass.runtime.errors import InputError
+from outclass.runtime.raw_text import Passage
+from outclass.runtime.segments import segment
+from outclass.runtime.sentences import AspectLayer, Sentence, Task, labels_in
+from outclass.runtime.tags import SCHEMES, Scheme
+from outclass.runtime.words import Cut
 
 if TYPE_CHECKING:
     from outclass.formats.builder import Builder

@@ -7,15 +7,15 @@ from itertools import permutations
 from pathlib import Path
 from unicodedata import normalize
 
-from outclass.data.excerpts import excerpt
-from outclass.data.records import FILE_BYTES
-from outclass.data.text import opening, too_large, with_lf
-from outclass.errors import InputError
 from outclass.formats.base import Bundle, Document, Fault, Mark
 from outclass.formats.builder import Builder
+from outclass.formats.excerpts import excerpt
 from outclass.formats.offsets import checked
 from outclass.formats.pairs import MOST_ENTITIES, Link, add_pairs
 from outclass.formats.spans import add_marked
+from outclass.formats.text import opening, too_large, with_lf
+from outclass.runtime.errors import InputError
+from outclass.runtime.sentences import FILE_BYTES
 
 _UNANNOTATED = (
     "documents with no annotations (if they have no entities, add --unannotated negative)"

@@ -15,25 +15,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 from unicodedata import normalize
 
-from outclass.data.excerpts import excerpt
-from outclass.data.marked_text import has_arguments, has_terms, unmark_arguments, unmark_terms
-from outclass.data.raw_text import Passage
-from outclass.data.records import (
-    SENTENCE_WORDS,
-    Annotation,
-    AspectLayer,
-    Origin,
-    Sentence,
-    Span,
-    Task,
-    labels_in,
-    shortened,
-    too_long,
-)
-from outclass.data.tags import Scheme, detect_scheme, from_tags, ill_formed
-from outclass.data.text import encoding_warnings, read_encoded
-from outclass.data.words import is_blank, span_of, tokenize
-from outclass.errors import InputError
 from outclass.formats.base import (
     Content,
     Document,
@@ -45,6 +26,7 @@ from outclass.formats.base import (
     Role,
     located,
 )
+from outclass.formats.excerpts import excerpt
 from outclass.formats.label_values import (
     SEVERAL_LABELS,
     Meanings,
@@ -52,6 +34,24 @@ from outclass.formats.label_values import (
     renamed,
     tidy_direction,
 )
+from outclass.formats.text import encoding_warnings, read_encoded
+from outclass.runtime.errors import InputError
+from outclass.runtime.marked_text import has_arguments, has_terms, unmark_arguments, unmark_terms
+from outclass.runtime.raw_text import Passage
+from outclass.runtime.sentences import (
+    SENTENCE_WORDS,
+    Annotation,
+    AspectLayer,
+    Origin,
+    Sentence,
+    Span,
+    Task,
+    labels_in,
+    shortened,
+    too_long,
+)
+from outclass.runtime.tags import Scheme, detect_scheme, from_tags, ill_formed
+from outclass.runtime.words import is_blank, span_of, tokenize
 
 T = TypeVar("T")
 

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from outclass.data.excerpts import excerpt
 from outclass.formats.base import ReadOptions, Record, Role
 from outclass.formats.cells import Column
+from outclass.formats.excerpts import excerpt
 from outclass.formats.names import USUAL, columns_flag, given_columns, is_key, rank, which_column
 
 

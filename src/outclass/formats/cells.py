@@ -9,13 +9,13 @@ from functools import cached_property
 from math import isnan
 from typing import Any
 
-from outclass.data.excerpts import excerpt
-from outclass.data.records import OUTSIDE
-from outclass.data.tags import is_tag, respelt
 from outclass.formats.base import Fault
+from outclass.formats.excerpts import excerpt
 from outclass.formats.label_files import is_number
 from outclass.formats.label_values import SEVERAL_LABELS, one_spelling
 from outclass.formats.names import LIKELY, USUAL, rank
+from outclass.runtime.sentences import OUTSIDE
+from outclass.runtime.tags import is_tag, respelt
 
 _SAMPLE = 500
 # NumPy prints no commas, and Python would join the texts of ['B-PER' 'O'] into one.

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from outclass.data.records import FILE_BYTES
-from outclass.data.text import too_large
 from outclass.formats.base import Bundle, Document, Fault, first_bytes
 from outclass.formats.builder import Builder
+from outclass.formats.text import too_large
 from outclass.formats.xlsx import SPLIT_NAMES
+from outclass.runtime.sentences import FILE_BYTES
 
 
 def _texts(folder: Path) -> list[Path]:

@@ -2,11 +2,11 @@
 
 import re
 
-from outclass.errors import suggest
 from outclass.formats.base import Fault, Format
 from outclass.formats.builder import Builder
 from outclass.formats.cells import label_in, unexpected
 from outclass.formats.json_text import parse_lists
+from outclass.runtime.errors import suggest
 
 _SPLIT_OF = {
     prefix + name: split

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from outclass.data.excerpts import excerpt
-from outclass.data.records import OUTSIDE
-from outclass.data.tags import is_tag, respelt
 from outclass.formats.base import Fault, Format, ReadOptions, paragraphs
 from outclass.formats.builder import Builder
+from outclass.formats.excerpts import excerpt
 from outclass.formats.label_files import is_number
 from outclass.formats.label_studio import refuse_address
 from outclass.formats.names import USUAL, given_columns, rank, usual_roles, which_column
+from outclass.runtime.sentences import OUTSIDE
+from outclass.runtime.tags import is_tag, respelt
 
 DOCUMENT_MARKER = "-DOCSTART-"
 _SPACES = re.compile("[ \t]+")

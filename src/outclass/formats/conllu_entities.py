@@ -4,14 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from outclass.data.excerpts import excerpt
-from outclass.data.records import OUTSIDE
-from outclass.data.tags import UNTYPED, is_tag
 from outclass.formats import columns
 from outclass.formats.base import Fault, Format, Mark
 from outclass.formats.builder import Builder
 from outclass.formats.conllu_text import Block, Line, blocks_in
+from outclass.formats.excerpts import excerpt
 from outclass.formats.names import which_column
+from outclass.runtime.sentences import OUTSIDE
+from outclass.runtime.tags import UNTYPED, is_tag
 
 _KEYS = ("ner", "ne", "name", "nertag", "ner_tag", "entity", "namedentity")
 _NO_KEY = ""  # for a tag that stands alone

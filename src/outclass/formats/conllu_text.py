@@ -6,8 +6,8 @@ from typing import NamedTuple
 from conllu.exceptions import ParseException
 from conllu.parser import DEFAULT_FIELDS, parse_comment_line, parse_dict_value, parse_id_value
 
-from outclass.data.excerpts import excerpt
 from outclass.formats.base import Fault, numbered_lines
+from outclass.formats.excerpts import excerpt
 
 _LONGEST_TOKEN = 100  # words
 

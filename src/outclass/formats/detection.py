@@ -4,9 +4,6 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from outclass.data.foreign import refuse_foreign_bytes, refuse_foreign_text
-from outclass.data.text import read_encoded
-from outclass.errors import InputError, suggest
 from outclass.formats import (
     brat,
     class_folders,
@@ -32,8 +29,11 @@ from outclass.formats import (
 from outclass.formats.base import Bundle, Format, ReadOptions, filled_lines, first_bytes
 from outclass.formats.builder import Builder
 from outclass.formats.delimited import TITLE_ROWS, guess_delimiter, sample_rows
+from outclass.formats.foreign import refuse_foreign_bytes, refuse_foreign_text
 from outclass.formats.json_text import parse_records
 from outclass.formats.names import id_among, usual_roles
+from outclass.formats.text import read_encoded
+from outclass.runtime.errors import InputError, suggest
 
 _JSON = (clinc.FORMAT, tacred.FORMAT, *exports.FORMATS)
 _UNMISTAKABLE = (

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from outclass.data.records import NESTING, TOO_DEEP
-from outclass.errors import InputError
+from outclass.runtime.errors import InputError
+from outclass.runtime.sentences import NESTING, TOO_DEEP
 
 
 def records_of(data: Any) -> list[Any]:

@@ -5,9 +5,6 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from outclass.data.documents import is_wrapped
-from outclass.data.raw_text import parts_of
-from outclass.errors import InputError
 from outclass.formats import exports, read_into, read_text, tables
 from outclass.formats.base import Document, Item, ReadOptions, located
 from outclass.formats.builder import Builder
@@ -17,6 +14,9 @@ from outclass.formats.frames import records_of
 from outclass.formats.json_layouts import as_records, is_json_lines
 from outclass.formats.json_text import parse_records
 from outclass.formats.streams import Note, TextStream, open_text
+from outclass.runtime.documents import is_wrapped
+from outclass.runtime.errors import InputError
+from outclass.runtime.raw_text import parts_of
 
 RAW, DOCUMENT = "raw", "document"
 _BATCH_ITEMS = 1000

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from itertools import starmap
 from typing import Any
 
-from outclass.errors import InputError
 from outclass.formats.base import Fault, ReadOptions, Record, Records
 from outclass.formats.builder import Builder
 from outclass.formats.cells import unexpected
 from outclass.formats.json_text import parse_document, parse_lists, parse_records
 from outclass.formats.names import usual_roles
+from outclass.runtime.errors import InputError
 
 
 def records_in(text: str) -> Records:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from outclass.data.records import NESTING, TOO_DEEP
 from outclass.formats.base import Fault
+from outclass.runtime.sentences import NESTING, TOO_DEEP
 
 _SPACE = re.compile(r"\s*")
 _START = re.compile(

@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from outclass.data.excerpts import excerpt
-from outclass.data.text import read_encoded
-from outclass.errors import InputError
 from outclass.formats.base import Fault, ReadOptions, located
+from outclass.formats.excerpts import excerpt
 from outclass.formats.json_text import parse_document
+from outclass.formats.text import read_encoded
+from outclass.runtime.errors import InputError
 from outclass.settings import listed
 
 _STEMS = ("labels", "label", "tags", "classes", "id2label", "label2id")

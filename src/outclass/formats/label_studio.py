@@ -6,10 +6,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from outclass.data.excerpts import excerpt
 from outclass.formats.base import Fault, Record, Records, Role
 from outclass.formats.builder import Builder
 from outclass.formats.cells import label_in, unexpected
+from outclass.formats.excerpts import excerpt
 from outclass.formats.names import USUAL, rank
 
 _NO_ANNOTATION = "tasks with no annotation"

@@ -7,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from unicodedata import normalize
 
-from outclass.data.excerpts import excerpt
-from outclass.data.records import OUTSIDE, Sentence, Task
-from outclass.data.tags import is_tag, respelt
 from outclass.formats.base import Fault, ReadOptions
+from outclass.formats.excerpts import excerpt
 from outclass.formats.label_files import find_label_file, is_number
 from outclass.formats.names import plain
+from outclass.runtime.sentences import OUTSIDE, Sentence, Task
+from outclass.runtime.tags import is_tag, respelt
 
 SEVERAL_LABELS = "Keep one, or join them with + to make them a class of their own."
 _SCALES = ("sentiment", "polarity")  # columns in which -1 means negative

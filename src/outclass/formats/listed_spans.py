@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from outclass.data.records import OUTSIDE, Task
-from outclass.data.tags import from_tags, is_tag, respelt
 from outclass.formats.base import Fault, Mark
 from outclass.formats.builder import Builder
 from outclass.formats.cells import as_offset, label_in, unexpected
 from outclass.formats.offsets import checked, recounted
 from outclass.formats.pairs import Link, add_pairs
 from outclass.formats.spans import add_marked
+from outclass.runtime.sentences import OUTSIDE, Task
+from outclass.runtime.tags import from_tags, is_tag, respelt
 
 
 class Listed(NamedTuple):

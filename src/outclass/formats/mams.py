@@ -9,12 +9,12 @@ from xml.parsers.expat import ErrorString
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
-from outclass.data.excerpts import excerpt
-from outclass.data.raw_text import Passage
-from outclass.data.records import NESTING, PLACEHOLDER, TOO_DEEP, Annotation, AspectLayer
-from outclass.data.words import tokenize
 from outclass.formats.base import Fault, Format, Mark
 from outclass.formats.builder import Builder
+from outclass.formats.excerpts import excerpt
+from outclass.runtime.raw_text import Passage
+from outclass.runtime.sentences import NESTING, PLACEHOLDER, TOO_DEEP, Annotation, AspectLayer
+from outclass.runtime.words import tokenize
 
 _ELEMENTS: dict[AspectLayer, str] = {"terms": "aspectTerm", "categories": "aspectCategory"}
 _LINE = "#line"  # an attribute that no XML can have

@@ -5,9 +5,9 @@ import shlex
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from outclass.data.excerpts import excerpt
-from outclass.errors import suggest
 from outclass.formats.base import Fault, ReadOptions, Role
+from outclass.formats.excerpts import excerpt
+from outclass.runtime.errors import suggest
 
 CATEGORY = "aspect_category"
 USUAL, LIKELY, UNKNOWN = 1, 2, 4  # ranks; that of a role's own name is 0

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import regex
 
-from outclass.data.excerpts import excerpt
 from outclass.formats.base import Fault, Mark
 from outclass.formats.builder import Builder
+from outclass.formats.excerpts import excerpt
 
 
 class Counting(NamedTuple):

@@ -2,9 +2,9 @@
 
 import re
 
-from outclass.data.excerpts import excerpt
 from outclass.formats.base import Fault, Format, Mark, paragraphs
 from outclass.formats.builder import Builder
+from outclass.formats.excerpts import excerpt
 
 FILE_PATTERN = "*gold_conll"
 _WORD, _ENTITY = 3, 10

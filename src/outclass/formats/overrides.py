@@ -5,14 +5,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ValidationInfo, field_validator
 
-from outclass.data.records import AspectLayer, Task
-from outclass.data.tags import SCHEMES, Scheme
-from outclass.data.text import check_encoding
-from outclass.errors import InputError
 from outclass.formats import ReadOptions
 from outclass.formats.base import Role
 from outclass.formats.delimited import delimiter_named
 from outclass.formats.detection import check_format
+from outclass.formats.text import check_encoding
+from outclass.runtime.errors import InputError
+from outclass.runtime.sentences import AspectLayer, Task
+from outclass.runtime.tags import SCHEMES, Scheme
 from outclass.settings import LocalPath, Settings, listed
 
 _FLAG = re.compile(r"--([a-z]+(?:-[a-z]+)?)[ =](?:'([^']*)'|((?:[^\s,.)]|[,.](?=\S))+))")

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 
-from outclass.data.records import FILE_BYTES
-from outclass.data.text import opening
-from outclass.errors import InputError
 from outclass.formats.base import Fault
 from outclass.formats.builder import Builder
+from outclass.formats.text import opening
+from outclass.runtime.errors import InputError
+from outclass.runtime.sentences import FILE_BYTES
 
 
 class Allowance:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from outclass.data.records import OUTSIDE, Task
-from outclass.data.tags import is_tag
-from outclass.data.text import read_encoded
 from outclass.formats.base import Fault, Format, ReadOptions
 from outclass.formats.builder import Builder
+from outclass.formats.text import read_encoded
+from outclass.runtime.sentences import OUTSIDE, Task
+from outclass.runtime.tags import is_tag
 
 # A part of the name of the file of texts, and what takes its place in that of the labels.
 _LABELS = ("label", "labels", "intent", "intents")

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
-from outclass.data.raw_text import Passage, Request, in_sentences, request
-from outclass.data.records import PLACEHOLDER, Annotation, AspectLayer, Task
-from outclass.data.words import Cut, tokenize
-from outclass.errors import InputError
 from outclass.formats import ReadOptions
 from outclass.formats.base import Document, Item, located
 from outclass.formats.items import read_items
 from outclass.formats.streams import Note
+from outclass.runtime.errors import InputError
+from outclass.runtime.raw_text import Passage, Request, in_sentences, request
+from outclass.runtime.sentences import PLACEHOLDER, Annotation, AspectLayer, Task
+from outclass.runtime.words import Cut, tokenize
 
 
 def request_of(item: Item, task: Task, aspects: AspectLayer | None, cut: Cut) -> Request:

@@ -7,20 +7,20 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from outclass.data.excerpts import excerpt
-from outclass.data.letters import letters, targets
-from outclass.data.marked_text import has_arguments
-from outclass.data.records import NO_UNIVERSUM, Annotation, AspectLayer, Sentence, Task
-from outclass.data.text import read_text
-from outclass.data.words import span_of, tokenize
-from outclass.errors import InputError
 from outclass.formats import Reading, ReadOptions, pubtator
 from outclass.formats.base import Fault, Record, Records
 from outclass.formats.builder import Builder
 from outclass.formats.cells import label_in, unexpected
+from outclass.formats.excerpts import excerpt
 from outclass.formats.json_text import looks_like_json, parse_records
 from outclass.formats.label_values import one_spelling, renamed
+from outclass.formats.letters import letters, targets
 from outclass.formats.records import RecordReader
+from outclass.formats.text import read_text
+from outclass.runtime.errors import InputError
+from outclass.runtime.marked_text import has_arguments
+from outclass.runtime.sentences import NO_UNIVERSUM, Annotation, AspectLayer, Sentence, Task
+from outclass.runtime.words import span_of, tokenize
 
 _KEYS: dict[Task, str] = {
     "ner": "entities",

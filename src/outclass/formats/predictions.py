@@ -6,16 +6,16 @@ from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
-from outclass.data.excerpts import excerpt
-from outclass.data.letters import Target, in_words, letters, targets, words_for_both
-from outclass.data.records import NO_UNIVERSUM, Annotation, Sentence, labels_in
-from outclass.data.tags import Scheme
-from outclass.data.text import read_encoded
 from outclass.formats import Reading, ReadOptions, read_file, semeval
 from outclass.formats.base import Fault, located
 from outclass.formats.detection import is_plain_text
+from outclass.formats.excerpts import excerpt
 from outclass.formats.label_values import renamed
+from outclass.formats.letters import Target, in_words, letters, targets, words_for_both
 from outclass.formats.predict_output import for_gold, read_output
+from outclass.formats.text import read_encoded
+from outclass.runtime.sentences import NO_UNIVERSUM, Annotation, Sentence, labels_in
+from outclass.runtime.tags import Scheme
 
 _KEY_LINE = re.compile(r"\s*\d+[ \t]+\S+[ \t]*$", re.MULTILINE)
 _MOST_NAMED = 20

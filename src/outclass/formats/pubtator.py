@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from outclass.data.excerpts import excerpt
 from outclass.formats.base import Fault, Format, Mark, filled_lines
 from outclass.formats.builder import Builder
+from outclass.formats.excerpts import excerpt
 from outclass.formats.label_files import is_number
 from outclass.formats.spans import add_marked
 

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from outclass.data.excerpts import excerpt
-from outclass.data.text import read_text
-from outclass.data.yaml_text import parse_yaml
 from outclass.formats.base import Fault, Format, Mark, first_bytes
 from outclass.formats.builder import Builder
+from outclass.formats.excerpts import excerpt
 from outclass.formats.spans import add_marked
+from outclass.formats.text import read_text
+from outclass.formats.yaml_text import parse_yaml
 
 _NLU_KEY = re.compile(r"""(?m)^["']?nlu["']? *:\s*(?:#|- |\[|$)""")
 # [words](type), [words](type:value), [words]{"entity": ...} and [words][{...}, {...}]

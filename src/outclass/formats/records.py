@@ -6,7 +6,6 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from outclass.data.marked_text import has_terms
 from outclass.formats.base import GAP, Fault, Mark, Record, Records, Role
 from outclass.formats.builder import Builder
 from outclass.formats.cells import as_offset, label_in, unexpected, words_in
@@ -15,6 +14,7 @@ from outclass.formats.label_studio import agreed, annotated, refuse_address
 from outclass.formats.listed_spans import Listed, add_listed
 from outclass.formats.names import plain
 from outclass.formats.roles import Roles
+from outclass.runtime.marked_text import has_terms
 
 _DOCUMENT_NAMES = ("doc", "docid", "document", "documentid")
 

@@ -4,13 +4,13 @@ from collections.abc import Collection
 from itertools import pairwise
 from typing import Any
 
-from outclass.data.excerpts import excerpt
 from outclass.formats.answers import Answers
 from outclass.formats.base import Fault, Record, Role
 from outclass.formats.builder import Builder
 from outclass.formats.by_column import Columns
 from outclass.formats.cells import Column, is_true
 from outclass.formats.columns import tag_column, word_column
+from outclass.formats.excerpts import excerpt
 from outclass.formats.names import UNKNOWN, USUAL, id_among, is_bookkeeping, rank
 
 _MOST_WARNINGS = 10

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from outclass.data.excerpts import excerpt
-from outclass.data.marked_text import has_arguments
-from outclass.data.records import PLACEHOLDER, Annotation, Sentence
 from outclass.formats.base import Fault, Format, Reading, ReadOptions, filled_lines
 from outclass.formats.builder import Builder
+from outclass.formats.excerpts import excerpt
 from outclass.formats.label_values import tidy_direction
+from outclass.runtime.marked_text import has_arguments
+from outclass.runtime.sentences import PLACEHOLDER, Annotation, Sentence
 
 _MARKER = re.compile("(</?e[12]>)")
 _NUMBERED = re.compile(r"([^\s\"<]+(?= *\t)|\d+)\s+(.+)")

@@ -6,13 +6,13 @@ import re
 import warnings
 from typing import Any
 
-from outclass.data.records import Task
 from outclass.formats.base import Fault, Format, Record, Records, filled_lines
 from outclass.formats.builder import Builder
 from outclass.formats.cells import label_in, unexpected
 from outclass.formats.json_layouts import as_records, records_in, without_skipped
 from outclass.formats.json_text import looks_like_json, parse_records
 from outclass.formats.records import RecordReader
+from outclass.runtime.sentences import Task
 
 NO_CATEGORY = "other"
 _ANSWERS = ("entities", "spans", "cats")

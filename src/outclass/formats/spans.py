@@ -5,14 +5,14 @@ from collections import deque
 from collections.abc import Sequence
 from unicodedata import category
 
-from outclass.data.excerpts import excerpt
-from outclass.data.raw_text import Passage
-from outclass.data.records import OUTSIDE, Annotation, Span
-from outclass.data.segments import segment
-from outclass.data.words import Token, cut_between, sentence_starts, tokenize
 from outclass.formats.base import Mark
 from outclass.formats.builder import Builder
+from outclass.formats.excerpts import excerpt
 from outclass.formats.offsets import checked
+from outclass.runtime.raw_text import Passage
+from outclass.runtime.segments import segment
+from outclass.runtime.sentences import OUTSIDE, Annotation, Span
+from outclass.runtime.words import Token, cut_between, sentence_starts, tokenize
 
 LONG_TEXT = 128  # words; a longer text is a document, to be split into sentences
 _SLIPS = (-3, -2, -1, 1, 2, 3)  # characters

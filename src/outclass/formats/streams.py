@@ -9,9 +9,8 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from outclass.data.foreign import refuse_foreign_bytes
-from outclass.data.records import FILE_BYTES
-from outclass.data.text import (
+from outclass.formats.foreign import refuse_foreign_bytes
+from outclass.formats.text import (
     NOT_TEXT,
     damaged,
     detect_encoding,
@@ -21,7 +20,8 @@ from outclass.data.text import (
     too_large,
     with_lf,
 )
-from outclass.errors import InputError
+from outclass.runtime.errors import InputError
+from outclass.runtime.sentences import FILE_BYTES
 
 STANDARD_INPUT = Path("-")
 BLOCK_BYTES = 1 << 20  # at most: a pipe gives what it has, without waiting for more

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from outclass.data.excerpts import excerpt
 from outclass.formats.base import GAP, Fault, Format, ReadOptions, Record
 from outclass.formats.builder import Builder
 from outclass.formats.cells import are_tags
@@ -19,6 +18,7 @@ from outclass.formats.delimited import (
     read_rows,
     sample_rows,
 )
+from outclass.formats.excerpts import excerpt
 from outclass.formats.names import UNKNOWN, columns_flag, id_among, rank, usual_roles
 from outclass.formats.records import RecordReader
 

@@ -1,11 +1,11 @@
 """TACRED: JSON records with tokens, two arguments whose ends are inclusive, and a parse."""
 
-from outclass.data.records import PLACEHOLDER, Annotation, Parse, Sentence, Span
 from outclass.formats.base import Fault, Format, Record
 from outclass.formats.builder import Builder
 from outclass.formats.cells import as_offset, label_in, unexpected, words_in
 from outclass.formats.json_layouts import records_in
 from outclass.formats.json_text import looks_like_json
+from outclass.runtime.sentences import PLACEHOLDER, Annotation, Parse, Sentence, Span
 
 
 def _read(text: str, builder: Builder) -> None:

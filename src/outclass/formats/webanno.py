@@ -3,9 +3,9 @@
 import re
 from itertools import groupby
 
-from outclass.data.excerpts import excerpt
 from outclass.formats.base import Fault, Format, Mark, filled_lines
 from outclass.formats.builder import Builder
+from outclass.formats.excerpts import excerpt
 from outclass.formats.names import given_columns, which_column
 
 _ANNOTATION = re.compile(r"((?:\\.|[^\\|\[])+)(?:\[(\d+)\])?")  # as in PER[1]|LOC[2]

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
-from outclass.data.excerpts import excerpt
 from outclass.formats.base import Bundle, first_bytes
 from outclass.formats.builder import Builder
 from outclass.formats.delimited import Row, find_header
+from outclass.formats.excerpts import excerpt
 from outclass.formats.names import plain
 from outclass.formats.packed import Allowance, unpacking
 from outclass.formats.tables import TableReader

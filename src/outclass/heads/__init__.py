@@ -1,6 +1,5 @@
 """Decision layers. Each is a plain torch module that also works outside the harness."""
 
-from outclass.data.labels import Labels
 from outclass.heads.adb import Adb
 from outclass.heads.auc_margin import AucMargin
 from outclass.heads.base import Candidates, Head, Phase
@@ -25,6 +24,7 @@ from outclass.methods.heads import (
     OvaAucOptions,
     SoftmaxOptions,
 )
+from outclass.runtime.labels import Labels
 
 __all__ = [
     "Adb",

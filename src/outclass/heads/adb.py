@@ -5,10 +5,10 @@ from collections.abc import Callable
 import torch
 from torch import Tensor, nn
 
-from outclass.data.labels import UNIVERSUM, Labels
 from outclass.heads.base import Candidates, Head, Phase, set_to_best, target_cross_entropy
 from outclass.heads.rejection import lacks_universum, lowest_accepted
 from outclass.methods.heads import AdbOptions
+from outclass.runtime.labels import UNIVERSUM, Labels
 
 _STEPS = 2000
 _FAR = 1e9

@@ -9,8 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.optim import AdamW, Optimizer
 
-from outclass.data.labels import Labels
 from outclass.methods.training import Training
+from outclass.runtime.labels import Labels
 from outclass.settings import Settings
 
 

@@ -3,11 +3,11 @@
 import torch
 from torch import Tensor
 
-from outclass.data.labels import Labels
 from outclass.heads.base import Candidates, cross_entropy
 from outclass.heads.ova_auc import AucHead
 from outclass.heads.pesg import Pdsca
 from outclass.methods.heads import AucOptions
+from outclass.runtime.labels import Labels
 
 
 class ComAuc(AucHead):

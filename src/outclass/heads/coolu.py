@@ -9,12 +9,12 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from outclass.data.labels import UNIVERSUM, Labels
 from outclass.heads.base import Candidates, Head, Phase, cross_entropy, set_to_best
 from outclass.heads.mixture import ABSENT, ClassMixtures
 from outclass.heads.npair import NPair
 from outclass.heads.rejection import lacks_universum, lowest_accepted
 from outclass.methods.heads import CooluOptions
+from outclass.runtime.labels import UNIVERSUM, Labels
 
 _GAP_ROWS = 5_000
 _FEWEST_TARGETS = 10  # F1 on fewer held-out target rows is noise

@@ -3,11 +3,11 @@
 import torch
 from torch import Tensor, nn
 
-from outclass.data.labels import Labels
 from outclass.heads.base import Candidates, Head
-from outclass.inference.arrays import sentence_lengths
-from outclass.inference.crf import Chains, ChainWeights
 from outclass.methods.heads import CrfOptions
+from outclass.runtime.heads.arrays import sentence_lengths
+from outclass.runtime.heads.crf import Chains, ChainWeights
+from outclass.runtime.labels import Labels
 
 _FORBIDDEN = -1e4  # finite, so that no gradient is undefined
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from outclass.data.labels import UNIVERSUM, Labels
 from outclass.heads.base import Candidates, Head, target_cross_entropy
 from outclass.heads.rejection import lowest_accepted, top_log_odds, with_rejection
 from outclass.methods.heads import MaxSoftmaxOptions
+from outclass.runtime.labels import UNIVERSUM, Labels
 
 
 class MaxSoftmax(Head):

@@ -3,9 +3,9 @@
 import torch
 from torch import Tensor, nn
 
-from outclass.data.labels import UNIVERSUM
 from outclass.heads.base import Candidates, Phase, cross_entropy
 from outclass.methods.heads import CooluOptions
+from outclass.runtime.labels import UNIVERSUM
 
 _PENALTY = 0.002
 

@@ -6,10 +6,10 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from outclass.data.labels import UNIVERSUM, Labels
 from outclass.heads.base import Candidates, Head, Phase, set_to_best, target_cross_entropy
 from outclass.heads.rejection import lacks_universum, lowest_accepted, top_log_odds, with_rejection
 from outclass.methods.heads import OeccOptions
+from outclass.runtime.labels import UNIVERSUM, Labels
 
 _PUBLISHED_BATCH = 64  # the published penalties are sums over this many targets, or outliers
 _EPSILON = 1e-7

@@ -6,12 +6,12 @@ import torch
 from torch import Tensor
 from torch.optim import Optimizer
 
-from outclass.data.labels import Labels
 from outclass.heads.auc_margin import AucMargin, closed_form_auc_margin
 from outclass.heads.base import Candidates, Loss, OneVsAll, ParameterGroups, Phase, adamw
 from outclass.heads.pesg import Pesg
 from outclass.methods.heads import AucOptions, OvaAucOptions
 from outclass.methods.training import Training
+from outclass.runtime.labels import Labels
 
 
 class AucHead(OneVsAll):

@@ -13,16 +13,16 @@ import numpy as np
 from scipy import stats
 from scipy.linalg import cho_factor, cho_solve, eigh
 
-from outclass.data.copies import copy_groups
-from outclass.data.folds import fold_numbers
-from outclass.data.labels import UNIVERSUM
-from outclass.data.records import NO_UNIVERSUM, Sentence
+from outclass.datasets.copies import copy_groups
+from outclass.datasets.folds import fold_numbers
 from outclass.heads.base import Candidates
 from outclass.heads.solved import Represent, Solved, rows_of
-from outclass.inference.arrays import Answer, unit
-from outclass.inference.kernel import kernel_features, random_landmarks
-from outclass.inference.prototypes import KERNEL, NEVER, answer, likeness
 from outclass.methods.heads import PrototypesOptions
+from outclass.runtime.heads.arrays import Answer, unit
+from outclass.runtime.heads.kernel import kernel_features, random_landmarks
+from outclass.runtime.heads.prototypes import KERNEL, NEVER, answer, likeness
+from outclass.runtime.labels import UNIVERSUM
+from outclass.runtime.sentences import NO_UNIVERSUM, Sentence
 
 _FOLDS = 5
 # These were chosen on dev data.

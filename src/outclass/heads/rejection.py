@@ -3,9 +3,9 @@
 import torch
 from torch import Tensor
 
-from outclass.data.labels import UNIVERSUM, Labels
-from outclass.data.records import NO_UNIVERSUM
 from outclass.heads.base import Candidates
+from outclass.runtime.labels import UNIVERSUM, Labels
+from outclass.runtime.sentences import NO_UNIVERSUM
 
 COVERAGE = 0.95
 

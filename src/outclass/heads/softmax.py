@@ -2,9 +2,9 @@
 
 from torch import Tensor, nn
 
-from outclass.data.labels import Labels
 from outclass.heads.base import Candidates, Head, cross_entropy
 from outclass.methods.heads import SoftmaxOptions
+from outclass.runtime.labels import Labels
 
 
 class Softmax(Head):

@@ -8,12 +8,12 @@ import torch
 from scipy.optimize import minimize
 from torch import Tensor
 
-from outclass.data.labels import Labels
-from outclass.data.records import Sentence
 from outclass.heads.base import Candidates, Head
-from outclass.inference.arrays import Answer
-from outclass.inference.migration import migrated
-from outclass.scoring.scores import logit
+from outclass.runtime.heads.arrays import Answer
+from outclass.runtime.heads.migration import migrated
+from outclass.runtime.labels import Labels
+from outclass.runtime.scores import logit
+from outclass.runtime.sentences import Sentence
 from outclass.settings import Settings
 
 Represent = Callable[[Sequence[Sentence]], Candidates]

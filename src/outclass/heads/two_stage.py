@@ -9,14 +9,14 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import log_softmax
 
-from outclass.data.records import Sentence
 from outclass.heads.base import Candidates
 from outclass.heads.solved import Represent, Solved, penalised, rows_of
-from outclass.inference.arrays import Answer
-from outclass.inference.kernel import random_landmarks
-from outclass.inference.span_chain import TAG_SCORES, forward_backward, tags_of
-from outclass.inference.two_stage import BIAS, OWN, WIDTH, Words, answer
 from outclass.methods.heads import TwoStageOptions
+from outclass.runtime.heads.arrays import Answer
+from outclass.runtime.heads.kernel import random_landmarks
+from outclass.runtime.heads.span_chain import TAG_SCORES, forward_backward, tags_of
+from outclass.runtime.heads.two_stage import BIAS, OWN, WIDTH, Words, answer
+from outclass.runtime.sentences import Sentence
 
 _BLOCK_WORDS = 16_000  # whose features are held at once
 

@@ -211,7 +211,7 @@ HEADS = (
     HeadSpec(
         name="expected-f1",
         summary="The labelling with the greatest expected F1 under softmax's scores (ML^E)",
-        implementation="outclass.scoring.expected_f1:relabel",
+        implementation="outclass.metrics.expected_f1:relabel",
         derived_from="softmax",
         needs_f1=True,
     ),

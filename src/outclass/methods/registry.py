@@ -11,12 +11,12 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, TypeVar
 
-from outclass.errors import InputError, suggest
 from outclass.files import file_sha256
 from outclass.methods.baselines import BASELINES
 from outclass.methods.heads import HEADS
 from outclass.methods.plugin_code import read_source
 from outclass.methods.spec import BaselineSpec, HeadSpec, Spec
+from outclass.runtime.errors import InputError, suggest
 
 S = TypeVar("S", bound=Spec)
 

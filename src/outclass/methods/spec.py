@@ -6,10 +6,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from outclass.data.datasets import DatasetInfo
-from outclass.data.labels import Unit
-from outclass.data.records import Task
+from outclass.datasets.spec import DatasetInfo
 from outclass.methods.training import RecipeName
+from outclass.runtime.labels import Unit
+from outclass.runtime.sentences import Task
 from outclass.settings import Settings
 
 

@@ -1,1 +1,1 @@
-"""Keeps the documented `outclass.reporting.tables.read_table` working."""
+"""From run records to tables, and from tables to a page."""

@@ -7,18 +7,18 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from outclass.data.catalogue import catalogue
-from outclass.data.datasets import DatasetInfo, DatasetOptions, describe_dataset, load_dataset
-from outclass.data.labels import UNIVERSUM
-from outclass.data.records import Annotation, Dataset, Parse, Sentence
+from outclass.datasets.catalogue import catalogue
+from outclass.datasets.spec import DatasetInfo, DatasetOptions, describe_dataset, load_dataset
 from outclass.encoders.toy import write_toy_encoder
-from outclass.errors import InputError
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import resolve
-from outclass.scoring.decoders import decode
-from outclass.scoring.measures import label_aucs
-from outclass.scoring.metrics import count, main_metric
-from outclass.scoring.scores import Scores, gold_labels
+from outclass.metrics.measures import label_aucs
+from outclass.metrics.official import count, main_metric
+from outclass.runtime.decoders import decode
+from outclass.runtime.errors import InputError
+from outclass.runtime.labels import UNIVERSUM
+from outclass.runtime.scores import Scores, gold_labels
+from outclass.runtime.sentences import Annotation, Dataset, Parse, Sentence
 from outclass.training.model import Model
 from outclass.training.steps import fit
 

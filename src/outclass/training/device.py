@@ -14,7 +14,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from threadpoolctl import threadpool_limits
 from transformers.utils import logging
 
-from outclass.errors import InputError
+from outclass.runtime.errors import InputError
 
 _REMEDY = "Install a build of torch that suits the card and its driver"
 

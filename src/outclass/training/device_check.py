@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from outclass.data.datasets import DatasetOptions, load_dataset
+from outclass.datasets.spec import DatasetOptions, load_dataset
 from outclass.encoders.toy import write_toy_encoder
 from outclass.methods.registry import baselines, heads
 from outclass.methods.setup import resolve

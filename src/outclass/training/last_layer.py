@@ -11,12 +11,12 @@ from dataclasses import replace
 import torch
 from torch import Tensor, nn
 
-from outclass.data.records import Sentence
 from outclass.heads.base import Candidates, Head
 from outclass.heads.crf import Crf
 from outclass.heads.max_softmax import MaxSoftmax
 from outclass.heads.ova_bce import OvaBce
 from outclass.heads.softmax import Softmax
+from outclass.runtime.sentences import Sentence
 from outclass.training.checkpoint import Epoch
 from outclass.training.model import Model
 

@@ -10,9 +10,9 @@ import torch
 from torch import nn
 from torch.optim import Optimizer
 
-from outclass.data.records import Sentence
-from outclass.encoders.pieces import Text
 from outclass.methods.training import Training
+from outclass.runtime.sentences import Sentence
+from outclass.runtime.subwords import Text
 from outclass.training.checkpoint import Checkpoint, Epoch, Position
 from outclass.training.last_layer import is_solvable, last_layer, solve
 from outclass.training.model import Model

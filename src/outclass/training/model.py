@@ -12,23 +12,23 @@ import torch
 from torch import nn
 
 from outclass.baselines.base import Baseline, Blueprint
-from outclass.data.cutting import Cutting
-from outclass.data.labels import Labels
-from outclass.data.records import AspectLayer, Sentence, Task
-from outclass.encoders.conventions import Conventions
 from outclass.encoders.loading import blank_encoder, save_architecture
 from outclass.encoders.transformer import Encoder
-from outclass.encoders.unicode_forms import in_plain_form
-from outclass.errors import DivergedError, InputError
 from outclass.files import atomic, scratch_folder
 from outclass.heads.base import Candidates, Head
-from outclass.manifest import names_beside, read_manifest, require_intact, write_manifest
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import Setup
-from outclass.scoring.calibration import Calibration
-from outclass.scoring.decoders import DecoderName
-from outclass.scoring.geometry import Geometry
-from outclass.scoring.scores import Scores
+from outclass.runtime.calibration import Calibration
+from outclass.runtime.decoders import DecoderName
+from outclass.runtime.encoder_conventions import Conventions
+from outclass.runtime.errors import DivergedError, InputError
+from outclass.runtime.geometry import Geometry
+from outclass.runtime.labels import Labels
+from outclass.runtime.manifest import names_beside, read_manifest, require_intact, write_manifest
+from outclass.runtime.scores import Scores
+from outclass.runtime.sentences import AspectLayer, Sentence, Task
+from outclass.runtime.unicode_forms import in_plain_form
+from outclass.runtime.word_tokenizer import Cutting
 from outclass.training.device import autocast, choose_device
 from outclass.training.randomness import own_generators
 from outclass.training.saved_plugins import load_plugins, plugin_files

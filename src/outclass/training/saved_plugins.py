@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from outclass.errors import InputError
 from outclass.methods.registry import baseline_spec, baselines, head_spec, heads, load_plugin
 from outclass.methods.setup import Setup
+from outclass.runtime.errors import InputError
 
 
 def plugin_files(setup: Setup) -> dict[str, bytes]:

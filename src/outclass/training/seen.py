@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from outclass.data.records import Sentence, fingerprint
-from outclass.encoders.unicode_forms import in_plain_form
+from outclass.runtime.sentences import Sentence, fingerprint
+from outclass.runtime.unicode_forms import in_plain_form
 
 # With these, one new text in a million is taken for a training text.
 _BITS_A_TEXT, _PROBES = 29, 20

@@ -9,9 +9,9 @@ from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from outclass.baselines.base import Pretraining
-from outclass.data.records import Sentence
-from outclass.errors import DivergedError
 from outclass.heads.base import Candidates, Loss, ParameterGroups, Phase, adamw
+from outclass.runtime.errors import DivergedError
+from outclass.runtime.sentences import Sentence
 from outclass.training.device import autocast
 from outclass.training.model import Model
 

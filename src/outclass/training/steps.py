@@ -8,21 +8,21 @@ from pathlib import Path
 
 import torch
 
-from outclass.data.cutting import Cutting
-from outclass.data.folds import hold_out_share
-from outclass.data.labels import Labels, label_words
-from outclass.data.records import Annotation, Dataset, Sentence
-from outclass.data.sampling import fixed_sample
+from outclass.datasets.folds import hold_out_share
+from outclass.datasets.sampling import fixed_sample
 from outclass.encoders.loading import frozen_encoder, pretrained_encoder
 from outclass.encoders.transformer import Encoder
-from outclass.encoders.unicode_forms import in_plain_form
 from outclass.heads.solved import Solved
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import Setup
 from outclass.methods.training import Training
-from outclass.scoring.decoders import decode
-from outclass.scoring.metrics import count, main_metric
-from outclass.scoring.scores import Scores
+from outclass.metrics.official import count, main_metric
+from outclass.runtime.decoders import decode
+from outclass.runtime.labels import Labels, label_words
+from outclass.runtime.scores import Scores
+from outclass.runtime.sentences import Annotation, Dataset, Sentence
+from outclass.runtime.unicode_forms import in_plain_form
+from outclass.runtime.word_tokenizer import Cutting
 from outclass.training.checkpoint import Checkpoint, Epoch, Position
 from outclass.training.device import choose_device
 from outclass.training.loop import train

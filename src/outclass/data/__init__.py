@@ -1,1 +1,0 @@
-"""Corpora: records, readers, the catalogue of public corpora, and sampling."""

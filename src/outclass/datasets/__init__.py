@@ -1,0 +1,1 @@
+"""Datasets: the catalogue of public corpora, splits, samples and folds."""

@@ -1,0 +1,89 @@
+"""What a file's labels say about its Universum and its metric."""
+
+from collections.abc import Collection
+from difflib import get_close_matches
+
+from outclass.formats.label_values import one_spelling
+from outclass.formats.semeval import undirected
+from outclass.runtime.errors import InputError, suggest
+from outclass.runtime.sentences import NO_UNIVERSUM, OUTSIDE, Metric, Task
+
+# The names that can mean nothing else in each task, in lower case without spaces or punctuation.
+# For a text, NA may be a region, O a blood group, and none or neutral a point on a scale.
+_ANYWHERE = {"other", "others", "noneoftheabove", "oos", "outofscope", "ood", "outofdomain"}
+_USUAL_UNIVERSUMS: dict[Task, set[str]] = {
+    "ner": set(),
+    "text": _ANYWHERE | {"nointent", "nlufallback", "norelation"},
+    "relation": _ANYWHERE | {"norelation", "unrelated", "none", "na", "o"},
+    "aspect": _ANYWHERE | {"neutral", "none"},
+}
+_SLIP = 0.8  # the likeness of five letters with two of them swapped
+_METRICS: dict[Task, tuple[Metric, ...]] = {
+    "ner": ("entity-f1",),
+    "relation": ("micro-f1", "semeval-f1", "accuracy"),
+    "aspect": ("accuracy", "micro-f1"),
+    "text": ("micro-f1", "accuracy"),
+}
+
+
+def choose_universum(task: Task, labels: Collection[str], given: str | None) -> str:
+    """A dataset's Universum, which needs no examples. Without a name for it, there is none."""
+    given = given and one_spelling(given)
+    if task == "ner" or given in labels or (given is None and _usual(task, labels)):
+        return universum_among(task, labels, given)
+    if given is None or given == NO_UNIVERSUM:
+        return NO_UNIVERSUM
+    if not given.strip():
+        raise InputError("the Universum's name is empty. Name it, or leave it unset.")
+    spellings = {label.casefold(): label for label in sorted(labels)}
+    if near := get_close_matches(given.casefold(), spellings, n=1, cutoff=_SLIP):
+        raise InputError(
+            f"the Universum '{given}' is not a label. Did you mean '{spellings[near[0]]}'? "
+            "For a Universum without examples, choose a name less like a label."
+        )
+    return given
+
+
+def universum_among(task: Task, labels: Collection[str], given: str | None) -> str:
+    """The given Universum if it is a label, else the one label that has a usual name for it."""
+    given = given and one_spelling(given)
+    if task == "ner":
+        if given not in (None, OUTSIDE):
+            raise InputError(f"the Universum of entity tags is always {OUTSIDE}, not '{given}'.")
+        return OUTSIDE
+    if given is not None:
+        if given not in labels:
+            raise InputError(f"the Universum '{given}' is not a label. {suggest(given, labels)}")
+        return given
+    if len(usual := _usual(task, labels)) != 1:
+        raise InputError(
+            "which label means 'none of the others'? "
+            f"Set universum to one of: {', '.join(usual or sorted(labels))}."
+        )
+    return usual[0]
+
+
+def _usual(task: Task, labels: Collection[str]) -> list[str]:
+    return [
+        label
+        for label in sorted(labels)
+        if "".join(filter(str.isalnum, label.lower())) in _USUAL_UNIVERSUMS[task]
+    ]
+
+
+def choose_metric(
+    task: Task, labels: Collection[str], given: Metric | None, universum: str | None = None
+) -> Metric:
+    """The given metric if it suits the task, else the one that such labels are scored by."""
+    if given is not None:
+        if given not in _METRICS[task]:
+            raise InputError(
+                f"the metric {given} does not suit the task {task}. "
+                f"Choose from: {', '.join(_METRICS[task])}."
+            )
+        return given
+    if universum == NO_UNIVERSUM:
+        return "accuracy"
+    if task == "relation" and any(undirected(label) != label for label in labels):
+        return "semeval-f1"
+    return _METRICS[task][0]

@@ -1,0 +1,58 @@
+"""Datasets and predictions as compact JSON. The records' own fields define the format."""
+
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from outclass.files import atomic
+from outclass.runtime.errors import InputError
+from outclass.runtime.sentences import Dataset, Sentence
+
+_Sentences = tuple[Sentence, ...]
+
+
+def write_dataset(dataset: Dataset, path: Path) -> None:
+    _write(_encode(Dataset, dataset), path)
+
+
+def read_dataset(path: Path) -> Dataset:
+    return _read(Dataset, path)
+
+
+def encode_sentences(sentences: Iterable[Sentence]) -> bytes:
+    """Equal sentences give equal bytes, so these also serve for digests."""
+    return _encode(_Sentences, tuple(sentences))
+
+
+def write_sentences(sentences: Iterable[Sentence], path: Path) -> None:
+    _write(encode_sentences(sentences), path)
+
+
+def read_sentences(path: Path) -> tuple[Sentence, ...]:
+    return _read(_Sentences, path)
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def _encode(kind: Any, value: Any) -> bytes:
+    # Without defaults, a new optional field changes neither old files nor their digests.
+    return _adapter(kind).dump_json(value, exclude_defaults=True)
+
+
+def _write(data: bytes, path: Path) -> None:
+    with atomic(path) as draft:
+        draft.write_bytes(data)
+
+
+def _read(kind: Any, path: Path) -> Any:
+    try:
+        return _adapter(kind).validate_json(path.read_bytes())
+    except ValidationError as error:
+        cause = error.errors()[0]["msg"]
+        raise InputError(f"the file is damaged ({cause}). Delete it and run again.", path) from None

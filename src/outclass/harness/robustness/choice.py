@@ -1,0 +1,93 @@
+"""What a study says under `robustness`, and the perturbations that this means for a dataset."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
+
+from outclass.datasets.spec import DatasetInfo
+from outclass.files import digest, text_sha256
+from outclass.harness.robustness.formats import READERS
+from outclass.harness.robustness.lists import WRITTEN
+from outclass.harness.robustness.transformations import TRANSFORMATIONS, Engine
+from outclass.runtime.errors import suggest
+from outclass.settings import LocalFile, Settings, listed
+
+# Raise this when the same sentences, lists and seed are perturbed differently.
+VERSION = 1
+
+
+class Robustness(Settings):
+    engine: Engine = "builtin"
+    transformations: Annotated[list[str], BeforeValidator(listed), Field(min_length=1)] | None = (
+        None
+    )
+    seed: int = 0
+    lists: dict[str, LocalFile] = {}
+
+    @field_validator("transformations")
+    @classmethod
+    def _refuse_unknown_transformations(
+        cls, names: list[str] | None, info: ValidationInfo
+    ) -> list[str] | None:
+        if names is None or "engine" not in info.data:
+            return names
+        engine = info.data["engine"]
+        for name in names:
+            if name not in TRANSFORMATIONS[engine]:
+                owners = [other for other, known in TRANSFORMATIONS.items() if name in known]
+                advice = suggest(name, TRANSFORMATIONS[engine])
+                if owners:
+                    advice = f"Set 'engine: {owners[0]}' to use it."
+                raise ValueError(f"the engine {engine} has no transformation '{name}'. {advice}")
+        return list(dict.fromkeys(names))
+
+    @field_validator("lists")
+    @classmethod
+    def _refuse_unknown_lists(cls, lists: dict[str, Path], info: ValidationInfo) -> dict[str, Path]:
+        if engine := info.data.get("engine"):
+            known = {name for each in TRANSFORMATIONS[engine].values() for name in each.lists}
+            for name in lists:
+                if name not in known:
+                    advice = suggest(name, known)
+                    raise ValueError(f"the engine {engine} has no list '{name}'. {advice}")
+        return lists
+
+
+@dataclass(frozen=True)
+class Perturbation:
+    """One transformation, with all that decides its result but the sentences."""
+
+    engine: Engine
+    name: str
+    seed: int
+    lists: tuple[tuple[str, Path], ...]  # those of the user's that it reads
+    key: str  # of the content; never of a path
+
+
+def choose(settings: Robustness, dataset: DatasetInfo) -> tuple[list[Perturbation], dict[str, str]]:
+    """The perturbations that suit the dataset, and why those that were named do not."""
+    known = TRANSFORMATIONS[settings.engine]
+    suitable = [
+        _perturbation(settings, name, dataset.parsed)
+        for name in settings.transformations or known
+        if known[name].suits(dataset.task)
+    ]
+    unsuitable = {
+        name: f"it is for the task {known[name].task}, not {dataset.task}"
+        for name in settings.transformations or ()
+        if not known[name].suits(dataset.task)
+    }
+    return suitable, unsuitable
+
+
+def _perturbation(settings: Robustness, name: str, parsed: bool) -> Perturbation:
+    used = TRANSFORMATIONS[settings.engine][name].lists
+    own = {each: settings.lists[each] for each in used if each in settings.lists}
+    for each, path in own.items():
+        READERS[each](path)  # a faulty list is better refused now than after training
+    files = {each: own.get(each) or WRITTEN.get(each) for each in used}
+    content = {each: [each in own, text_sha256(path)] for each, path in files.items() if path}
+    key = digest([settings.engine, VERSION, name, settings.seed, content, *["parsed"] * parsed])
+    return Perturbation(settings.engine, name, settings.seed, tuple(own.items()), key)

@@ -1,0 +1,93 @@
+"""Making a perturbed test set."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from pydantic import TypeAdapter, ValidationError
+
+from outclass.files import digest, write_text
+from outclass.harness.robustness import builtin, flint, parses
+from outclass.harness.robustness.checking import is_intact
+from outclass.harness.robustness.choice import Perturbation
+from outclass.harness.robustness.lists import find_list
+from outclass.harness.robustness.process import Worker
+from outclass.harness.robustness.transformations import TRANSFORMATIONS
+from outclass.runtime.errors import InputError
+from outclass.runtime.sentences import Dataset, Sentence
+
+
+@dataclass(frozen=True)
+class Perturbed:
+    """The sentences that a transformation really changed, and whose annotations are intact."""
+
+    sentences: tuple[Sentence, ...]
+    origins: tuple[int, ...]  # each one's index among the clean sentences
+    total: int  # how many clean sentences there were
+    broken: int  # how many were dropped, since the engine failed or the check did
+    engine: str
+    stand_ins: tuple[str, ...]  # a phrase for each list or model that is a substitute
+    resources: dict[str, str]  # each list's sha256
+
+    def write(self, path: Path) -> None:
+        write_text(path, TypeAdapter(Perturbed).dump_json(self, exclude_defaults=True).decode())
+
+    @classmethod
+    def read(cls, path: Path) -> "Perturbed":
+        try:
+            return TypeAdapter(cls).validate_json(path.read_bytes())
+        except ValidationError:
+            raise InputError("the file is damaged. Delete it and run again.", path) from None
+
+
+def perturb(
+    dataset: Dataset,
+    sentences: Sequence[Sentence],
+    perturbation: Perturbation,
+    downloads: Path,
+    worker: Worker | None = None,
+) -> Perturbed:
+    """Perturb the sentences. Calls that share a `worker` start TextFlint only once."""
+    name, own = perturbation.name, dict(perturbation.lists)
+    transformation = TRANSFORMATIONS[perturbation.engine][name]
+    lists = {
+        each: find_list(each, own.get(each), dataset, downloads) for each in transformation.lists
+    }
+    tables = {each: found.table for each, found in lists.items()}
+    # With a seed for each sentence, a part of a test set is perturbed as it is in the whole.
+    seeds = [digest([perturbation.seed, name, each.id, each.words]) for each in sentences]
+
+    results: Sequence[Sentence | None]
+    if perturbation.engine == "builtin":
+        change = builtin.transformation(name, dataset, tables)
+        results = [change(each, Random(seed)) for each, seed in zip(sentences, seeds, strict=True)]
+        engine, stand_ins = "builtin", []
+    else:
+        with nullcontext(worker) if worker else Worker() as running:
+            results = flint.transform(running, name, dataset.task, tables, sentences, seeds)
+        substitutes = [found.substitute for found in lists.values() if found.substitute]
+        engine, stand_ins = flint.ENGINE, [*substitutes, *flint.substitute_models(name)]
+
+    if any(sentence.parse for sentence in sentences):
+        stand_ins.append(parses.STAND_IN)
+
+    effect = transformation.effect_on(dataset.task)
+    intact = {
+        index: result
+        for index, result in enumerate(results)
+        if result and is_intact(sentences[index], result, effect)
+    }
+    changed = {i: result for i, result in intact.items() if result.words != sentences[i].words}
+    return Perturbed(
+        sentences=tuple(
+            parses.with_parse_of(sentences[i], result) for i, result in changed.items()
+        ),
+        origins=tuple(changed),
+        total=len(sentences),
+        broken=len(sentences) - len(intact),
+        engine=engine,
+        stand_ins=tuple(stand_ins),
+        resources={each: found.sha256 for each, found in lists.items()},
+    )

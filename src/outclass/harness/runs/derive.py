@@ -1,0 +1,114 @@
+"""Runs that train nothing: their scores come from other runs, or from another tool."""
+
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from outclass.formats import Reading
+from outclass.formats.predict_output import unanswered_as
+from outclass.formats.predictions import read_predictions
+from outclass.harness.runs.inputs import RunData, split_sentences
+from outclass.harness.runs.kinds import (
+    DerivedRun,
+    EnsembleRun,
+    EvaluationSet,
+    ImportedRun,
+    RelabelledRun,
+    TunedRun,
+)
+from outclass.harness.runs.run_records import precision_used
+from outclass.harness.runs.store import Store, StoredRun
+from outclass.methods.registry import head_spec
+from outclass.metrics.official import main_metric
+from outclass.runtime.errors import DivergedError, InputError
+from outclass.runtime.labels import Labels
+from outclass.runtime.scores import Scores, average, gold_labels
+from outclass.runtime.sentences import Dataset, Sentence
+
+
+def derive(run: DerivedRun, data: RunData, store: Store, draft: StoredRun) -> None:
+    finished = _finished_members(run, store)
+    members, tuning = list(finished.values()), dict[str, Any]()
+    spent = sum(member.read("provenance")["train_seconds"] for member in members)
+    if isinstance(run, TunedRun):
+        members, tuning = _best_trial(run, data, finished)
+    made = [member.read("provenance") for member in members]
+    provenance: dict[str, Any] = made[0] | tuning | {"train_seconds": spent}
+    used = {part for each in made for part in precision_used(run, each).split(" and ")}
+    provenance["precision"] = " and ".join(sorted(used))
+    provenance["predict_seconds"] = draft.read("provenance").get("predict_seconds", {})
+    for evaluation in run.evaluations:
+        start = time.perf_counter()
+        scores = [Scores.load(member.scores(evaluation)) for member in members]
+        draft.write_scores(evaluation, _combined(run, scores))
+        theirs = sum(one["predict_seconds"][evaluation.key] for one in made)
+        provenance["predict_seconds"][evaluation.key] = theirs + time.perf_counter() - start
+    draft.write("provenance", provenance)
+
+
+def _finished_members(run: DerivedRun, store: Store) -> dict[int, StoredRun]:
+    """By their place in the run. A trial that diverged just loses; any other member is needed."""
+    finished = {}
+    for number, member in enumerate(run.members):
+        is_made = not (store.need(member, scores=True) or store.records_of(member).diverged)
+        if is_made and (stored := store.open(member)):
+            finished[number] = stored
+            continue
+        status, note = store.failure(member)
+        if status != "diverged" or not isinstance(run, TunedRun):
+            error = DivergedError if status == "diverged" else InputError
+            raise error(f"it needs {member.name}: {note}")
+    if not finished:
+        raise DivergedError(f"every trial diverged: {store.failure(run.members[0]).note}")
+    return finished
+
+
+def _combined(run: DerivedRun, members: list[Scores]) -> Scores:
+    if isinstance(run, RelabelledRun):
+        return head_spec(run.spec.setup.head.name).load()(*members)
+    return average(members) if isinstance(run, EnsembleRun) else members[0]
+
+
+def _best_trial(
+    run: TunedRun, data: RunData, trials: dict[int, StoredRun]
+) -> tuple[list[StoredRun], dict[str, Any]]:
+    """The first trial with the best dev score. No other score is read."""
+    metric = main_metric(data.dataset.metric)
+    measured = {number: trial.read("metrics")[run.dev.key] for number, trial in trials.items()}
+    best = max(trials, key=lambda number: measured[number]["overall"][metric])
+    used = max(measured[best]["sentences"], trials[best].read("provenance")["dev_sentences"])
+    chosen = {"trial": best, "dev_value": measured[best]["overall"][metric]}
+    return [trials[best]], {"dev_sentences": used, "tuning": chosen}
+
+
+def import_predictions(run: ImportedRun, data: RunData, draft: StoredRun) -> None:
+    """The file answers the whole split, whatever fold or sample of it the run is scored on."""
+    for evaluation in run.evaluations:
+        whole = split_sentences(data.dataset, EvaluationSet(evaluation.split))
+        predicted = read_imported(run.predictions, data.dataset, evaluation.split).sentences
+        answers = dict(zip(map(id, whole), predicted, strict=True))
+        chosen = [answers[id(sentence)] for sentence in data.sentences(evaluation)]
+        draft.write_scores(evaluation, _as_scores(data.dataset, chosen))
+
+
+def read_imported(path: Path, dataset: Dataset, split: Literal["test", "dev"]) -> Reading:
+    gold = tuple(split_sentences(dataset, EvaluationSet(split)))
+    lines = tuple(range(1, len(gold) + 1))
+    truth = Reading(dataset.task, "stored", gold, lines, aspects=dataset.aspects)
+    read = read_predictions(path, truth)
+    answered = (unanswered_as(dataset.universum, one) for one in read.sentences)
+    return replace(read, sentences=tuple(answered))
+
+
+def _as_scores(dataset: Dataset, predicted: list[Sentence]) -> Scores:
+    """Each decision with a probability of one."""
+    tagged = dataset.task == "ner"
+    known = [*dataset.splits["train"], *predicted]
+    labels = Labels.of(known, dataset.universum, "token" if tagged else "example")
+    counts = [len(one.words if tagged else one.annotations) for one in predicted]
+    where = np.array([(n, i, i + 1) for n, count in enumerate(counts) for i in range(count)])
+    decisions = gold_labels(predicted, where, labels)
+    return Scores(labels, where, np.eye(len(labels))[decisions], decisions)

@@ -1,0 +1,177 @@
+"""A run: what decides its results, the key made from that, and what is wanted of it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from outclass.encoders.pretrained import Pretrained
+from outclass.files import digest
+from outclass.harness.robustness import Perturbation
+from outclass.methods.setup import Setup
+from outclass.runtime.decoders import DecoderName
+from outclass.settings import Settings
+
+
+class RunSpec(Settings):
+    """Everything that decides a model's weights, and nothing else."""
+
+    data: str  # a digest of the dataset's content
+    encoder: str
+    setup: Setup
+    sentences: int
+    partition: int
+    seed: int
+    entity_share: float | None = None
+    folds: int | None = None  # under cross-validation, where the partition names a fold
+    held_for_dev: int | None = None  # training sentences that stand in for a dev split
+    copies: str | None = None  # the groups of near copies, where they decide a fold or a hold-out
+    chosen_on: str | None = None  # the dev set on which a tuned run chooses among its members
+    hidden: tuple[str, ...] | None = None
+    parser: str | None = None  # where the baseline needs parses that the data lacks
+    unlabelled: int | None = None  # further training sentences, offered without their labels
+    members: tuple[str, ...] | None = None  # the keys of the runs that a derived run reads
+    waits_for: str | None = None  # a study that has yet to settle one of the settings
+
+    @property
+    def content(self) -> dict[str, Any]:
+        """What the key is a digest of. It holds no path."""
+        # Unset fields are left out, so that adding one keeps the keys of stored runs.
+        content = self.model_dump(mode="json", exclude_none=True)
+        for method in (content["setup"]["baseline"], content["setup"]["head"]):
+            method["options"] |= method.pop("files", {})  # their content counts, not their paths
+            if "code" in method:
+                del method["source"]  # a plug-in's comments and line ends change nothing
+        return content
+
+    @cached_property
+    def key(self) -> str:
+        return digest(self.content)
+
+    @property
+    def torch_seed(self) -> int:
+        """The same for every head. It differs by partition, so that partitions vary the start."""
+        return int(digest([self.partition, self.seed])[:8], 16)
+
+
+@dataclass(frozen=True)
+class OwnSet:
+    """A further test file that the user names."""
+
+    name: str
+    path: Path
+    digest: str
+    sentences: int
+
+
+@dataclass(frozen=True)
+class EvaluationSet:
+    """A split or a fixed sample of it, perhaps perturbed; or else a file of the user's."""
+
+    split: Literal["test", "dev"] = "test"
+    size: int | None = None
+    perturbation: Perturbation | None = None
+    own: OwnSet | None = None
+    for_choosing: bool = False  # dev sentences as training may see them: without hidden labels
+
+    @property
+    def name(self) -> str:
+        other = self.own or self.perturbation
+        return other.name if other else self.split
+
+    @property
+    def key(self) -> str:
+        if self.own:
+            return f"own-{self.own.digest}"
+        if self.for_choosing:
+            return f"tuning-{self.size}"
+        clean = f"{self.split}-{self.size}" if self.size else self.split
+        return f"{clean}-{self.name}-{self.perturbation.key}" if self.perturbation else clean
+
+    @property
+    def is_split(self) -> bool:
+        return not (self.own or self.perturbation)
+
+    @property
+    def clean(self) -> "EvaluationSet":
+        return EvaluationSet(self.split, self.size)
+
+
+@dataclass(kw_only=True)
+class Run:
+    """Studies that ask for the same spec share one run, which serves all their wishes."""
+
+    spec: RunSpec
+    dataset: str
+    evaluations: list[EvaluationSet] = field(default_factory=list)
+    decoders: set[DecoderName] = field(default_factory=set)
+
+    @property
+    def key(self) -> str:
+        return self.spec.key
+
+    @property
+    def request(self) -> str:
+        """The run with all that is wanted of it, which grows when a later study shares it."""
+        return digest([self.key, sorted(e.key for e in self.evaluations), self.wanted_decoders])
+
+    @property
+    def wanted_decoders(self) -> list[DecoderName]:
+        """A run that is only a member of others is measured as it decided."""
+        return sorted(self.decoders) or ["greedy"]
+
+    @property
+    def name(self) -> str:
+        spec, setup = self.spec, self.spec.setup
+        sample = f"n{spec.sentences}-p{spec.partition}-s{spec.seed}"
+        return f"{self.dataset}-{setup.baseline.name}-{setup.head.name}-{sample}"
+
+
+@dataclass(kw_only=True)
+class TrainedRun(Run):
+    """A model that learns from its sample. It is the only kind that needs torch."""
+
+    encoder: Pretrained
+    keep_weights: bool = False
+    test_set_parser: str | None = None  # further test sets are parsed, whatever the dataset has
+
+
+@dataclass(kw_only=True)
+class DerivedRun(Run):
+    """Its scores are computed from the stored scores of its members."""
+
+    members: list[Run]
+
+
+class EnsembleRun(DerivedRun):
+    """The mean of its members."""
+
+    @property
+    def name(self) -> str:
+        return f"{super().name}-ensemble{len(self.members)}"
+
+
+@dataclass(kw_only=True)
+class TunedRun(DerivedRun):
+    """The member that does best on `dev`."""
+
+    dev: EvaluationSet
+
+    @property
+    def name(self) -> str:
+        return f"{super().name}-tuned"
+
+
+class RelabelledRun(DerivedRun):
+    """Its one member's scores, decided anew by a head that trains nothing."""
+
+
+@dataclass(kw_only=True)
+class ImportedRun(Run):
+    """Another tool's predictions."""
+
+    predictions: Path
+
+
+def members_of(run: Run) -> list[Run]:
+    return run.members if isinstance(run, DerivedRun) else []

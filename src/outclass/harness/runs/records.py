@@ -1,0 +1,76 @@
+"""`results/records`: small JSON files that are named by their content and never change.
+
+Two such folders merge by copying one into the other, since files of the same name are the same.
+"""
+
+import json
+import re
+from collections import defaultdict
+from pathlib import Path
+from typing import Any, Literal
+
+from outclass.files import digest, write_text
+from outclass.runtime.errors import InputError
+
+FORMAT = 1
+RECORDS = Path("results", "records")
+Kind = Literal["runs", "failures", "datasets", "test-sets", "samples", "encoders"]
+Record = dict[str, Any]
+
+_NAME = re.compile(r"[^.].*-([0-9a-f]{16})-([0-9a-f]{16})\.json")  # title, key, digest of content
+_LONGEST_TITLE = 120
+
+
+class Records:
+    """Each kind has a folder, which is listed once. A key may have any number of records."""
+
+    def __init__(self, root: Path = RECORDS):
+        self.root = root
+        self._listings: dict[Kind, dict[str, list[Path]]] = {}
+
+    def files(self, kind: Kind, key: str) -> list[Path]:
+        if kind not in self._listings:
+            self._listings[kind] = defaultdict(list)
+            for path in sorted((self.root / kind).glob("*.json")):
+                if named := _NAME.fullmatch(path.name):
+                    self._listings[kind][named[1]].append(path)
+        return self._listings[kind].get(key, [])
+
+    def find(self, kind: Kind, key: str) -> list[Record]:
+        return [_read(path) for path in self.files(kind, key)]
+
+    def first(self, kind: Kind, key: str) -> Record | None:
+        """The earliest or, of records without a time, the same one on every machine."""
+        return min(self.find(kind, key), key=lambda found: found.get("made", ""), default=None)
+
+    def add(self, kind: Kind, title: str, key: str, content: Record) -> Record:
+        """The title is for people. Returns the record as it will be read."""
+        record: Record = json.loads(json.dumps({"format": FORMAT} | content))
+        title = re.sub(r"[^A-Za-z0-9_-]+", "_", title)[:_LONGEST_TITLE]
+        path = self.root / kind / f"{title}-{key}-{digest(record)}.json"
+        if path not in self.files(kind, key):
+            lines = (f'"{name}": {_compact(value)}' for name, value in record.items())
+            write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
+            self._listings[kind][key].append(path)
+        return record
+
+
+def _compact(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def _read(path: Path) -> Record:
+    """The digest is of the values, so that a checkout may change line ends and a tool indent."""
+    try:
+        record = json.loads(path.read_bytes())
+    except ValueError:
+        record = None
+    if not path.stem.endswith(digest(record)):
+        raise InputError(
+            "this record was changed or cut short. Restore it from its source, "
+            "or delete it to have it made again.",
+            path,
+        )
+    if record["format"] > FORMAT:
+        raise InputError("a newer outclass wrote this record; upgrade to use it.", path)
+    return record

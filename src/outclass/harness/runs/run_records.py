@@ -1,0 +1,122 @@
+"""A run record: all that the analysis needs of one run on one test set, under one decoder."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from outclass.harness.runs.kinds import EvaluationSet, Run, members_of
+from outclass.harness.runs.records import Record, Records
+from outclass.metrics.jackknife import PartCounts
+from outclass.metrics.official import main_metric
+from outclass.runtime.decoders import DecoderName
+
+_IN_STORE = ("points", "picture")  # they show single candidates, and are large
+_LEFT_OUT = ("overall", "per_label", "decoders", *_IN_STORE)  # scores follow from the counts
+_COPIED = (
+    *("versions", "device", "encoder", "train_sentences", "dev_sentences", "train_seconds"),
+    *("entity_share_reached", "tuning"),
+)
+
+
+@dataclass(frozen=True)
+class RunRecord:
+    content: Record
+
+    @property
+    def provenance(self) -> dict[str, Any]:
+        """Another tool's predictions have none."""
+        return self.content["provenance"]
+
+    @cached_property
+    def counts(self) -> PartCounts:
+        return PartCounts.from_json(self.content["measures"]["counts"])
+
+    @property
+    def score(self) -> float:
+        """The task's official score, by which methods are compared."""
+        return self.counts.overall()[main_metric(self.counts.metric)]
+
+    @cached_property
+    def measures(self) -> dict[str, Any]:
+        scores = {"overall": self.counts.overall(), "per_label": self.counts.per_label()}
+        return self.content["measures"] | scores
+
+
+class RunRecords:
+    """The records of one run. Where two answer the same question, the earlier outcome counts."""
+
+    def __init__(self, records: Records, run: Run):
+        self.records, self.run = records, run
+        self.all = records.find("runs", run.key)
+        # Training again until a run happens to converge would flatter its method.
+        failures = records.find("failures", run.key)
+        times = [record["made"] for record in failures if record["status"] == "diverged"]
+        self.diverged = bool(times) and all(min(times) <= record["made"] for record in self.all)
+        if self.diverged:
+            self.all = []
+
+    def get(self, evaluation: EvaluationSet, decoder: DecoderName = "greedy") -> RunRecord | None:
+        found = min(
+            self._matching(evaluation, decoder),
+            key=lambda record: (record["made"], -record["measures"]["version"]),
+            default=None,
+        )
+        return RunRecord(found) if found else None
+
+    def version(self, evaluation: EvaluationSet) -> int:
+        """The version of the measures that all wanted decoders have reached, or 0 for none."""
+        return min(self._version(evaluation, decoder) for decoder in self.run.wanted_decoders)
+
+    def add(
+        self,
+        evaluation: EvaluationSet,
+        decoder: DecoderName,
+        measured: dict[str, Any],
+        provenance: dict[str, Any],
+    ) -> None:
+        """From what the store keeps of the run, unless these measures are recorded already."""
+        if self._version(evaluation, decoder) >= measured["version"]:
+            return
+        copied = {name: provenance[name] for name in _COPIED if name in provenance}
+        if copied:
+            copied["predict_seconds"] = provenance["predict_seconds"][evaluation.key]
+        content = {
+            "run": self.run.key,
+            "test_set": evaluation.key,
+            "decoder": decoder,
+            "made": provenance.get("finished", ""),
+            "precision": precision_used(self.run, provenance),
+            "settings": self.run.spec.content,
+            "provenance": copied,
+            # A derived run's provenance is its first member's, but it has no epochs of its own.
+            "epochs": [] if members_of(self.run) else _rounded(provenance.get("history", ())),
+            "in_store": [name for name in _IN_STORE if name in measured],
+            "measures": {name: value for name, value in measured.items() if name not in _LEFT_OUT},
+        }
+        title = f"{self.run.name}-{evaluation.name}-{decoder}"
+        self.all.append(self.records.add("runs", title, self.run.key, content))
+
+    def _matching(self, evaluation: EvaluationSet, decoder: DecoderName) -> list[Record]:
+        wanted = evaluation.key, decoder
+        return [record for record in self.all if (record["test_set"], record["decoder"]) == wanted]
+
+    def _version(self, evaluation: EvaluationSet, decoder: DecoderName) -> int:
+        matching = self._matching(evaluation, decoder)
+        return max((record["measures"]["version"] for record in matching), default=0)
+
+
+def precision_used(run: Run, provenance: dict[str, Any]) -> str:
+    """The setting is only a wish, as hardware without bfloat16 computes in float32."""
+    if "precision" in provenance or not provenance.get("device"):
+        return provenance.get("precision", "")
+    # A frozen encoder's vectors are computed in float32 everywhere.
+    is_half = provenance["device"].endswith("(bfloat16)") and not run.spec.setup.training.freeze
+    return "bfloat16" if is_half else "float32"
+
+
+def _rounded(history: Iterable[list[Any]]) -> list[list[Any]]:
+    return [
+        [float(f"{value:.4g}") if isinstance(value, float) else value for value in epoch]
+        for epoch in history
+    ]

@@ -1,0 +1,1 @@
+"""Scores of predictions against gold, and the kinds of mistake, in NumPy."""

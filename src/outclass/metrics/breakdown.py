@@ -1,0 +1,67 @@
+"""What an official metric leaves out: the Universum's own scores, and what was taken for what."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from outclass.metrics.mistakes import ENTITY_ERRORS, Kind, matches
+from outclass.runtime.sentences import NO_UNIVERSUM, Sentence, Task
+
+POOR_RECALL = 0.5  # of the Universum; below it, a reader of the official score is warned
+
+
+class Confusion(NamedTuple):
+    """A cell of the confusion matrix. The Universum stands in for an entity that is absent."""
+
+    gold: str
+    predicted: str
+    kind: Kind
+    examples: int
+
+
+def breakdown(
+    task: Task, universum: str, gold: Sequence[Sentence], predicted: Sequence[Sentence]
+) -> dict[str, Any]:
+    """Only the cells of the matrix that are not 0 are listed, the largest first."""
+    cells = Counter(
+        (truth.label if truth else universum, guess.label if guess else universum, kind)
+        for pair in zip(gold, predicted, strict=True)
+        for kind, truth, guess in matches(task, *pair)
+    )
+    matrix = [Confusion(*cell, count) for cell, count in sorted(cells.items())]
+    found: dict[str, Any] = {"confusion_matrix": sorted(matrix, key=lambda cell: -cell.examples)}
+    if task == "ner":
+        found["entity_errors"] = {
+            kind.replace("-", "_"): sum(cell.examples for cell in matrix if cell.kind == kind)
+            for kind in ("correct", *ENTITY_ERRORS)
+        }
+    if universum != NO_UNIVERSUM:
+        sides = (
+            (flag for sentence in side for flag in _is_universum(task, universum, sentence))
+            for side in (gold, predicted)
+        )
+        found["universum_scores"] = _scores(Counter(zip(*sides, strict=True)))
+    return found
+
+
+def _scores(pairs: Counter[tuple[bool, ...]]) -> dict[str, float]:
+    """From how often the gold label and the prediction are the Universum, or are not."""
+    right = pairs[True, True]
+    support, predicted = right + pairs[True, False], right + pairs[False, True]
+    return {
+        "precision": right / max(predicted, 1),
+        "recall": right / max(support, 1),
+        "f1": 2 * right / max(predicted + support, 1),
+        "support": support,
+        "predicted": predicted,
+    }
+
+
+def _is_universum(task: Task, universum: str, sentence: Sentence) -> Iterator[bool]:
+    """For each example or, among entities, for each word."""
+    if task != "ner":
+        return (one.label == universum for one in sentence.annotations)
+    outside = bytearray(b"\1" * len(sentence.words))
+    for span in (entity.spans[0] for entity in sentence.annotations):
+        outside[span.start : span.end] = bytes(len(span))
+    return map(bool, outside)

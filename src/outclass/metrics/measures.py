@@ -1,0 +1,108 @@
+"""Everything that is measured from one set of stored scores."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy as np
+
+from outclass.datasets.partitions import as_universum
+from outclass.metrics.breakdown import breakdown
+from outclass.metrics.confusion import confusion_counts, score_points
+from outclass.metrics.jackknife import PartCounts
+from outclass.metrics.official import count
+from outclass.runtime.decoders import DecoderName, decode
+from outclass.runtime.geometry import compactness, picture
+from outclass.runtime.labels import UNIVERSUM
+from outclass.runtime.scores import Scores, gold_labels
+from outclass.runtime.sentences import Dataset, Sentence, labels_in
+
+VERSION = 6  # raise it when a measure or a decoder changes, and stored scores are measured again
+
+
+def decoded_by(measured: dict[str, Any], decoder: DecoderName) -> dict[str, Any]:
+    """Of one test set's stored measures, those under this decoder; none if it has not run."""
+    return measured if decoder == "greedy" else measured.get("decoders", {}).get(decoder, {})
+
+
+def measure(
+    dataset: Dataset,
+    sentences: Sequence[Sentence],
+    scores: Scores,
+    one_vs_all: bool = False,
+    hidden: Collection[str] = (),
+) -> dict[str, Any]:
+    gold, predicted = as_universum(dataset, sentences, hidden), decode(sentences, scores)
+    counts = count(dataset.metric, dataset.universum, gold, predicted)
+    labels = gold_labels(gold, scores.where, scores.labels)
+    measured = {
+        "version": VERSION,
+        "sentences": len(gold),
+        "overall": counts.overall(),
+        "per_label": counts.per_label(),
+        "counts": PartCounts.of(counts, gold).to_json(),
+        "auc": label_aucs(scores, labels),
+        "only_universum": bool((scores.decisions == UNIVERSUM).all()),
+        **breakdown(dataset.task, dataset.universum, gold, predicted),
+    }
+    if one_vs_all:
+        measured["confusion"] = confusion_counts(scores, labels)
+        measured["points"] = score_points(scores, labels)
+    if unseen := {*hidden, *_untrained_universum(dataset, sentences)}:
+        measured["unseen"] = rejections(dataset, sentences, predicted, unseen)
+    if scores.geometry:
+        measured["compactness"] = compactness(scores.geometry, scores.labels)
+        if scores.geometry.regions is not None:
+            measured["picture"] = picture(scores.geometry, scores.labels)
+    return measured
+
+
+def _untrained_universum(dataset: Dataset, tested: Sequence[Sentence]) -> set[str]:
+    """The Universum, if it is tested but has no training example."""
+    return ({dataset.universum} & labels_in(tested)) - labels_in(dataset.splits["train"])
+
+
+def score_subset(
+    dataset: Dataset, gold: Sequence[Sentence], scores: Scores, chosen: Sequence[int]
+) -> dict[str, float]:
+    """The official scores on the `chosen` sentences alone."""
+    counts = count(dataset.metric, dataset.universum, gold, decode(gold, scores))
+    return counts.overall(np.isin(np.arange(len(gold)), chosen))
+
+
+def label_aucs(scores: Scores, gold: np.ndarray) -> dict[str, dict[str, float]]:
+    """How often a positive outscores a negative; ties count half. Needs one of each."""
+    found = {}
+    for index, name in enumerate(scores.labels.names):
+        column = scores.probabilities[:, index]
+        positives, negatives = column[gold == index], np.sort(column[gold != index])
+        if len(positives) and len(negatives):
+            below = negatives.searchsorted(positives) + negatives.searchsorted(positives, "right")
+            found[name] = {
+                "auc": float(below.mean() / 2 / len(negatives)),
+                "support": len(positives),
+            }
+    return found
+
+
+def rejections(
+    dataset: Dataset,
+    gold: Sequence[Sentence],
+    predicted: Sequence[Sentence],
+    unseen: Collection[str],
+) -> dict[str, int]:
+    """Known targets are counted too, as a model that rejects everything would look best.
+
+    An entity is rejected when no predicted entity overlaps it.
+    """
+    counts = Counter(dict.fromkeys(("unseen", "unseen_rejected", "known", "known_rejected"), 0))
+    for truth, guess in zip(gold, predicted, strict=True):
+        for number, example in enumerate(truth.annotations):
+            if dataset.task == "ner":
+                rejected = not any(example.spans[0].overlaps(a.spans[0]) for a in guess.annotations)
+            else:
+                rejected = guess.annotations[number].label == dataset.universum
+            if example.label in unseen or example.label != dataset.universum:
+                kind = "unseen" if example.label in unseen else "known"
+                counts.update({kind: 1, f"{kind}_rejected": int(rejected)})
+    return dict(counts)

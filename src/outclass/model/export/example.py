@@ -1,0 +1,29 @@
+"""Label the texts that are given as arguments, or else each line of standard input, in UTF-8.
+
+pip install onnxruntime tokenizers numpy
+python example.py "A text to label."
+"""
+
+import sys
+from itertools import islice
+from pathlib import Path
+
+from outclass.runtime.errors import InputError
+from outclass.runtime.exported import ExportedModel
+from outclass.runtime.json_lines import as_json, standard_output
+from outclass.runtime.predictor import Predictor
+
+if __name__ == "__main__":
+    if len(sys.argv) == 1 and sys.stdin.isatty():
+        sys.exit(__doc__)
+    lines = (line.decode("utf-8-sig").rstrip("\r\n") for line in sys.stdin.buffer)
+    texts, output = iter(sys.argv[1:] or lines), standard_output()
+    try:
+        model = Predictor(ExportedModel(Path(__file__).parent))
+        while batch := list(islice(texts, 1000)):
+            # `threshold=0.8` would withhold doubtful answers, and `top=3` list the runners-up.
+            for result in model.predict(batch):
+                print(as_json(result), file=output)
+    except (InputError, UnicodeDecodeError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)

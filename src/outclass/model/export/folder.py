@@ -1,0 +1,66 @@
+"""What every export's folder has: a model card, and a description with each file's checksum."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from outclass import __version__
+from outclass.destinations import Destination
+from outclass.files import atomic, read_json, write_text
+from outclass.runtime.exported import DESCRIPTION, FORMAT, SOLVED
+from outclass.runtime.manifest import checksum, names_beside, write_manifest
+from outclass.runtime.sentences import NO_UNIVERSUM
+
+if TYPE_CHECKING:
+    from outclass.training.model import Model
+
+
+def export_folder(out: Path, overwrite: bool) -> Destination:
+    return Destination.folder(out, "the export", overwrite, _is_untouched)
+
+
+@contextmanager
+def writing(model: "Model", folder: Path, description: dict[str, Any]) -> Iterator[Path]:
+    """Yield a draft for the model's own files. The folder appears whole or not at all."""
+    from outclass.training.writing import os_errors
+
+    with os_errors(folder), atomic(folder) as draft:
+        draft.mkdir()
+        yield draft
+        write_text(draft / "README.md", _card(model, description))
+        write_manifest(draft / DESCRIPTION, {"format": FORMAT, **description})
+
+
+def _card(model: "Model", description: dict[str, Any]) -> str:
+    templates = Environment(
+        loader=PackageLoader("outclass.model.export", "."),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters["json"] = partial(json.dumps, ensure_ascii=False)
+    universum, *targets = model.labels.names
+    return templates.get_template("card.md").render(
+        description,
+        model=model,
+        config=model.baseline.encoder.model.config,
+        universum=None if universum == NO_UNIVERSUM else universum,
+        targets=[tag[2:] for tag in targets[::2]] if model.labels.unit == "token" else targets,
+        # The first version of these heads kept landmarks from the sample.
+        keeps_examples=model.setup.head.name in SOLVED and model.setup.head.version == 1,
+        version=__version__,
+    )
+
+
+def _is_untouched(folder: Path) -> bool:
+    """A card that someone has added to is theirs, as much as a file that they have put there."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        written = read_json(folder / DESCRIPTION)["files"]
+        names = names_beside(folder / DESCRIPTION)
+        return all(written[name] == checksum(folder / name) for name in names)
+    return False

@@ -1,0 +1,82 @@
+"""How far the best of several methods is flattered by the sentences that chose it.
+
+This is the bootstrap bias correction of Tsamardinos et al. (2018). It trains nothing.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from outclass.datasets.copies import copy_groups
+from outclass.harness.experiment.plan import Entry
+from outclass.harness.runs.inputs import RunData
+from outclass.harness.runs.kinds import TunedRun
+from outclass.harness.runs.store import Store
+from outclass.harness.workflow.selection import Chosen
+from outclass.metrics.official import count, main_metric
+from outclass.runtime.decoders import decode, redecide
+from outclass.runtime.scores import Scores
+from outclass.runtime.sentences import Dataset, Sentence
+
+Score = Callable[[np.ndarray], float]
+"""A method's metric when each group of near copies counts as often as its weight says."""
+
+_DRAWS = 200
+
+
+def optimism(kept: Score, rivals: Sequence[Score], groups: int) -> float:
+    """The kept method's lead over the winner of a resample, on what that resample left out."""
+    leads = []
+    for drawn in np.random.default_rng(0).multinomial(groups, [1 / groups] * groups, _DRAWS):
+        winner = rivals[int(np.argmax([score(drawn) for score in rivals]))]
+        left_out = (drawn == 0).astype(float)
+        leads.append(kept(left_out) - winner(left_out))
+    return max(float(np.mean(leads)), 0)
+
+
+def optimism_of_choice(chosen: Chosen, dataset: Dataset, store: Store) -> float:
+    """The same over the training and dev sentences, of which some may have had no say."""
+    if not chosen.compared:
+        return 0
+    rivals = chosen.compared.values()
+    kept = _with_kept_trial(chosen, store)
+    if len(rivals) == 1 and kept == chosen.compared[chosen.cell]:
+        return 0
+    answers = [_answers(entries, dataset, store) for entries in (kept, *rivals)]
+    tested = list(dict.fromkeys(sentence for gold, _ in answers for sentence in gold))
+    groups = copy_groups(tested)
+    group_of = {tested[n]: at for at, group in enumerate(groups) for n in group}
+    sizes = np.array([len(group) for group in groups])
+
+    def score(gold: list[Sentence], predicted: list[Sentence]) -> Score:
+        counts = count(dataset.metric, dataset.universum, gold, predicted)
+        places, metric = np.array([group_of[s] for s in gold]), main_metric(dataset.metric)
+        return lambda weights: counts.overall((weights / sizes)[places])[metric]
+
+    own, *others = (score(*pair) for pair in answers)
+    share = len(tested) / (len(dataset.splits["train"]) + len(dataset.splits["dev"]))
+    return min(share, 1) * optimism(own, others, len(groups))
+
+
+def _with_kept_trial(chosen: Chosen, store: Store) -> list[Entry]:
+    """Each fold of a tuned cell chose its own trial, but the kept model has one for all."""
+    entries = chosen.compared[chosen.cell]
+    if not isinstance(first := entries[0].run, TunedRun):
+        return entries
+    trial = first.members.index(chosen.run)
+    trials = [e._replace(run=e.run.members[trial]) for e in entries if isinstance(e.run, TunedRun)]
+    return trials if all(store.open(entry.run) for entry in trials) else entries
+
+
+def _answers(
+    entries: Sequence[Entry], dataset: Dataset, store: Store
+) -> tuple[list[Sentence], list[Sentence]]:
+    """The gold and the predicted sentences of all of a cell's runs."""
+    gold, predicted = list[Sentence](), list[Sentence]()
+    for entry in entries:
+        clean, stored = entry.evaluations[0], store.open(entry.run)
+        assert stored is not None
+        gold += (sentences := RunData(dataset, entry.run.spec).gold(clean))
+        scores = redecide(Scores.load(stored.scores(clean)), entry.cell.decoder)
+        predicted += decode(sentences, scores)
+    return gold, predicted

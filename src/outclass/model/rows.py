@@ -1,0 +1,20 @@
+"""A frame or records as text to predict on. Its columns get their roles as a file's would."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from outclass.formats import ReadOptions
+from outclass.formats.items import items_of
+from outclass.formats.passages import request_of
+from outclass.runtime.raw_text import Request
+
+if TYPE_CHECKING:
+    from outclass.runtime.predictor import Predictor
+
+
+def requests_of(rows: Any, model: "Predictor") -> list[Request]:
+    if isinstance(rows, Mapping) and any(isinstance(value, str) for value in rows.values()):
+        rows = [rows]  # one record, and not a column for each key
+    task, aspects, cut = model.task, model.aspects, model.cut
+    options = ReadOptions(aspects=aspects, predicting=task, cut=cut, pairs=model.pairs)
+    return [request_of(item, task, aspects, cut) for item in items_of(rows, options)]

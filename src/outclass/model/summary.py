@@ -1,0 +1,102 @@
+"""What `fit` says of the model that it has trained."""
+
+from pathlib import Path
+from statistics import fmean
+from textwrap import fill
+
+from outclass.datasets.spec import DatasetInfo
+from outclass.formats.excerpts import excerpt
+from outclass.model.validation import Recall, Validation
+
+_THRESHOLDS = (0, 0.5, 0.7, 0.8, 0.9, 0.95)
+_MISTAKES, _CONFIDENT = 10, 0.5
+_TABLE_ROWS = 20
+_HIDDEN_GAP = 0.05  # between the overall score and the labels' mean recall
+
+
+def describe_validation(validation: Validation | None, info: DatasetInfo, quotes: bool) -> str:
+    """With `quotes`, it ends with the user's own sentences that the model got wrong."""
+    if validation is None:
+        return (
+            "Most labels have a single example, apart from its near copies. That is too few to say "
+            "how well the model does, to calibrate its scores, or to set a sound boundary for "
+            "rejecting texts. Add more of each."
+        )
+    parts = [_expectation(validation, info), _recalls(validation), _thresholds(validation)]
+    return "\n\n".join(filter(None, [*parts, _mistakes(validation) if quotes else ""]))
+
+
+def _expectation(validation: Validation, info: DatasetInfo) -> str:
+    expected = validation.expectation
+    metric = "an accuracy" if info.metric == "accuracy" else "an F1"
+    basis = f"in {expected.folds}-fold cross-validation"
+    if expected.folds == 1:
+        basis = "on one fifth of your sentences, held out"
+    spread = f"95% interval {100 * expected.low:.0f} to {100 * expected.high:.0f}"
+    told = f"It had {metric} of about {100 * expected.mean:.0f} {basis} ({spread})"
+    if points := round(100 * validation.optimism):
+        told += f", after taking off {points} for having been chosen on the same sentences"
+    told += ". Expect about that on text like yours."
+    shares = [recall.share for recall in validation.recalls if recall.share is not None]
+    if shares and fmean(shares) < expected.mean - _HIDDEN_GAP:
+        told += f" But the mean recall of a label is only {100 * fmean(shares):.0f}."
+    if info.lacks_universum:
+        told += (
+            f" Your file has no example of '{info.universum}', so this score does not show"
+            " how well the model recognises such texts."
+        )
+    return told
+
+
+def _recalls(validation: Validation) -> str:
+    def percent(recall: Recall) -> str:
+        return "untested" if recall.share is None else f"{recall.share:.0%}"
+
+    recalls = validation.recalls
+    lines = [
+        "Each label's recall, which is the share of its held-out examples that were found:",
+        "    Recall  Examples  Label",
+        *(f"  {percent(r):>8}  {r.tested:8,}  {r.label}" for r in recalls[:_TABLE_ROWS]),
+    ]
+    if rest := ", ".join(f"{r.label}={percent(r)}" for r in recalls[_TABLE_ROWS:]):
+        lines.append(
+            fill(
+                f"The others: {rest}.",
+                100,
+                initial_indent="  ",
+                subsequent_indent="  ",
+                break_on_hyphens=False,
+            )
+        )
+    return "\n".join(lines)
+
+
+def _thresholds(validation: Validation) -> str:
+    if not (rows := list(filter(None, map(validation.tradeoff, _THRESHOLDS)))):
+        return ""
+    kept = "Entities kept" if validation.dataset.task == "ner" else "Answered"
+    lines = [
+        "With `predict --threshold`, the model gives fewer answers, and more are right:",
+        f"  Threshold  {kept}  Right, of those",
+    ]
+    for row in rows:
+        lines.append(
+            f"  {row.threshold or 'none':>9}  {row.answered:{len(kept)}.0%}  {row.right:15.0%}"
+        )
+    return "\n".join(lines)
+
+
+def _mistakes(validation: Validation) -> str:
+    sure = [mistake for mistake in validation.mistakes() if mistake.confidence >= _CONFIDENT]
+    lines = ["Its most confident mistakes on held-out sentences. Check their labels:"]
+    for mistake in sure[:_MISTAKES]:
+        file, line = mistake.sentence.origin or ("", 0)
+        gold, predicted = (excerpt(mistake.describe(s)) for s in (mistake.gold, mistake.predicted))
+        lines.append(f"  {_short(file)}:{line}: {excerpt(mistake.text, 80)}")
+        lines.append(f"    labelled {gold}, but predicted {predicted} ({mistake.confidence:.2f})")
+    return "\n".join(lines) if sure else ""
+
+
+def _short(file: str) -> Path:
+    path = Path(file)
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

@@ -1,0 +1,140 @@
+"""A claim's contrast, taken over a table of observations.
+
+Its *pairs* have a row for each pair of runs: the candidate's columns, the `cell` that the pair is
+in, and the `difference`, which is NaN where either side did not finish. `changes` has the
+difference's jackknife over test sentences, or NaN for a measure that has none.
+"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from outclass.harness.experiment.cell import AXES, Cell, axes_without
+from outclass.harness.experiment.claims import OwnClaim
+from outclass.harness.experiment.power import fold_overlap
+from outclass.reporting.analysis.about import Results
+from outclass.reporting.analysis.claims.observations import CLAIM_AXES, SPECIAL, select
+from outclass.reporting.analysis.claims.scope import SCOPES
+from outclass.reporting.analysis.papers import Claim, Selector
+from outclass.reporting.analysis.pooling import Pooled, Term, pool
+from outclass.reporting.analysis.repeats import unit_of
+
+_REPEAT = ["partition", "seed"]
+_CURVE = ["dataset", "baseline", "encoder"]
+_OF_RIVAL = ["value", "run_key", "dev_sentences", "changes"]
+
+
+def pairs_of(claim: Claim, observations: pd.DataFrame) -> pd.DataFrame:
+    """The pairs of a paper's claim. Those among its `beyond` cells have a `cell` below zero."""
+    pairs = _pairs(claim, observations, claim.where)
+    if claim.beyond is None:
+        return pairs
+    beyond = _pairs(claim, observations, claim.beyond)
+    return pd.concat([pairs, beyond.assign(cell=-1 - beyond["cell"])], ignore_index=True)
+
+
+def own_pairs(claim: OwnClaim, observations: pd.DataFrame) -> pd.DataFrame:
+    table = select(observations, {"measure": claim.measure})
+    cells = map(Cell._make, table[AXES].drop_duplicates().itertuples(index=False))
+    rival = [f"{axis}_rival" for axis in AXES]
+    matched = [(*ours, *theirs) for ours, theirs in claim.pairs(cells)]
+    shared = ["test_set", *_REPEAT]
+    rivals = table.set_index(shared)[[*AXES, *_OF_RIVAL]].add_suffix("_rival").reset_index()
+    pairs = table.merge(pd.DataFrame(matched, columns=[*AXES, *rival], dtype=str))
+    pairs = pairs.merge(rivals, on=[*rival, *shared])
+    cell = [f"{axis}{side}" for axis in axes_without("study") for side in ("", "_rival")]
+    return _with_differences(pairs, [*cell, "test_set"])
+
+
+def once(pairs: pd.DataFrame, results: Results) -> pd.DataFrame:
+    """Studies share runs, and a pair counts once: in its closest scope, and on a whole test set."""
+    samples = {name: bool(one.test_samples) for name, one in results.about.studies.items()}
+    ranks = {"scope": SCOPES.index, "study": samples.get}
+    ordered = pairs.sort_values(list(ranks), key=lambda column: column.map(ranks[column.name]))
+    same = ["run_key", "run_key_rival", "decoder", "decoder_rival", "test_set", *_REPEAT]
+    return ordered.drop_duplicates([column for column in same if column in pairs])
+
+
+def weighted(claim: Claim | OwnClaim, pairs: pd.DataFrame) -> pd.DataFrame:
+    """With each cell's `weight` in the contrast. Cells weigh the same."""
+    pairs = _without_lone_pairs(pairs)
+    if isinstance(claim, OwnClaim) or claim.beyond is None:
+        return pairs.assign(weight=1 / max(finished(pairs)["cell"].nunique(), 1))
+    # A curve weighs the same at both ends, or a corpus's gain would pass for a size's.
+    ends = pairs[pairs["cell"] >= 0], pairs[pairs["cell"] < 0]
+    near, far = (finished(end).groupby(_CURVE)["cell"].nunique() for end in ends)
+    curves = near.index.intersection(far.index)
+    return pd.concat(
+        end.merge((total / cells.loc[curves] / len(curves)).reset_index(name="weight"))
+        for end, cells, total in zip(ends, (near, far), (1, -1), strict=True)
+    ).reset_index(drop=True)
+
+
+def _without_lone_pairs(pairs: pd.DataFrame) -> pd.DataFrame:
+    """A cell that has only begun has no spread yet, and would take away the others' interval."""
+    counts = pairs.groupby("cell")["difference"]
+    done, planned = counts.transform("count"), counts.transform("size")
+    has_begun = (done == 1) & (planned > 1) & (done > 1).any()
+    return pairs.assign(difference=pairs["difference"].mask(has_begun))
+
+
+def estimate(pairs: pd.DataFrame) -> Pooled:
+    """Of weighted pairs."""
+    terms, by_part = [], has_sentence_noise(finished(pairs))
+    for _, planned in pairs.groupby("cell"):
+        unit, first = unit_of(planned["partition"].nunique()), planned.iloc[0]
+        units = finished(planned).groupby(unit)
+        if differences := units["difference"].mean().to_dict():
+            term = Term(first.weight, first.dataset, differences, fold_overlap(first.folds))
+            if by_part and not first.folds:
+                changes = _mean_changes(units["changes"].agg(list))
+                term = term._replace(jackknife=dict(zip(differences, changes, strict=True)))
+            terms.append(term)
+    return pool(terms)
+
+
+def has_sentence_noise(done: pd.DataFrame) -> bool:
+    """Each fold tests on other sentences, so the spread of folds has that noise already."""
+    return bool(((done["folds"] > 0) | done["changes"].notna()).all())
+
+
+def finished(pairs: pd.DataFrame) -> pd.DataFrame:
+    return pairs.dropna(subset="difference")
+
+
+def _pairs(claim: Claim, observations: pd.DataFrame, where: Selector) -> pd.DataFrame:
+    crossed = {*claim.candidate, *claim.reference}
+    plain = dict.fromkeys(axis for axis in SPECIAL if axis not in {*crossed, *where})
+    table = select(observations, {"measure": claim.measure, **plain, **where})
+    cell = [axis for axis in CLAIM_AXES if axis not in crossed]
+    shared = ["study", *cell, *_REPEAT]
+
+    def side(selector: Selector, combine: str) -> pd.DataFrame:
+        rows = select(table, selector)
+        runs = rows.groupby(rows.groupby(shared, dropna=False, sort=False).ngroup(), sort=False)
+        value = runs["value"].agg(combine).where(runs["value"].count() == runs.size())
+        changes = pd.Series(_mean_changes(runs["changes"].agg(list)), dtype=object)
+        found = runs.head(1).reset_index(drop=True)  # in the order of the groups
+        return found.assign(value=value.to_numpy(), changes=changes)
+
+    rivals = side(claim.reference, "max" if claim.rival == "highest" else "mean")
+    pairs = side(claim.candidate, "mean").merge(
+        rivals[[*shared, *_OF_RIVAL]], on=shared, suffixes=("", "_rival")
+    )
+    return _with_differences(pairs, cell)
+
+
+def _mean_changes(groups: pd.Series) -> list[Any]:
+    """The mean of each list of arrays. A list with a NaN among them gives NaN."""
+    return [sum(runs) / len(runs) if all(map(np.ndim, runs)) else np.nan for runs in groups]
+
+
+def _with_differences(pairs: pd.DataFrame, cell: list[str]) -> pd.DataFrame:
+    sides = zip(pairs["changes"], pairs["changes_rival"], strict=True)
+    changes = [a - b if np.ndim(a) and np.ndim(b) else np.nan for a, b in sides]
+    return pairs.assign(
+        difference=pairs["value"] - pairs["value_rival"],
+        changes=pd.Series(changes, pairs.index, dtype=object),
+        cell=pairs.groupby(cell, dropna=False).ngroup(),
+    )

@@ -1,0 +1,1 @@
+"""The tables that the analysis starts from are collected from the records."""

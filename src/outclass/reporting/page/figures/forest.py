@@ -1,0 +1,114 @@
+"""The forest plot: for each claim, our difference and its interval beside the published one."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.transforms import blended_transform_factory
+
+from outclass.reporting.page.figures.panels import fitted
+from outclass.reporting.page.rows import ClaimRow
+from outclass.reporting.page.verdicts import Result
+from outclass.reporting.page.wording import points
+
+MOST_RESULTS = 20
+LINEAR_UP_TO = 15  # points; one larger effect would squeeze all the others into the zero line
+LINE = 0.175  # inches for a line of text
+COLOURS = {"supported": "#007A58", "contradicted": "#B84A00", "inconclusive": "#555555"}
+CLAIMED, PUBLISHED = "#E6F0F8", "#222222"
+
+
+def forest_plot(results: Sequence[Result], heading: str, narrow: bool) -> Figure:
+    """The words stand beside each row or, in a `narrow` figure for a phone, above it."""
+    width, left, right = (4.3, 0.15, 4.15) if narrow else (10.5, 4.55, 7.7)
+    figure = Figure()
+    panel = figure.add_subplot()
+    beside = blended_transform_factory(figure.dpi_scale_trans, panel.transData)
+    _set_axis(panel, [result.row for result in results])
+
+    def write(x: float, y: float, text: str, color: str = "#1D2430", ha: str = "left") -> float:
+        """Gives the height. The panel's vertical unit is the inch."""
+        panel.text(x, y, text, transform=beside, va="top", color=color, ha=ha, size=9.5)
+        return LINE * (text.count("\n") + 1)
+
+    ((usual, _),) = Counter(result.setting for result in results).most_common(1)
+    if usual:
+        varies = any(result.setting != usual for result in results)
+        heading += f" {'Unless a row says otherwise' if varies else 'All rows'}: {usual}."
+    y = 0.06 + write(0.1, 0, fitted(heading.strip(), 58 if narrow else 150, lines=5), "#555555")
+    previous, rows = None, Counter(result.number for result in results)
+    for result in results:
+        row, statement = result.row, 0.0
+        if result.number != previous:
+            figure.add_artist(Line2D([0, width], [y, y], transform=beside, color="#DDDDDD", lw=0.7))
+            text = fitted(f"{result.number}. {row.claim}", 57 if narrow else 66, lines=3)
+            statement = write(0.1, y := y + 0.06, text)
+        previous, colour = result.number, COLOURS[row.verdict]
+        verdict = f"{result.verdict}: {points(row.ours, signed=True)}"
+        if row.published_cells:
+            ruled_out = " ruled out" * (row.published_gain == "ruled out")
+            verdict += f" (paper {points(row.published, signed=True)}{ruled_out})"
+            verdict = fitted(verdict, 57 if narrow else 41)
+        understood = result.setting == usual and rows[result.number] == 1
+        setting = "" if understood else fitted(result.setting, 57 if narrow else 39)
+        words = "\n".join(filter(None, [verdict, setting]))
+        if narrow:
+            y += statement
+            y += write(0.1, y, words, colour)
+            _draw_row(panel, row, y, y := y + 0.24)
+        else:
+            height = write(right + 0.1, y, words, colour)
+            _draw_row(panel, row, y - 0.02, y := y + max(statement, height, 0.26) - 0.02)
+        y += 0.05
+
+    keys = _keys(results)
+    below = 0.62 + (0.2 * len(keys) if narrow else 0.25)
+    height = y + below + 0.05
+    figure.set_size_inches(width, height)
+    panel.set_position((left / width, below / height, (right - left) / width, y / height))
+    panel.set_ylim(y, 0)
+    figure.legend(keys.values(), keys, loc="lower center", ncols=1 if narrow else len(keys))
+    return figure
+
+
+def _set_axis(panel: Axes, rows: Sequence[ClaimRow]) -> None:
+    values = [100 * x for row in rows for x in (row.ours, row.ci_low, row.ci_high, row.published)]
+    values = [-1, 1, *(x for x in values if not math.isnan(x))]
+    low, high, label = min(values), max(values), "Difference in points"
+    if max(-low, high) > LINEAR_UP_TO:
+        panel.set_xscale("asinh", linear_width=3)
+        panel.minorticks_off()
+        ticks = [tick for tick in (-100, -30, -10, -3, 0, 3, 10, 30, 100) if low <= tick <= high]
+        panel.set_xticks(ticks, [f"{tick:+d}".replace("-", "−") if tick else "0" for tick in ticks])
+        panel.set_xlim(1.3 * low, 1.3 * high)
+        label += " (on a log-like scale)"
+    else:
+        panel.set_xlim(low - (high - low) / 20, high + (high - low) / 20)
+    panel.set(xlabel=label, yticks=[])
+    panel.spines["left"].set_visible(False)
+    panel.grid(visible=False)
+
+
+def _draw_row(panel: Axes, row: ClaimRow, top: float, bottom: float) -> None:
+    (left, right), margin = panel.get_xlim(), 100 * row.margin
+    claimed = {"higher": (0, right), "lower": (left, 0), "same": (-margin, margin)}[row.expects]
+    y, colour = (top + bottom) / 2, COLOURS[row.verdict]
+    panel.fill_between(claimed, top, bottom, color=CLAIMED, linewidth=0)
+    panel.vlines(0, top, bottom, color="#777777", linewidth=0.9)
+    panel.plot(100 * row.published, y, "D", color=PUBLISHED, markerfacecolor="white")
+    panel.plot([100 * row.ci_low, 100 * row.ci_high], [y, y], color=colour, linewidth=2)
+    panel.plot(100 * row.ours, y, "o", color=colour)
+
+
+def _keys(results: Sequence[Result]) -> dict[str, Artist]:
+    keys: dict[str, Artist] = {
+        "ours, with its 95% interval": Line2D([], [], color="#555555", marker="o", linewidth=2)
+    }
+    if any(result.row.published_cells for result in results):
+        keys["published"] = Line2D([], [], color=PUBLISHED, marker="D", mfc="white", linestyle="")
+    return keys | {"range that the claim predicts": Patch(color=CLAIMED)}

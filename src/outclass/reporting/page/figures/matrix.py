@@ -1,0 +1,90 @@
+"""The best method's confusion matrix, with a row and a column for the Universum."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from outclass.reporting.analysis.phrases import counted
+from outclass.reporting.page import wording
+from outclass.reporting.page.facets import Facet, Study
+from outclass.reporting.page.figures.panels import Plot, titled_figure
+from outclass.reporting.page.figures.style import label_name
+
+MOST_LABELS = 15
+
+
+def confusion_matrices(study: Study) -> Iterator[Plot]:
+    for facet in study.facets():
+        if not (cells := facet.of_best("confusion-matrix")).empty:
+            yield _draw(facet, cells)
+
+
+def _draw(facet: Facet, cells: pd.DataFrame) -> Plot:
+    first, universum = next(cells.itertuples()), facet.about.universum
+    every = _by_mistakes(cells, universum)
+    labels = sorted(every[:MOST_LABELS], key=lambda one: (one == universum, one))
+    names = [label_name(label, universum) for label in labels]
+
+    # Columns go by number, as a label may have any name.
+    places = {label: at for at, label in enumerate(labels)}
+    column, columns = cells["predicted"].map(places), list(names)
+    if len(every) > len(labels):
+        column = column.fillna(len(columns))
+        columns.append(f"any of {len(every) - len(labels):,} more")
+    if facet.about.task == "ner":
+        column = column.mask(cells["kind"] == "wrong-boundary", len(columns))
+        columns.append("wrong boundary")
+        columns[len(labels) - 1] = f"{universum} (missed)"
+        names[-1] = f"{universum} (spurious)"
+    shown = cells["gold"].isin(labels)
+    counts = np.zeros((len(labels), len(columns)), int)
+    at = (cells["gold"].map(places)[shown].to_numpy(int), column[shown].to_numpy(int))
+    np.add.at(counts, at, cells.loc[shown, "examples"].to_numpy())
+    shares = 100 * counts / np.maximum(counts.sum(1, keepdims=True), 1)
+    if facet.about.task == "ner":
+        shares[-1] = 0  # that row has only mistakes, so its shares would alarm and say nothing
+
+    setting = f"{facet.naming.method(first)}, {wording.training_sentences(first.size)}"
+    margin = 0.055 * max(map(len, columns))
+    figure = titled_figure(
+        facet, 1 + (len(columns) > 7 or margin > 1.1), 1.6 + margin + 0.36 * len(labels), setting
+    )
+    panel = figure.subplots()
+    image = panel.imshow(shares, cmap="Blues", vmin=0, vmax=100, aspect="auto")
+    for y, x in zip(*counts.nonzero(), strict=True):
+        colour = "white" if shares[y, x] > 60 else "#222222"
+        panel.text(x, y, f"{counts[y, x]:,}", ha="center", va="center", color=colour, size=8.5)
+    if universum in places:
+        panel.axhline(len(labels) - 1.5, color="#888888", linewidth=0.8)
+        panel.axvline(len(labels) - 1.5, color="#888888", linewidth=0.8)
+    panel.set_yticks(range(len(names)), names)
+    panel.set_xticks(range(len(columns)), columns, rotation=40, ha="right", rotation_mode="anchor")
+    panel.set(xlabel="Predicted", ylabel="Gold (the right answer)")
+    panel.grid(visible=False)
+    figure.colorbar(image, label="Share of the row (%)")
+
+    caption = (
+        f"The answers of the method that scored highest ({setting}), summed over "
+        f"{counted(first.n, 'run')}. Each row is a right label and each column a predicted one, "
+        "so the diagonal counts right answers and every other square counts one kind of mistake."
+    )
+    if facet.about.task == "ner":
+        caption += (
+            " The counts are of entities. The Universum's column has those that the method missed, "
+            "and its unshaded row has those that the method found where there is none."
+        )
+    if len(every) > len(labels):
+        caption += (
+            f" Of {len(every):,} labels, those with the most mistakes are shown; "
+            "confusion-matrix.csv has all."
+        )
+    return Plot(facet, "confusion matrix", f"Confusion matrix on {facet.dataset}", caption, figure)
+
+
+def _by_mistakes(cells: pd.DataFrame, universum: str | None) -> list[str]:
+    """The Universum, and then the labels from the most often confused down."""
+    wrong = cells["examples"].where(cells["kind"] != "correct", 0)
+    sides = (wrong.groupby(cells[side]).sum() for side in ("gold", "predicted"))
+    totals = pd.concat(sides).groupby(level=0).sum().drop([universum], errors="ignore")
+    return [*filter(None, [universum]), *totals.sort_values(ascending=False, kind="stable").index]

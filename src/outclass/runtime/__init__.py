@@ -1,0 +1,1 @@
+"""What a model needs to answer. An export copies this folder, so its imports are relative."""

@@ -1,0 +1,84 @@
+"""From stored scores to annotations. A decoder trains nothing, so it is outside a run's key."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from outclass.runtime.labels import UNIVERSUM, Labels
+from outclass.runtime.scores import Scores
+from outclass.runtime.sentences import Annotation, Sentence, Span
+from outclass.runtime.tags import from_tags
+
+DecoderName = Literal["greedy", "valid"]
+
+
+def redecide(scores: Scores, decoder: DecoderName) -> Scores:
+    """`greedy` keeps the head's decisions. `valid` mends each sentence whose tags break IOB2."""
+    if decoder == "greedy" or scores.labels.unit != "token":
+        return scores
+    allowed, decisions = transitions(scores.labels), scores.decisions.copy()
+    sentence_of = scores.where[:, 0]
+    previous = np.where(scores.where[:, 1] == 0, UNIVERSUM, np.roll(decisions, 1))
+    for sentence in np.unique(sentence_of[~allowed[previous, decisions]]):
+        rows = slice(*sentence_of.searchsorted([sentence, sentence + 1]))
+        logs = np.log(np.maximum(scores.probabilities[rows], 1e-38), dtype=float)
+        # A head with a threshold can decide against its highest score, and its decision leads.
+        logs[np.arange(len(logs)), decisions[rows]] = logs.max(1) + 1e-6
+        decisions[rows] = best_valid_tags(logs, allowed)
+    return scores.with_decisions(decisions)
+
+
+def transitions(labels: Labels) -> np.ndarray:
+    """[from, to]: whether one tag may follow another. An `I-` tag continues its own type."""
+    names = labels.names
+    return np.array([[not b.startswith("I-") or a[2:] == b[2:] for b in names] for a in names])
+
+
+def best_valid_tags(logs: np.ndarray, allowed: np.ndarray) -> list[int]:
+    """Viterbi: the valid sequence with the greatest sum, for one sentence's [words, tags]."""
+    barred = np.where(allowed, 0, -np.inf)
+    best, pointers = barred[UNIVERSUM] + logs[0], []
+    for row in logs[1:]:
+        totals = best[:, None] + barred
+        pointers.append(totals.argmax(0))
+        best = totals.max(0) + row
+    path = [int(best.argmax())]
+    for previous in reversed(pointers):
+        path.append(int(previous[path[-1]]))
+    return path[::-1]
+
+
+def decode(sentences: Sequence[Sentence], scores: Scores) -> list[Sentence]:
+    """The sentences, with the model's annotations in place of their own."""
+    names, log_odds = scores.labels.names, scores.decision_log_odds()
+    predicted = []
+    for sentence, rows in zip(sentences, scores.rows_by_sentence(len(sentences)), strict=True):
+        if scores.labels.unit == "span":
+            annotations = _without_overlaps(scores, log_odds, rows)
+        else:
+            chosen = [names[decision] for decision in scores.decisions[rows].tolist()]
+            if scores.labels.unit == "token":
+                annotations = from_tags(chosen)
+            else:
+                pairs = zip(sentence.annotations, chosen, strict=True)
+                annotations = tuple(replace(given, label=label) for given, label in pairs)
+        predicted.append(replace(sentence, annotations=annotations))
+    return predicted
+
+
+def _without_overlaps(
+    scores: Scores, log_odds: np.ndarray, rows: np.ndarray
+) -> tuple[Annotation, ...]:
+    """Accept spans from the most probable down, unless one overlaps an accepted span.
+
+    They are ranked by log-odds, since many have a probability of exactly 1 in float32.
+    """
+    rows = rows[scores.decisions[rows] != UNIVERSUM]
+    accepted: dict[Span, str] = {}
+    for row in rows[np.argsort(-log_odds[rows], kind="stable")]:
+        span = Span(*scores.where[row, 1:].tolist())
+        if not any(span.overlaps(other) for other in accepted):
+            accepted[span] = scores.labels.names[scores.decisions[row]]
+    return tuple(Annotation(label, (span,)) for span, label in sorted(accepted.items()))

@@ -1,0 +1,50 @@
+"""What a model chooses among."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from outclass.runtime.sentences import Sentence, labels_in
+
+# What one candidate is: a word to tag, a span of words, or an example that the corpus marks.
+Unit = Literal["token", "span", "example"]
+UNIVERSUM = 0
+UNKNOWN = -1
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Label names by index. The first is the Universum, the "other" class."""
+
+    names: tuple[str, ...]
+    unit: Unit = "example"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "names", tuple(self.names))
+        if len(self.names) < 2 or len(set(self.names)) < len(self.names):
+            raise ValueError("labels are the Universum and at least one target, each named once")
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @classmethod
+    def of(cls, sentences: Iterable[Sentence], universum: str, unit: Unit) -> "Labels":
+        targets = sorted(labels_in(sentences) - {universum})
+        if unit == "token":
+            targets = [f"{prefix}-{name}" for name in targets for prefix in "BI"]
+        return cls((universum, *targets), unit)
+
+    def groups(self) -> dict[str, list[int]]:
+        """Indices by kind: tags fall into B, I and O; other labels into targets and Universum."""
+        groups: dict[str, list[int]] = {}
+        for index, name in enumerate(self.names[1:], start=1):
+            groups.setdefault(name[0] if self.unit == "token" else "target", []).append(index)
+        return groups | {"O" if self.unit == "token" else "Universum": [UNIVERSUM]}
+
+
+def label_words(label: str) -> tuple[str, ...]:
+    """A name such as card_arrival or BookFlight in words; none for a code such as LABEL_3 or 7."""
+    words = tuple(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label).lower()))
+    is_code = re.fullmatch(r"(label|class|intent|category|topic)? ?(.|\D?\d+)?", " ".join(words))
+    return () if is_code and label.isascii() else words

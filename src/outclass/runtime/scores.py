@@ -1,0 +1,107 @@
+"""A model's scores for its candidates, as they are stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from outclass.runtime.geometry import Geometry
+from outclass.runtime.labels import UNIVERSUM, UNKNOWN, Labels
+from outclass.runtime.sentences import Sentence
+from outclass.runtime.tags import to_tags
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One row a candidate, in the order of the sentences.
+
+    `where` is [n, 3]: the sentence, then a half-open range of its words or, where the unit is the
+    example, of its annotations. `probabilities` is [n, labels] and `decisions` is [n].
+    `log_odds` is [n]: of each decision, as its probability is often exactly 1 in float32.
+    """
+
+    labels: Labels
+    where: np.ndarray
+    probabilities: np.ndarray
+    decisions: np.ndarray
+    geometry: Geometry | None = None
+    log_odds: np.ndarray | None = None
+
+    def decision_log_odds(self) -> np.ndarray:
+        """From the probabilities where no head gave them, as in runs of format 1."""
+        if self.log_odds is not None:
+            return self.log_odds
+        return logit(self.probabilities[np.arange(len(self.decisions)), self.decisions])
+
+    def with_decisions(self, decisions: np.ndarray) -> "Scores":
+        changed = replace(self, decisions=decisions, log_odds=None)
+        same = decisions == self.decisions
+        log_odds = np.where(same, self.decision_log_odds(), changed.decision_log_odds())
+        return replace(changed, log_odds=log_odds)
+
+    def save(self, path: Path) -> None:
+        optional: dict[str, Any] = {"log_odds": self.log_odds}
+        optional |= vars(self.geometry) if self.geometry else {}
+        with path.open("wb") as stream:
+            np.savez_compressed(
+                stream,
+                labels=np.array(self.labels.names),
+                unit=np.array(self.labels.unit),
+                where=self.where.astype(np.int32),
+                probabilities=self.probabilities.astype(np.float32),
+                decisions=self.decisions.astype(np.int32),
+                **{name: values for name, values in optional.items() if values is not None},
+            )
+
+    @classmethod
+    def load(cls, path: Path) -> "Scores":
+        with np.load(path, allow_pickle=False) as stored:
+            labels = Labels(tuple(stored["labels"].tolist()), stored["unit"].item())
+            space = {one.name: stored[one.name] for one in fields(Geometry) if one.name in stored}
+            geometry = Geometry(**space) if space else None
+            rows = stored["where"], stored["probabilities"], stored["decisions"]
+            return cls(labels, *rows, geometry, stored.get("log_odds"))
+
+    def rows_by_sentence(self, count: int) -> list[np.ndarray]:
+        bounds = np.searchsorted(self.where[:, 0], np.arange(1, count))
+        return np.split(np.arange(len(self.where)), bounds)[:count]
+
+
+def logit(probabilities: np.ndarray) -> np.ndarray:
+    inside = probabilities.astype(float).clip(1e-38, 1 - 1e-9)
+    return np.log(inside) - np.log1p(-inside)
+
+
+def gold_labels(sentences: Sequence[Sentence], where: np.ndarray, labels: Labels) -> np.ndarray:
+    """Each candidate's label index; UNKNOWN where the model has no such label."""
+    index = {name: position for position, name in enumerate(labels.names)}
+    marked: dict[tuple[int, int, int], int] = {}
+    for number, sentence in enumerate(sentences):
+        if labels.unit == "span":
+            places = [(a.spans[0].start, a.spans[0].end, a.label) for a in sentence.annotations]
+        elif labels.unit == "token":
+            places = [(i, i + 1, tag) for i, tag in enumerate(to_tags(sentence))]
+        else:
+            places = [(i, i + 1, a.label) for i, a in enumerate(sentence.annotations)]
+        marked |= {(number, start, end): index.get(name, UNKNOWN) for start, end, name in places}
+    found = [marked.get((number, start, end), UNIVERSUM) for number, start, end in where.tolist()]
+    return np.array(found, dtype=np.int64)
+
+
+def average(members: Sequence[Scores]) -> Scores:
+    """An ensemble: the mean probabilities decide, except that a unanimous decision stands.
+
+    The two agree for a head that picks its highest score. A CRF does not, and keeps its path.
+    """
+    first = members[0]
+    if any(m.labels != first.labels or not np.array_equal(m.where, first.where) for m in members):
+        raise ValueError("the members of an ensemble must score the same candidates")
+    mean = np.mean([member.probabilities for member in members], axis=0)
+    unanimous = np.all([member.decisions == first.decisions for member in members], axis=0)
+    decisions = np.where(unanimous, first.decisions, mean.argmax(1))
+    odds = np.array([member.with_decisions(decisions).decision_log_odds() for member in members])
+    # The logit of the mean probability, without rounding any probability to 1 on the way.
+    yes, no = (np.logaddexp.reduce(-np.logaddexp(0, sign * odds)) for sign in (-1, 1))
+    return Scores(first.labels, first.where, mean, decisions, log_odds=yes - no)

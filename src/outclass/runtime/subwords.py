@@ -1,0 +1,164 @@
+"""Words to sub-words, and sub-words to windows that fit the encoder."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from outclass.runtime.encoder_conventions import Conventions
+
+_KNOWN_WORDS = 50_000  # a stream of text brings new ones without end
+
+
+class Text(NamedTuple):
+    """What the encoder reads: a sentence, and perhaps a second segment."""
+
+    words: tuple[str, ...]
+    second: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """A text's sub-words, without the special tokens at its two ends.
+
+    Word i has pieces `starts[i]` up to `ends[i]`; the second segment's words follow the first's.
+    """
+
+    ids: np.ndarray
+    types: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+
+
+class Window(NamedTuple):
+    """Pieces `start` to `end` are read together, and `keep` are the ones it speaks for."""
+
+    start: int
+    end: int
+    keep: range
+
+
+def windows(length: int, limit: int) -> list[Window]:
+    """Half-overlapping windows. Each piece is kept from the one where it has most context."""
+    starts = [*range(0, length - limit, max(limit // 2, 1)), max(length - limit, 0)]
+    handovers = [0, *((left + right + limit) // 2 for left, right in pairwise(starts)), length]
+    return [
+        Window(start, min(start + limit, length), range(*kept))
+        for start, kept in zip(starts, pairwise(handovers), strict=True)
+    ]
+
+
+class Layout(NamedTuple):
+    """The windows of several texts, end to end and each with its special tokens."""
+
+    ids: np.ndarray
+    types: np.ndarray
+    lengths: list[int]  # of each window
+    counts: list[int]  # of each text's windows
+    kept: np.ndarray  # the position that speaks for each of the texts' pieces
+
+
+class Specials(NamedTuple):
+    """The ids that a tokenizer puts around and between segments, and for a word without pieces."""
+
+    prefix: list[int]
+    separator: list[int]
+    suffix: list[int]
+    second_type: int
+    unknown: int
+
+
+class WordSplitter:
+    """Splits each word alone, so alignment holds for any tokenizer and each word is split once."""
+
+    def __init__(
+        self,
+        encode: Callable[[list[str]], list[list[int]]],
+        specials: Specials,
+        conventions: Conventions,
+    ):
+        self._encode, self.specials, self.conventions = encode, specials, conventions
+        prompt = self._encoded([conventions.prompt.rstrip()])[0] if conventions.prompt else []
+        self.prefix, self.suffix = specials.prefix + prompt, specials.suffix
+        self._known: dict[str, list[int]] = {}
+
+    def learn(self, texts: Iterable[Text]) -> None:
+        words = dict.fromkeys(chain.from_iterable(chain.from_iterable(texts)))
+        if new := [word for word in words if word not in self._known]:
+            if len(self._known) > _KNOWN_WORDS:
+                self._known = {word: self._known[word] for word in words if word in self._known}
+            # The space marks a word's start for byte-level BPE; other tokenizers ignore it.
+            for word, ids in zip(new, self._encoded([f" {word}" for word in new]), strict=True):
+                self._known[word] = ids or [self.specials.unknown]
+
+    def _encoded(self, words: list[str]) -> list[list[int]]:
+        return self._encode([word.lower() for word in words] if self.conventions.lowers else words)
+
+    def split(self, text: Text) -> Pieces:
+        self.learn([text])
+        first, second = ([self._known[word] for word in segment] for segment in text)
+        separator = self.specials.separator if second else []
+        ids = np.fromiter(chain(*first, separator, *second), dtype=np.int64)
+        widths = np.array([len(word) for word in first + second])
+        ends = widths.cumsum()
+        ends[len(first) :] += len(separator)
+        types = np.zeros_like(ids)
+        types[ends[len(first) - 1] + len(separator) :] = self.specials.second_type
+        return Pieces(ids, types, ends - widths, ends)
+
+    def lay_out(self, texts: Sequence[Pieces], limit: int) -> Layout:
+        """A text of more than `limit` pieces is read in overlapping windows."""
+        prefix, suffix = self.prefix, self.suffix
+        ids: list[Any] = []
+        types: list[Any] = []
+        lengths, kept, counts, position = [], [], [], 0
+        for text in texts:
+            cuts = windows(len(text.ids), limit)
+            counts.append(len(cuts))
+            for start, end, keep in cuts:
+                ids += [prefix, text.ids[start:end], suffix]
+                types += [[0] * len(prefix), text.types[start:end]]
+                types.append([text.types[end - 1]] * len(suffix))
+                kept.append(np.arange(keep.start, keep.stop) + position + len(prefix) - start)
+                lengths.append(len(prefix) + end - start + len(suffix))
+                position += lengths[-1]
+        joined = (np.concatenate(parts).astype(np.int64) for parts in (ids, types))
+        return Layout(next(joined), next(joined), lengths, counts, np.concatenate(kept))
+
+    def pooled(self, layout: Layout) -> tuple[np.ndarray, np.ndarray]:
+        """The positions that make the texts' vectors, and how many of them each text has."""
+        ranges = [self.conventions.pooled_range(n, len(self.prefix)) for n in layout.lengths]
+        firsts, ends = np.array(ranges).T + starts_of(layout.lengths)
+        counts = np.add.reduceat(ends - firsts, starts_of(layout.counts))
+        return np.concatenate(list(map(np.arange, firsts, ends))), counts
+
+
+class Splitter(WordSplitter):
+    """For a tokenizer of transformers."""
+
+    def __init__(self, tokenizer: Any, conventions: Conventions | None = None):
+        self.tokenizer = tokenizer
+        probe = tokenizer("a", "b", return_token_type_ids=True, return_special_tokens_mask=True)
+        ids, special = probe["input_ids"], probe["special_tokens_mask"]
+        content = [position for position, flag in enumerate(special) if not flag]
+        stand_ins = (tokenizer.unk_token_id, tokenizer.eos_token_id, 0)
+        specials = Specials(
+            prefix=ids[: content[0]],
+            separator=[ids[i] for i in range(content[0], content[-1]) if special[i]],
+            suffix=ids[content[-1] + 1 :],
+            second_type=probe["token_type_ids"][content[-1]],
+            unknown=next(token for token in stand_ins if token is not None),
+        )
+        super().__init__(self._ids, specials, conventions or Conventions())
+
+    def _ids(self, words: list[str]) -> list[list[int]]:
+        settings = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
+        return self.tokenizer(words, **settings)["input_ids"]
+
+
+def starts_of(counts: ArrayLike) -> np.ndarray:
+    """Where each of these stretches begins, if they are laid end to end."""
+    return np.cumsum(counts) - np.asarray(counts)

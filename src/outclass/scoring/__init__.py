@@ -1,1 +1,0 @@
-"""From stored scores to annotations and metrics, in NumPy."""

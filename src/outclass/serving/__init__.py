@@ -1,1 +1,0 @@
-"""A saved model: where it is kept, and predicting with it."""

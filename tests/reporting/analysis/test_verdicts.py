@@ -1,0 +1,89 @@
+"""Primary claims, readings of a paper, and what a verdict says of the published gain."""
+
+import pandas as pd
+import pytest
+from made_up import cell
+from made_up_claims import BASE, NOISE, conll, judged, stored
+from scipy import stats
+
+from outclass.reporting.analysis.effects import with_effects
+from outclass.reporting.analysis.steps import analyse
+from outclass.reporting.page.page import draw_report
+from outclass.reporting.tables import read_table
+
+PAPERS_OWN = {"recipe": "published", "encoder": "google-bert/bert-base-cased"}
+
+
+def test_the_primary_claim_is_judged_alone_and_the_others_together(tmp_path):
+    rivals = [conll(head, -0.004) for head in ("softmax", "crf")]
+    found = judged(tmp_path, conll("ova-auc"), conll("ova-auc-maml", 0.02), *rivals)
+    p = stats.ttest_1samp(0.004 - NOISE, 0).pvalue
+    primary, other = found.loc["auc-beats-softmax"], found.loc["auc-beats-crf"]
+    assert (primary.role, primary.verdict) == ("primary", "supported")
+    assert (other.role, other.verdict) == ("secondary", "inconclusive")
+    assert (primary.p_holm, other.p_holm) == pytest.approx((p, 2 * p))
+
+
+def test_each_reading_of_the_baseline_has_its_own_verdict_in_the_papers_scope(tmp_path):
+    folder = stored(
+        tmp_path,
+        conll("ova-auc", **PAPERS_OWN),
+        conll("ova-auc-maml", 0, **PAPERS_OWN),
+        conll("softmax", -0.07, **PAPERS_OWN),
+        conll("softmax", -0.268, variant="schedule=linear", **PAPERS_OWN),
+    )
+    analyse("claims", folder / "tables")
+    found = read_table(folder / "tables", "claims").query("verdict != 'not run'")
+    assert found[["id", "reading", "scope", "published_gain"]].to_numpy().tolist() == [
+        ["auc-beats-softmax", "", "paper", "ruled out"],
+        ["auc-beats-softmax", "schedule=linear", "paper", "not ruled out"],
+        ["subsets-match-groups", "", "paper", ""],
+    ]
+    assert list(found.ours[:2]) == pytest.approx([0.07, 0.268])
+    draw_report(folder)
+    assert "26.8 is ruled out" in (folder / "README.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("claim", "expects", "published", "interval", "size", "gain"),
+    [
+        ("any", "higher", 0.7, (-1.9, -0.3), "opposite", "ruled out"),
+        ("any", "higher", 0.7, (-1.9, 0.9), "as published", "not ruled out"),
+        ("any", "higher", 26.8, (1.2, 13.3), "smaller", "ruled out"),
+        ("any", "higher", 0.7, (1.2, 13.3), "larger", "not ruled out"),
+        ("any", "lower", -5, (-2, -1), "smaller", "ruled out"),
+        ("any", "same", 2.0, (-3.6, -2.1), "opposite", ""),
+        ("auc-beats-crf", "higher", 30, (1.2, 13.3), "", ""),
+    ],
+)
+def test_our_effect_against_the_published_one(claim, expects, published, interval, size, gain):
+    row = {"id": claim, "expects": expects, "published": published, "ours": sum(interval) / 2}
+    found = with_effects(pd.DataFrame([row | {"ci_low": interval[0], "ci_high": interval[1]}]))
+    assert list(found.loc[0, ["effect_size", "published_gain"]]) == [size, gain]
+
+
+def test_a_margin_holds_the_difference_that_the_paper_itself_found(tmp_path):
+    row = judged(tmp_path, conll("ova-auc"), conll("ova-auc-maml", 0.016)).loc[
+        "subsets-match-groups"
+    ]
+    assert 0.01475 < row.published < row.margin <= row.published + 0.001
+    assert row.verdict == "supported"
+
+
+def test_a_cell_that_has_only_begun_leaves_the_others_their_interval(tmp_path):
+    begun = {"dataset": "conll2003", "size": "50"}
+    cells = [cell(head, [BASE[0], *[None] * 4], **begun) for head in ("softmax", "ova-auc")]
+    row = judged(tmp_path, conll("softmax"), conll("ova-auc", 0.05), *cells).loc[
+        "auc-beats-softmax"
+    ]
+    assert (row.ours, row.cells, row.verdict) == (pytest.approx(0.05), 1, "supported")
+
+
+def test_a_corpus_with_its_released_parses_is_the_papers_own(tmp_path):
+    setting = {"dataset": "semeval2010-corenlp", "baseline": "a-gcn", "size": "all"}
+    setting |= {"recipe": "published", "encoder": "google-bert/bert-base-uncased"}
+    cells = cell("softmax", BASE, **setting), cell("coolu", BASE + NOISE, **setting)
+    for overrides, scope in ((["coverage", "dimension"], "paper"), (["epochs"], "elsewhere")):
+        found = judged(tmp_path, *cells, paper="coolu", overrides=overrides)
+        row = found.loc["coolu-beats-softmax"]
+        assert (row.scope, row.published) == (scope, pytest.approx(0.8933 - 0.8867))

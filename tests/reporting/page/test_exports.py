@@ -1,0 +1,68 @@
+import re
+from html import unescape
+
+from hypothesis import given
+from hypothesis import strategies as st
+from made_up import cell, runs, store
+from markdown_it import MarkdownIt
+
+from outclass.reporting.page.markup import Entry, Grid, latex, markdown, write_exports
+from outclass.reporting.page.page import draw_report
+
+
+def test_a_report_exports_its_scores_and_comparisons(tmp_path):
+    table = runs(cell("softmax", [0.5, 0.5, None]), cell("crf", [0.7] * 3), cell("adb", [0.1] * 3))
+    tables = store(tmp_path, table, demonstration=True) / "tables"
+    page = draw_report(tmp_path).read_text()
+    files = {path.name: path.read_text() for path in tables.glob("*.[mt]*")}
+    assert set(files) == set(re.findall(r'href="tables/([^"]*)', page))
+    scores = "curve-notes-test-f1-scores"
+    assert "| softmax | <ins>50.0</ins><sub>0.0</sub> (2 of 3 runs) |" in files[f"{scores}.md"]
+    assert "| crf | **70.0**<sub>0.0</sub> |" in files[f"{scores}.md"]
+    assert (
+        r"crf & \textbf{70.0}\textsubscript{0.0} & 70.0 to 70.0 & softmax & +20.0"
+        in files[f"{scores}.tex"]
+    )
+    assert r"softmax & \underline{50.0}" in files[f"{scores}.tex"]
+    assert (
+        "adb & softmax & 20 & 2 (1 unfinished) & $-$40.0"
+        in (files["curve-notes-test-f1-comparisons.tex"])
+    )
+    for text in files.values():
+        assert "Demonstration corpus" in text
+        assert "encoder small-encoder" in text
+
+
+@given(st.text("\\`*_[]()<>|&~$#!;\n ab", min_size=1))
+def test_any_text_stays_text_in_markdown(name):
+    html = MarkdownIt("js-default", {"html": True}).render(
+        markdown(Grid("Title", [name, "n"], [[Entry(name), Entry("1")]]))
+    )
+    cells = [unescape(text) for text in re.findall(r"<t[hd] [^>]*>([^<]*)</t", html)]
+    assert cells == [" ".join(name.split()), "n", " ".join(name.split()), "1"]
+
+
+def test_commands_stay_text_in_latex():
+    name = "[a]\\input{x} 5% &\n\n$_#^~<|"
+    escaped = (
+        r"{[}a{]}\textbackslash{}input\{x\} 5\% \& \$\_\#"
+        r"\textasciicircum{}\textasciitilde{}\textless{}\textbar{}"
+    )
+    assert latex(Grid(name, [name], [[Entry(name)]])).count(escaped) == 3
+
+
+def test_a_wide_and_long_table_fits_its_pages():
+    text = latex(Grid("Wide", ["h"] * 12, [[Entry(f"row{n}")] * 12 for n in range(99)]))
+    assert text.startswith("% Needs \\usepackage{booktabs,adjustbox}.\n")
+    boxes = re.findall(
+        r"\\begin{adjustbox}{max width=\\linewidth}(.*?)\\end{adjustbox}", text, re.S
+    )
+    rows = [re.findall(r"^row(\d+)", box, re.M) for box in boxes]
+    assert [int(n) for box in rows for n in box] == list(range(99))
+    assert max(map(len, rows)) <= 40
+    assert text.count("Wide (continued)") == len(boxes) - 1
+
+
+def test_similar_names_get_files_of_their_own(tmp_path):
+    write_exports([Grid(name, ["a"], [], export=name) for name in ("../A b", "a_b")], tmp_path)
+    assert sorted(path.name for path in tmp_path.glob("*.md")) == ["a-b.md", "a-b_1.md"]

@@ -1,0 +1,124 @@
+"""The summary that opens a page and makes up a report's README."""
+
+import html
+
+import pytest
+from made_up import add_table, cell, grid, runs, store
+from made_up_claims import conll, stored
+from matplotlib.image import imread
+
+from outclass.reporting.analysis.steps import analyse
+from outclass.reporting.page.facets import read_report
+from outclass.reporting.page.figures.matrix import confusion_matrices
+from outclass.reporting.page.page import draw_report
+from outclass.reporting.page.summary import summarise
+from outclass.reporting.page.verdicts import paper_verdicts, verdict_grids
+
+OWN = {"task": "ner", "metric": "f1", "universum": "O", "own": True}
+
+
+def summary_of(folder):
+    report = read_report(folder)
+    return summarise(report, list(paper_verdicts(report)))
+
+
+@pytest.fixture
+def claims(tmp_path):
+    folder = stored(tmp_path, conll("ova-auc"), conll("softmax", -0.05), conll("crf", 0.08))
+    analyse("claims", folder / "tables")
+    return folder
+
+
+def test_claims_open_with_a_tally_and_a_forest_plot(claims):
+    summary = summary_of(claims)
+    assert len(summary.sentences) == 5
+    assert summary.sentences[1].startswith("On the primary claim")
+    assert summary.sentences[1].endswith("and the published +26.8 is ruled out.")
+    assert "the verdicts apply only to ours" in summary.sentences[2]
+    assert summary.sentences[3] == "In ours, 1 result supports a claim and 1 contradicts one."
+    assert "against claim 2, “AUC training beats a CRF" in summary.sentences[4]
+    for figure in (summary.picture.figure, summary.picture.for_phones):
+        marks = [(line.get_marker(), line.get_xdata()[0]) for line in figure.axes[0].lines]
+        assert [x for marker, x in marks if marker == "o"] == pytest.approx([5, -8])
+        assert next(x for marker, x in marks if marker == "D") == pytest.approx(26.8, abs=0.05)
+
+
+def test_a_doubtful_published_figure_is_said_to_be_so(claims):
+    (paper,) = paper_verdicts(read_report(claims))
+    doubted = [one.row.id for one in paper.results if "fault of the copy" in one.evidence]
+    assert doubted == ["auc-beats-crf"]
+    assert summary_of(claims).picture.caption.count("gives the CRF a score of zero") == 1
+
+
+@pytest.mark.parametrize(("recipe", "is_ours"), [("tuned", True), ("published", False)])
+def test_a_verdict_on_our_variant_is_marked_as_one(tmp_path, recipe, is_ours):
+    gains = {"coolu": 0, "softmax": -0.05, "ova-auc": 0.05}
+    cells = (conll(head, gain, recipe=recipe) for head, gain in gains.items())
+    folder = stored(tmp_path, *cells, claims=["coolu", "ova-auc"])
+    analyse("claims", folder / "tables")
+    results = [one for paper in paper_verdicts(read_report(folder)) for one in paper.results]
+    marked = {one.row.id: "our variant" in one.setting for one in results}
+    assert marked["coolu-beats-softmax"] == is_ours
+    assert not marked["auc-beats-softmax"]
+    (table,) = verdict_grids(read_report(folder))
+    assert any("(our variant)" in row[0].text for row in table.rows) == is_ours
+    picture = summary_of(folder).picture
+    assert ("our variant" in picture.caption) == is_ours
+    for figure in (picture.figure, picture.for_phones):
+        assert any("our variant" in text.get_text() for text in figure.axes[0].texts) == is_ours
+
+
+def test_the_readme_repeats_the_page_and_is_replaced_only_while_unedited(claims):
+    page, readme = html.unescape(draw_report(claims).read_text()), claims / "README.md"
+    for sentence in summary_of(claims).sentences:
+        assert sentence in page
+        assert sentence in readme.read_text()
+    readme.write_text(edited := "Our notes.\n" + readme.read_text())
+    draw_report(claims)
+    assert readme.read_text() == edited
+
+
+def test_own_data_opens_with_curves_and_the_command_for_the_best_method(tmp_path):
+    scores = {"softmax": 0.5, "crf": 0.7, "ova-auc": 0.6}
+    cells = [
+        cell(head, [score + gain + noise for noise in (0, 0.01, -0.01)], size=size, folds=3)
+        for head, score in scores.items()
+        for size, gain in (("20", 0), ("all", 0.1))
+    ]
+    for run in (run for rows in cells for run in rows if run["size"] == "all"):
+        run["train_sentences"] = 200
+    summary = summary_of(
+        store(tmp_path, runs(*cells), datasets={"notes": OWN}, file="my test.yaml")
+    )
+    assert "crf had the highest score of 3 methods: F1 80.0%" in summary.sentences[0]
+    assert len(summary.sentences) <= 5
+    assert summary.command == "outclass fit 'my test.yaml' --head crf --out model"
+    curves = {tuple(line.get_ydata().round()) for line in summary.picture.figure.axes[0].lines}
+    assert curves == {(50, 60), (70, 80), (60, 70)}
+
+
+def test_a_thousand_japanese_labels_give_a_short_figure_that_keeps_them_as_text(tmp_path):
+    (finished,) = grid(["softmax"], size=["20"])
+    rows = [
+        run | {"label": f"予約{n}", "rmssd": 1 + n, "msd": 1, "points": 9}
+        for run in finished
+        for n in range(1000)
+    ]
+    page = draw_report(add_table(store(tmp_path, runs(finished)), "compactness", rows))
+    (drawn,) = tmp_path.glob("figures/*compactness*.svg")
+    assert "予約999" in drawn.read_text()
+    assert "image/svg+xml" in page.read_text()
+    assert max(len(imread(file)) for file in tmp_path.glob("figures/*.png")) < 2000
+
+
+def test_a_corpus_with_no_universum_has_a_confusion_matrix(tmp_path):
+    finished = cell("softmax", [0.5], metric="accuracy")
+    answers = [("a", "a", "correct", 3), ("b", "a", "wrong-label", 2), ("b", "b", "correct", 5)]
+    names = ("gold", "predicted", "kind", "examples")
+    rows = [finished[0] | dict(zip(names, one, strict=True)) | {"n": 1} for one in answers]
+    closed = {"notes": {"task": "text", "metric": "accuracy", "universum": None}}
+    folder = add_table(store(tmp_path, runs(finished), datasets=closed), "confusion-matrix", rows)
+    draw_report(folder)
+    (study,) = read_report(folder).studies()
+    (plot,) = confusion_matrices(study)
+    assert [text.get_text() for text in plot.figure.axes[0].texts] == ["3", "2", "5"]

@@ -1,0 +1,22 @@
+from made_up import add_table, cell, runs, store
+
+from outclass.reporting.page.facets import read_report
+from outclass.reporting.page.views.effort import tuning_grids
+from outclass.reporting.page.views.performance import score_grids
+
+
+def test_choices_are_counted_and_their_cost_is_stated(tmp_path):
+    made = cell("softmax", [0.5, 0.6, 0.7], dev_sentences=40)
+    choices = [("lr_scale=2", 0.4), ("lr_scale=1", 0.9), ("lr_scale=2", 0.5)]
+    rows = [
+        run | {"trials": 4, "chosen": chosen, "dev_value": value}
+        for run, (chosen, value) in zip(made, choices, strict=True)
+    ]
+    (study,) = read_report(add_table(store(tmp_path, runs(made)), "tuning", rows)).studies()
+    (grid,) = tuning_grids(study)
+    assert grid.folded
+    assert [[entry.text for entry in row] for row in grid.rows] == [
+        ["softmax", "lr_scale=1", "20", "1", "90.0"],
+        ["softmax", "lr_scale=2", "20", "2", "45.0"],
+    ]
+    assert next(score_grids(study)).caption.endswith("from 4 trials on 40 dev sentences.")
