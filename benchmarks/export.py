@@ -17,6 +17,7 @@ from measuring import OUTCLASS, describe, require_corpus, timed
 from sides import Bench, Exported, Trainer
 
 import outclass
+from outclass.datasets.dataset import Dataset
 from outclass.datasets.sampling import fixed_sample, partition
 from outclass.datasets.spec import DatasetOptions, load_dataset
 from outclass.encoders.pretrained import fetch, identify
@@ -25,7 +26,7 @@ from outclass.methods.setup import resolve
 from outclass.metrics.official import Counts, count, main_metric
 from outclass.runtime.cores import available_cores
 from outclass.runtime.decoders import decode
-from outclass.runtime.sentences import Dataset, Sentence
+from outclass.runtime.sentences import Sentence
 
 
 class Case(NamedTuple):

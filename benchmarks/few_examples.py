@@ -16,12 +16,13 @@ from grid_race import Grid
 from measuring import OUTCLASS, describe, require_corpus, timed
 from sides import Bench, tagged
 
+from outclass.datasets.dataset import Dataset
 from outclass.datasets.sampling import fixed_sample, partition
 from outclass.datasets.spec import DatasetOptions, load_dataset
 from outclass.encoders.pretrained import DEFAULT_ENCODER, fetch, identify
 from outclass.harness.runs.layout import DOWNLOADS
 from outclass.runtime.cores import available_cores
-from outclass.runtime.sentences import Dataset, Sentence
+from outclass.runtime.sentences import Sentence
 
 EXAMPLES, RACED_INTENTS = 200, 15
 TEXT_ENCODER = "sentence-transformers/all-mpnet-base-v2"

@@ -9,11 +9,12 @@ import numpy as np
 from few_examples import corpus
 from measuring import require_corpus
 
+from outclass.datasets.dataset import Dataset
 from outclass.datasets.sampling import partition
 from outclass.encoders.pretrained import DEFAULT_ENCODER, fetch, identify
 from outclass.methods.setup import resolve
 from outclass.runtime.heads.arrays import unit
-from outclass.runtime.sentences import Dataset, Sentence
+from outclass.runtime.sentences import Sentence
 from outclass.training.model import Model
 from outclass.training.steps import fit
 

@@ -14,9 +14,10 @@ import numpy as np
 import torch
 from torch import nn
 
+from outclass.datasets.dataset import Dataset
 from outclass.encoders.loading import pretrained_encoder
 from outclass.methods.setup import resolve
-from outclass.runtime.sentences import Dataset, Sentence
+from outclass.runtime.sentences import Sentence
 from outclass.runtime.subwords import Text
 from outclass.training.device import tune_process
 from outclass.training.model import Model

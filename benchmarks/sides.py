@@ -8,8 +8,9 @@ from typing import Any
 
 from measuring import call
 
+from outclass.datasets.dataset import Dataset
 from outclass.runtime.labels import Labels
-from outclass.runtime.sentences import Dataset, Sentence
+from outclass.runtime.sentences import Sentence
 from outclass.runtime.tags import to_tags
 
 Samples = Sequence[Sequence[Sentence]]

@@ -17,7 +17,6 @@ import pandas as pd
 
 from outclass.datasets.sampling import fixed_sample, partition, shuffled
 from outclass.datasets.spec import DatasetOptions, load_dataset
-from outclass.datasets.unlabelled import without_labels
 from outclass.encoders.pretrained import fetch, identify
 from outclass.files import digest
 from outclass.harness.runs.layout import DOWNLOADS, REPORTS, VECTORS
@@ -123,7 +122,7 @@ class Simulation:
 
     def first_sample(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """Some random sentences, or one text of each intent."""
-        if self.dataset.task == "ner":
+        if self.dataset.task.finds_spans:
             return list(sentences[:FIRST_SENTENCES])
         return list({s.annotations: s for s in sentences if not self._is_other(s)}.values())
 
@@ -147,7 +146,7 @@ class Simulation:
         first = self.first_sample(order)
         taken = set(first)
         gold = [one for one in order if one not in taken][: self.design.pool]
-        pool = [without_labels(one, self.dataset.task) for one in gold]
+        pool = [self.dataset.task.without_labels(one) for one in gold]
         rows = self.train(first).represent(pool)
         yield {"strategy": "first-sample", "seed": seed} | (before := self.measure(first))
         for name in strategies:

@@ -19,6 +19,7 @@ from outclass.runtime.labels import Labels
 from outclass.runtime.predictor import Predictor
 from outclass.runtime.scores import Scores
 from outclass.runtime.subwords import Splitter, Text
+from outclass.runtime.tasks import NER
 
 (MODEL,) = (ROOT / "tests/formats/format-1").glob("results/runs/*/model")
 
@@ -26,7 +27,7 @@ from outclass.runtime.subwords import Splitter, Text
 class Gazetteer:
     """A tagger whose answers are known: Holm goes on with a name only in Mia's sentence."""
 
-    task, aspects, decoder, calibration, needs_parse = "ner", None, "greedy", None, False
+    task, aspects, decoder, calibration, needs_parse = NER, None, "greedy", None, False
     cutting, pairs, label_values, reads_plain_form = None, None, {}, True
 
     def score(self, sentences):

@@ -14,6 +14,7 @@ from outclass.runtime.errors import InputError
 from outclass.runtime.labels import Labels
 from outclass.runtime.predictor import Predictor
 from outclass.runtime.scores import Scores
+from outclass.runtime.tasks import TASKS
 
 ART = "work-of-art"
 CORPUS = [
@@ -34,7 +35,7 @@ class Rules:
     decoder, calibration, cutting, needs_parse = "greedy", None, None, False
 
     def __init__(self, task, names=("NA", "PER"), aspects=None):
-        self.task, self.aspects, self.labels = task, aspects, Labels(names)
+        self.task, self.aspects, self.labels = TASKS[task], aspects, Labels(names)
         if task == "ner":
             self.labels = Labels(("O", "B-PER", "I-PER"), "token")
 
@@ -46,7 +47,7 @@ class Rules:
         return Scores(self.labels, where, probabilities, decisions)
 
     def decide(self, sentence):
-        if self.task == "ner":
+        if self.task.finds_spans:
             tags = {"Ada": 1, "de": 2, "Berg": 2, "Mia": 1, "Bo": 1}
             return [tags.get(word, 0) for word in sentence.words]
         return [int(sentence.words[0] in ("Ada", "Mia"))] * len(sentence.annotations)

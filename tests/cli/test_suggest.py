@@ -8,7 +8,6 @@ import pytest
 import outclass
 from outclass.cli.fit import fit
 from outclass.cli.suggest import suggest
-from outclass.datasets.unlabelled import without_labels
 from outclass.formats import read_file
 from outclass.methods.registry import baselines, head_spec, heads
 from outclass.methods.setup import resolve
@@ -135,9 +134,9 @@ def test_every_method_chooses_alike_in_any_batches(
         sample = dataset.splits["train"]
         setup = resolve(baseline, head, len(sample), training={"epochs": 1})
         model = steps.fit(setup, toy_encoder, dataset, sample, 0).model
-        passages = [Passage("", without_labels(one, dataset.task), ()) for one in sample]
+        passages = [Passage("", dataset.task.without_labels(one), ()) for one in sample]
         items = suggesting.new_items(passages, fingerprint(sample[0]).__eq__)
-        asked = sum(1 if dataset.task == "ner" else len(one.annotations) for one in sample[1:])
+        asked = sum(1 if dataset.task.name == "ner" else len(one.annotations) for one in sample[1:])
         assert len(items) == asked
 
         chosen = [one.sentence for one in suggesting.suggest(model, items, 3)]

@@ -10,6 +10,7 @@ from outclass.formats import read_file
 from outclass.metrics.breakdown import breakdown
 from outclass.metrics.mistakes import confident_mistakes, matches
 from outclass.runtime.sentences import Annotation, Sentence, Span
+from outclass.runtime.tasks import NER, TEXT
 
 
 def entities(*marks):
@@ -30,7 +31,7 @@ def entities(*marks):
     ],
 )
 def test_the_kinds_of_entity_mistake(gold, predicted, kinds):
-    found = matches("ner", entities(*gold), entities(*predicted))
+    found = matches(NER, entities(*gold), entities(*predicted))
     assert [match.kind for match in found] == kinds.split()
 
 
@@ -45,12 +46,12 @@ MARKS = st.sets(
 @given(MARKS, MARKS)
 def test_each_entity_is_counted_once_and_no_overlap_is_left_unpaired(gold, predicted):
     truth, guess = entities(*gold), entities(*predicted)
-    found = breakdown("ner", "O", [truth], [guess])
+    found = breakdown(NER, "O", [truth], [guess])
     counts = found["entity_errors"]
     paired = counts["correct"] + counts["wrong_type"] + counts["wrong_boundary"]
     assert counts["correct"] == len(gold & predicted)
     assert (paired + counts["missed"], paired + counts["spurious"]) == (len(gold), len(predicted))
-    left = matches("ner", truth, guess)
+    left = matches(NER, truth, guess)
     missed = [one.gold.spans[0] for one in left if one.kind == "missed"]
     spurious = [one.predicted.spans[0] for one in left if one.kind == "spurious"]
     assert not any(a.overlaps(b) for a in missed for b in spurious)
@@ -62,7 +63,7 @@ def test_each_entity_is_counted_once_and_no_overlap_is_left_unpaired(gold, predi
 def test_the_matrix_and_the_universum_are_scikit_learns(pairs):
     sides = list(zip(*pairs, strict=True))
     sentences = ([Sentence("1", ("w",), (Annotation(one),)) for one in side] for side in sides)
-    found = breakdown("text", "o", *sentences)
+    found = breakdown(TEXT, "o", *sentences)
     cells = {(cell.gold, cell.predicted): cell.examples for cell in found["confusion_matrix"]}
     dense = [[cells.get((gold, guess), 0) for guess in "abo"] for gold in "abo"]
     assert dense == confusion_matrix(*sides, labels=list("abo")).tolist()
@@ -74,7 +75,7 @@ def test_the_matrix_and_the_universum_are_scikit_learns(pairs):
 def test_mistakes_are_ordered_by_confidence_with_missed_entities_last():
     gold = entities(("A", 0, 1), ("A", 2, 4), ("B", 5, 6))
     predicted = entities(("B", 2, 4), ("B", 5, 6), ("A", 8, 9))
-    found = confident_mistakes("ner", [gold], [predicted], [[-1.0, 9.0, 2.0]])
+    found = confident_mistakes(NER, [gold], [predicted], [[-1.0, 9.0, 2.0]])
     assert [(m.describe(m.gold), m.describe(m.predicted), m.confidence) for m in found] == [
         ("O", "A: i", 2.0),
         ("A: c d", "B: c d", -1.0),

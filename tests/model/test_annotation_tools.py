@@ -13,14 +13,15 @@ from outclass.runtime.errors import InputError
 from outclass.runtime.raw_text import Passage, passage
 from outclass.runtime.segments import segment
 from outclass.runtime.sentences import Annotation, Sentence, Span, fingerprint
+from outclass.runtime.tasks import ASPECT, NER, RELATION, TEXT
 
 CASES = {
-    "entities": ("ner", None, "🎉🎉 Tilda left\tBergen"),
-    "text": ("text", None, ' is it "late"? '),
-    "pair": ("text", None, "it rains\tit is wet"),
-    "relation": ("relation", None, "a <e2>spark</e2><e1>fire</e1> began"),
-    "term": ("aspect", "terms", "the <aspect>green tea</aspect> was cold"),
-    "category": ("aspect", "categories", "the tea was cold\tfood"),
+    "entities": (NER, None, "🎉🎉 Tilda left\tBergen"),
+    "text": (TEXT, None, ' is it "late"? '),
+    "pair": (TEXT, None, "it rains\tit is wet"),
+    "relation": (RELATION, None, "a <e2>spark</e2><e1>fire</e1> began"),
+    "term": (ASPECT, "terms", "the <aspect>green tea</aspect> was cold"),
+    "category": (ASPECT, "categories", "the tea was cold\tfood"),
 }
 
 
@@ -54,8 +55,8 @@ def test_both_forms_are_read_back(case, tmp_path):
 
 def test_doccano_counts_an_emoji_twice_and_label_studio_once():
     given = [item("entities")]
-    assert json.loads(doccano(given, "ner"))["label"] == [[5, 10, "PER"], [16, 22, "LOC"]]
-    (task,) = json.loads(label_studio(given, "ner"))
+    assert json.loads(doccano(given, NER))["label"] == [[5, 10, "PER"], [16, 22, "LOC"]]
+    (task,) = json.loads(label_studio(given, NER))
     assert task["predictions"][0]["result"][0] == {
         "id": "1-1",
         "from_name": "label",
@@ -67,15 +68,13 @@ def test_doccano_counts_an_emoji_twice_and_label_studio_once():
 
 def test_a_sentence_of_a_document_comes_alone():
     sentence = Sentence("2", ("Mia", "left"), (Annotation("PER", (Span(0, 1),)),))
-    written = doccano([Passage("It rained. Mia left", sentence, ((11, 14), (15, 19)))], "ner")
+    written = doccano([Passage("It rained. Mia left", sentence, ((11, 14), (15, 19)))], NER)
     assert json.loads(written) == {"text": "Mia left", "label": [[0, 3, "PER"]]}
 
 
 def test_a_long_text_is_known_again_once_it_has_been_labelled(tmp_path):
-    pool = [passage(" ".join(f"Bus {number} left Oslo." for number in range(40)), "ner")]
-    (file := tmp_path / "a.jsonl").write_text(
-        doccano(new_items(pool, lambda key: False)[:30], "ner")
-    )
+    pool = [passage(" ".join(f"Bus {number} left Oslo." for number in range(40)), NER)]
+    (file := tmp_path / "a.jsonl").write_text(doccano(new_items(pool, lambda key: False)[:30], NER))
     seen = set(map(fingerprint, read_file(file).sentences))
     left = [item.sentence.words[1] for item in new_items(pool, seen.__contains__)]
     assert left == [str(number) for number in range(30, 40)]
@@ -102,9 +101,9 @@ def test_doccano_offsets_after_an_emoji(tmp_path, text, start, end, entity, warn
 
 def test_a_category_may_be_the_label_but_is_never_mixed_with_terms(tmp_path):
     file = tmp_path / "a.jsonl"
-    file.write_text(doccano([item("category")], "aspect"))
+    file.write_text(doccano([item("category")], ASPECT))
     reading = read_file(file, ReadOptions(columns={"label": "aspect_category"}))
     assert reading.sentences[0].annotations == (Annotation("food"),)
-    file.write_text(doccano([item("category"), item("term")], "aspect"))
+    file.write_text(doccano([item("category"), item("term")], ASPECT))
     with pytest.raises(InputError, match=r"a\.jsonl:2: aspect terms and categories are mixed"):
         read_file(file)

@@ -12,6 +12,7 @@ from scipy.stats import binomtest
 
 import outclass
 from outclass.cli.fit import fit
+from outclass.datasets.dataset import Dataset
 from outclass.datasets.spec import DatasetOptions, describe_dataset, load_dataset
 from outclass.harness.runs.inputs import RunData
 from outclass.harness.runs.store import Store
@@ -22,7 +23,8 @@ from outclass.model.summary import describe_validation
 from outclass.model.validation import Validation
 from outclass.runtime.labels import Labels
 from outclass.runtime.scores import Scores
-from outclass.runtime.sentences import Annotation, Dataset, Sentence
+from outclass.runtime.sentences import Annotation, Sentence
+from outclass.runtime.tasks import TEXT
 
 TEXTS = {"baselines": ["text-vectors"], "sizes": ["all"], "training": {"freeze": True}}
 
@@ -53,7 +55,7 @@ def validated(truths, guesses, texts=None):
         where = np.array([[n, 0, 1] for n in range(len(decisions))])
         scores = Scores(Labels(names, "example"), where, np.eye(len(names))[decisions], decisions)
         folds.append((gold[fold::5], scores))
-    return Validation(Dataset("d", "text", "accuracy", "(none)", {"train": tuple(gold)}), folds)
+    return Validation(Dataset("d", TEXT, "accuracy", "(none)", {"train": tuple(gold)}), folds)
 
 
 def test_near_copies_are_counted_and_do_not_raise_the_promise(project, capsys):

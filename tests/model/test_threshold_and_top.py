@@ -14,6 +14,7 @@ from outclass.runtime.labels import Labels
 from outclass.runtime.predictor import Predictor
 from outclass.runtime.scores import Scores
 from outclass.runtime.sentences import NO_UNIVERSUM
+from outclass.runtime.tasks import TASKS
 
 LABELS = Labels(("other", "tea", "bus"))
 EXAMPLES = {
@@ -43,7 +44,7 @@ def predictor(rows, labels=LABELS, task="text", aspects=None, places=((0, 1),), 
         "label_values": {},
         "reads_plain_form": True,
     } | changes
-    return Predictor(SimpleNamespace(task=task, aspects=aspects, score=score, **model))
+    return Predictor(SimpleNamespace(task=TASKS[task], aspects=aspects, score=score, **model))
 
 
 def test_labels_that_were_numbers_come_back_as_numbers():

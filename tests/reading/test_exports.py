@@ -9,6 +9,7 @@ from outclass.formats import ReadOptions, read_file
 from outclass.formats.items import read_items
 from outclass.formats.predictions import read_gold, read_predictions
 from outclass.runtime.errors import InputError
+from outclass.runtime.tasks import NER, TEXT
 
 LINES = "Née 🎉 here\r\nand 🍜🍜 there\r\nso Ingrid Holm left Narvik for Turku today"
 NAMES = ["Ingrid Holm", "Narvik", "Turku"]
@@ -126,7 +127,7 @@ def test_predictions_are_scored_only_where_gold_has_a_label(save):
 def test_a_whole_number_has_one_spelling(read):
     assert labels(read(table("1", "1.0", "0.00", "01", "1.5"))) == ["1", "1", "0", "01", "1.5"]
     assert labels(read([{"text": "a", "label": n} for n in (2.0, float("nan"))])) == ["2", ""]
-    assert choose_universum("text", {"0", "1"}, "0.0") == "0"
+    assert choose_universum(TEXT, {"0", "1"}, "0.0") == "0"
 
 
 @pytest.mark.parametrize(
@@ -186,7 +187,7 @@ def test_a_skipped_task_is_left_out(read, save, form):
     content = form.format('[null,\n["Mia left", {"entities": [[0, 3, "PER"]]}]]')
     assert marked(reading := read(content)) == ["Mia"]
     assert (reading.lines, len(reading.warnings)) == ((content.count("\n") + 1,), 1)
-    (batch,) = read_items(save(content, "a.json"), ReadOptions(predicting="ner"))
+    (batch,) = read_items(save(content, "a.json"), ReadOptions(predicting=NER))
     assert [item.content for item in batch.items] == ["", "Mia left"]
 
 

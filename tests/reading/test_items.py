@@ -14,6 +14,7 @@ from outclass.formats.items import read_items
 from outclass.runtime.documents import is_wrapped, split_sentences
 from outclass.runtime.errors import InputError
 from outclass.runtime.raw_text import Passage
+from outclass.runtime.tasks import NER
 
 PROSE = (
     "Mia Holm left Oslo in the spring, when the ice had gone from the harbour. Nobody in the town "
@@ -25,7 +26,7 @@ PROSE = (
 def read(tmp_path):
     def read(content, name="a.txt", note=None, **options):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        batches = read_items(tmp_path / name, ReadOptions(predicting="ner", **options), note)
+        batches = read_items(tmp_path / name, ReadOptions(predicting=NER, **options), note)
         return [item[1:] for batch in batches for item in batch.items]
 
     return read
@@ -144,7 +145,7 @@ def test_memory_is_flat(tmp_path, monkeypatch, name, header, row):
     for count in (500, 5000):
         (path := tmp_path / name).write_text(header + "".join(map(row.format, range(count))))
         tracemalloc.start()
-        found = sum(len(batch.items) for batch in read_items(path, ReadOptions(predicting="ner")))
+        found = sum(len(batch.items) for batch in read_items(path, ReadOptions(predicting=NER)))
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
         assert found == count

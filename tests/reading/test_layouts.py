@@ -11,6 +11,7 @@ from outclass.datasets.spec import DatasetOptions, describe_dataset
 from outclass.formats import ReadOptions, read_file
 from outclass.formats.items import read_items
 from outclass.runtime.errors import InputError
+from outclass.runtime.tasks import RELATION, TASKS
 
 NAMES = [("PER", "Mia Lund"), ("LOC", "Oslo")]
 TEXT = "Mia Lund left Oslo"
@@ -145,8 +146,8 @@ def test_relations_are_named_and_can_be_read(read, tmp_path, tool):
         "there are relations too (to read them instead, add --task relation)",
     )
     pairs = [("left", "Mia Lund", "Oslo"), ("no_relation", "Oslo", "Mia Lund")]
-    assert labelled(read([RELATIONS[tool]], task="relation")) == pairs
-    (batch,) = read_items(tmp_path / "a", ReadOptions(predicting="relation"))
+    assert labelled(read([RELATIONS[tool]], task=RELATION)) == pairs
+    (batch,) = read_items(tmp_path / "a", ReadOptions(predicting=RELATION))
     assert batch.items[0].content == "<e1>Mia Lund</e1> left <e2>Oslo</e2>"
 
 
@@ -183,7 +184,9 @@ def test_a_dash_is_no_label_unless_it_stands_beside_a_plus(read):
 def test_a_model_of_pairs_gets_the_second_text_and_another_a_note(tmp_path):
     path, notes = write(tmp_path, {"a.csv": "question,answer\nwho won,we did\n"}), []
     for pairs, second in ((True, "we did"), (False, "")):
-        (batch,) = read_items(path, ReadOptions(predicting="text", pairs=pairs), notes.append)
+        (batch,) = read_items(
+            path, ReadOptions(predicting=TASKS["text"], pairs=pairs), notes.append
+        )
         assert batch.items[0].content == ("who won", second)
     assert ["the column answer was not read" in note for note in notes] == [True]
 
@@ -192,7 +195,7 @@ def test_a_long_text_is_read_up_to_the_limit(read, tmp_path):
     reading = read(f"text,label\n{'traceback ' * 16_000},bug\nit is slow,speed\n")
     assert [len(sentence.words) for sentence in reading.sentences] == [10_000, 3]
     assert "more than 10,000 words" in reading.warnings[0]
-    list(read_items(tmp_path / "a", ReadOptions(predicting="text"), (notes := []).append))
+    list(read_items(tmp_path / "a", ReadOptions(predicting=TASKS["text"]), (notes := []).append))
     assert "only that far, as that at line 2" in notes[0]
 
 

@@ -190,7 +190,7 @@ def test_one_file_is_all_training_data(tmp_path):
     (tmp_path / "a.csv").write_text(INTENTS + "".join(f"room {n},book\n" for n in range(18)))
     info = describe_dataset("a", DatasetOptions(train=tmp_path / "a.csv"))
     assert info.sentences == {"train": 20, "dev": 0, "test": 0}
-    assert (info.own, info.task, info.metric) == (True, "text", "micro-f1")
+    assert (info.own, info.task.name, info.metric) == (True, "text", "micro-f1")
     assert info.universum == "out-of-scope"
 
 

@@ -11,8 +11,9 @@ from tool_files import TEXTS, TOOLS, docbin, labelled, parquet, workbook, write
 from outclass.formats import ReadOptions, packed, read_file
 from outclass.formats.items import read_items
 from outclass.runtime.errors import InputError
+from outclass.runtime.tasks import TEXT
 
-PREDICTING = ReadOptions(predicting="text")
+PREDICTING = ReadOptions(predicting=TEXT)
 
 
 def items(path):

@@ -11,6 +11,7 @@ from tool_files import labelled
 from outclass.formats import ReadOptions, read_file
 from outclass.formats.items import read_items
 from outclass.runtime.errors import InputError
+from outclass.runtime.tasks import NER
 
 TOKENS = [["Mia", "Lund", "'s", "off"], ["Oslo"], ["a", '"', "1", "2"]]
 TAGS = [["B-PER", "I-PER", "O", "O"], ["B-LOC"], ["O"] * 4]
@@ -50,7 +51,7 @@ def test_entities_are_read_to_train_and_to_predict(tmp_path, kind, suffix):
     assert [list(one.words) for one in reading.sentences] == TOKENS
     assert labelled(reading) == [("PER", "Mia Lund"), ("LOC", "Oslo")]
     assert reading.warnings == ()
-    batches = read_items(path, ReadOptions(predicting="ner"))
+    batches = read_items(path, ReadOptions(predicting=NER))
     found = [item.content for batch in batches for item in batch.items]
     assert found == TEXTS or [list(one.sentence.words) for one in found] == TOKENS
 

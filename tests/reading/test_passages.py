@@ -4,13 +4,14 @@ from outclass.formats.passages import read_passages
 from outclass.runtime.errors import InputError
 from outclass.runtime.raw_text import passage
 from outclass.runtime.sentences import PLACEHOLDER, Annotation, Span
+from outclass.runtime.tasks import ASPECT, NER, RELATION, TASKS, TEXT
 
 
 @pytest.fixture
 def read(tmp_path):
     def read(content, task="ner", name="file.txt", aspects=None, format=None):
         (tmp_path / name).write_text(content)
-        found = read_passages(tmp_path / name, task, aspects, format)
+        found = read_passages(tmp_path / name, TASKS[task], aspects, format)
         for each in found:
             assert tuple(each.text[start:end] for start, end in each.offsets) == each.sentence.words
         return found
@@ -19,25 +20,25 @@ def read(tmp_path):
 
 
 def test_markers_leave_the_text_and_become_spans():
-    found = passage("<e2>Rain</e2>  made <e1>deep mud</e1>.", "relation", None)
+    found = passage("<e2>Rain</e2>  made <e1>deep mud</e1>.", RELATION, None)
     assert found.text == "Rain  made deep mud."
     assert found.offsets == ((0, 4), (6, 10), (11, 15), (16, 19), (19, 20))
     assert found.sentence.annotations == (Annotation(PLACEHOLDER, (Span(2, 4), Span(0, 1))),)
-    terms = passage("good <aspect>tea</aspect>, cold <aspect>tea</aspect>", "aspect", "terms")
+    terms = passage("good <aspect>tea</aspect>, cold <aspect>tea</aspect>", ASPECT, "terms")
     assert [each.spans for each in terms.sentence.annotations] == [(Span(1, 2),), (Span(4, 5),)]
 
 
 def test_a_tab_parts_a_pair_only_for_a_model_of_pairs():
-    assert passage("a\tb", "text", pairs=False).sentence.words == ("a", "b")
-    assert passage("a\tb\tc", "text").sentence.words == ("a", "b", "c")
-    assert passage("\u200b ", "text") is None
+    assert passage("a\tb", TEXT, pairs=False).sentence.words == ("a", "b")
+    assert passage("a\tb\tc", TEXT).sentence.words == ("a", "b", "c")
+    assert passage("\u200b ", TEXT) is None
 
 
 def test_a_pair_is_a_tuple_or_has_a_tab():
-    assert passage(("a b", "c"), "text", None) == passage("a b\tc", "text", None)
-    assert passage("a b\tc", "text", None).sentence.second == ("c",)
-    assert passage("a b\tfood", "aspect", "categories").sentence.annotations[0].category == "food"
-    assert passage(" \t", "ner", None) is passage(" \t", "text", None) is None
+    assert passage(("a b", "c"), TEXT, None) == passage("a b\tc", TEXT, None)
+    assert passage("a b\tc", TEXT, None).sentence.second == ("c",)
+    assert passage("a b\tfood", ASPECT, "categories").sentence.annotations[0].category == "food"
+    assert passage(" \t", NER, None) is passage(" \t", TEXT, None) is None
 
 
 @pytest.mark.parametrize(
@@ -57,7 +58,7 @@ def test_a_pair_is_a_tuple_or_has_a_tab():
 )
 def test_a_faulty_item_is_refused(item, task, aspects, message):
     with pytest.raises(InputError, match=message):
-        passage(item, task, aspects)
+        passage(item, TASKS[task], aspects)
 
 
 @pytest.mark.parametrize(

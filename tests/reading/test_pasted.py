@@ -7,6 +7,7 @@ from tool_files import write
 
 from outclass.formats import ReadOptions, read_file
 from outclass.formats.items import read_items
+from outclass.runtime.tasks import TEXT
 
 ROWS = [("book a flight", "0"), ("where is my parcel", "1"), ("fly me home", "0"), ("lost it", "1")]
 BODY = "".join(f"{text},{label}\n" for text, label in ROWS)
@@ -23,7 +24,7 @@ def examples(reading):
 
 
 def texts(path, **options):
-    batches = read_items(path, ReadOptions(predicting="text", **options))
+    batches = read_items(path, ReadOptions(predicting=TEXT, **options))
     return [item.content[0] for batch in batches for item in batch.items]
 
 

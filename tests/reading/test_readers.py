@@ -45,7 +45,7 @@ def entity(label, start, end):
 )
 def test_columns_keep_every_word_and_only_words(read, text, words):
     reading = read(text)
-    assert (reading.task, reading.format, reading.warnings) == ("ner", "columns", ())
+    assert (reading.task.name, reading.format, reading.warnings) == ("ner", "columns", ())
     assert [sentence.words for sentence in reading.sentences] == words
     assert reading.sentences[0].annotations == (entity("PER", 0, 1),)
 

@@ -23,6 +23,7 @@ from outclass.formats import ReadOptions, read_file
 from outclass.formats.passages import read_passages
 from outclass.runtime.errors import InputError
 from outclass.runtime.tags import to_tags
+from outclass.runtime.tasks import TASKS
 
 WORDS = ["Mia", "café", "NA", "null", "7", "O", "text", '"', ",", ";", "#", "&", "’", "<"]
 # The first sentence shows what tells the schemes apart: a long entity, one of its type next to it,
@@ -111,9 +112,9 @@ def read_every_way(path):
     with suppress(InputError):
         reading = read_file(path)
         encode_sentences(reading.sentences)
-        for sentence in reading.sentences if reading.task == "ner" else ():
+        for sentence in reading.sentences if reading.task.name == "ner" else ():
             to_tags(sentence)
-    for task in ("ner", "text", "relation", "aspect"):
+    for task in TASKS.values():
         with suppress(InputError):
             read_passages(path, task, None)
 

@@ -18,6 +18,7 @@ from outclass.metrics.official import count
 from outclass.runtime.errors import InputError
 from outclass.runtime.raw_text import passage
 from outclass.runtime.tags import from_tags, to_tags
+from outclass.runtime.tasks import NER
 from outclass.runtime.word_tokenizer import Cutting
 
 
@@ -40,7 +41,7 @@ def test_words_are_those_of_prediction_whatever_the_spans(text, data):
     edges = sorted(data.draw(st.sets(st.integers(0, len(text)))))
     spans = [(a, b) for a, b in zip(edges[::2], edges[1::2], strict=False) if text[a:b].strip()]
     (sentence,), (bare,) = (read(record(text, *each)).sentences for each in (spans, []))
-    raw = passage(text, "ner", cut=Cutting.of([sentence]))
+    raw = passage(text, NER, cut=Cutting.of([sentence]))
     assert sentence.words == bare.words == raw.sentence.words
 
     # An answer counts as right just when its character offsets are gold's.
@@ -91,7 +92,7 @@ def test_a_span_inside_a_word_is_quoted_with_its_cause(text, span, cause, exampl
 def test_a_span_inside_a_word_is_still_missed_once_stored(tmp_path):
     write_sentences(read(record("at Oslofjord", (3, 7))).sentences, tmp_path / "stored")
     (gold,) = read_sentences(tmp_path / "stored")
-    (mistake,) = confident_mistakes("ner", [gold], [as_learnt(gold)], [[1.0]])
+    (mistake,) = confident_mistakes(NER, [gold], [as_learnt(gold)], [[1.0]])
     sides = [mistake.describe(side) for side in (mistake.gold, mistake.predicted)]
     assert (mistake.kind, sides) == ("wrong-boundary", ["X: Oslo", "X: Oslofjord"])
 

@@ -9,6 +9,7 @@ from outclass.formats.passages import read_passages
 from outclass.formats.streams import open_text
 from outclass.formats.text import read_encoded, read_text
 from outclass.runtime.errors import InputError
+from outclass.runtime.tasks import NER
 from outclass.runtime.words import tokenize
 
 TEXT = "Zoë’s café B-ORG\ncosts O\n5€ O\n"
@@ -50,14 +51,14 @@ def test_the_encoding_is_detected(tmp_path, text, encoding):
 
 def test_a_detected_encoding_is_named_with_what_it_gave(tmp_path):
     (file := tmp_path / "a.txt").write_bytes("Mia B-PER\nZoë B-PER\n".encode("cp1252"))
-    read_passages(file, "ner", note=(notes := []).append)
+    read_passages(file, NER, note=(notes := []).append)
     for (warning,) in (read_file(file).warnings, notes):
         assert (
             "detected as cp1252 (if that garbles the text, set encoding): line 2 has 'Zoë B-PER'"
             in warning
         )
     assert read_file(file, ReadOptions(encoding="cp1252")).warnings == ()
-    assert read_passages(file, "ner", encoding="cp1251")[1].text == "Zoл B-PER"
+    assert read_passages(file, NER, encoding="cp1251")[1].text == "Zoл B-PER"
 
 
 def test_a_line_that_is_not_in_the_given_encoding_is_named(tmp_path):

@@ -9,6 +9,7 @@ from outclass.datasets.spec import DatasetOptions, load_dataset
 from outclass.formats import ReadOptions, read_file
 from outclass.harness.workflow.selection import is_experiment
 from outclass.runtime.errors import InputError
+from outclass.runtime.tasks import RELATION, TASKS
 
 FOUND = {"ner": [("PER", "Mia Lund"), ("LOC", "Oslo")], "text": [("trip",), ("weather",)]}
 
@@ -16,8 +17,8 @@ FOUND = {"ner": [("PER", "Mia Lund"), ("LOC", "Oslo")], "text": [("trip",), ("we
 @pytest.mark.parametrize(("tool", "task"), CASES)
 def test_every_tool_gives_the_same_examples(tmp_path, tool, task):
     format, _, writer = TOOLS[tool]
-    reading = read_file(writer(tmp_path), ReadOptions(task=task, unannotated="negative"))
-    assert (reading.format, reading.task, labelled(reading)) == (format, task, FOUND[task])
+    reading = read_file(writer(tmp_path), ReadOptions(task=TASKS[task], unannotated="negative"))
+    assert (reading.format, reading.task.name, labelled(reading)) == (format, task, FOUND[task])
     assert [list(one.words) for one in reading.sentences] == WORDS
 
 
@@ -32,10 +33,10 @@ def test_every_tool_gives_the_same_examples(tmp_path, tool, task):
 )
 def test_a_file_with_two_tasks_names_the_one_not_read(tmp_path, tool, task, other):
     reading = read_file(path := TOOLS[tool][2](tmp_path))
-    assert reading.task == task
+    assert reading.task.name == task
     assert any(f"--task {other}" in warning for warning in reading.warnings)
     dataset = load_dataset("a", DatasetOptions(train=path, test=path, task=other), tmp_path)
-    assert (dataset.task, dataset.splits["test"]) == (other, dataset.splits["train"])
+    assert (dataset.task.name, dataset.splits["test"]) == (other, dataset.splits["train"])
 
 
 @pytest.mark.parametrize(
@@ -71,7 +72,7 @@ def test_every_pair_of_a_brat_sentence_is_an_example(tmp_path):
         "R1\tDoes Arg2:E1 Arg1:T1\n*\tSame T3 T1\n"
     )
     write(tmp_path, {"a.txt": "It rains. Mia left. She ran. So.", "a.ann": marks})
-    reading = read_file(tmp_path, ReadOptions(task="relation"))
+    reading = read_file(tmp_path, ReadOptions(task=RELATION))
     assert labelled(reading) == [("Does", "Mia", "left"), ("no_relation", "left", "Mia")]
     assert {one.words for one in reading.sentences} == {("Mia", "left", ".")}
     assert "one sentence were left out: 2, the first at line 6 of a.ann" in reading.warnings[-1]

@@ -5,11 +5,13 @@ import pytest
 from sklearn.calibration import calibration_curve
 from sklearn.linear_model import LogisticRegression
 
+from outclass.datasets.dataset import Dataset
 from outclass.model.validation import Validation
 from outclass.runtime.calibration import Curve, calibration_error
 from outclass.runtime.labels import Labels
 from outclass.runtime.scores import Scores
-from outclass.runtime.sentences import Annotation, Dataset, Sentence
+from outclass.runtime.sentences import Annotation, Sentence
+from outclass.runtime.tasks import TEXT
 
 
 def overconfident(count, seed):
@@ -76,7 +78,7 @@ def test_a_threshold_trades_answers_for_right_ones():
         decisions,
         log_odds=np.array([5.0, 4, 3, -1, 2]),
     )
-    dataset = Dataset("d", "text", "accuracy", "other", {"train": tuple(gold)})
+    dataset = Dataset("d", TEXT, "accuracy", "other", {"train": tuple(gold)})
     validation = Validation(dataset, [(gold, scores)])
     between = float(validation.calibration.accepted(1))
     assert validation.tradeoff(0) == (0, 4 / 5, 3 / 4)

@@ -5,6 +5,7 @@ from outclass.methods.registry import baseline_spec
 from outclass.methods.setup import resolve
 from outclass.runtime.labels import Labels
 from outclass.runtime.sentences import Annotation, Span
+from outclass.runtime.tasks import TASKS
 from outclass.training.model import Model
 
 
@@ -18,4 +19,6 @@ def build(name, encoder, sentences, universum="O", **options):
     labels = Labels.of(sentences, universum, spec.unit)
     facts = spec.load().describe_sample(sentences, setup.baseline.typed(spec))
     torch.manual_seed(0)
-    return Model(setup, spec.tasks[0], labels, pretrained_encoder(encoder, 512, None), facts).eval()
+    return Model(
+        setup, TASKS[spec.tasks[0]], labels, pretrained_encoder(encoder, 512, None), facts
+    ).eval()

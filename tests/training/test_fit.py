@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 
+from outclass.datasets.dataset import Dataset
 from outclass.datasets.spec import DatasetOptions, load_dataset
 from outclass.encoders.loading import pretrained_encoder
 from outclass.methods.setup import resolve
@@ -13,7 +14,8 @@ from outclass.runtime.decoders import decode
 from outclass.runtime.errors import DivergedError, InputError
 from outclass.runtime.labels import Labels
 from outclass.runtime.scores import Scores, gold_labels
-from outclass.runtime.sentences import Annotation, Dataset, Sentence, Span
+from outclass.runtime.sentences import Annotation, Sentence, Span
+from outclass.runtime.tasks import TASKS
 from outclass.training import steps
 from outclass.training.loop import schedule, train
 from outclass.training.model import Model
@@ -36,7 +38,7 @@ def trained(encoder, dataset, baseline="tagger", head="softmax", recipe="tuned",
 def dataset_of(train, test=None, task="ner"):
     metric, universum = ("entity-f1", "O") if task == "ner" else ("micro-f1", "Other")
     return Dataset(
-        "own", task, metric, universum, {"train": train, "dev": (), "test": test or train}
+        "own", TASKS[task], metric, universum, {"train": train, "dev": (), "test": test or train}
     )
 
 

@@ -11,8 +11,9 @@ from pydantic import ValidationError
 from outclass.formats import FORMATS, Reading, ReadOptions
 from outclass.formats.overrides import Overrides
 from outclass.runtime.errors import InputError
-from outclass.runtime.sentences import AspectLayer, Task
+from outclass.runtime.sentences import AspectLayer
 from outclass.runtime.tags import SCHEMES
+from outclass.runtime.tasks import TASKS
 
 ExperimentFile = Annotated[
     Path | None,
@@ -43,7 +44,7 @@ def _flag(kind: Any, help: str, metavar: str | None = None) -> Any:
 EncodingFlag = Annotated[str | None, typer.Option(help="Such as utf-8, cp1251 or shift-jis.")]
 _READING_FLAGS = {
     "format": _flag(str, f"One of {', '.join(FORMATS)}."),
-    "task": _flag(Task, "Which task to read, if the file has the labels of several."),
+    "task": _flag(str, f"Which to read, if the file has several tasks: {', '.join(TASKS)}."),
     "aspects": _flag(AspectLayer, "Which aspects to read, if the file has both."),
     "columns": _flag(str, "Which column holds what, by name or number: text=body,label=topic."),
     "keep": _flag(list[str], "A label such as -1 that is a class. May be repeated.", "LABEL"),

@@ -51,13 +51,14 @@ def inspect(
     result = summaries["train"]
     if len(files) > 1:
         sentences = {split: labelled(reading) for split, reading in readings.items()}
+        task = readings["train"].task
         within = [f"{split}: {w}" for split, one in summaries.items() for w in one["warnings"]]
         result = {
             "task": result["task"],
             "splits": {
                 split: {"file": str(paths[split]), **one} for split, one in summaries.items()
             },
-            "warnings": [*within, *overlaps(sentences), *unseen_labels(sentences, result["task"])],
+            "warnings": [*within, *overlaps(sentences), *unseen_labels(sentences, task)],
         }
     if as_json:
         typer.echo(json.dumps(result, indent=1))
@@ -76,7 +77,7 @@ def _summarise(reading: Reading) -> dict[str, Any]:
     labels = Counter(each.label for sentence in reading.sentences for each in sentence.annotations)
     details = {"scheme": reading.scheme, "aspects": reading.aspects, **reading.details}
     return {
-        "task": reading.task,
+        "task": reading.task.name,
         "format": reading.format,
         **{name: value for name, value in details.items() if value},
         "sentences": len(reading.sentences),

@@ -70,7 +70,7 @@ def predict(
             out, "the predictions", overwrite, inputs=[read], renewable=True
         ).open()
     predictor = Predictor.open(model, trust_plugins, threads)
-    task, aspects = predictor.task, predictor.aspects
+    task, aspects = predictor.model.task, predictor.aspects
     options = replace(options, format=format, aspects=aspects, predicting=task, cut=predictor.cut)
     options = replace(options, pairs=predictor.pairs)
     with ExitStack() as stack:

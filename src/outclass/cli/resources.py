@@ -20,7 +20,7 @@ def list_all(as_json: AsJson = False) -> None:
         "datasets": {
             name: {
                 "summary": corpus.description,
-                "task": corpus.task,
+                "task": corpus.task.name,
                 "sentences": dict(corpus.sentences),
                 "terms": corpus.terms + " Needs 'accept_terms: true'." * corpus.restricted,
                 "credit": corpus.credit,

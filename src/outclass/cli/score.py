@@ -20,7 +20,8 @@ from outclass.formats.predict_output import unanswered_as
 from outclass.formats.predictions import read_gold, read_predictions
 from outclass.metrics.breakdown import POOR_RECALL, breakdown
 from outclass.runtime.errors import InputError
-from outclass.runtime.sentences import NO_UNIVERSUM, Metric, Task, labels_in
+from outclass.runtime.sentences import NO_UNIVERSUM, Metric, labels_in
+from outclass.runtime.tasks import Task
 
 
 @reads_files
@@ -66,7 +67,7 @@ def score(
     expected = [in_words(a, b.words) for a, b in zip(truth.sentences, predicted, strict=True)]
     counts = count(metric, other, expected, predicted)
 
-    result: dict[str, Any] = {"task": truth.task, "metric": metric, **counts.overall()}
+    result: dict[str, Any] = {"task": truth.task.name, "metric": metric, **counts.overall()}
     result["universum"] = None if other == NO_UNIVERSUM else other
     if truth.scheme:
         result |= {
@@ -90,18 +91,18 @@ def score(
     if as_json:
         typer.echo(json.dumps(result, indent=1))
     else:
-        show_scores(result, is_guessed=universum is None and truth.task != "ner")
+        show_scores(result, is_guessed=universum is None and not truth.task.finds)
 
 
 def _scoring(
     task: Task, gold: set[str], known: set[str], metric: Metric | None, given: str | None
 ) -> tuple[Metric, str]:
     """The metric and the Universum, from the gold labels and those of both files."""
-    if task != "ner" and given in {"none", NO_UNIVERSUM} - known:
+    if not task.finds and given in {"none", NO_UNIVERSUM} - known:
         return choose_metric(task, gold, metric, NO_UNIVERSUM), NO_UNIVERSUM
     chosen = choose_metric(task, gold, metric)
     try:
-        if task == "text" and given is None and metric is None:  # as in a dataset
+        if task.labels_texts and given is None and metric is None:  # as in a dataset
             other = choose_universum(task, known, None)
             return choose_metric(task, gold, None, other), other
         return chosen, universum_among(task, known, given)

@@ -47,7 +47,7 @@ def _label_table(result: dict[str, Any]) -> Table:
     universum = result["universum"]
     rows = [row for row in result["per_label"].items() if row[0] != universum]
     if universum:
-        unit = ", in words" if result["task"] == "ner" else ""
+        unit = ", in words" if "entity_errors" in result else ""
         rows.append((f"{universum} (Universum{unit})", result["universum_scores"]))
     table = _table(["label"], [*_RATIOS, "support"])
     for label, scores in rows:
@@ -72,7 +72,7 @@ def _matrix(result: dict[str, Any]) -> Table:
     for cell in cells:
         column = "wrong boundary" if cell.kind == "wrong-boundary" else numbers[cell.predicted]
         counts[cell.gold, column] += cell.examples
-    columns = [*numbers.values(), *(["wrong boundary"] if result["task"] == "ner" else [])]
+    columns = [*numbers.values(), *(["wrong boundary"] if "entity_errors" in result else [])]
     table = _table(["gold \\ predicted"], columns)
     for label, number in numbers.items():
         table.add_row(f"{number} {label}", *(str(counts[label, at] or ".") for at in columns))

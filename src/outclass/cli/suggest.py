@@ -17,7 +17,7 @@ from outclass.runtime.errors import InputError
 if TYPE_CHECKING:
     from outclass.formats import ReadOptions
     from outclass.runtime.raw_text import Passage
-    from outclass.runtime.sentences import Task
+    from outclass.runtime.tasks import Task
 
 MOST_SUGGESTED = 2000
 LARGEST_POOL = 100_000

@@ -7,7 +7,8 @@ from functools import cache
 from pathlib import Path
 
 from outclass.runtime.errors import InputError, suggest
-from outclass.runtime.sentences import AspectLayer, Metric, Task
+from outclass.runtime.sentences import AspectLayer, Metric
+from outclass.runtime.tasks import TASKS, Task
 
 PACKAGE_DATA = Path(__file__).parent
 
@@ -51,7 +52,7 @@ def catalogue() -> Mapping[str, Corpus]:
     corpora = {}
     for name, entry in entries.items():
         files = {split: CorpusFile(**file) for split, file in entry.pop("files").items()}
-        corpora[name] = Corpus(name=name, files=files, **entry)
+        corpora[name] = Corpus(name=name, task=TASKS[entry.pop("task")], files=files, **entry)
     return corpora
 
 

@@ -6,30 +6,16 @@ from difflib import get_close_matches
 from outclass.formats.label_values import one_spelling
 from outclass.formats.semeval import undirected
 from outclass.runtime.errors import InputError, suggest
-from outclass.runtime.sentences import NO_UNIVERSUM, OUTSIDE, Metric, Task
+from outclass.runtime.sentences import NO_UNIVERSUM, OUTSIDE, Metric
+from outclass.runtime.tasks import Task
 
-# The names that can mean nothing else in each task, in lower case without spaces or punctuation.
-# For a text, NA may be a region, O a blood group, and none or neutral a point on a scale.
-_ANYWHERE = {"other", "others", "noneoftheabove", "oos", "outofscope", "ood", "outofdomain"}
-_USUAL_UNIVERSUMS: dict[Task, set[str]] = {
-    "ner": set(),
-    "text": _ANYWHERE | {"nointent", "nlufallback", "norelation"},
-    "relation": _ANYWHERE | {"norelation", "unrelated", "none", "na", "o"},
-    "aspect": _ANYWHERE | {"neutral", "none"},
-}
 _SLIP = 0.8  # the likeness of five letters with two of them swapped
-_METRICS: dict[Task, tuple[Metric, ...]] = {
-    "ner": ("entity-f1",),
-    "relation": ("micro-f1", "semeval-f1", "accuracy"),
-    "aspect": ("accuracy", "micro-f1"),
-    "text": ("micro-f1", "accuracy"),
-}
 
 
 def choose_universum(task: Task, labels: Collection[str], given: str | None) -> str:
     """A dataset's Universum, which needs no examples. Without a name for it, there is none."""
     given = given and one_spelling(given)
-    if task == "ner" or given in labels or (given is None and _usual(task, labels)):
+    if task.finds or given in labels or (given is None and _usual(task, labels)):
         return universum_among(task, labels, given)
     if given is None or given == NO_UNIVERSUM:
         return NO_UNIVERSUM
@@ -47,7 +33,7 @@ def choose_universum(task: Task, labels: Collection[str], given: str | None) -> 
 def universum_among(task: Task, labels: Collection[str], given: str | None) -> str:
     """The given Universum if it is a label, else the one label that has a usual name for it."""
     given = given and one_spelling(given)
-    if task == "ner":
+    if task.finds:
         if given not in (None, OUTSIDE):
             raise InputError(f"the Universum of entity tags is always {OUTSIDE}, not '{given}'.")
         return OUTSIDE
@@ -67,7 +53,7 @@ def _usual(task: Task, labels: Collection[str]) -> list[str]:
     return [
         label
         for label in sorted(labels)
-        if "".join(filter(str.isalnum, label.lower())) in _USUAL_UNIVERSUMS[task]
+        if "".join(filter(str.isalnum, label.lower())) in task.universum_names
     ]
 
 
@@ -76,14 +62,14 @@ def choose_metric(
 ) -> Metric:
     """The given metric if it suits the task, else the one that such labels are scored by."""
     if given is not None:
-        if given not in _METRICS[task]:
+        if given not in task.metrics:
             raise InputError(
                 f"the metric {given} does not suit the task {task}. "
-                f"Choose from: {', '.join(_METRICS[task])}."
+                f"Choose from: {', '.join(task.metrics)}."
             )
         return given
     if universum == NO_UNIVERSUM:
         return "accuracy"
-    if task == "relation" and any(undirected(label) != label for label in labels):
+    if "semeval-f1" in task.metrics and any(undirected(label) != label for label in labels):
         return "semeval-f1"
-    return _METRICS[task][0]
+    return task.metrics[0]

@@ -11,9 +11,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from outclass.datasets.dataset import Dataset
 from outclass.files import atomic, cache_folder
 from outclass.runtime.errors import InputError
-from outclass.runtime.sentences import Dataset, Parse, Sentence
+from outclass.runtime.sentences import Parse, Sentence
 
 NAME, VERSION = "en_core_web_sm", "3.8.0"
 PARSER = f"{NAME}-{VERSION}"

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from outclass.datasets.dataset import Dataset
 from outclass.datasets.folds import hold_out
 from outclass.formats.semeval import undirected
 from outclass.runtime.errors import InputError, suggest
-from outclass.runtime.sentences import Dataset, Sentence, labels_in
+from outclass.runtime.sentences import Sentence, labels_in
 
 
 def with_published_sample(dataset: Dataset, partition: int) -> Dataset:
@@ -60,7 +61,7 @@ def as_universum(
         annotations = tuple(
             replace(a, label=dataset.universum) if a.label in hidden else a
             for a in sentence.annotations
-            if a.label not in hidden or dataset.task != "ner"
+            if a.label not in hidden or not dataset.task.finds
         )
         return replace(sentence, annotations=annotations)
 

@@ -15,6 +15,7 @@ from outclass.datasets.conllu import Treebank
 from outclass.datasets.conventions import choose_metric, choose_universum
 from outclass.datasets.copies import copy_groups
 from outclass.datasets.corenlp import with_released_parses
+from outclass.datasets.dataset import Dataset
 from outclass.datasets.published import read_published
 from outclass.datasets.sampling import fixed_sample
 from outclass.datasets.splits import SPLITS, Splits, read_splits
@@ -25,15 +26,8 @@ from outclass.formats.overrides import Overrides
 from outclass.formats.text import read_text
 from outclass.runtime.errors import InputError
 from outclass.runtime.segments import segment
-from outclass.runtime.sentences import (
-    NO_UNIVERSUM,
-    AspectLayer,
-    Dataset,
-    Metric,
-    Sentence,
-    Task,
-    labels_in,
-)
+from outclass.runtime.sentences import NO_UNIVERSUM, AspectLayer, Metric, Sentence, labels_in
+from outclass.runtime.tasks import Task
 from outclass.runtime.words import Cut
 from outclass.settings import LocalPath, listed
 
@@ -151,7 +145,7 @@ def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
         task, aspects = splits.task, splits.aspects
         sentences = {split: len(each) for split, each in splits.sentences.items()}
         metric, universum = _scoring(name, corpus, options, splits)
-        lacks_universum = task != "ner" and universum not in {NO_UNIVERSUM, *splits.labels}
+        lacks_universum = not task.finds and universum not in {NO_UNIVERSUM, *splits.labels}
         distinct = len(groups := copy_groups(train := splits.sentences["train"]))
         copies = digest(groups) if not corpus and distinct < len(train) else None
         only_exact = distinct == len({(sentence.words, sentence.second) for sentence in train})
@@ -167,7 +161,7 @@ def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
         task=task,
         metric=metric,
         universum=universum,
-        digest=digest([content, task, metric, universum]),
+        digest=digest([content, task.name, metric, universum]),
         sentences=sentences,
         aspects=aspects,
         terms=corpus.terms if corpus else "Your own files.",
@@ -188,7 +182,7 @@ def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
 
 
 def _universum_clause(task: Task, universum: str, options: DatasetOptions) -> str:
-    if task == "ner":
+    if task.finds:
         return ""
     if universum == NO_UNIVERSUM:
         return "; Universum: none, so no text is rejected"
@@ -249,7 +243,7 @@ def read_test_file(
     reading = read_file(path, replace(alike, task=dataset.task, aspects=dataset.aspects, cut=cut))
     if reading.task != dataset.task:
         raise InputError(f"this file's task is {reading.task}, not {dataset.task}.", path)
-    if reading.task in ("text", "relation"):
+    if not reading.task.finds and not dataset.aspects:
         for sentence, line in zip(reading.sentences, reading.lines, strict=True):
             if not sentence.annotations:
                 raise InputError("this example has no label to score. Add one.", path, line)
@@ -266,9 +260,9 @@ def _corpus(name: str, options: DatasetOptions) -> Corpus | None:
             f"  Terms: {corpus.terms}\n  Credit: {corpus.credit}\n"
             f"If you may use it, add 'accept_terms: true' under datasets.{name}."
         )
-    has_both_layers = corpus.demonstration and corpus.task == "aspect"
+    has_both_layers = corpus.demonstration and corpus.aspects
     for key in ("task", "format") if has_both_layers else ("task", "format", "aspects"):
-        if (given := getattr(options, key)) not in (None, getattr(corpus, key)):
+        if (given := getattr(options, key)) not in (None, str(getattr(corpus, key))):
             raise InputError(
                 f"dataset {name}: '{key}: {given}' does not fit the corpus {corpus.name}. "
                 "Remove it."
@@ -296,7 +290,7 @@ def _adjusted(splits: Splits, options: DatasetOptions) -> Splits:
     sizes = {str(split): size for split, size in options.subset.items()}
     kept = {name: tuple(fixed_sample(s, sizes.get(name))) for name, s in splits.sentences.items()}
     if options.parses:
-        if splits.task in ("ner", "text"):
+        if not splits.task.marks_spans:
             raise InputError(f"the task {splits.task} uses no parses. Remove 'parses'.")
         attach = Treebank(options.parses).attach
         kept = {name: tuple(map(attach, sentences)) for name, sentences in kept.items()}
@@ -310,11 +304,11 @@ def _scoring(
     universum = options.universum or (corpus.universum if corpus else None)
     labels = splits.labels
     with _about(name):
-        if options.task not in (None, splits.task):
+        if options.task not in (None, splits.task.name):
             raise InputError(f"the files hold the task {splits.task}, not {options.task}.")
         universum = choose_universum(splits.task, labels, universum)
         trained = labels_in(splits.sentences["train"])
-        if splits.task != "ner" and len(trained | {universum} - {NO_UNIVERSUM}) < 2:
+        if not splits.task.finds and len(trained | {universum} - {NO_UNIVERSUM}) < 2:
             raise InputError(
                 f"every training example has the label {min(trained)}, so there is nothing to "
                 "tell apart. Add examples of another label"

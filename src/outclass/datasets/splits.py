@@ -13,7 +13,8 @@ from outclass.datasets.copies import copy_groups
 from outclass.datasets.folds import hold_out
 from outclass.formats import Reading, ReadOptions, read_file
 from outclass.runtime.errors import InputError
-from outclass.runtime.sentences import MOST_LABELS, AspectLayer, Sentence, Task, labels_in
+from outclass.runtime.sentences import MOST_LABELS, AspectLayer, Sentence, labels_in
+from outclass.runtime.tasks import Task
 from outclass.runtime.word_tokenizer import Cutting
 
 SPLITS = ("train", "dev", "test")
@@ -127,7 +128,7 @@ def read_alike(paths: Mapping[str, Path], options: ReadOptions) -> dict[str, Rea
 
 def labelled(reading: Reading) -> tuple[Sentence, ...]:
     """Without entities a sentence still has words to classify; in other tasks it has nothing."""
-    return tuple(each for each in reading.sentences if each.annotations or reading.task == "ner")
+    return tuple(each for each in reading.sentences if each.annotations or reading.task.finds)
 
 
 def file_warnings(reading: Reading) -> list[str]:

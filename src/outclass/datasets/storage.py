@@ -7,9 +7,10 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from outclass.datasets.dataset import Dataset
 from outclass.files import atomic
 from outclass.runtime.errors import InputError
-from outclass.runtime.sentences import Dataset, Sentence
+from outclass.runtime.sentences import Sentence
 
 _Sentences = tuple[Sentence, ...]
 

@@ -1,10 +1,10 @@
 """Sentences that training may read without their labels."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from outclass.datasets.sampling import fixed_sample
-from outclass.runtime.sentences import PLACEHOLDER, Sentence, Task
+from outclass.runtime.sentences import Sentence
+from outclass.runtime.tasks import Task
 
 
 def draw_unlabelled(
@@ -13,13 +13,7 @@ def draw_unlabelled(
     """A fixed sample of the pool, with no copy of a barred sentence."""
     texts = set(map(_text, barred))
     chosen = fixed_sample([sentence for sentence in pool if _text(sentence) not in texts], size)
-    return [without_labels(sentence, task) for sentence in chosen]
-
-
-def without_labels(sentence: Sentence, task: Task) -> Sentence:
-    """Where an entity lies is part of the answer; other annotations say what is asked."""
-    asked = () if task == "ner" else sentence.annotations
-    return replace(sentence, annotations=tuple(replace(a, label=PLACEHOLDER) for a in asked))
+    return list(map(task.without_labels, chosen))
 
 
 def _text(sentence: Sentence) -> tuple[str, str]:

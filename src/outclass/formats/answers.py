@@ -9,7 +9,7 @@ from outclass.formats.by_column import Columns
 from outclass.formats.cells import Column
 from outclass.formats.excerpts import excerpt
 from outclass.formats.names import LIKELY, UNKNOWN, USUAL, is_bookkeeping, is_key, rank
-from outclass.runtime.sentences import Task
+from outclass.runtime.tasks import NER, RELATION, TEXT, Task
 
 Shape = Literal["tags", "spans", "label"]
 _STATED, _PREDICTED, _EVIDENT = -2, -1, UNKNOWN - 0.5  # ranks beside those of the names
@@ -34,7 +34,7 @@ class Answers:
         named = [column for column in self.ranks if self.ranks[column] < UNKNOWN]
         self.task, candidates = self._of_one_task(named or self._unnamed(), builder)
         self.shape = self.shapes[candidates[0]] if candidates else "label"
-        if self.options.predicting and self.task == "relation" and candidates:
+        if self.options.predicting and self.task.spans == 2 and candidates:
             chosen["label"] = candidates[0]  # the spans whose relations are asked for
         elif candidates and not self.options.predicting:
             self._choose(candidates)
@@ -87,17 +87,17 @@ class Answers:
         entities = [column for column in among if self.shapes[column] != "label"]
         labels = [column for column in among if self.shapes[column] == "label"]
         filled = [column for column in entities if column.filled]
-        held: list[Task] = ["ner"] if filled else []
+        held = [NER] if filled else []
         if any(column.filled or not filled for column in labels) or not entities:
-            held.append("text")
-        possible: list[Task] = ["ner"] if entities else []
+            held.append(TEXT)
+        possible = [NER] if entities else []
         links = self.columns.by_name.get("relations")
         if "text" in self.columns.chosen and "spans" in map(self.shapes.get, filled):
-            (held if links and links.is_nested else possible).append("relation")
-        task = builder.choose_task(held or ["ner"], possible)
-        if task == "relation" and links:
+            (held if links and links.is_nested else possible).append(RELATION)
+        task = builder.choose_task(held or [NER], possible)
+        if task.spans == 2 and links:
             self.columns.chosen["relations"] = links
-        return task, labels if task == "text" else filled or entities
+        return task, labels if task.labels_texts else filled or entities
 
     def _unnamed(self) -> list[Column]:
         """The one column that is left, whatever its name, or else a 0 or 1 for each label."""

@@ -12,8 +12,9 @@ from outclass.formats.text import opening
 from outclass.runtime.errors import InputError
 from outclass.runtime.raw_text import Passage
 from outclass.runtime.segments import segment
-from outclass.runtime.sentences import AspectLayer, Sentence, Task, labels_in
+from outclass.runtime.sentences import AspectLayer, Sentence, labels_in
 from outclass.runtime.tags import SCHEMES, Scheme
+from outclass.runtime.tasks import Task
 from outclass.runtime.words import Cut
 
 if TYPE_CHECKING:
@@ -53,6 +54,14 @@ class ReadOptions:
     answers: bool = False  # the labels are predictions, so an odd one is merely wrong
     cut: Cut = segment  # gives the words of a text whose entities are character spans
     task: Task | None = None  # whose labels to read of a file that has several kinds
+
+    @property
+    def predicts_texts(self) -> bool:
+        return bool(self.predicting and self.predicting.labels_texts)
+
+    @property
+    def predicts_spans(self) -> bool:
+        return bool(self.predicting and self.predicting.finds_spans)
 
 
 class Fault(InputError):

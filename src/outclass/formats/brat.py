@@ -16,6 +16,7 @@ from outclass.formats.spans import add_marked
 from outclass.formats.text import opening, too_large, with_lf
 from outclass.runtime.errors import InputError
 from outclass.runtime.sentences import FILE_BYTES
+from outclass.runtime.tasks import NER, RELATION
 
 _UNANNOTATED = (
     "documents with no annotations (if they have no entities, add --unannotated negative)"
@@ -54,12 +55,12 @@ def _read(builder: Builder) -> None:
     """An item to predict on is a document or, for a relation model, a pair of its entities."""
     named, options, documents = builder.path, builder.options, list(_documents(builder))
     has_relations = any(document.relations for document in documents)
-    task = builder.choose_task(["ner", "relation"] if has_relations else ["ner"], ["relation"])
+    task = builder.choose_task([NER, RELATION] if has_relations else [NER], [RELATION])
     has_negatives = options.answers or options.unannotated == "negative"
     for document in documents:
         builder.path, builder.line = document.path, 1
         name = document.path.relative_to(named if named.is_dir() else named.parent).with_suffix("")
-        if task == "relation":
+        if task.marks_spans:
             add_pairs(builder, document.text, *_linked(document), name.as_posix())
         elif options.predicting:
             builder.offer(Document(document.text), name.as_posix())

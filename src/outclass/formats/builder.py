@@ -45,12 +45,12 @@ from outclass.runtime.sentences import (
     Origin,
     Sentence,
     Span,
-    Task,
     labels_in,
     shortened,
     too_long,
 )
 from outclass.runtime.tags import Scheme, detect_scheme, from_tags, ill_formed
+from outclass.runtime.tasks import ASPECT, NER, RELATION, TEXT, Task
 from outclass.runtime.words import is_blank, span_of, tokenize
 
 T = TypeVar("T")
@@ -59,7 +59,6 @@ _OVERLAPPING = "entities that overlap a longer or earlier one"
 _LONG_SENTENCE = 1000
 _UNKNOWN_TAG = "sentences with a word whose tag or type is unknown"
 _CUT = f"texts of more than {SENTENCE_WORDS:,} words are read only that far"
-_LABELS: dict[Task, str] = {"ner": "entities", "relation": "relations", "text": "labels of texts"}
 
 
 class Builder:
@@ -123,18 +122,18 @@ class Builder:
     def choose_task(self, held: Sequence[Task], possible: Sequence[Task] = ()) -> Task:
         """The one that was asked for, if the file has it, or else the first that it holds."""
         asked = self.options.predicting or self.options.task
-        if asked is not None and asked in (*held, *possible):
-            return asked
+        for task in (*held, *possible):
+            if asked and asked.reads_like(task):
+                return task
         for other in () if self.options.predicting else held[1:]:
-            self.warnings.append(
-                f"there are {_LABELS[other]} too (to read them instead, add --task {other})"
-            )
+            what = "labels of texts" if other.labels_texts else other.key
+            self.warnings.append(f"there are {what} too (to read them instead, add --task {other})")
         return held[0]
 
     def offer(self, content: Content, name: Any = None) -> None:
         """Something for a model to answer."""
         texts = [content.text] if isinstance(content, Document) else content
-        if self.options.predicting == "text" and not isinstance(texts, Passage):
+        if self.options.predicts_texts and not isinstance(texts, Passage):
             whole = texts if isinstance(texts, str) else " ".join(texts)
             if len(whole) > SENTENCE_WORDS and len(_words(whole)) > SENTENCE_WORDS:
                 self.warnings.append(f"{_CUT}, as that at line {self.line}")
@@ -145,11 +144,11 @@ class Builder:
         sentence = found.sentence if isinstance(found, Passage) else found
         asked = self.options.predicting
         if not self.options.by_character and (fault := too_long(sentence)):
-            if task != "text":
+            if not task.labels_texts:
                 raise Fault(fault)
             self.note(_CUT)
             sentence = shortened(sentence)
-        if asked in ("relation", "aspect") and task != asked:
+        if asked and asked.marks_spans and not asked.reads_like(task):
             raise InputError(f"this file's task is {task}, but the model's is {asked}.", self.path)
         if asked:
             passage = found if isinstance(found, Passage) else _spaced(sentence)
@@ -169,7 +168,7 @@ class Builder:
         self.line = lines[0]
         if len(words) > _LONG_SENTENCE:
             self.note(f"sentences of {_LONG_SENTENCE + 1:,} words or more may lack a break")
-        self.add("ner", Sentence("", tuple(words)), name)
+        self.add(NER, Sentence("", tuple(words)), name)
         if not self.options.predicting:
             self._tags.append((tuple(tags), array("I", lines)))
 
@@ -177,7 +176,7 @@ class Builder:
         """Entities as ranges of words."""
         kept = sorted(self.without_overlaps(mentions, len(words)), key=lambda mark: mark[:2])
         entities = (Annotation(mark.label, (Span(mark.start, mark.end),)) for mark in kept)
-        self.add("ner", Sentence("", tuple(words), tuple(entities)))
+        self.add(NER, Sentence("", tuple(words), tuple(entities)))
 
     def without_overlaps(self, marks: Iterable[Mark], length: int) -> Iterator[Mark]:
         """Tags cannot express an overlap, so to train, the longer stays, or else the earlier."""
@@ -197,7 +196,7 @@ class Builder:
         Marked arguments make a relation, and marked terms or a category make aspects.
         """
         if self.options.predicting:
-            takes_two = self.options.predicting == "text" or self.options.aspects == "categories"
+            takes_two = self.options.predicts_texts or self.options.aspects == "categories"
             self.offer((text, category or second) if takes_two and text.strip() else text, name)
         elif is_blank(text):
             self.leave_out("examples with no text")
@@ -213,13 +212,13 @@ class Builder:
             self.add_aspects("categories", Passage.of(text, tokenize(text), about))
         else:
             labels = (Annotation(label),) if label else ()
-            self.add("text", Sentence("", _words(text), labels, second=_words(second)))
+            self.add(TEXT, Sentence("", _words(text), labels, second=_words(second)))
 
     def add_relation(self, marked: str, label: str, name: str = "") -> None:
         with located(self.path, self.line, InputError):
             text, tokens, spans = unmark_arguments(marked)
         relation = [Annotation(tidy_direction(label), spans)] if label else []
-        self.add("relation", Passage.of(text, tokens, relation, name))
+        self.add(RELATION, Passage.of(text, tokens, relation, name))
 
     def add_terms(self, text: str, terms: Sequence[Mark], name: str = "") -> None:
         """Aspect terms as ranges of characters, each with its label."""
@@ -234,7 +233,7 @@ class Builder:
         if self.aspects not in (None, layer):
             raise Fault("aspect terms and categories are mixed. Keep one kind.")
         self.aspects = layer
-        self.add("aspect", passage)
+        self.add(ASPECT, passage)
 
     def finish(self) -> Reading:
         self.line = 0
@@ -247,8 +246,9 @@ class Builder:
         )
         if self.columns:
             self.details["columns"] = ",".join(map("=".join, self.columns.items()))
+        task, asked = self._task or NER, self.options.task
         return Reading(
-            self._task or "ner",
+            asked if asked and asked.reads_like(task) else task,
             self.format,
             warnings=(*dict.fromkeys(self.warnings), *noted),
             aspects=self.aspects,
@@ -280,13 +280,14 @@ class Builder:
     def _with_names(self) -> Iterator[tuple[int, Sentence]]:
         places = ((a.label, line) for line, s in self._sentences for a in s.annotations)
         meanings = Meanings(places, self.path, self.options, self.details)
-        names = meanings.of_labels(self._task or "ner", self.columns.get("label", ""))
-        if self._task == "text" and not self.options.answers:
+        task = self._task or NER
+        names = meanings.of_labels(task, self.columns.get("label", ""))
+        if task.has_one_answer and not self.options.answers:
             self._check_for_joined({names[label]: line for label, line in meanings.lines.items()})
         for sentence in self.each(self._sentences):
             marks = [a.label for a in sentence.annotations if not names[a.label]]
             # Without that entity, its words would pass for words outside entities.
-            if marks and self._task == "ner":
+            if marks and task.finds:
                 self.leave_out(_UNKNOWN_TAG, example=excerpt(marks[0]))
                 continue
             if marks:
@@ -313,7 +314,7 @@ class Builder:
         what = "labels that differ only in case, width or a full stop are kept apart"
         self.warnings += (f"{what}: {', '.join(s)}" for s in spellings.values() if len(s) > 1)
         for line, sentence in self._sentences:
-            labels = sentence.annotations if self._task == "text" else ()
+            labels = sentence.annotations if self._task and self._task.labels_texts else ()
             if labels and first.setdefault((sentence.words, sentence.second), labels) != labels:
                 self.note("texts that come again with another label", line)
 

@@ -106,7 +106,7 @@ def _read_parts(stream: TextStream, builder: Builder, note: Note | None) -> Iter
 
 def _raw(text: str, builder: Builder) -> str | tuple[str, str]:
     """A tab parts the two texts of a pair only for a model that reads pairs."""
-    if builder.options.predicting != "text" or builder.options.pairs is None or "\t" not in text:
+    if not builder.options.predicts_texts or builder.options.pairs is None or "\t" not in text:
         return text
     with located(builder.path, builder.line, InputError):
         return parts_of(text, builder.options.pairs)
@@ -119,9 +119,9 @@ def _detect(start: str, path: Path, options: ReadOptions, note: Note | None) -> 
         return "columns"
     # Its tabs can part no pair for this model, so they part columns, as they did for `fit`.
     is_table = path.suffix.lower() == ".tsv" and options.pairs is False and "\t" in start
-    if options.columns or (is_table and options.predicting == "text"):
+    if options.columns or (is_table and options.predicts_texts):
         return tables.CSV.name
-    if note and options.predicting == "ner" and is_wrapped(start):
+    if note and options.predicts_spans and is_wrapped(start):
         note(
             f"{path} is prose with wrapped lines, so it was read as one document. "
             "For a result for each line, add --format raw."

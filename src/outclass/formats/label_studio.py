@@ -11,6 +11,7 @@ from outclass.formats.builder import Builder
 from outclass.formats.cells import label_in, unexpected
 from outclass.formats.excerpts import excerpt
 from outclass.formats.names import USUAL, rank
+from outclass.runtime.tasks import NER
 
 _NO_ANNOTATION = "tasks with no annotation"
 _OWN_KEYS = {"annotator", "created_at", "updated_at", "lead_time", "was_cancelled", "skipped"}
@@ -54,7 +55,7 @@ def flattened(builder: Builder, tasks: Records) -> Records:
             found.append((builder.line, id(task), data, results))
             for result in (each for each in results if "to_name" in each):
                 targets[_is_span(result)][str(result["to_name"])] = None
-    has_spans = targets[True] and builder.options.task != "text"
+    has_spans = targets[True] and not (builder.options.task or NER).labels_texts
     fields = [name for name in targets[bool(has_spans)] if any(name in each[2] for each in found)]
     if has_spans and len(fields) < len(targets[True]) > 1:
         raise Fault(

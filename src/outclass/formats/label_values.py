@@ -11,8 +11,9 @@ from outclass.formats.base import Fault, ReadOptions
 from outclass.formats.excerpts import excerpt
 from outclass.formats.label_files import find_label_file, is_number
 from outclass.formats.names import plain
-from outclass.runtime.sentences import OUTSIDE, Sentence, Task
+from outclass.runtime.sentences import OUTSIDE, Sentence
 from outclass.runtime.tags import is_tag, respelt
+from outclass.runtime.tasks import NER, Task
 
 SEVERAL_LABELS = "Keep one, or join them with + to make them a class of their own."
 _SCALES = ("sentiment", "polarity")  # columns in which -1 means negative
@@ -77,7 +78,9 @@ class Meanings:
         others = set(names.values()) - {"-1"}
         if not self._is_kept("-1") and ("label_file" in self.details or not others):
             missing.add("-1")
-        is_scale = plain(column) in _SCALES or task != "text" or others == {"1"} or "-2" in others
+        is_scale = (
+            plain(column) in _SCALES or not task.labels_texts or others == {"1"} or "-2" in others
+        )
         for label, name in names.items():
             is_settled = name in missing or self._is_kept(name) or (is_scale and name == "-1")
             if _PERHAPS_NO_LABEL.fullmatch(name) and not is_settled:
@@ -92,7 +95,7 @@ class Meanings:
     def of_tags(self) -> dict[str, str]:
         """A tag may be a number or a bare type, or have its prefix in another place."""
         spelt = {tag: one_spelling(tag) for tag in self.lines}
-        missing = self._missing(set(spelt.values()), "ner")
+        missing = self._missing(set(spelt.values()), NER)
         names = self._numbered({tag: name for tag, name in spelt.items() if name not in missing})
         if names and all(map(is_number, names.values())):
             raise Fault(
@@ -113,14 +116,14 @@ class Meanings:
                     "column, add --columns tag=NUMBER.",
                     self.lines[tag],
                 )
-        untyped = self._missing({name[2:] for name in names.values()} - {""}, "ner")
+        untyped = self._missing({name[2:] for name in names.values()} - {""}, NER)
         return {tag: "" if (n := names.get(tag, ""))[2:] in untyped else n for tag in spelt}
 
     def _is_kept(self, name: str) -> bool:
         return self.options.answers or name in map(one_spelling, self.options.keep)
 
     def _missing(self, names: set[str], task: Task) -> set[str]:
-        marks = {n for n in names if _NO_LABEL.fullmatch(n) or (task == "ner" and n == "null")}
+        marks = {n for n in names if _NO_LABEL.fullmatch(n) or (task.finds_spans and n == "null")}
         if not all(any(map(str.isalnum, name)) for name in names - marks):  # - beside +, say
             marks = {mark for mark in marks if any(map(str.isalnum, mark))}
         given = set() if self.options.answers else set(map(one_spelling, self.options.leave_out))

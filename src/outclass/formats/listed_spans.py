@@ -9,8 +9,9 @@ from outclass.formats.cells import as_offset, label_in, unexpected
 from outclass.formats.offsets import checked, recounted
 from outclass.formats.pairs import Link, add_pairs
 from outclass.formats.spans import add_marked
-from outclass.runtime.sentences import OUTSIDE, Task
+from outclass.runtime.sentences import OUTSIDE
 from outclass.runtime.tags import from_tags, is_tag, respelt
+from outclass.runtime.tasks import Task
 
 
 class Listed(NamedTuple):
@@ -30,7 +31,7 @@ def add_listed(builder: Builder, texts: Sequence[tuple[int, Listed]], task: Task
     labels = {respelt(mark.label) for _, marks in marked for mark in marks}
     are_tags = all(map(is_tag, labels)) and any(label.startswith("B-") for label in labels)
     for each, marks in zip(builder.each(texts), recounted(builder, marked), strict=True):
-        if task == "relation":
+        if task.marks_spans:
             entities = {str(number): checked(each.text, m) for number, m in enumerate(marks)}
             links = [] if builder.options.predicting else list(_links(each, builder.line))
             name = builder.line if each.id in (None, "") else each.id

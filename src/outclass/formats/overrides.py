@@ -11,12 +11,18 @@ from outclass.formats.delimited import delimiter_named
 from outclass.formats.detection import check_format
 from outclass.formats.text import check_encoding
 from outclass.runtime.errors import InputError
-from outclass.runtime.sentences import AspectLayer, Task
+from outclass.runtime.sentences import AspectLayer
 from outclass.runtime.tags import SCHEMES, Scheme
+from outclass.runtime.tasks import task_named
 from outclass.settings import LocalPath, Settings, listed
 
 _FLAG = re.compile(r"--([a-z]+(?:-[a-z]+)?)[ =](?:'([^']*)'|((?:[^\s,.)]|[,.](?=\S))+))")
-_CHECKS: dict = {"format": check_format, "delimiter": delimiter_named, "encoding": check_encoding}
+_CHECKS: dict = {
+    "format": check_format,
+    "delimiter": delimiter_named,
+    "encoding": check_encoding,
+    "task": task_named,
+}
 
 
 def as_keys(message: str, form: str = "`{}: {!r}`") -> str:
@@ -30,7 +36,7 @@ class Overrides(Settings):
     """Keys of a dataset, and flags of the commands that read a file."""
 
     format: str | None = None
-    task: Task | None = None
+    task: str | None = None
     aspects: AspectLayer | None = None
     scheme: Scheme | None = None
     columns: dict[Role, str] = {}
@@ -45,6 +51,7 @@ class Overrides(Settings):
     @property
     def reading(self) -> ReadOptions:
         given = {key: getattr(self, key) for key in Overrides.model_fields.keys() - {"scheme"}}
+        given["task"] = self.task and task_named(self.task)
         schemes = (self.scheme,) if self.scheme else SCHEMES
         return ReadOptions(**{k: v for k, v in given.items() if v is not None}, schemes=schemes)
 
@@ -66,7 +73,7 @@ class Overrides(Settings):
             raise ValueError("write pairs of a role and a name or number, as in word=1,tag=3.")
         return {role.strip(): name.strip() for role, _, name in pairs}
 
-    @field_validator("format", "delimiter", "encoding")
+    @field_validator(*_CHECKS)
     @classmethod
     def _refuse_unknown_name(cls, name: str | None, info: ValidationInfo) -> str | None:
         try:

@@ -7,8 +7,9 @@ from pathlib import Path
 from outclass.formats.base import Fault, Format, ReadOptions
 from outclass.formats.builder import Builder
 from outclass.formats.text import read_encoded
-from outclass.runtime.sentences import OUTSIDE, Task
+from outclass.runtime.sentences import OUTSIDE
 from outclass.runtime.tags import is_tag
+from outclass.runtime.tasks import NER, TEXT, Task
 
 # A part of the name of the file of texts, and what takes its place in that of the labels.
 _LABELS = ("label", "labels", "intent", "intents")
@@ -53,13 +54,11 @@ def _read(text: str, builder: Builder) -> None:
     texts = text.rstrip().split("\n")
     if options.predicting:
         beside, labels = path, [""] * len(texts)
-        tagged = is_named_as_texts(path) and (
-            path.suffix == ".words" or options.predicting == "ner"
-        )
+        tagged = is_named_as_texts(path) and (path.suffix == ".words" or options.predicts_spans)
     else:
         layers = _layers(path, texts, options)
         task = builder.choose_task(list(layers))
-        (beside, labels), tagged = layers[task], task == "ner"
+        (beside, labels), tagged = layers[task], task.finds_spans
         if len(labels) != len(texts):
             raise Fault(
                 f"this file has {len(texts):,} lines, but {beside.name} has {len(labels):,}. "
@@ -90,7 +89,7 @@ def _layers(
     for part, file in partners.items():
         if file.is_file():
             lines = read_encoded(file, options.encoding)[0].rstrip().split("\n")
-            task: Task = "ner" if part in _TAGS or _are_tags(lines, texts) else "text"
+            task = NER if part in _TAGS or _are_tags(lines, texts) else TEXT
             if task not in layers or len(layers[task][1]) != len(texts):
                 layers[task] = file, lines
     if not layers:

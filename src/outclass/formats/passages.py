@@ -9,7 +9,8 @@ from outclass.formats.items import read_items
 from outclass.formats.streams import Note
 from outclass.runtime.errors import InputError
 from outclass.runtime.raw_text import Passage, Request, in_sentences, request
-from outclass.runtime.sentences import PLACEHOLDER, Annotation, AspectLayer, Task
+from outclass.runtime.sentences import AspectLayer
+from outclass.runtime.tasks import Task
 from outclass.runtime.words import Cut, tokenize
 
 
@@ -19,9 +20,9 @@ def request_of(item: Item, task: Task, aspects: AspectLayer | None, cut: Cut) ->
         if isinstance(content, Passage):
             return Request(content.text, _given(content, task))
         if isinstance(content, Document):
-            if task == "ner":
+            if task.finds_spans:
                 return in_sentences(content.text, cut)
-            content = (content.text, "") if task == "text" else content.text  # tabs make no pair
+            content = (content.text, "") if task.labels_texts else content.text  # tabs make no pair
         return request(content, task, aspects, cut)
 
 
@@ -46,9 +47,6 @@ def read_passages(
 
 
 def _given(given: Passage, task: Task) -> tuple[Passage, ...]:
-    sentence = given.sentence
-    examples = {"ner": (), "text": (Annotation(PLACEHOLDER),)}.get(task, sentence.annotations)
-    blank = tuple(replace(example, label=PLACEHOLDER) for example in examples)
-    if not blank and task != "ner":  # a sentence without aspects has nothing to label
-        return ()
-    return (replace(given, sentence=replace(sentence, annotations=blank)),)
+    sentence = task.without_labels(given.sentence)
+    # A sentence without aspects has nothing to label.
+    return (replace(given, sentence=sentence),) if sentence.annotations or task.finds else ()

@@ -19,15 +19,10 @@ from outclass.formats.records import RecordReader
 from outclass.formats.text import read_text
 from outclass.runtime.errors import InputError
 from outclass.runtime.marked_text import has_arguments
-from outclass.runtime.sentences import NO_UNIVERSUM, Annotation, AspectLayer, Sentence, Task
+from outclass.runtime.sentences import NO_UNIVERSUM, Annotation, AspectLayer, Sentence
+from outclass.runtime.tasks import TASKS, Task
 from outclass.runtime.words import span_of, tokenize
 
-_KEYS: dict[Task, str] = {
-    "ner": "entities",
-    "relation": "relations",
-    "aspect": "aspects",
-    "text": "label",
-}
 _OTHER_KEYS = {"line", "id", "text", "score", "top"}
 
 
@@ -41,7 +36,7 @@ def read_output(path: Path, gold: Reading) -> Reading | None:
         records = list(parse_records(text)) if looks_like_json(text) else []
     except InputError:  # the gold file's options may suit it; if not, its reader says why
         return None
-    found = [t for t in _KEYS if records and all(_is_result(one, t) for _, one in records)]
+    found = [t for t in TASKS.values() if records and all(_is_result(one, t) for _, one in records)]
     if not found:
         return None
     if gold.task not in found:
@@ -52,7 +47,7 @@ def read_output(path: Path, gold: Reading) -> Reading | None:
     filled = [(line, record) for line, record in records if record["text"].strip()]
     builder = Builder(path, ReadOptions(by_character=gold.options.by_character, answers=True))
     with builder.locating():
-        if gold.task == "ner":
+        if gold.task.finds_spans:
             RecordReader(builder).read(list(_documents(filled, gold)))
             # Its warnings are about where spans cut words, which is no fault in a prediction.
             return replace(builder.finish(), format="json", warnings=())
@@ -70,16 +65,16 @@ def for_gold(results: Reading, gold: Reading) -> Reading:
     """A result for each gold sentence: `predict` also answers the rows that have no label."""
 
     def question(sentence: Sentence) -> Hashable:
-        about = () if gold.task == "ner" else tuple(sorted(targets(sentence)))
+        about = () if gold.task.finds else tuple(sorted(targets(sentence)))
         return letters(sentence.words + sentence.second), about
 
     waiting: defaultdict[Hashable, deque[tuple[int, Sentence]]] = defaultdict(deque)
     for line, sentence in results.numbered:
-        if sentence.annotations or gold.task == "ner":
+        if sentence.annotations or gold.task.finds:
             waiting[question(sentence)].append((line, sentence))
     chosen = []
     for line, truth in gold.numbered:
-        if not truth.annotations and gold.task != "ner":
+        if not truth.annotations and not gold.task.finds:
             chosen.append((line, truth))
         elif answers := waiting[question(truth)]:
             chosen.append(answers.popleft())
@@ -105,7 +100,7 @@ def _layer(aspect: Annotation) -> AspectLayer:
 
 
 def _answers(record: Record, task: Task) -> Any:
-    return [record] if task == "text" else record[_KEYS[task]]
+    return [record] if task.has_one_answer else record[task.key]
 
 
 def _is_result(record: Any, task: Task) -> bool:
@@ -113,9 +108,9 @@ def _is_result(record: Any, task: Task) -> bool:
     return (
         isinstance(record, dict)
         and isinstance(record.get("text"), str)
-        and record.keys() - _OTHER_KEYS == {_KEYS[task]}
+        and record.keys() - _OTHER_KEYS == {task.key}
         and (isinstance(record.get("label"), str | None) or "line" in record)
-        and not (task == "text" and has_arguments(record["text"]))
+        and not (task.labels_texts and has_arguments(record["text"]))
         and isinstance(answers := _answers(record, task), list)
         and all(isinstance(one, dict) and "score" in one for one in answers)
     )
@@ -135,11 +130,11 @@ def _documents(records: Records, gold: Reading) -> Iterator[tuple[int, Record]]:
 
 def _examples(record: Record, task: Task, line: int) -> Sentence:
     text, answers = record["text"], _answers(record, task)
-    ranges = [[] if task == "text" else _ranges(one, len(text)) for one in answers]
+    ranges = [[] if task.labels_texts else _ranges(one, len(text)) for one in answers]
     tokens = tokenize(text, (at for each in ranges for edges in each for at in edges))
     annotations = []
     for answer, each in zip(answers, ranges, strict=True):
-        label, category = answer.get("label"), answer.get("category") if task == "aspect" else None
+        label, category = answer.get("label"), answer.get("category") if task.spans == 1 else None
         spans = tuple(span for edges in each if (span := span_of(tokens, *edges)))
         if not isinstance(category, str | None):
             raise unexpected("a category's name", answer)

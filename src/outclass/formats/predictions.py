@@ -65,7 +65,7 @@ def _in_labels_of(gold: Reading, predicted: Reading) -> Reading:
 
 def _read(path: Path, gold: Reading, strict: bool) -> Reading:
     """With gold's options. For relations the file may be `id<TAB>label` lines."""
-    if gold.task == "relation" and is_plain_text(path, replace(gold.options, format=None)):
+    if gold.task.spans == 2 and is_plain_text(path, replace(gold.options, format=None)):
         text = read_encoded(path, gold.options.encoding)[0]
         return _from_answers(semeval.read_answers(text, path), gold)
     # Any stray I- tag is well formed in IOB1, so that scheme is considered only if gold has it.
@@ -76,7 +76,7 @@ def _read(path: Path, gold: Reading, strict: bool) -> Reading:
 
 def _is_key(gold: Reading) -> bool:
     relations = (one for sentence in gold.sentences for one in sentence.annotations)
-    return gold.task == "relation" and not any(one.spans for one in relations)
+    return gold.task.spans == 2 and not any(one.spans for one in relations)
 
 
 def _from_answers(results: Reading, gold: Reading) -> Reading:
@@ -115,7 +115,7 @@ def _aligned(predicted: Reading, gold: Reading) -> Reading:
     for (gold_line, truth), (line, guess) in zip(gold.numbered, predicted.numbered, strict=False):
         place = f"the gold sentence at line {gold_line}"
         guess = _widened_alike(truth, guess)
-        words = words_for_both(truth, guess) if gold.task == "ner" else truth.words
+        words = words_for_both(truth, guess) if gold.task.finds_spans else truth.words
         if words != truth.words == guess.words:
             raise Fault(
                 f"an entity starts or ends inside a word of {place}, and a study compares whole "
@@ -126,9 +126,9 @@ def _aligned(predicted: Reading, gold: Reading) -> Reading:
             words != truth.words and not gold.options.by_character
         ):
             raise Fault(f"{_difference(truth, guess)} in {place}. {_SAME_SENTENCES}", line)
-        if gold.task == "ner":
+        if gold.task.finds_spans:
             sentences.append(in_words(guess, words))
-        elif gold.task == "text" and not truth.annotations:
+        elif gold.task.has_one_answer and not truth.annotations:
             sentences.append(truth)
         elif (answers := _in_order_of(truth, guess)) is not None:
             sentences.append(replace(truth, annotations=answers))

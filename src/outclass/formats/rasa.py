@@ -14,6 +14,7 @@ from outclass.formats.excerpts import excerpt
 from outclass.formats.spans import add_marked
 from outclass.formats.text import read_text
 from outclass.formats.yaml_text import parse_yaml
+from outclass.runtime.tasks import NER, TEXT
 
 _NLU_KEY = re.compile(r"""(?m)^["']?nlu["']? *:\s*(?:#|- |\[|$)""")
 # [words](type), [words](type:value), [words]{"entity": ...} and [words][{...}, {...}]
@@ -33,9 +34,9 @@ def files_in(folder: Path) -> list[Path]:
 def _read(text: str, builder: Builder) -> None:
     examples = list(_examples(builder, parse_yaml(text, builder.path)[0]))
     has_entities = any(marks for _, (_, _, marks) in examples)
-    task = builder.choose_task(["text", "ner"] if has_entities else ["text"], ["ner"])
+    task = builder.choose_task([TEXT, NER] if has_entities else [TEXT], [NER])
     for intent, words, marks in builder.each(examples):
-        if task == "ner" and not builder.options.predicting:
+        if task.finds_spans and not builder.options.predicting:
             add_marked(builder, words, marks)
         else:
             builder.add_text(words, intent)

@@ -12,6 +12,7 @@ from outclass.formats.cells import Column, is_true
 from outclass.formats.columns import tag_column, word_column
 from outclass.formats.excerpts import excerpt
 from outclass.formats.names import UNKNOWN, USUAL, id_among, is_bookkeeping, rank
+from outclass.runtime.tasks import ASPECT, TEXT
 
 _MOST_WARNINGS = 10
 
@@ -109,21 +110,26 @@ def _choose_text(columns: Columns, controls: Collection[str]) -> None:
 def _choose_aspect(columns: Columns) -> None:
     options, chosen = columns.options, columns.chosen
     task = options.predicting or options.task
-    if task == "aspect" and "second" in chosen:
+    is_asked = task is not None and task.reads_like(ASPECT)
+    if is_asked and "second" in chosen:
         chosen["aspect"] = chosen.pop("second")
     aspects = [column for column in columns.named("aspect") if column.is_flat and column.filled]
     if options.aspects == "terms":
         aspects = [column for column in aspects if rank(column.name, "aspect")]
-    elif task == "aspect":
+    elif is_asked:
         aspects = aspects or [c for c in columns.free if c.name.lower() == "category"]
-    if task in (None, "aspect"):
+    if is_asked or task is None:
         columns.choose("aspect", (c for c in aspects if c.name != "span" or columns.is_in_text(c)))
 
 
 def _choose_second(columns: Columns) -> None:
     """If the label of a text changes with another column, that may be a part of the example."""
     options, chosen = columns.options, columns.chosen
-    if "aspect" in chosen or options.pairs is False or options.predicting not in (None, "text"):
+    if (
+        "aspect" in chosen
+        or options.pairs is False
+        or not (options.predicting or TEXT).labels_texts
+    ):
         return
     prose = [column for column in columns.free if column.is_prose and not _has_other_role(column)]
     columns.choose("second", columns.named("second") or (prose if options.pairs else []))

@@ -10,6 +10,7 @@ from outclass.formats.excerpts import excerpt
 from outclass.formats.label_values import tidy_direction
 from outclass.runtime.marked_text import has_arguments
 from outclass.runtime.sentences import PLACEHOLDER, Annotation, Sentence
+from outclass.runtime.tasks import RELATION
 
 _MARKER = re.compile("(</?e[12]>)")
 _NUMBERED = re.compile(r"([^\s\"<]+(?= *\t)|\d+)\s+(.+)")
@@ -40,7 +41,7 @@ def read_answers(text: str, path: Path) -> Reading:
             (builder.line, Sentence(name, (name,), (Annotation(tidy_direction(label)),)))
             for name, label in _by_id(builder, filled_lines(text), "an id, a tab and a label")
         ]
-    return Reading("relation", FORMAT.name).having(answers)
+    return Reading(RELATION, FORMAT.name).having(answers)
 
 
 def _by_id(

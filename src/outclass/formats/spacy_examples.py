@@ -12,7 +12,7 @@ from outclass.formats.cells import label_in, unexpected
 from outclass.formats.json_layouts import as_records, records_in, without_skipped
 from outclass.formats.json_text import looks_like_json, parse_records
 from outclass.formats.records import RecordReader
-from outclass.runtime.sentences import Task
+from outclass.runtime.tasks import NER, TEXT
 
 NO_CATEGORY = "other"
 _ANSWERS = ("entities", "spans", "cats")
@@ -50,13 +50,13 @@ def add_documents(builder: Builder, documents: Records) -> None:
     """Either their entities or their categories."""
     if builder.options.predicting:
         return RecordReader(builder).read(documents)
-    held: list[Task] = ["ner"] if any(_spans(document) for _, document in documents) else []
-    held += ["text"] if any(document.get("cats") for _, document in documents) else []
-    task = builder.choose_task(held or ["ner"])
+    held = [NER] if any(_spans(document) for _, document in documents) else []
+    held += [TEXT] if any(document.get("cats") for _, document in documents) else []
+    task = builder.choose_task(held or [NER])
     records = []
     for document in builder.each(documents):
         record = {key: document[key] for key in document if key not in _ANSWERS}
-        if task == "text":
+        if task.labels_texts:
             record["label"] = _category(builder, document.get("cats") or {})
         elif record.setdefault("entities", _spans(document)) is None:
             builder.leave_out("texts whose entities were never set")

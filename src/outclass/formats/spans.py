@@ -12,6 +12,7 @@ from outclass.formats.offsets import checked
 from outclass.runtime.raw_text import Passage
 from outclass.runtime.segments import segment
 from outclass.runtime.sentences import OUTSIDE, Annotation, Span
+from outclass.runtime.tasks import NER
 from outclass.runtime.words import Token, cut_between, sentence_starts, tokenize
 
 LONG_TEXT = 128  # words; a longer text is a document, to be split into sentences
@@ -47,7 +48,7 @@ def add_marked(
         while waiting and waiting[0].start < tokens[-1].end:
             own.append(waiting.popleft())
         entities = (_entity(tokens, mark) for mark in own)
-        builder.add("ner", Passage.of(text, tokens, entities, name and f"{name}.{number}"))
+        builder.add(NER, Passage.of(text, tokens, entities, name and f"{name}.{number}"))
         if own:
             words = segment(text) if options.by_character else tokens
             _note_partial_words(builder, text, words, own)

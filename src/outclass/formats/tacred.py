@@ -6,6 +6,7 @@ from outclass.formats.cells import as_offset, label_in, unexpected, words_in
 from outclass.formats.json_layouts import records_in
 from outclass.formats.json_text import looks_like_json
 from outclass.runtime.sentences import PLACEHOLDER, Annotation, Parse, Sentence, Span
+from outclass.runtime.tasks import RELATION
 
 
 def _read(text: str, builder: Builder) -> None:
@@ -17,7 +18,7 @@ def _read(text: str, builder: Builder) -> None:
             raise unexpected("a label in 'relation'", None)
         parse = _parse(record, len(words)) if "stanford_head" in record else None
         name, relation = str(record.get("id", "")), Annotation(label, spans)
-        builder.add("relation", Sentence(name, tuple(words), (relation,), parse))
+        builder.add(RELATION, Sentence(name, tuple(words), (relation,), parse))
 
 
 def _argument(record: Record, name: str, words: int) -> Span:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from outclass.datasets.spec import DatasetInfo
 from outclass.methods.training import RecipeName
 from outclass.runtime.labels import Unit
-from outclass.runtime.sentences import Task
+from outclass.runtime.tasks import Task, task_named
 from outclass.settings import Settings
 
 
@@ -53,7 +53,7 @@ class Spec:
 
 @dataclass(frozen=True, kw_only=True)
 class BaselineSpec(Spec):
-    tasks: tuple[Task, ...]
+    tasks: tuple[str, ...]  # It also suits any other task that has the input of one of these.
     unit: Unit
     needs_parse: bool = False
     needs_categories: bool = False
@@ -61,8 +61,11 @@ class BaselineSpec(Spec):
     # For an option that names a file: what stands in without it, which the report declares.
     substitutes: Mapping[str, str] = field(default_factory=dict)
 
+    def suits(self, task: Task) -> bool:
+        return any(task.reads_like(task_named(name)) for name in self.tasks)
+
     def objection(self, dataset: DatasetInfo) -> str | None:
-        if dataset.task not in self.tasks:
+        if not self.suits(dataset.task):
             return f"it is for {' and '.join(self.tasks)} tasks, not {dataset.task}"
         if self.needs_categories and dataset.aspects != "categories":
             return "it detects aspect categories, and this dataset has terms"

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from outclass.metrics.mistakes import ENTITY_ERRORS, Kind, matches
-from outclass.runtime.sentences import NO_UNIVERSUM, Sentence, Task
+from outclass.runtime.sentences import NO_UNIVERSUM, Sentence
+from outclass.runtime.tasks import Task
 
 POOR_RECALL = 0.5  # of the Universum; below it, a reader of the official score is warned
 
@@ -30,7 +31,7 @@ def breakdown(
     )
     matrix = [Confusion(*cell, count) for cell, count in sorted(cells.items())]
     found: dict[str, Any] = {"confusion_matrix": sorted(matrix, key=lambda cell: -cell.examples)}
-    if task == "ner":
+    if task.finds_spans:
         found["entity_errors"] = {
             kind.replace("-", "_"): sum(cell.examples for cell in matrix if cell.kind == kind)
             for kind in ("correct", *ENTITY_ERRORS)
@@ -59,7 +60,7 @@ def _scores(pairs: Counter[tuple[bool, ...]]) -> dict[str, float]:
 
 def _is_universum(task: Task, universum: str, sentence: Sentence) -> Iterator[bool]:
     """For each example or, among entities, for each word."""
-    if task != "ner":
+    if not task.finds_spans:
         return (one.label == universum for one in sentence.annotations)
     outside = bytearray(b"\1" * len(sentence.words))
     for span in (entity.spans[0] for entity in sentence.annotations):

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from outclass.datasets.dataset import Dataset
 from outclass.datasets.partitions import as_universum
 from outclass.metrics.breakdown import breakdown
 from outclass.metrics.confusion import confusion_counts, score_points
@@ -15,7 +16,7 @@ from outclass.runtime.decoders import DecoderName, decode
 from outclass.runtime.geometry import compactness, picture
 from outclass.runtime.labels import UNIVERSUM
 from outclass.runtime.scores import Scores, gold_labels
-from outclass.runtime.sentences import Dataset, Sentence, labels_in
+from outclass.runtime.sentences import Sentence, labels_in
 
 VERSION = 6  # raise it when a measure or a decoder changes, and stored scores are measured again
 
@@ -98,7 +99,7 @@ def rejections(
     counts = Counter(dict.fromkeys(("unseen", "unseen_rejected", "known", "known_rejected"), 0))
     for truth, guess in zip(gold, predicted, strict=True):
         for number, example in enumerate(truth.annotations):
-            if dataset.task == "ner":
+            if dataset.task.finds_spans:
                 rejected = not any(example.spans[0].overlaps(a.spans[0]) for a in guess.annotations)
             else:
                 rejected = guess.annotations[number].label == dataset.universum

@@ -5,7 +5,8 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from outclass.runtime.sentences import OUTSIDE, Annotation, Sentence, Task
+from outclass.runtime.sentences import OUTSIDE, Annotation, Sentence
+from outclass.runtime.tasks import Task
 
 Kind = Literal["correct", "wrong-label", "missed", "spurious", "wrong-type", "wrong-boundary"]
 ENTITY_ERRORS: tuple[Kind, ...] = ("missed", "spurious", "wrong-type", "wrong-boundary")
@@ -71,7 +72,7 @@ def confident_mistakes(
 
 def matches(task: Task, gold: Sentence, predicted: Sentence) -> list[Match]:
     """Each annotation of either sentence is in exactly one match."""
-    if task != "ner":
+    if not task.finds:
         return [
             Match("correct" if truth.label == guess.label else "wrong-label", truth, guess)
             for truth, guess in zip(gold.annotations, predicted.annotations, strict=True)

@@ -12,7 +12,7 @@ from outclass.formats.names import CATEGORY
 from outclass.runtime.json_lines import as_json
 from outclass.runtime.marked_text import ARGUMENTS
 from outclass.runtime.raw_text import Passage
-from outclass.runtime.sentences import Task
+from outclass.runtime.tasks import Task
 
 Record = dict[str, Any]
 
@@ -30,7 +30,7 @@ def doccano(items: Sequence[Passage], task: Task) -> str:
     for item in items:
         fields = _fields(item, task)
         labels: list[Any] = [annotation.label for annotation in item.sentence.annotations]
-        if task == "ner":
+        if task.finds_spans:
             text = fields["text"]
             labels = [[_units(text[:a]), _units(text[:b]), name] for a, b, name in _entities(item)]
         lines.append(as_json(fields | {"label": labels}) + "\n")
@@ -42,14 +42,14 @@ def label_studio(items: Sequence[Passage], task: Task) -> str:
     tasks = []
     for number, item in enumerate(items, start=1):
         fields = _fields(item, task)
-        if task == "ner":
+        if task.finds_spans:
             values = [
                 {"start": start, "end": end, "text": fields["text"][start:end], "labels": [name]}
                 for start, end, name in _entities(item)
             ]
         else:
             values = [{"choices": [item.sentence.annotations[0].label]}]
-        kind = "labels" if task == "ner" else "choices"
+        kind = "labels" if task.finds_spans else "choices"
         control = {"from_name": "label", "to_name": "text", "type": kind}
         result = [{"id": f"{number}-{n}", **control, "value": v} for n, v in enumerate(values, 1)]
         prediction = {"model_version": "outclass", "result": result}
@@ -70,13 +70,11 @@ def _fields(item: Passage, task: Task) -> Record:
 def _content(item: Passage, task: Task) -> Record:
     """The item's own words alone, as the sentences of a document share its whole text."""
     start, end = item.offsets[0][0], item.offsets[-1][1]
-    if task == "ner":
+    if task.finds_spans:
         return {"text": item.text[start:end]}
     (asked,) = item.sentence.annotations
     markers = []
-    for name, span in zip(
-        ARGUMENTS if task == "relation" else ["aspect"], asked.spans, strict=False
-    ):
+    for name, span in zip(ARGUMENTS if task.spans == 2 else ["aspect"], asked.spans, strict=False):
         markers.append((item.offsets[span.start][0], f"<{name}>"))
         markers.append((item.offsets[span.end - 1][1], f"</{name}>"))
     text = item.text[:end]

@@ -5,8 +5,9 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain
 
 from outclass.encoders.scripts import unknown_share
-from outclass.runtime.sentences import Sentence, Task
+from outclass.runtime.sentences import Sentence
 from outclass.runtime.subwords import Splitter, Text
+from outclass.runtime.tasks import Task
 
 _MOST_UNKNOWN = 0.3  # of the letters
 _MULTILINGUAL_FOR_WORDS = "google-bert/bert-base-multilingual-cased"
@@ -21,7 +22,7 @@ def blind_spots(sentences: Sequence[Sentence], task: Task, splitter: Splitter) -
         yield (
             f"{unknown:.0%} of the text's letters are in a script that this encoder does not "
             f"know. Name one for your language with --encoder, such as "
-            f"{_MULTILINGUAL_FOR_WORDS if task == 'ner' else _MULTILINGUAL_FOR_TEXTS}."
+            f"{_MULTILINGUAL_FOR_WORDS if task.finds_spans else _MULTILINGUAL_FOR_TEXTS}."
         )
     if unseen := _clashes(sentences, task, splitter):
         example = "" if is_foreign else f", such as {_READS_BYTES}, which reads any character"
@@ -39,7 +40,7 @@ def _clashes(sentences: Sequence[Sentence], task: Task, splitter: Splitter) -> l
     for sentence in sentences:
         pieces = splitter.split(Text(sentence.words, sentence.second))
         seen = pieces.ids.tobytes()
-        if task == "ner":  # a word's capitals reach the head as flags for its shape
+        if task.finds_spans:  # a word's capitals reach the head as flags for its shape
             capitals = tuple(word[:1].isupper() for word in sentence.words)
             answers[seen, pieces.ends.tobytes(), capitals][sentence.annotations].append(sentence)
         else:

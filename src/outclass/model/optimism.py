@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from outclass.datasets.copies import copy_groups
+from outclass.datasets.dataset import Dataset
 from outclass.harness.experiment.plan import Entry
 from outclass.harness.runs.inputs import RunData
 from outclass.harness.runs.kinds import TunedRun
@@ -16,7 +17,7 @@ from outclass.harness.workflow.selection import Chosen
 from outclass.metrics.official import count, main_metric
 from outclass.runtime.decoders import decode, redecide
 from outclass.runtime.scores import Scores
-from outclass.runtime.sentences import Dataset, Sentence
+from outclass.runtime.sentences import Sentence
 
 Score = Callable[[np.ndarray], float]
 """A method's metric when each group of near copies counts as often as its weight says."""

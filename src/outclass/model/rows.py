@@ -15,6 +15,6 @@ if TYPE_CHECKING:
 def requests_of(rows: Any, model: "Predictor") -> list[Request]:
     if isinstance(rows, Mapping) and any(isinstance(value, str) for value in rows.values()):
         rows = [rows]  # one record, and not a column for each key
-    task, aspects, cut = model.task, model.aspects, model.cut
+    task, aspects, cut = model.model.task, model.aspects, model.cut
     options = ReadOptions(aspects=aspects, predicting=task, cut=cut, pairs=model.pairs)
     return [request_of(item, task, aspects, cut) for item in items_of(rows, options)]

@@ -74,7 +74,7 @@ def _recalls(validation: Validation) -> str:
 def _thresholds(validation: Validation) -> str:
     if not (rows := list(filter(None, map(validation.tradeoff, _THRESHOLDS)))):
         return ""
-    kept = "Entities kept" if validation.dataset.task == "ner" else "Answered"
+    kept = "Entities kept" if validation.dataset.task.finds_spans else "Answered"
     lines = [
         "With `predict --threshold`, the model gives fewer answers, and more are right:",
         f"  Threshold  {kept}  Right, of those",

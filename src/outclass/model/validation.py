@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from outclass.datasets.copies import copy_groups
+from outclass.datasets.dataset import Dataset
 from outclass.datasets.folds import fold_numbers
 from outclass.harness.experiment.power import fold_overlap
 from outclass.metrics.mistakes import Mistake, confident_mistakes, matches
@@ -15,7 +16,7 @@ from outclass.metrics.official import count, main_metric
 from outclass.runtime.calibration import Calibration, Curve, confidences
 from outclass.runtime.decoders import decode
 from outclass.runtime.scores import Scores
-from outclass.runtime.sentences import Dataset, Sentence, labels_in
+from outclass.runtime.sentences import Sentence, labels_in
 
 FOLDS = 5
 _Z = 1.96

@@ -20,8 +20,9 @@ from outclass.runtime.manifest import REMEDY, read_manifest, require_intact
 from outclass.runtime.onnx_encoder import POOLINGS, OnnxEncoder
 from outclass.runtime.onnx_graph import open_graph
 from outclass.runtime.scores import Scores, logit
-from outclass.runtime.sentences import AspectLayer, Sentence, Task
+from outclass.runtime.sentences import AspectLayer, Sentence
 from outclass.runtime.subwords import starts_of
+from outclass.runtime.tasks import task_named
 from outclass.runtime.unicode_forms import in_plain_form
 from outclass.runtime.word_tokenizer import Cutting
 
@@ -66,7 +67,7 @@ class ExportedModel:
         self.pairs: bool | None = stored.get("pairs")
         self.label_values: dict[str, Any] = stored.get("label_values", {})
         self.reads_plain_form: bool = stored.get("reads_plain_form", False)
-        self.task: Task = stored["task"]
+        self.task = task_named(stored["task"])
         self.aspects: AspectLayer | None = stored["aspects"]
         self.decoder: DecoderName = stored["decoder"]
         self.calibration = Calibration.read(stored["calibration"])

@@ -19,7 +19,8 @@ from outclass.runtime.exported import ExportedModel, is_export
 from outclass.runtime.labels import UNIVERSUM
 from outclass.runtime.raw_text import Passage, Request, request
 from outclass.runtime.scores import Scores
-from outclass.runtime.sentences import NO_UNIVERSUM, Annotation, AspectLayer, Sentence, Span, Task
+from outclass.runtime.sentences import NO_UNIVERSUM, Annotation, AspectLayer, Sentence, Span
+from outclass.runtime.tasks import Task
 from outclass.runtime.unicode_forms import PlainCut, plain_form
 from outclass.runtime.word_tokenizer import Cutting
 from outclass.runtime.words import Cut, tokenize
@@ -53,7 +54,7 @@ class Scorer(Protocol):
 
 class Predictor:
     def __init__(self, model: Scorer):
-        self.model, self.task, self.aspects = model, model.task, model.aspects
+        self.model, self.task, self.aspects = model, model.task.name, model.aspects
         self.pairs, cut = model.pairs, model.cutting or tokenize
         self.cut: Cut = PlainCut(cut) if model.reads_plain_form else cut
 
@@ -107,8 +108,8 @@ class Predictor:
         if not (isinstance(data, Mapping) or hasattr(data, "columns")):
             rows = [data] if isinstance(data, str) else list(data)
             if not any(isinstance(row, Mapping) for row in rows):
-                texts = map(_content, rows)
-                return [request(t, self.task, self.aspects, self.cut, self.pairs) for t in texts]
+                texts, task = map(_content, rows), self.model.task
+                return [request(t, task, self.aspects, self.cut, self.pairs) for t in texts]
         if not __name__.startswith("outclass."):  # an export's copy of this code has no readers
             raise InputError("pass the column that has the texts, and not whole rows.")
         from outclass.model.rows import requests_of
@@ -120,19 +121,21 @@ class Predictor:
     ) -> Iterator[Prediction]:
         """A result for each request. That of a document has the entities of all its sentences."""
         check_limits(threshold, top)
+        task = self.model.task
         groups = _grouped(chain.from_iterable(one.passages for one in requests))
         results = chain.from_iterable(self.label(group, threshold, top) for group in groups)
         for text, passages in requests:
             if len(parts := list(islice(results, len(passages)))) == 1:
                 yield parts[0]
             else:
-                yield self._result(text, [one for part in parts for one in part["entities"]], top)
+                answers = [answer for part in parts for answer in part[task.key]]
+                yield task.result(text, answers, bool(top))
 
     def label(
         self, passages: Sequence[Passage], threshold: float | None = None, top: int | None = None
     ) -> list[Prediction]:
         check_limits(threshold, top)
-        is_recut = self.task == "text" and self.model.reads_plain_form
+        is_recut = self.model.task.labels_texts and self.model.reads_plain_form
         sentences = tuple(_recut(item) if is_recut else item.sentence for item in passages)
         if self.model.needs_parse:
             from outclass.datasets.parser import with_parses
@@ -153,13 +156,13 @@ class Predictor:
                 if top:
                     answer["top"] = self._likeliest(scores, rows, annotation.label, score, top)
                 if threshold and answer["score"] < threshold:
-                    if self.task == "ner":
+                    if self.model.task.finds:
                         continue
                     answer["label"] = None if universum == NO_UNIVERSUM else universum
                 for choice in (answer, *answer.get("top", ())):
                     choice["label"] = self.model.label_values.get(choice["label"], choice["label"])
                 answers.append(answer)
-            results.append(self._result(source.text, answers))
+            results.append(self.model.task.result(source.text, answers))
         return results
 
     def _likeliest(
@@ -170,7 +173,7 @@ class Predictor:
         if scores.labels.unit == "token":  # a type has the tags B and I
             names = (names[UNIVERSUM], *(tag[2:] for tag in names[1::2]))
             shares = np.r_[shares[UNIVERSUM], shares[1::2] + shares[2::2]]
-        left_out = {label, NO_UNIVERSUM, *([names[UNIVERSUM]] if self.task == "ner" else [])}
+        left_out = {label, NO_UNIVERSUM, *([names[UNIVERSUM]] if self.model.task.finds else [])}
         others = [at for at in np.argsort(-shares, kind="stable") if names[at] not in left_out]
         if self.model.calibration:
             shares[names.index(label)] = 0
@@ -179,14 +182,6 @@ class Predictor:
         ranked = [(label, score)]
         ranked += [(names[at], min(float(shares[at]), score)) for at in others[: count - 1]]
         return [{"label": name, "score": round(value, 4)} for name, value in ranked]
-
-    def _result(self, text: str, found: list[Prediction], top: int | None = None) -> Prediction:
-        if self.task in ("ner", "aspect"):
-            return {"text": text, "entities" if self.task == "ner" else "aspects": found}
-        if self.task == "relation":
-            return {"text": text, "relations": found}
-        blank: Prediction = {"label": None, "score": None} | ({"top": []} if top else {})
-        return {"text": text} | (found[0] if found else blank)
 
 
 def _content(row: Any) -> Any:

@@ -14,10 +14,10 @@ from outclass.runtime.sentences import (
     Annotation,
     AspectLayer,
     Sentence,
-    Task,
     shortened,
     too_long,
 )
+from outclass.runtime.tasks import Task
 from outclass.runtime.words import Cut, Token, is_blank, tokenize
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -61,31 +61,31 @@ def passage(
 
     `cut` gives the words in which to find entities. `pairs` is whether the model reads pairs.
     """
-    by_category = task == "aspect" and aspects == "categories"
-    text, other = parts_of(item, by_category or (task == "text" and pairs))
+    by_category = task.marks_spans and aspects == "categories"
+    text, other = parts_of(item, by_category or (task.labels_texts and pairs))
     if is_blank(text):
         if not is_blank(other):
             raise InputError("the first of the two texts is blank. Write both.")
         return None
     second: tuple[str, ...] = ()
-    if task == "relation":
+    if task.spans == 2:
         text, tokens, spans = unmark_arguments(text)
         annotations: tuple[Annotation, ...] = (Annotation(PLACEHOLDER, spans),)
     elif by_category:
         if not other.strip():
             raise InputError("name the aspect category after the text, with a tab between.")
         tokens, annotations = tokenize(text), (Annotation(PLACEHOLDER, category=other.strip()),)
-    elif task == "aspect":
+    elif task.marks_spans:
         text, tokens, spans = unmark_terms(text)
         annotations = tuple(Annotation(PLACEHOLDER, (span,)) for span in spans)
-    elif task == "ner":
+    elif task.finds_spans:
         tokens, annotations = cut(text), ()
     else:
-        tokens, annotations = tokenize(text), (Annotation(PLACEHOLDER),)
+        tokens, annotations = tokenize(text), ()
         second = tuple(token.text for token in tokenize(other))
     sentence = Sentence("1", tuple(token.text for token in tokens), annotations, second=second)
-    if task == "text":
-        sentence = shortened(sentence)
+    if task.labels_texts:
+        sentence = task.without_labels(shortened(sentence))
     elif fault := too_long(sentence):
         raise InputError(fault)
     offsets = tuple((token.start, token.end) for token in tokens[: len(sentence.words)])
@@ -100,7 +100,7 @@ def request(
     pairs: bool | None = None,
 ) -> Request:
     """A text in which to find entities is split into sentences if it is too long to be one."""
-    if task == "ner" and isinstance(content, str) and _is_too_long(content, cut):
+    if task.finds_spans and isinstance(content, str) and _is_too_long(content, cut):
         return in_sentences(_whole(content), cut)
     if found := passage(content, task, aspects, cut, pairs):
         return Request(found.text, (found,))

@@ -1,11 +1,10 @@
 """The records that every task shares."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
-Task = Literal["ner", "relation", "aspect", "text"]
 AspectLayer = Literal["terms", "categories"]
 Metric = Literal["entity-f1", "semeval-f1", "micro-f1", "accuracy"]
 OUTSIDE = "O"
@@ -113,35 +112,6 @@ def fingerprint(sentence: Sentence) -> str:
 
 def labels_in(sentences: Iterable[Sentence]) -> set[str]:
     return {annotation.label for sentence in sentences for annotation in sentence.annotations}
-
-
-@dataclass(frozen=True)
-class Dataset:
-    """A corpus: its `train`, `dev` and `test` splits, and how it is scored."""
-
-    name: str
-    task: Task
-    metric: Metric
-    universum: str
-    splits: Mapping[str, tuple[Sentence, ...]]
-    warnings: tuple[str, ...] = ()
-    # Of a published split: its training samples if there are several, and what they are drawn from.
-    samples: tuple[tuple[Sentence, ...], ...] = ()
-    parent_train: tuple[Sentence, ...] = ()
-    has_copies: bool = False  # whether a run has near copies to keep together in its hold-outs
-
-    @property
-    def labels(self) -> tuple[str, ...]:
-        """The target labels of all splits, sorted; the Universum is not among them."""
-        found = set().union(*(labels_in(split) for split in self.splits.values()))
-        return tuple(sorted(found - {self.universum}))
-
-    @property
-    def aspects(self) -> AspectLayer | None:
-        if self.task != "aspect":
-            return None
-        first = next(each for sentence in self.splits["train"] for each in sentence.annotations)
-        return "terms" if first.spans else "categories"
 
 
 FILE_BYTES = 500_000_000

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from outclass.datasets.catalogue import catalogue
+from outclass.datasets.dataset import Dataset
 from outclass.datasets.spec import DatasetInfo, DatasetOptions, describe_dataset, load_dataset
 from outclass.encoders.toy import write_toy_encoder
 from outclass.methods.registry import baseline_spec, head_spec
@@ -18,7 +19,8 @@ from outclass.runtime.decoders import decode
 from outclass.runtime.errors import InputError
 from outclass.runtime.labels import UNIVERSUM
 from outclass.runtime.scores import Scores, gold_labels
-from outclass.runtime.sentences import Annotation, Dataset, Parse, Sentence
+from outclass.runtime.sentences import Annotation, Parse, Sentence
+from outclass.runtime.tasks import TEXT
 from outclass.training.model import Model
 from outclass.training.steps import fit
 
@@ -40,7 +42,7 @@ def _samples() -> list[tuple[DatasetOptions, DatasetInfo]]:
     samples = [DatasetOptions(corpus=c.name) for c in catalogue().values() if c.demonstration]
     samples.append(DatasetOptions(corpus="sample-aspects", aspects="categories"))
     described = [(options, describe_dataset("sample", options)) for options in samples]
-    return [*described, (samples[-1], replace(described[-1][1], task="text", aspects=None))]
+    return [*described, (samples[-1], replace(described[-1][1], task=TEXT, aspects=None))]
 
 
 def suitable_datasets(baseline: str, head: str) -> list[tuple[DatasetOptions, DatasetInfo]]:
@@ -68,7 +70,7 @@ def check_contract(baseline: str, head: str) -> None:
 def tiny_dataset(options: DatasetOptions, info: DatasetInfo, scratch: Path) -> Dataset:
     dataset, task = load_dataset("sample", options, scratch), info.task
     sentences = tuple(map(_with_tree, dataset.splits["train"][:_SENTENCES]))
-    if task == "text":  # there is no sample of it, so a sentence takes its first aspect's label
+    if task.labels_texts:  # there is no sample of it, so a sentence takes its first aspect's label
         sentences = tuple(
             replace(s, annotations=(Annotation(s.annotations[0].label),)) for s in sentences
         )

@@ -26,7 +26,8 @@ from outclass.runtime.geometry import Geometry
 from outclass.runtime.labels import Labels
 from outclass.runtime.manifest import names_beside, read_manifest, require_intact, write_manifest
 from outclass.runtime.scores import Scores
-from outclass.runtime.sentences import AspectLayer, Sentence, Task
+from outclass.runtime.sentences import AspectLayer, Sentence
+from outclass.runtime.tasks import Task, task_named
 from outclass.runtime.unicode_forms import in_plain_form
 from outclass.runtime.word_tokenizer import Cutting
 from outclass.training.device import autocast, choose_device
@@ -184,7 +185,7 @@ class Model(nn.Module):
             draft.mkdir()
             description = {
                 "format": FORMAT,
-                "task": self.task,
+                "task": self.task.name,
                 "aspects": self.aspects,
                 "decoder": self.decoder,
                 "labels": self.labels.names,
@@ -228,7 +229,8 @@ class Model(nn.Module):
                 bool(setup.training.freeze),
                 Conventions(**stored.get("conventions", {})),
             )
-            model = cls(setup, stored["task"], labels, encoder, stored["facts"], fresh=False)
+            task = task_named(stored["task"])
+            model = cls(setup, task, labels, encoder, stored["facts"], fresh=False)
             model._plugin_files, model.aspects = code, stored.get("aspects")
             model.decoder = stored.get("decoder", "greedy")
             model.calibration = Calibration.read(stored.get("calibration"))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import torch
 
+from outclass.datasets.dataset import Dataset
 from outclass.datasets.folds import hold_out_share
 from outclass.datasets.sampling import fixed_sample
 from outclass.encoders.loading import frozen_encoder, pretrained_encoder
@@ -20,7 +21,7 @@ from outclass.metrics.official import count, main_metric
 from outclass.runtime.decoders import decode
 from outclass.runtime.labels import Labels, label_words
 from outclass.runtime.scores import Scores
-from outclass.runtime.sentences import Annotation, Dataset, Sentence
+from outclass.runtime.sentences import Annotation, Sentence
 from outclass.runtime.unicode_forms import in_plain_form
 from outclass.runtime.word_tokenizer import Cutting
 from outclass.training.checkpoint import Checkpoint, Epoch, Position
@@ -124,7 +125,7 @@ def build(
     facts = network.load().describe_sample(sample, setup.baseline.typed(network))
     model = Model(setup, dataset.task, labels, encoder, facts)
     model.aspects = dataset.aspects
-    model.cutting = Cutting.of(sample) if dataset.task == "ner" else None
+    model.cutting = Cutting.of(sample) if dataset.task.finds_spans else None
     return model.to(choose_device())
 
 
@@ -142,7 +143,7 @@ def quality(dataset: Dataset, gold: Sequence[Sentence], scores: Scores) -> float
 
 def _label_names(model: Model, sample: Sequence[Sentence]) -> list[Sentence]:
     """Where a label is about a whole text, its name in words is one more text with that label."""
-    if model.task != "text" or any(sentence.second for sentence in sample):
+    if not model.task.labels_texts or any(sentence.second for sentence in sample):
         return []
     names = {label: label_words(label) for label in model.labels.names[1:]}
     return [Sentence(label, words, (Annotation(label),)) for label, words in names.items() if words]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from outclass.datasets.dataset import Dataset
 from outclass.datasets.spec import load_dataset
 from outclass.harness.experiment.design import notes
 from outclass.harness.runs.inputs import RunData
@@ -12,8 +13,9 @@ from outclass.methods import registry
 from outclass.metrics.measures import measure
 from outclass.runtime.labels import Labels
 from outclass.runtime.scores import Scores
-from outclass.runtime.sentences import Annotation, Dataset, Sentence
+from outclass.runtime.sentences import Annotation, Sentence
 from outclass.runtime.tags import to_tags
+from outclass.runtime.tasks import TEXT
 
 
 def run_data(project, **changes):
@@ -108,7 +110,7 @@ def test_a_universum_without_training_examples_is_unseen():
     )
 
     def measured(train):
-        dataset = Dataset("a", "text", "micro-f1", "oos", {"train": train, "test": test})
+        dataset = Dataset("a", TEXT, "micro-f1", "oos", {"train": train, "test": test})
         return measure(dataset, test, scores)
 
     counts = {"unseen": 3, "unseen_rejected": 2, "known": 2, "known_rejected": 1}

@@ -4,9 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from outclass.datasets.dataset import Dataset
 from outclass.harness.robustness import Perturbation, Perturbed, builtin, perturb
 from outclass.runtime.errors import InputError
-from outclass.runtime.sentences import Annotation, Dataset, Sentence, Span
+from outclass.runtime.sentences import Annotation, Sentence, Span
+from outclass.runtime.tasks import TASKS
 
 WORDS = st.sampled_from(["a", "the", "river", "Oslo", "aaaa", "naïve", "ÉCOLE", ".", "1999"])
 
@@ -44,7 +46,7 @@ def context(sentence):
 @given(data=st.data(), seed=st.integers(0, 9))
 def test_annotations_stay_intact(name, task, span_counts, data, seed):
     clean = tuple(data.draw(st.lists(sentences(span_counts), min_size=1, max_size=4)))
-    dataset = Dataset("made-up", task, "micro-f1", "O", {"train": clean})
+    dataset = Dataset("made-up", TASKS[task], "micro-f1", "O", {"train": clean})
     result = perturb(dataset, clean, Perturbation("builtin", name, seed, (), ""), Path())
     known = {(a.label, s.text_of(span)) for s in clean for a in s.annotations for span in a.spans}
     assert result.broken == 0

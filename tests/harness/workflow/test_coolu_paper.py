@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 from building import about
 
+from outclass.datasets.dataset import Dataset
 from outclass.datasets.partitions import as_universum, hidden_labels, without
 from outclass.metrics.measures import rejections
 from outclass.runtime.geometry import Geometry, compactness
 from outclass.runtime.labels import Labels
 from outclass.runtime.scores import Scores
-from outclass.runtime.sentences import Dataset, Sentence
+from outclass.runtime.sentences import Sentence
+from outclass.runtime.tasks import NER
 
 PAPER = "experiments/coolu-paper.yaml"
 
@@ -62,7 +64,7 @@ def test_hidden_entities_leave_training_and_are_counted_when_rejected():
     both = Sentence("1", words, (about("PER", (0, 1)), about("ORG", (2, 4))))
     person = Sentence("2", words, both.annotations[:1])
     dataset = Dataset(
-        "d", "ner", "entity-f1", "O", dict.fromkeys(("train", "dev", "test"), (both, person))
+        "d", NER, "entity-f1", "O", dict.fromkeys(("train", "dev", "test"), (both, person))
     )
     hidden = hidden_labels(dataset, ["ORG"])
     assert without(dataset, hidden).splits == {

@@ -269,7 +269,7 @@ def test_init_quotes_what_it_writes_and_overwrites_nothing(project):
         init([data], project.file, universum="No")
     init([data], project.file, universum="no")
     (info,) = project.plan().datasets.values()
-    assert (info.task, info.universum, info.sentences["train"]) == ("text", "no", 30)
+    assert (info.task.name, info.universum, info.sentences["train"]) == ("text", "no", 30)
     with pytest.raises(InputError, match="exists"):
         init([data], project.file, universum="no")
 

@@ -5,6 +5,7 @@ import pytest
 from outclass.datasets.spec import DatasetOptions, load_dataset
 from outclass.methods.setup import resolve
 from outclass.runtime.sentences import Annotation
+from outclass.runtime.tasks import TEXT
 from outclass.training.steps import fit
 
 
@@ -29,7 +30,7 @@ def samples(tmp_path_factory):
         "relations": load("sample-relations"),
         "terms": load("sample-aspects", aspects="terms"),
         "categories": categories,
-        "texts": replace(categories, task="text", splits=texts),
+        "texts": replace(categories, task=TEXT, splits=texts),
     }
 
 

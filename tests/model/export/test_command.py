@@ -75,7 +75,7 @@ def test_the_example_needs_only_three_packages(tokenizers, made, folder, tmp_pat
 def test_the_cards_command_works_for_every_task(corpus, train, tmp_path):
     method = ("word-vectors", "two-stage") if corpus == "ner" else ("text-vectors", "prototypes")
     model = train(*method, corpus)
-    model.aspects = corpus if model.task == "aspect" else None
+    model.aspects = corpus if model.task.name == "aspect" else None
     export_onnx(model, folder := tmp_path / "onnx")
     [command] = re.findall(r"(?m)^python .*", (folder / "README.md").read_text())
     bash = [shutil.which("bash"), "--norc", "-c"]

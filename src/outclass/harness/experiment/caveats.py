@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 
+from outclass.datasets.dataset import Dataset
 from outclass.datasets.folds import fold_members
 from outclass.datasets.partitions import hidden_labels, learnable, without
 from outclass.datasets.sampling import partition as training_sample
@@ -19,7 +20,7 @@ from outclass.harness.runs.kinds import ImportedRun
 from outclass.harness.runs.store import Store
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.runtime.errors import InputError
-from outclass.runtime.sentences import Dataset, Sentence, labels_in
+from outclass.runtime.sentences import Sentence, labels_in
 
 
 def score_warnings(plan: Plan, quotes: bool = True) -> list[str]:

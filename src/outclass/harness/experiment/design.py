@@ -261,10 +261,10 @@ def describe(plan: Plan) -> dict[str, Any]:
         }
         for name, study in experiment.studies.items()
     }
-    facts = ("task", "terms", "credit", "demonstration", "sentences", "own")
+    facts = ("terms", "credit", "demonstration", "sentences", "own")
     datasets = {
         name: {fact: getattr(info, fact) for fact in facts}
-        | {"metric": main_metric(info.metric)}
+        | {"task": info.task.name, "metric": main_metric(info.metric)}
         | {"universum": None if info.universum == NO_UNIVERSUM else info.universum}
         | {"alias": experiment.datasets[name].corpus not in (None, name)}
         for name, info in plan.datasets.items()

@@ -124,7 +124,7 @@ def _own_sets(dataset: DatasetInfo, options: DatasetEntry) -> Iterator[OwnSet]:
     for name, path in options.test_sets.items():
         reading = read_test_file(dataset, path, options)
         content = encode_sentences(reading.sentences).decode()
-        if reading.task == "ner" and not reading.scheme:
+        if reading.task.finds_spans and not reading.scheme:
             # Its words will follow the training text's, which may not be downloaded yet.
             content += "cut as the training text"
         yield OwnSet(name, path, digest(content), len(reading.sentences))

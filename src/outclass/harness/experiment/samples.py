@@ -8,6 +8,7 @@ from itertools import product
 from typing import NamedTuple
 
 from outclass.datasets.copies import copy_groups
+from outclass.datasets.dataset import Dataset
 from outclass.datasets.folds import fold_members
 from outclass.datasets.partitions import (
     EntityCounts,
@@ -24,7 +25,7 @@ from outclass.harness.runs import layout
 from outclass.harness.runs.records import Record
 from outclass.harness.runs.store import Store
 from outclass.runtime.errors import InputError
-from outclass.runtime.sentences import NO_UNIVERSUM, Dataset, Sentence
+from outclass.runtime.sentences import NO_UNIVERSUM, Sentence
 
 
 class Sample(NamedTuple):
@@ -143,7 +144,7 @@ class Sampler:
     def _pools(self, study: Study) -> dict[int, EntityCounts]:
         """What each partition draws from. Only folds and published samples make them differ."""
         dataset, folds = self.local(bool(study.hide)), self.folds(study)
-        if dataset is None or dataset.task != "ner":
+        if dataset is None or not dataset.task.finds_spans:
             return {}
         hidden = hidden_labels(dataset, study.hide or ())
 
@@ -159,7 +160,7 @@ class Sampler:
     def _obstacle(
         self, counts: EntityCounts | None, size: int, share: float | None, partition: int
     ) -> str | None:
-        if share and self.dataset.task != "ner":
+        if share and not self.dataset.task.finds_spans:
             return "only NER data has entities"
         if share and counts:
             try:

@@ -21,7 +21,7 @@ from outclass.harness.experiment.yaml_file import experiments_in, explain
 from outclass.harness.runs.layout import DOWNLOADS, REPORTS
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.runtime.errors import InputError
-from outclass.runtime.sentences import NO_UNIVERSUM, Task
+from outclass.runtime.sentences import NO_UNIVERSUM
 from outclass.settings import listed
 
 
@@ -31,19 +31,9 @@ class Defaults(NamedTuple):
     heads: tuple[str, ...]  # the one to use, and then those that `init` compares it with
 
 
-# reports/few-examples-dev has the evidence for each.
-_FOR_TEXT = "sentence-transformers/all-mpnet-base-v2"
-_FOR_WORDS = "google-bert/bert-base-uncased"
 _RIVALS = ("softmax", "ova-auc", "coolu")
-_METHODS: dict[Task, Defaults] = {
-    "ner": Defaults(_FOR_WORDS, "word-vectors", ("two-stage", *_RIVALS)),
-    "text": Defaults(_FOR_TEXT, "text-vectors", ("prototypes", *_RIVALS)),
-    "relation": Defaults(_FOR_WORDS, "text-vectors", _RIVALS),
-    "aspect": Defaults(_FOR_WORDS, "text-vectors", _RIVALS),
-}
 # What links two texts or two spans is not in frozen vectors, so with enough examples, or for pairs
 # with any number, an encoder that learns does better.
-_FINE_TUNED = {"relation": "entity-marker", "aspect": "classifier", "text": "classifier"}
 _MOST_FROZEN_SPANS = 500  # sentences
 _SPLIT_NAMES = {
     "train": r"train(ing)?",
@@ -130,17 +120,18 @@ def starter(
     ]
     if info.universum == NO_UNIVERSUM:
         lines.append('    # universum: other  # a label for "none of these"; it needs no examples')
-    elif info.task != "ner" and "universum" not in overrides and not only:
+    elif not info.task.finds and "universum" not in overrides and not only:
         lines.append(
             f'    universum: {json.dumps(info.universum, ensure_ascii=False)}  # the "other" label'
         )
     tested = info.sentences["test"] > 0
     half = info.sentences["train"] * (5 if tested else 4) // 10
     sizes = [str(half), "all"] if half >= 10 and not only else ["all"]
-    method = _METHODS[info.task]
-    is_large = info.task in ("relation", "aspect") and info.sentences["train"] > _MOST_FROZEN_SPANS
+    task = info.task
+    method = Defaults(task.encoder, task.baseline, tuple(dict.fromkeys((task.head, *_RIVALS))))
+    is_large = task.marks_spans and info.sentences["train"] > _MOST_FROZEN_SPANS
     if is_large or any(one.second for one in load_dataset(name, given, DOWNLOADS).splits["train"]):
-        method = Defaults(DEFAULT_ENCODER, _FINE_TUNED[info.task], _RIVALS)
+        method = Defaults(DEFAULT_ENCODER, task.fine_tuned_baseline, _RIVALS)
     method = _as_asked(method, *only) if only else method
     if encoder and Path(encoder).is_dir():
         encoder = os.path.join(".", _reference(Path(encoder).resolve(), folder))  # noqa: PTH118
@@ -153,7 +144,7 @@ def starter(
         heads=", ".join(method.heads),
         reference=method.heads[0],
         freeze=json.dumps(baseline_spec(method.baseline).gives_vectors),
-        decoder="valid" if info.task == "ner" else "greedy",
+        decoder=task.decoder,
         sizes=", ".join(sizes),
         repeats=_enough_repeats(len(method.heads), len(sizes), tested),
     )

@@ -5,6 +5,7 @@ from functools import partial
 from random import Random
 from typing import TypeVar
 
+from outclass.datasets.dataset import Dataset
 from outclass.harness.robustness.editing import (
     annotated_words,
     free_spans,
@@ -14,7 +15,7 @@ from outclass.harness.robustness.editing import (
     spliced,
 )
 from outclass.harness.robustness.formats import ANY, Table
-from outclass.runtime.sentences import Dataset, Sentence, Span
+from outclass.runtime.sentences import Sentence, Span
 
 T = TypeVar("T")
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")

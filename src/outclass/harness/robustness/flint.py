@@ -17,8 +17,9 @@ from outclass.harness.robustness.editing import (
 from outclass.harness.robustness.environment import TEXTFLINT_VERSION
 from outclass.harness.robustness.formats import ANY, Table, table_of
 from outclass.harness.robustness.process import Worker
-from outclass.runtime.sentences import OUTSIDE, Sentence, Span, Task
+from outclass.runtime.sentences import OUTSIDE, Sentence, Span
 from outclass.runtime.tags import from_tags
+from outclass.runtime.tasks import Task
 
 ENGINE = f"TextFlint {TEXTFLINT_VERSION}"
 _SPACY_TYPES = {"PER": "PERSON", "ORG": "ORGANIZATION", "LOC": "LOCATION"}
@@ -99,7 +100,7 @@ def _cache_file(name: str, table: Table) -> tuple[str, str]:
 def _request(name: str, task: Task, types: set[str], sentence: Sentence) -> _Request | None:
     match name:
         case "SpellingError":
-            return _spelling(sentence, protect=task != "ner")
+            return _spelling(sentence, protect=not task.finds_spans)
         case "AppendIrr":
             return _whole(sentence)
         case "CrossCategory" | "OOV":

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from outclass.datasets.dataset import Dataset
 from outclass.datasets.download import DownloadError, PinnedFile, fetch_file
 from outclass.files import text_sha256
 from outclass.harness.robustness.builtin import can_mistype, mistype
 from outclass.harness.robustness.formats import READERS, Table, table_of
-from outclass.runtime.sentences import Dataset, Sentence
+from outclass.runtime.sentences import Sentence
 
 
 def _published(path: str, place: str, sha256: str) -> PinnedFile:

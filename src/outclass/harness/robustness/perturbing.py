@@ -8,6 +8,7 @@ from random import Random
 
 from pydantic import TypeAdapter, ValidationError
 
+from outclass.datasets.dataset import Dataset
 from outclass.files import digest, write_text
 from outclass.harness.robustness import builtin, flint, parses
 from outclass.harness.robustness.checking import is_intact
@@ -16,7 +17,7 @@ from outclass.harness.robustness.lists import find_list
 from outclass.harness.robustness.process import Worker
 from outclass.harness.robustness.transformations import TRANSFORMATIONS
 from outclass.runtime.errors import InputError
-from outclass.runtime.sentences import Dataset, Sentence
+from outclass.runtime.sentences import Sentence
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from outclass.datasets.dataset import Dataset
 from outclass.formats import Reading
 from outclass.formats.predict_output import unanswered_as
 from outclass.formats.predictions import read_predictions
@@ -26,7 +27,7 @@ from outclass.metrics.official import main_metric
 from outclass.runtime.errors import DivergedError, InputError
 from outclass.runtime.labels import Labels
 from outclass.runtime.scores import Scores, average, gold_labels
-from outclass.runtime.sentences import Dataset, Sentence
+from outclass.runtime.sentences import Sentence
 
 
 def derive(run: DerivedRun, data: RunData, store: Store, draft: StoredRun) -> None:
@@ -105,7 +106,7 @@ def read_imported(path: Path, dataset: Dataset, split: Literal["test", "dev"]) -
 
 def _as_scores(dataset: Dataset, predicted: list[Sentence]) -> Scores:
     """Each decision with a probability of one."""
-    tagged = dataset.task == "ner"
+    tagged = dataset.task.finds_spans
     known = [*dataset.splits["train"], *predicted]
     labels = Labels.of(known, dataset.universum, "token" if tagged else "example")
     counts = [len(one.words if tagged else one.annotations) for one in predicted]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from outclass.datasets.dataset import Dataset
 from outclass.datasets.folds import fold_members
 from outclass.datasets.partitions import (
     EntityCounts,
@@ -19,7 +20,7 @@ from outclass.datasets.unlabelled import draw_unlabelled
 from outclass.harness.robustness import Perturbed
 from outclass.harness.runs import layout
 from outclass.harness.runs.kinds import EvaluationSet, RunSpec
-from outclass.runtime.sentences import Dataset, Sentence, labels_in
+from outclass.runtime.sentences import Sentence, labels_in
 
 
 def split_sentences(dataset: Dataset, evaluation: EvaluationSet) -> Sequence[Sentence]:

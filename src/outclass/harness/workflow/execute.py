@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
 
+from outclass.datasets.dataset import Dataset
 from outclass.datasets.partitions import EntityCounts
 from outclass.datasets.storage import read_dataset
 from outclass.encoders.pretrained import Pretrained, fetch
@@ -38,7 +39,6 @@ from outclass.metrics.measures import measure, score_subset
 from outclass.runtime.decoders import DecoderName, redecide
 from outclass.runtime.errors import DivergedError, InputError
 from outclass.runtime.scores import Scores
-from outclass.runtime.sentences import Dataset
 
 if TYPE_CHECKING:
     from outclass.training.model import Model

@@ -14,7 +14,7 @@ def onnx_objection(model: Model) -> str | None:
     baseline, head = model.setup.baseline.name, model.setup.head.name
     encoder = model.baseline.encoder
     if baseline not in POOLINGS:
-        others = [name for name in POOLINGS if model.task in baseline_spec(name).tasks]
+        others = [name for name in POOLINGS if baseline_spec(name).suits(model.task)]
         return (
             f"the baseline {baseline} builds its candidates in torch code of its own. "
             f"To export a model, fit one with --baseline {' or '.join(others)}."

@@ -58,7 +58,7 @@ def _description(model: Model, int8: bool) -> dict[str, Any]:
     return {
         "to": "onnx",
         "precision": "int8" if int8 else "float32",
-        "task": model.task,
+        "task": model.task.name,
         "aspects": model.aspects,
         "labels": model.labels.names,
         "unit": model.labels.unit,

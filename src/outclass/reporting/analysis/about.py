@@ -14,6 +14,7 @@ from outclass.harness.experiment.claims import ClaimFile
 from outclass.harness.experiment.contrasts import Contrast
 from outclass.reporting.tables import REBUILD, SCHEMAS, read_table
 from outclass.runtime.errors import InputError
+from outclass.runtime.tasks import task_named
 
 FILE_NAME = "experiment.json"
 
@@ -54,6 +55,10 @@ class AboutDataset(_Record):
     """The name stands for another corpus, so no paper's figures apply to it."""
     own: bool = False
     """Read from the user's files, and not from the catalogue."""
+
+    @property
+    def finds_spans(self) -> bool:
+        return task_named(self.task).finds_spans
 
 
 class About(_Record):

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from outclass.runtime.sentences import Dataset, Sentence
+from outclass.datasets.dataset import Dataset
+from outclass.runtime.sentences import Sentence
 from outclass.runtime.tags import to_tags
 
 
 def describe_labels(dataset: Dataset) -> Iterator[tuple[str, dict[str, Any]]]:
     """Rows of the tables `corpora` and `label-distribution`. NER is counted in tags."""
-    tagged = dataset.task == "ner"
+    tagged = dataset.task.finds_spans
     for split, sentences in dataset.splits.items():
         if tagged:
             counts = Counter(tag for sentence in sentences for tag in to_tags(sentence))

@@ -80,7 +80,7 @@ def universum_recall(
     """A high score can hide a Universum that is seldom recognised, so they are told together."""
     table = facet.clean("universum-summary").dropna(subset="recall")
     rows = table[(table[AXES] == [getattr(cell, axis) for axis in AXES]).all(axis=1)]
-    if len(rows) and facet.about.task != "ner":  # nearly every word outside entities is easy
+    if len(rows) and not facet.about.finds_spans:  # nearly every word outside entities is easy
         recall = rows["recall"].iloc[0]
         share = f"{'only ' if recall < POOR_RECALL else ''}{points(recall)}%"
         meaning = f", {wording.UNIVERSUM}" if defined else ""

@@ -32,7 +32,7 @@ def _draw(facet: Facet, cells: pd.DataFrame) -> Plot:
     if len(every) > len(labels):
         column = column.fillna(len(columns))
         columns.append(f"any of {len(every) - len(labels):,} more")
-    if facet.about.task == "ner":
+    if facet.about.finds_spans:
         column = column.mask(cells["kind"] == "wrong-boundary", len(columns))
         columns.append("wrong boundary")
         columns[len(labels) - 1] = f"{universum} (missed)"
@@ -42,7 +42,7 @@ def _draw(facet: Facet, cells: pd.DataFrame) -> Plot:
     at = (cells["gold"].map(places)[shown].to_numpy(int), column[shown].to_numpy(int))
     np.add.at(counts, at, cells.loc[shown, "examples"].to_numpy())
     shares = 100 * counts / np.maximum(counts.sum(1, keepdims=True), 1)
-    if facet.about.task == "ner":
+    if facet.about.finds_spans:
         shares[-1] = 0  # that row has only mistakes, so its shares would alarm and say nothing
 
     setting = f"{facet.naming.method(first)}, {wording.training_sentences(first.size)}"
@@ -69,7 +69,7 @@ def _draw(facet: Facet, cells: pd.DataFrame) -> Plot:
         f"{counted(first.n, 'run')}. Each row is a right label and each column a predicted one, "
         "so the diagonal counts right answers and every other square counts one kind of mistake."
     )
-    if facet.about.task == "ner":
+    if facet.about.finds_spans:
         caption += (
             " The counts are of entities. The Universum's column has those that the method missed, "
             "and its unshaded row has those that the method found where there is none."

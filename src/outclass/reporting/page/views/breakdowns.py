@@ -40,7 +40,7 @@ def class_grids(study: Study) -> Iterator[Grid]:
         means = table.sort_values("label", kind="stable")
         own = facet.clean("universum-summary")
         if not (own := own[own["size"].isin(table["size"])]).empty:
-            unit = ", in words" if facet.about.task == "ner" else ""
+            unit = ", in words" if facet.about.finds_spans else ""
             own = own.assign(label=f"{facet.about.universum} (Universum{unit})")
             means = pd.concat([means[means["label"] != facet.about.universum], own])
         support = means.groupby("label")["support"].max()

@@ -19,7 +19,7 @@ def universum_grids(study: Study) -> Iterator[Grid]:
     for facet in study.facets():
         official = facet.headline("summary").set_index(AXES)["mean"].rename("official")
         table = by_size(facet.clean("universum-summary").join(official, on=AXES))
-        metric, by_word = wording.metric_name(facet.about.metric), facet.about.task == "ner"
+        metric, by_word = wording.metric_name(facet.about.metric), facet.about.finds_spans
         unit = "words outside entities" if by_word else "test examples"
         yield Grid(
             title=f"The Universum ({facet.about.universum}) on {facet.dataset}",

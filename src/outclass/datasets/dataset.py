@@ -1,0 +1,39 @@
+"""A corpus in memory."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import PlainSerializer, PlainValidator
+
+from outclass.runtime.sentences import AspectLayer, Metric, Sentence, labels_in
+from outclass.runtime.tasks import ASPECT, Task, task_named
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """A corpus: its `train`, `dev` and `test` splits, and how it is scored."""
+
+    name: str
+    task: Annotated[Task, PlainValidator(task_named), PlainSerializer(str)]  # It is stored by name.
+    metric: Metric
+    universum: str
+    splits: Mapping[str, tuple[Sentence, ...]]
+    warnings: tuple[str, ...] = ()
+    # A published split may have several training samples, and a corpus that they were drawn from.
+    samples: tuple[tuple[Sentence, ...], ...] = ()
+    parent_train: tuple[Sentence, ...] = ()
+    has_copies: bool = False  # If so, a run keeps near copies together in what it holds out.
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The target labels of all splits, sorted. The Universum is not among them."""
+        found = set().union(*(labels_in(split) for split in self.splits.values()))
+        return tuple(sorted(found - {self.universum}))
+
+    @property
+    def aspects(self) -> AspectLayer | None:
+        if not self.task.reads_like(ASPECT):
+            return None
+        first = next(a for sentence in self.splits["train"] for a in sentence.annotations)
+        return "terms" if first.spans else "categories"
