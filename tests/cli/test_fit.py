@@ -50,8 +50,8 @@ def test_it_self_trains_and_a_head_that_cannot_says_so(project, capsys):
     fit(NER / "dev.conll", Path("taught"), **options)
     assert "Training two-stage on word-vectors" in capsys.readouterr().out
     plain, taught = (outclass.load(name).model.head for name in ("plain", "taught"))
-    assert (plain.kept("boundaries") == taught.kept("boundaries")).all()
-    assert (plain.kept("types") != taught.kept("types")).any()
+    assert (plain.array("boundaries") == taught.array("boundaries")).all()
+    assert (plain.array("types") != taught.array("types")).any()
     with pytest.raises(InputError, match="does not learn from unlabelled"):
         fit(NER / "dev.conll", Path("model"), head="crf", **options)
 

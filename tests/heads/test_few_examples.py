@@ -112,7 +112,7 @@ def test_types_are_a_balanced_logistic_regression():
     head = TwoStage(TAGS, TwoStageOptions(type_c=0.5))
     head._fit_types(rows, types, np.ones(32))
     oracle = LogisticRegression(C=0.5, class_weight="balanced").fit(rows, types)
-    ours = softmax(rows @ head.kept("types") + head.kept("type_bias"), 1)
+    ours = softmax(rows @ head.array("types") + head.array("type_bias"), 1)
     np.testing.assert_allclose(ours, oracle.predict_proba(rows), atol=0.02)
 
 
@@ -163,7 +163,7 @@ def test_prototypes_keeps_no_text_nor_the_space_that_the_texts_span(shots):
     head = Prototypes(Labels(("other", *"abcd")))
     solve(head, candidates(rows, labels))
     assert greatest_cosine(head, rows) < 0.7
-    assert np.linalg.matrix_rank(head.kept("whiten") - np.eye(200), 1e-4) <= len(rows) / 20
+    assert np.linalg.matrix_rank(head.array("whiten") - np.eye(200), 1e-4) <= len(rows) / 20
 
 
 def test_the_kept_whitening_has_no_direction_of_a_single_odd_text():
@@ -172,7 +172,7 @@ def test_the_kept_whitening_has_no_direction_of_a_single_odd_text():
     rows[0] = axes[2]
     head = Prototypes(Labels(("other", "a")))
     solve(head, candidates(rows, [1] * 100))
-    shrunk = np.linalg.norm(head.kept("whiten") - axes, axis=1)
+    shrunk = np.linalg.norm(head.array("whiten") - axes, axis=1)
     assert shrunk[1] > 0.1 > 0.01 > shrunk[2]
 
 
@@ -191,7 +191,7 @@ def test_copies_change_neither_the_scores_nor_the_boundary():
     plain, copied = (Prototypes(Labels(("other", *"ab"))) for _ in range(2))
     solve(plain, sample)
     solve(copied, joined(sample, sample, sample), unlabelled=sample)
-    assert copied.kept("boundary") == pytest.approx(plain.kept("boundary"), abs=1e-4)
+    assert copied.array("boundary") == pytest.approx(plain.array("boundary"), abs=1e-4)
     np.testing.assert_allclose(copied.scores(test), plain.scores(test), atol=1e-3)
 
 

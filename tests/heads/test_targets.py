@@ -10,7 +10,7 @@ from outclass.methods.registry import heads
 LABELS = Labels(("O", "B-A", "B-B"), "token")
 GOLD = torch.tensor([1, 0, 2, 0] * 2)  # two sentences with the same tags
 WHERE = np.array([(sentence, word, word + 1) for sentence in (0, 1) for word in range(4)])
-LEARNING = [spec for spec in heads.values() if not (spec.solved or spec.derived_from)]
+LEARNING = [spec for spec in heads.values() if not (spec.full_batch or spec.derived_from)]
 
 
 @pytest.mark.parametrize("recipe", ["tuned", "published"])

@@ -17,7 +17,7 @@ PAIRS = [
     (baseline, head)
     for baseline in baselines
     for head in heads
-    if (baseline in KINDS or head in UNLIKE or heads[head].solved)
+    if (baseline in KINDS or head in UNLIKE or heads[head].full_batch)
     and suitable_datasets(baseline, head)
 ]
 

@@ -49,11 +49,6 @@ class Baseline(nn.Module):
     @classmethod
     def describe_sample(cls, sentences: Sequence[Sentence], options: Any) -> dict[str, Any]:
         """Facts about the training sample that shape the layers, such as vocabularies, as JSON."""
-        return cls.survey(sentences, options)
-
-    @classmethod
-    def survey(cls, sentences: Sequence[Sentence], options: Any) -> dict[str, Any]:
-        """Another name for `describe_sample`, which released plug-ins may override."""
         return {}
 
     def load_resources(self) -> None:

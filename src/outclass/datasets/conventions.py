@@ -4,8 +4,8 @@ from collections.abc import Collection
 from difflib import get_close_matches
 
 from outclass.formats.label_values import one_spelling
-from outclass.formats.semeval import undirected
 from outclass.runtime.errors import InputError, suggest
+from outclass.runtime.labels import undirected
 from outclass.runtime.sentences import NO_UNIVERSUM, OUTSIDE, Metric
 from outclass.runtime.tasks import Task
 

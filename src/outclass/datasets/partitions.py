@@ -7,8 +7,8 @@ import numpy as np
 
 from outclass.datasets.dataset import Dataset
 from outclass.datasets.folds import hold_out
-from outclass.formats.semeval import undirected
 from outclass.runtime.errors import InputError, suggest
+from outclass.runtime.labels import undirected
 from outclass.runtime.sentences import Sentence, labels_in
 
 

@@ -14,6 +14,7 @@ from outclass.formats.label_values import renamed
 from outclass.formats.letters import Target, in_words, letters, targets, words_for_both
 from outclass.formats.predict_output import for_gold, read_output
 from outclass.formats.text import read_encoded
+from outclass.runtime.labels import undirected
 from outclass.runtime.sentences import NO_UNIVERSUM, Annotation, Sentence, labels_in
 from outclass.runtime.tags import Scheme
 
@@ -51,7 +52,7 @@ def _in_labels_of(gold: Reading, predicted: Reading) -> Reading:
         names = {name: truths.get(name.lower(), name) for name in labels_in(predicted.sentences)}
         predicted = predicted.having((n, renamed(s, names)) for n, s in predicted.numbered)
     if unknown := sorted(labels_in(predicted.sentences) - gold_labels - {NO_UNIVERSUM}):
-        if any(semeval.undirected(label) in gold_labels for label in unknown):
+        if any(undirected(label) in gold_labels for label in unknown):
             raise Fault(
                 "the predicted relations have directions, but the gold file's have none. "
                 "Use gold labels with directions; SemEval's are in TEST_FILE_FULL.TXT."

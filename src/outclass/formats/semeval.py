@@ -56,11 +56,6 @@ def _by_id(
         yield match[1], match[2]
 
 
-def undirected(label: str) -> str:
-    """`Cause-Effect` for `Cause-Effect(e2,e1)`."""
-    return label.removesuffix("(e1,e2)").removesuffix("(e2,e1)")
-
-
 FORMAT = Format(
     "semeval", f"SemEval-2010 relations, {_SHAPE} with the label on the next line", recognises, read
 )

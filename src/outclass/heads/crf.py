@@ -6,16 +6,16 @@ from torch import Tensor, nn
 from outclass.heads.base import Candidates, Head
 from outclass.methods.heads import CrfOptions
 from outclass.runtime.heads.arrays import sentence_lengths
-from outclass.runtime.heads.crf import Chains, ChainWeights
+from outclass.runtime.heads.crf import ChainWeights, LinearChain
 from outclass.runtime.labels import Labels
 
 _FORBIDDEN = -1e4  # finite, so that no gradient is undefined
 
 
-def _log_partitions(chains: Chains) -> Tensor:
+def _log_partitions(chain: LinearChain) -> Tensor:
     """[sentences]: the log-sum over all tag sequences."""
-    prefixes = chains.prefixes(chains.emissions, chains.transitions)
-    return prefixes[chains.sentences, chains.present.sum(1) - 1].logsumexp(1)
+    prefixes = chain.prefixes(chain.emissions, chain.transitions)
+    return prefixes[chain.sentences, chain.present.sum(1) - 1].logsumexp(1)
 
 
 class Crf(Head):
@@ -44,32 +44,32 @@ class Crf(Head):
 
     def loss(self, batch: Candidates) -> Tensor:
         """The negative log-likelihood of the gold tags, for each word."""
-        chains = self._chains(batch)
-        emissions, transitions, present = chains.emissions, chains.transitions, chains.present
+        chain = self._chain(batch)
+        emissions, transitions, present = chain.emissions, chain.transitions, chain.present
         if batch.soft_targets is not None or batch.weights is not None:
-            return self._expected_loss(batch, chains)
+            return self._expected_loss(batch, chain)
         tags = torch.zeros_like(present, dtype=torch.long).masked_scatter(present, batch.gold)
         gold = emissions.gather(2, tags[..., None])[..., 0][present].sum()
         gold = gold + transitions[tags[:, :-1], tags[:, 1:]][present[:, 1:]].sum()
-        return (_log_partitions(chains).sum() - gold) / present.sum()
+        return (_log_partitions(chain).sum() - gold) / present.sum()
 
-    def _expected_loss(self, batch: Candidates, chains: Chains) -> Tensor:
+    def _expected_loss(self, batch: Candidates, chain: LinearChain) -> Tensor:
         """Each word's tag is drawn from its targets, and a sentence has its words' mean weight."""
-        targets = torch.zeros_like(chains.emissions)
-        targets[chains.present] = batch.targets(len(self.labels))
-        steps = (targets[:, :-1] @ chains.transitions * targets[:, 1:]).sum((1, 2))
-        losses = _log_partitions(chains) - (targets * chains.emissions).sum((1, 2)) - steps
-        lengths = chains.present.sum(1)
+        targets = torch.zeros_like(chain.emissions)
+        targets[chain.present] = batch.targets(len(self.labels))
+        steps = (targets[:, :-1] @ chain.transitions * targets[:, 1:]).sum((1, 2))
+        losses = _log_partitions(chain) - (targets * chain.emissions).sum((1, 2)) - steps
+        lengths = chain.present.sum(1)
         return batch.mean((losses / lengths).repeat_interleave(lengths))
 
     def logits(self, batch: Candidates) -> Tensor:
         """Each word's log-marginals, up to a constant."""
-        return self._chains(batch).log_marginals()
+        return self._chain(batch).log_marginals()
 
     def decide(self, batch: Candidates) -> Tensor:
         """The most probable tag sequence of each sentence."""
-        return self._chains(batch).best_path()
+        return self._chain(batch).best_path()
 
-    def _chains(self, batch: Candidates) -> Chains:
+    def _chain(self, batch: Candidates) -> LinearChain:
         lengths = sentence_lengths(batch.where, len(batch.features))
-        return Chains(torch, batch.features, lengths, self.weights)
+        return LinearChain(torch, batch.features, lengths, self.weights)

@@ -1,6 +1,6 @@
 """Texts from few examples: a closed boundary around each class's mean, on frozen vectors.
 
-Likeness is the cosine, after the directions in which examples of one class differ are shrunk. A
+Similarity is the cosine, after the directions in which examples of one class differ are shrunk. A
 kernel regression adds what a mean hides. Both end up in one column of weights for each label.
 """
 
@@ -16,17 +16,17 @@ from scipy.linalg import cho_factor, cho_solve, eigh
 from outclass.datasets.copies import copy_groups
 from outclass.datasets.folds import fold_numbers
 from outclass.heads.base import Candidates
-from outclass.heads.solved import Represent, Solved, rows_of
+from outclass.heads.full_batch import FullBatch, Represent, rows_of
 from outclass.methods.heads import PrototypesOptions
 from outclass.runtime.heads.arrays import Answer, unit
 from outclass.runtime.heads.kernel import kernel_features, random_landmarks
-from outclass.runtime.heads.prototypes import KERNEL, NEVER, answer, likeness
+from outclass.runtime.heads.prototypes import KERNEL, NEVER, answer, similarity
 from outclass.runtime.labels import UNIVERSUM
 from outclass.runtime.sentences import NO_UNIVERSUM, Sentence
 
 _FOLDS = 5
 # These were chosen on dev data.
-_LAST_FOLD_GAIN = 0.02  # the share of a text's way to a likeness of 1 that the last fold adds
+_LAST_FOLD_GAIN = 0.02  # the share of a text's way to a similarity of 1 that the last fold adds
 _LANDMARKS = 3072
 _GUESS_WEIGHT = 0.5  # of a self-labelled text, times its probability
 _RIDGE = 0.5  # of the kernel regression
@@ -47,7 +47,7 @@ class _Examples(NamedTuple):
         return _Examples(*map(np.concatenate, zip(self, other, strict=True)))
 
 
-class Prototypes(Solved):
+class Prototypes(FullBatch):
     Options = PrototypesOptions
 
     def solve(
@@ -64,19 +64,19 @@ class Prototypes(Solved):
         self._fit_with_boundary(partial(self._fit, named=named), texts, sample)
         if not (new := _new_texts(unlabelled, sample)):
             return
-        others, first_boundary = unit(rows_of(represent(new))), self.kept("boundary")
+        others, first_boundary = unit(rows_of(represent(new))), self.array("boundary")
 
         def self_train(known: _Examples) -> None:
             self._fit(known, named)
-            self.keep(boundary=first_boundary)
-            scores, guesses = answer(self.kept, self.options, others, None)
+            self.store(boundary=first_boundary)
+            scores, guesses = answer(self.array, self.options, others, None)
             guessed = _Examples(others, guesses, _GUESS_WEIGHT * scores.max(1))
             self._fit(known.join(guessed.only(guesses != UNIVERSUM)), named)
 
         self._fit_with_boundary(self_train, texts, sample)
 
     def answer(self, batch: Candidates) -> Answer:
-        return answer(self.kept, self.options, rows_of(batch), batch.where)
+        return answer(self.array, self.options, rows_of(batch), batch.where)
 
     def _fit_with_boundary(
         self, fit: Callable[[_Examples], None], texts: _Examples, sample: Sequence[Sentence]
@@ -89,12 +89,13 @@ class Prototypes(Solved):
                 held = (folds == fold) & (texts.labels != UNIVERSUM)
                 if held.any() and (folds != fold).any():
                     fit(texts.only(folds != fold))
-                    held &= self.kept("bias")[texts.labels] > NEVER
-                    tops[held] = likeness(self.kept, texts.rows[held])[:, 1:].max(1)
+                    held &= self.array("bias")[texts.labels] > NEVER
+                    tops[held] = similarity(self.array, texts.rows[held])[:, 1:].max(1)
         fit(texts)
         tops += _LAST_FOLD_GAIN * (1 - tops)
         by_original = np.bincount(_originals(sample), tops * texts.weights)
-        self.keep(boundary=_lower_bound(by_original[~np.isnan(by_original)], self.options.coverage))
+        scored = by_original[~np.isnan(by_original)]
+        self.store(boundary=_lower_bound(scored, self.options.coverage))
 
     def _fit(self, texts: _Examples, named: _Examples) -> None:
         rows, labels, weights = texts.join(named)
@@ -106,7 +107,7 @@ class Prototypes(Solved):
         residuals = targets.rows - means[targets.labels]
         whole, whiten, unwhiten = _whitenings(residuals, targets.weights, self.options.shrinkage)
 
-        # Undoing the whitening gives the landmarks' features the finer likenesses of whole texts.
+        # Undoing the whitening gives the landmarks' features the finer similarities of whole texts.
         whitened = rows @ whiten
         length = np.average(np.linalg.norm(whitened, axis=1), weights=weights)
         landmarks = random_landmarks(_LANDMARKS, rows.shape[1]) @ (np.float32(length) * unwhiten)
@@ -118,7 +119,7 @@ class Prototypes(Solved):
         # The regression favours labels with many examples, which would drown out a rare one.
         lead = share * _MOST_LEAD * totals / (totals + _HALF_LEAD)
         bias = np.where(totals > 0, np.average(lead, weights=totals) - lead, NEVER)
-        self.keep(whiten=whiten, landmarks=landmarks, weights=found, bias=bias)
+        self.store(whiten=whiten, landmarks=landmarks, weights=found, bias=bias)
 
 
 def _examples(represent: Represent, sentences: Sequence[Sentence]) -> _Examples:

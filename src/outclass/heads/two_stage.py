@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import log_softmax
 
 from outclass.heads.base import Candidates
-from outclass.heads.solved import Represent, Solved, penalised, rows_of
+from outclass.heads.full_batch import FullBatch, Represent, penalised, rows_of
 from outclass.methods.heads import TwoStageOptions
 from outclass.runtime.heads.arrays import Answer
 from outclass.runtime.heads.kernel import random_landmarks
@@ -21,7 +21,7 @@ from outclass.runtime.sentences import Sentence
 _BLOCK_WORDS = 16_000  # whose features are held at once
 
 
-class TwoStage(Solved):
+class TwoStage(FullBatch):
     Options = TwoStageOptions
 
     def solve(
@@ -36,11 +36,11 @@ class TwoStage(Solved):
         vectors, types = [], []
         for block in _blocks(sample):
             own_vectors, own_types = self._learn_block(represent(block), is_first=not solutions)
-            solutions.append(self.kept("boundaries"))
+            solutions.append(self.array("boundaries"))
             vectors.append(own_vectors)
             types.append(own_types)
         # The later solutions have seen more of the sample, and their mean favours no block.
-        self.keep(boundaries=np.average(solutions, 0, weights=range(1, len(solutions) + 1)))
+        self.store(boundaries=np.average(solutions, 0, weights=range(1, len(solutions) + 1)))
         weights = np.ones(sum(map(len, types)))
         self._fit_types(np.vstack(vectors), np.concatenate(types), weights)
         if not (unlabelled and len(weights)):
@@ -58,10 +58,10 @@ class TwoStage(Solved):
         self._fit_types(np.vstack(vectors), np.concatenate(types), np.r_[weights, guessed])
 
     def answer(self, batch: Candidates) -> Answer:
-        return answer(self.kept, self.options, rows_of(batch), batch.where)
+        return answer(self.array, self.options, rows_of(batch), batch.where)
 
     def _words(self, batch: Candidates) -> Words:
-        return Words(self.kept, self.options, rows_of(batch), batch.where)
+        return Words(self.array, self.options, rows_of(batch), batch.where)
 
     def _learn_block(self, batch: Candidates, is_first: bool) -> tuple[np.ndarray, np.ndarray]:
         """Fit the boundaries, and return the entities' vectors and types."""
@@ -78,10 +78,10 @@ class TwoStage(Solved):
         dense = rows[:, ~is_flag]
         width = dense.shape[1]
         spread = dense.std(0).clip(1e-3) * (width / WIDTH) ** 0.5
-        self.keep(is_flag=is_flag, mean=dense.mean(0), spread=spread)
-        self.keep(landmarks=random_landmarks(self.options.landmarks, width))
+        self.store(is_flag=is_flag, mean=dense.mean(0), spread=spread)
+        self.store(landmarks=random_landmarks(self.options.landmarks, width))
         centre = self._words(batch).extras.mean(0)
-        self.keep(centre=centre, boundaries=np.zeros((3 * width + len(centre) + 1, 3)))
+        self.store(centre=centre, boundaries=np.zeros((3 * width + len(centre) + 1, 3)))
 
     def _fit_boundaries(self, words: Words, tags: np.ndarray) -> None:
         """A conditional random field that knows no types."""
@@ -93,11 +93,11 @@ class TwoStage(Solved):
             errors = ((chain.forward * chain.backward - gold) @ TAG_SCORES.T).astype(np.float32)
             sides = [words.near * words.shifted(errors, step) for step in (-1, 1)]
             by_vector = np.hstack([OWN * errors, *sides]).T @ words.vectors
-            by_extra = (errors.T @ words.extras).T - np.outer(self.kept("centre"), errors.sum(0))
+            by_extra = (errors.T @ words.extras).T - np.outer(self.array("centre"), errors.sum(0))
             gradient = [*np.split(by_vector.T, 3, axis=1), by_extra, BIAS * errors.sum(0)]
             return chain.log_total - (logits * gold).sum(), np.vstack(gradient)
 
-        self.keep(boundaries=penalised(loss, self.kept("boundaries"), self.options.boundary_c))
+        self.store(boundaries=penalised(loss, self.array("boundaries"), self.options.boundary_c))
 
     def _fit_types(self, rows: np.ndarray, types: np.ndarray, weights: np.ndarray) -> None:
         """A logistic regression in which every type that has an example weighs the same."""
@@ -115,7 +115,7 @@ class TwoStage(Solved):
             return -(logs * gold * balanced).sum(), design.T @ errors
 
         found = penalised(loss, np.zeros((design.shape[1], count)), self.options.type_c)
-        self.keep(types=found[:-1], type_bias=BIAS * found[-1] - centre @ found[:-1] + absent)
+        self.store(types=found[:-1], type_bias=BIAS * found[-1] - centre @ found[:-1] + absent)
 
 
 def _blocks(sentences: Sequence[Sentence]) -> list[Sequence[Sentence]]:

@@ -232,7 +232,7 @@ HEADS = (
         options=TwoStageOptions,
         version=2,
         units=("token",),
-        solved=True,
+        full_batch=True,
         self_trains=True,
     ),
     HeadSpec(
@@ -242,7 +242,7 @@ HEADS = (
         options=PrototypesOptions,
         version=2,
         units=("example",),
-        solved=True,
+        full_batch=True,
         self_trains=True,
     ),
 )

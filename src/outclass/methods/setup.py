@@ -45,8 +45,8 @@ def resolve(
     """Later settings win: the schedule, the baseline's recipe, the head's, and the user's."""
     network, layer = baseline_spec(baseline), head_spec(head)
     given = {**network.recipe(recipe).training, **layer.recipe(recipe).training, **(training or {})}
-    given |= {"freeze": True} if layer.solved else {}
-    settings = tuned_schedule(sentences, given.get("freeze"), layer.solved) | given
+    given |= {"freeze": True} if layer.full_batch else {}
+    settings = tuned_schedule(sentences, given.get("freeze"), layer.full_batch) | given
     return Setup(
         baseline=_method(network, recipe, baseline_options or {}),
         head=_method(layer, recipe, head_options or {}),

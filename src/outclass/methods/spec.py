@@ -75,7 +75,9 @@ class BaselineSpec(Spec):
 @dataclass(frozen=True, kw_only=True)
 class HeadSpec(Spec):
     units: tuple[Unit, ...] = ("token", "span", "example")
-    solved: bool = False  # fitted at once to a frozen encoder's vectors, and not by gradient steps
+    full_batch: bool = (
+        False  # fitted at once to a frozen encoder's vectors, and not by gradient steps
+    )
     one_vs_all: bool = False
     fewest_targets: int = 1
     calibrates_on_dev: bool = False  # its `calibrate` sees dev data, which the tables count
@@ -92,7 +94,7 @@ class HeadSpec(Spec):
     def objection(self, baseline: BaselineSpec, dataset: DatasetInfo) -> str | None:
         if baseline.unit not in self.units:
             return f"it labels {' or '.join(self.units)}s, and this baseline gives {baseline.unit}s"
-        if self.solved and not baseline.gives_vectors:
+        if self.full_batch and not baseline.gives_vectors:
             return (
                 "it is fitted to the encoder's own vectors, as word-vectors and text-vectors give"
             )

@@ -34,4 +34,4 @@ def relabel(scores: Scores) -> Scores:
         chosen = order[: expected_f1(column[order]).argmax()]
         claims[chosen, label] = column[chosen]
     decisions = np.where(claims.any(1), claims.argmax(1), UNIVERSUM)
-    return replace(scores.with_decisions(decisions), geometry=None)
+    return replace(scores.with_decisions(decisions), extras={})

@@ -10,10 +10,10 @@ from outclass.datasets.dataset import Dataset
 from outclass.datasets.partitions import as_universum
 from outclass.metrics.breakdown import breakdown
 from outclass.metrics.confusion import confusion_counts, score_points
+from outclass.metrics.geometry import Geometry, compactness, picture
 from outclass.metrics.jackknife import PartCounts
 from outclass.metrics.official import count
 from outclass.runtime.decoders import DecoderName, decode
-from outclass.runtime.geometry import compactness, picture
 from outclass.runtime.labels import UNIVERSUM
 from outclass.runtime.scores import Scores, gold_labels
 from outclass.runtime.sentences import Sentence, labels_in
@@ -51,10 +51,11 @@ def measure(
         measured["points"] = score_points(scores, labels)
     if unseen := {*hidden, *_untrained_universum(dataset, sentences)}:
         measured["unseen"] = rejections(dataset, sentences, predicted, unseen)
-    if scores.geometry:
-        measured["compactness"] = compactness(scores.geometry, scores.labels)
-        if scores.geometry.regions is not None:
-            measured["picture"] = picture(scores.geometry, scores.labels)
+    if scores.extras:
+        geometry = Geometry(**scores.extras)
+        measured["compactness"] = compactness(geometry, scores.labels)
+        if geometry.regions is not None:
+            measured["picture"] = picture(geometry, scores.labels)
     return measured
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from outclass.formats.semeval import undirected
+from outclass.runtime.labels import undirected
 from outclass.runtime.sentences import Metric, Sentence
 
 CORRECT, PREDICTED, GOLD = range(3)

@@ -13,7 +13,7 @@ from outclass.runtime.decoders import DecoderName
 from outclass.runtime.errors import InputError, require_onnx
 from outclass.runtime.heads import prototypes, two_stage
 from outclass.runtime.heads.arrays import sentence_lengths
-from outclass.runtime.heads.crf import Chains, ChainWeights
+from outclass.runtime.heads.crf import ChainWeights, LinearChain
 from outclass.runtime.heads.migration import migrated
 from outclass.runtime.labels import Labels
 from outclass.runtime.manifest import REMEDY, read_manifest, require_intact
@@ -30,7 +30,7 @@ FORMAT = 2
 DESCRIPTION = "export.json"
 # The card and the example are the user's to edit.
 _NEEDED = ("encoder.onnx", "tokenizer.json", "head.npz", "head.onnx")
-SOLVED = {"two-stage": two_stage.answer, "prototypes": prototypes.answer}
+FULL_BATCH = {"two-stage": two_stage.answer, "prototypes": prototypes.answer}
 
 
 def is_export(folder: Path) -> bool:
@@ -78,7 +78,7 @@ class ExportedModel:
         self._encoder = OnnxEncoder(self.folder, stored["encoder"], threads)
         with np.load(self.folder / "head.npz", allow_pickle=False) as arrays:
             self._arrays = migrated(arrays, self._options)
-        if self._head not in SOLVED:
+        if self._head not in FULL_BATCH:
             self._graph = open_graph(self.folder / "head.onnx")
 
     def save(self, folder: Path) -> None:
@@ -108,13 +108,13 @@ class ExportedModel:
     def _answer(self, rows: np.ndarray, where: np.ndarray) -> Sequence[np.ndarray]:
         """Scores and log-odds [n, labels], and decisions [n]."""
         arrays = self._arrays
-        if solved := SOLVED.get(self._head):
+        if solved := FULL_BATCH.get(self._head):
             scores, decisions = solved(arrays.__getitem__, self._options, rows, where)
             return scores, logit(scores), decisions
         features = rows @ arrays["weight"].T + arrays["bias"]
         if self._head != "crf":
             return self._graph.run(None, {"features": features})
         weights = ChainWeights(*(arrays[name] for name in ChainWeights._fields))
-        chains = Chains(np, features, sentence_lengths(where, len(rows)), weights)
+        chains = LinearChain(np, features, sentence_lengths(where, len(rows)), weights)
         scores, log_odds, _ = self._graph.run(None, {"features": chains.log_marginals()})
         return scores, log_odds, chains.best_path()

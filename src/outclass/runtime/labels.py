@@ -43,6 +43,11 @@ class Labels:
         return groups | {"O" if self.unit == "token" else "Universum": [UNIVERSUM]}
 
 
+def undirected(label: str) -> str:
+    """Drop a relation's direction, so that `Cause-Effect(e2,e1)` gives `Cause-Effect`."""
+    return label.removesuffix("(e1,e2)").removesuffix("(e2,e1)")
+
+
 def label_words(label: str) -> tuple[str, ...]:
     """A name such as card_arrival or BookFlight in words; none for a code such as LABEL_3 or 7."""
     words = tuple(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label).lower()))

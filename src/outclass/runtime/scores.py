@@ -1,13 +1,12 @@
 """A model's scores for its candidates, as they are stored."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from outclass.runtime.geometry import Geometry
 from outclass.runtime.labels import UNIVERSUM, UNKNOWN, Labels
 from outclass.runtime.sentences import Sentence
 from outclass.runtime.tags import to_tags
@@ -19,18 +18,19 @@ class Scores:
 
     `where` is [n, 3]: the sentence, then a half-open range of its words or, where the unit is the
     example, of its annotations. `probabilities` is [n, labels] and `decisions` is [n].
-    `log_odds` is [n]: of each decision, as its probability is often exactly 1 in float32.
+    `log_odds` [n] has those of each decision, whose probability is often exactly 1 in float32.
+    `extras` are further arrays that a run measures later, and so stores with its scores.
     """
 
     labels: Labels
     where: np.ndarray
     probabilities: np.ndarray
     decisions: np.ndarray
-    geometry: Geometry | None = None
     log_odds: np.ndarray | None = None
+    extras: Mapping[str, np.ndarray] = field(default_factory=dict)
 
     def decision_log_odds(self) -> np.ndarray:
-        """From the probabilities where no head gave them, as in runs of format 1."""
+        """Where no head gave them, as in runs of format 1, they follow from the probabilities."""
         if self.log_odds is not None:
             return self.log_odds
         return logit(self.probabilities[np.arange(len(self.decisions)), self.decisions])
@@ -42,8 +42,7 @@ class Scores:
         return replace(changed, log_odds=log_odds)
 
     def save(self, path: Path) -> None:
-        optional: dict[str, Any] = {"log_odds": self.log_odds}
-        optional |= vars(self.geometry) if self.geometry else {}
+        optional: dict[str, Any] = {"log_odds": self.log_odds, **self.extras}
         with path.open("wb") as stream:
             np.savez_compressed(
                 stream,
@@ -57,12 +56,11 @@ class Scores:
 
     @classmethod
     def load(cls, path: Path) -> "Scores":
-        with np.load(path, allow_pickle=False) as stored:
-            labels = Labels(tuple(stored["labels"].tolist()), stored["unit"].item())
-            space = {one.name: stored[one.name] for one in fields(Geometry) if one.name in stored}
-            geometry = Geometry(**space) if space else None
-            rows = stored["where"], stored["probabilities"], stored["decisions"]
-            return cls(labels, *rows, geometry, stored.get("log_odds"))
+        with np.load(path, allow_pickle=False) as file:
+            stored = dict(file)
+        labels = Labels(stored.pop("labels").tolist(), stored.pop("unit").item())
+        where, probabilities, decisions = map(stored.pop, ("where", "probabilities", "decisions"))
+        return cls(labels, where, probabilities, decisions, stored.pop("log_odds", None), stored)
 
     def rows_by_sentence(self, count: int) -> list[np.ndarray]:
         bounds = np.searchsorted(self.where[:, 0], np.arange(1, count))

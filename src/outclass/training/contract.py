@@ -103,7 +103,7 @@ def overfit(
         # One-vs-all classifiers learn to rank. Two can end up confident of a row, and then tie.
         # A solved head keeps no single example, so it too is asked to rank and not to memorise.
         ranks = np.mean([label["auc"] for label in label_aucs(scores, gold).values()]) >= 0.99
-        if score >= 0.9 or ((layer.one_vs_all or layer.solved) and ranks):
+        if score >= 0.9 or ((layer.one_vs_all or layer.full_batch) and ranks):
             return model
     raise ContractError(f"{head} on {baseline} scores only {score:.2f} on what it trained on")
 

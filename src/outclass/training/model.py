@@ -18,11 +18,11 @@ from outclass.files import atomic, scratch_folder
 from outclass.heads.base import Candidates, Head
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import Setup
+from outclass.metrics.geometry import Geometry
 from outclass.runtime.calibration import Calibration
 from outclass.runtime.decoders import DecoderName
 from outclass.runtime.encoder_conventions import Conventions
 from outclass.runtime.errors import DivergedError, InputError
-from outclass.runtime.geometry import Geometry
 from outclass.runtime.labels import Labels
 from outclass.runtime.manifest import names_beside, read_manifest, require_intact, write_manifest
 from outclass.runtime.scores import Scores
@@ -146,7 +146,7 @@ class Model(nn.Module):
         candidates = self.represent(sentences)
         scores = self.score_rows(candidates)
         if has_geometry:
-            return replace(scores, geometry=sample_geometry(self.head, candidates))
+            return replace(scores, extras=vars(sample_geometry(self.head, candidates)))
         return scores
 
     def _score_in_parts(self, sentences: Sequence[Sentence]) -> Scores:

@@ -13,7 +13,7 @@ from outclass.datasets.folds import hold_out_share
 from outclass.datasets.sampling import fixed_sample
 from outclass.encoders.loading import frozen_encoder, pretrained_encoder
 from outclass.encoders.transformer import Encoder
-from outclass.heads.solved import Solved
+from outclass.heads.full_batch import FullBatch
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import Setup
 from outclass.methods.training import Training
@@ -82,7 +82,7 @@ def fit(
 
     choosing = dev_quality if training.select_on_dev and dev else None
     at, history = Checkpoint(checkpoint).position(), list[Epoch]()
-    if isinstance(model.head, Solved):
+    if isinstance(model.head, FullBatch):
         model.head.solve(model.represent, kept, _label_names(model, sample), unlabelled)
         progress(1)
         calibrate(model, dataset, unseen)

@@ -6,8 +6,8 @@ from building import about
 
 from outclass.datasets.dataset import Dataset
 from outclass.datasets.partitions import as_universum, hidden_labels, without
+from outclass.metrics.geometry import Geometry, compactness
 from outclass.metrics.measures import rejections
-from outclass.runtime.geometry import Geometry, compactness
 from outclass.runtime.labels import Labels
 from outclass.runtime.scores import Scores
 from outclass.runtime.sentences import Sentence

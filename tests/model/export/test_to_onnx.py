@@ -28,7 +28,7 @@ TRAINED = [
     (baseline, spec.name, corpus)
     for spec in heads.values()
     for baseline, unit, corpus in [("tagger", "token", "ner"), ("classifier", "example", "texts")]
-    if unit in spec.units and not (spec.solved or spec.derived_from or spec.source)
+    if unit in spec.units and not (spec.full_batch or spec.derived_from or spec.source)
 ]
 TEXTS = ["Mia Berg left Oslo's [SEP] harbour.", "", "Ада 東京 \u200b 3.5%", "in Oslo with Mia " * 9]
 TEXTS.append("From Trieste it is only a short bus ride into Slovenia.")

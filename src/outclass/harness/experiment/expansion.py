@@ -78,7 +78,7 @@ class Composer:
         source, tuning = head_spec(head.name).derived_from, shared.study.tuning
         self.derived = setup(head.name, head.options, {}) if source else None
         trained, options = (source, {}) if source else (head.name, head.options)
-        if tuning and head_spec(trained).solved and trained not in tuning.spaces:
+        if tuning and head_spec(trained).full_batch and trained not in tuning.spaces:
             raise InputError(
                 f"{trained} has no learning rate to try. List tuning.spaces.{trained}."
             )

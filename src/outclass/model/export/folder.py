@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from outclass import __version__
 from outclass.destinations import Destination
 from outclass.files import atomic, read_json, write_text
-from outclass.runtime.exported import DESCRIPTION, FORMAT, SOLVED
+from outclass.runtime.exported import DESCRIPTION, FORMAT, FULL_BATCH
 from outclass.runtime.manifest import checksum, names_beside, write_manifest
 from outclass.runtime.sentences import NO_UNIVERSUM
 
@@ -52,7 +52,7 @@ def _card(model: "Model", description: dict[str, Any]) -> str:
         universum=None if universum == NO_UNIVERSUM else universum,
         targets=[tag[2:] for tag in targets[::2]] if model.labels.unit == "token" else targets,
         # The first version of these heads kept landmarks from the sample.
-        keeps_examples=model.setup.head.name in SOLVED and model.setup.head.version == 1,
+        keeps_examples=model.setup.head.name in FULL_BATCH and model.setup.head.version == 1,
         version=__version__,
     )
 

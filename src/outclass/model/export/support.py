@@ -1,8 +1,8 @@
 """Which models have an ONNX form. This needs no ONNX, so that other refusals can offer one."""
 
-from outclass.heads.solved import Solved
+from outclass.heads.full_batch import FullBatch
 from outclass.methods.registry import baseline_spec
-from outclass.runtime.exported import SOLVED
+from outclass.runtime.exported import FULL_BATCH
 from outclass.runtime.onnx_encoder import POOLINGS
 from outclass.training.model import Model
 
@@ -19,7 +19,7 @@ def onnx_objection(model: Model) -> str | None:
             f"the baseline {baseline} builds its candidates in torch code of its own. "
             f"To export a model, fit one with --baseline {' or '.join(others)}."
         )
-    if isinstance(model.head, Solved) and head not in SOLVED:
+    if isinstance(model.head, FullBatch) and head not in FULL_BATCH:
         return f"the head {head} answers with Python code of its own."
     if not encoder.splitter.tokenizer.is_fast:
         return "the tokenizers library cannot run its tokenizer. Fit one with another --encoder."

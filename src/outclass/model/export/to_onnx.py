@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from outclass.heads.base import Head
 from outclass.heads.crf import Crf
-from outclass.heads.solved import Solved
+from outclass.heads.full_batch import FullBatch
 from outclass.model.export.folder import writing
 from outclass.model.export.graphs import TraceError, encoder_graph, head_graph
 from outclass.model.export.int8 import quantise
@@ -43,7 +43,7 @@ def export_onnx(model: Model, folder: Path, int8: bool = False) -> None:
 def _head_parts(model: Model) -> tuple[dict[str, Tensor], Head | None]:
     """The arrays for what NumPy computes, and the head for what a graph can."""
     head = model.head
-    if isinstance(head, Solved):
+    if isinstance(head, FullBatch):
         return dict(head.named_buffers()), None
     output = model.baseline.get_submodule("output")
     [last_layer] = (layer for layer in output.modules() if isinstance(layer, nn.Linear))
@@ -54,7 +54,10 @@ def _head_parts(model: Model) -> tuple[dict[str, Tensor], Head | None]:
 
 def _description(model: Model, int8: bool) -> dict[str, Any]:
     setup, encoder = model.setup, model.baseline.encoder
-    is_solved, has_shape = isinstance(model.head, Solved), setup.baseline.options.get("shape")
+    is_full_batch, has_shape = (
+        isinstance(model.head, FullBatch),
+        setup.baseline.options.get("shape"),
+    )
     return {
         "to": "onnx",
         "precision": "int8" if int8 else "float32",
@@ -69,9 +72,9 @@ def _description(model: Model, int8: bool) -> dict[str, Any]:
         "label_values": model.label_values,
         "reads_plain_form": model.reads_plain_form,
         "baseline": setup.baseline.name,
-        "shape_weight": (1 if is_solved else SHAPE_WEIGHT) if has_shape else 0,
+        "shape_weight": (1 if is_full_batch else SHAPE_WEIGHT) if has_shape else 0,
         "head": setup.head.name,
-        "head_options": model.head.options.model_dump(mode="json") if is_solved else {},
+        "head_options": model.head.options.model_dump(mode="json") if is_full_batch else {},
         "encoder": {
             "width": encoder.width,
             "window": encoder.window,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 Answer = tuple[np.ndarray, np.ndarray]  # scores [n, labels] and decisions [n]
-Kept = Callable[[str], np.ndarray]  # a fitted head's arrays, by name
+ArrayByName = Callable[[str], np.ndarray]  # a fitted head's arrays, by name
 
 
 def unit(rows: np.ndarray) -> np.ndarray:

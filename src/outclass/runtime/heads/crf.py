@@ -13,7 +13,7 @@ class ChainWeights(NamedTuple):
     last: Array
 
 
-class Chains:
+class LinearChain:
     """Rows [words, tags] as sentences of these lengths. `xp` is the module of their arrays."""
 
     def __init__(self, xp: Any, rows: Array, lengths: np.ndarray, weights: ChainWeights):

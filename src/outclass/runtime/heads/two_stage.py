@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from outclass.runtime.heads.arrays import Answer, Kept, sentence_lengths, softmax, unit
+from outclass.runtime.heads.arrays import Answer, ArrayByName, sentence_lengths, softmax, unit
 from outclass.runtime.heads.kernel import Scales, kernel_features
 from outclass.runtime.heads.span_chain import OUTSIDE, TAG_SCORES, forward_backward, likely_spans
 from outclass.runtime.labels import UNIVERSUM
 
 # How much each kind of feature weighs under the one penalty. They were chosen on dev data.
-OWN, _NEIGHBOUR, _FLAG, _LIKENESS, BIAS = 0.6, 0.3, 6.0, 18.0, 10.0
+OWN, _NEIGHBOUR, _FLAG, _SIMILARITY, BIAS = 0.6, 0.3, 6.0, 18.0, 10.0
 KERNEL = Scales(linear=30.0, curved=23.0)
 WIDTH = 768  # vectors of any width get the length of those that the weights were chosen for
 _LAST_WORD = 0.2  # of a span's vector, as the last word often names the type
@@ -19,9 +19,9 @@ OUTSIDE_BIAS = -0.35  # a small sample misses more entities than it invents
 _FLOOR = 0.02  # less likely spans get no type
 
 
-def answer(kept: Kept, options: Any, rows: np.ndarray, where: np.ndarray | None) -> Answer:
+def answer(array: ArrayByName, options: Any, rows: np.ndarray, where: np.ndarray | None) -> Answer:
     """Spans are accepted from the most probable down. A tag's score sums those that give it."""
-    spans, joint = Words(kept, options, rows, where).typed_spans()
+    spans, joint = Words(array, options, rows, where).typed_spans()
     scores = np.zeros((len(rows), 1 + 2 * joint.shape[1]))
     decisions = np.full(len(scores), UNIVERSUM)
     for index in np.argsort(-joint.max(1), kind="stable"):
@@ -38,9 +38,11 @@ def answer(kept: Kept, options: Any, rows: np.ndarray, where: np.ndarray | None)
 class Words:
     """A batch's rows, standardised as the sample's were. Columns of zeros and ones are flags."""
 
-    def __init__(self, kept: Kept, options: Any, rows: np.ndarray, where: np.ndarray | None):
-        self.kept, self.options, is_flag = kept, options, kept("is_flag") > 0
-        self.vectors = (rows[:, ~is_flag] - kept("mean")) / kept("spread")
+    def __init__(
+        self, array: ArrayByName, options: Any, rows: np.ndarray, where: np.ndarray | None
+    ):
+        self.array, self.options, is_flag = array, options, array("is_flag") > 0
+        self.vectors = (rows[:, ~is_flag] - array("mean")) / array("spread")
         self.flags, self.lengths = rows[:, is_flag], sentence_lengths(where, len(rows))
         self.near: float = _NEIGHBOUR * options.neighbours
 
@@ -52,12 +54,12 @@ class Words:
 
     @cached_property
     def extras(self) -> np.ndarray:
-        """Each word's kernel features and likeness to its neighbours, with its and their flags."""
+        """Each word's kernel features, its similarity to its neighbours, and all their flags."""
         directions = unit(self.vectors)
-        columns = [kernel_features(directions, self.kept("landmarks"), KERNEL), _FLAG * self.flags]
+        columns = [kernel_features(directions, self.array("landmarks"), KERNEL), _FLAG * self.flags]
         for step in (1, -1) if self.options.neighbours else ():
-            likeness = (directions * self.shifted(directions, step)).sum(1, keepdims=True)
-            columns += [_FLAG / 2 * self.shifted(self.flags, step), _LIKENESS * likeness]
+            similarity = (directions * self.shifted(directions, step)).sum(1, keepdims=True)
+            columns += [_FLAG / 2 * self.shifted(self.flags, step), _SIMILARITY * similarity]
         return np.hstack(columns)
 
     def spans(self, spans: np.ndarray) -> np.ndarray:
@@ -72,13 +74,13 @@ class Words:
         own, before, after = np.split(projected, 3, axis=1)
         scores = OWN * own + self.near * (self.shifted(before, 1) + self.shifted(after, -1))
         extra = weights[3 * width : -1]
-        scores += self.extras @ extra - self.kept("centre") @ extra + BIAS * weights[-1]
+        scores += self.extras @ extra - self.array("centre") @ extra + BIAS * weights[-1]
         return scores @ TAG_SCORES
 
     def typed_spans(self) -> tuple[np.ndarray, np.ndarray]:
         """The likely spans, and [spans, types] the probability that each is an entity of a type."""
-        logits = self.tag_logits(self.kept("boundaries"))
+        logits = self.tag_logits(self.array("boundaries"))
         logits[:, OUTSIDE] += OUTSIDE_BIAS
         spans, chances = likely_spans(forward_backward(logits, self.lengths), _FLOOR)
-        typed = softmax(self.spans(spans) @ self.kept("types") + self.kept("type_bias"))
+        typed = softmax(self.spans(spans) @ self.array("types") + self.array("type_bias"))
         return spans, chances[:, None] * typed

@@ -19,10 +19,10 @@ from outclass.settings import Settings
 Represent = Callable[[Sequence[Sentence]], Candidates]
 
 
-class Solved(Head):
-    """A subclass gives `solve`, which ends with `keep`, and `answer`. It has no gradient loss.
+class FullBatch(Head):
+    """A subclass gives `solve`, which ends with `store`, and `answer`. It has no gradient loss.
 
-    What it keeps is saved and exported, so that must have no row for a single word or text.
+    What it stores is saved and exported, so that must have no row for a single word or text.
     """
 
     def __init__(self, labels: Labels, options: Settings | None = None):
@@ -48,12 +48,12 @@ class Solved(Head):
     def answer(self, batch: Candidates) -> Answer:
         raise NotImplementedError
 
-    def keep(self, **arrays: Any) -> None:
+    def store(self, **arrays: Any) -> None:
         for name, values in arrays.items():
             self.register_buffer(name, torch.tensor(np.asarray(values, np.float32)))
         self._last = None
 
-    def kept(self, name: str) -> np.ndarray:
+    def array(self, name: str) -> np.ndarray:
         return self.get_buffer(name).cpu().numpy()
 
     def scores(self, batch: Candidates) -> Tensor:
@@ -71,11 +71,11 @@ class Solved(Head):
         return self._last[1]
 
 
-def _take_shapes(head: Solved, state: dict[str, Tensor], prefix: str, *unused: Any) -> None:
-    """The sample decided the shapes of what was kept."""
+def _take_shapes(head: FullBatch, state: dict[str, Tensor], prefix: str, *unused: Any) -> None:
+    """The sample decided the shapes of what was stored."""
     names = [name for name in state if name.startswith(prefix)]
     stored = {name.removeprefix(prefix): state.pop(name).cpu().numpy() for name in names}
-    head.keep(**migrated(stored, head.options))
+    head.store(**migrated(stored, head.options))
     state.update(head.named_buffers(prefix.removesuffix(".")))
 
 
