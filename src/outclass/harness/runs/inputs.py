@@ -1,21 +1,14 @@
-"""A run's own encoder and sentences, from the prepared files."""
+"""A run's sentences, from the prepared files."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from outclass.datasets.dataset import Dataset
-from outclass.datasets.folds import fold_members
-from outclass.datasets.partitions import (
-    EntityCounts,
-    as_universum,
-    hidden_labels,
-    learnable,
-    with_published_sample,
-    without,
-)
-from outclass.datasets.sampling import fixed_sample, partition
+from outclass.datasets.partitions import as_universum
+from outclass.datasets.sampling import fixed_sample
 from outclass.datasets.storage import read_sentences
+from outclass.datasets.training_data import TrainingData
 from outclass.datasets.unlabelled import draw_unlabelled
 from outclass.harness.robustness import Perturbed
 from outclass.harness.runs import layout
@@ -42,45 +35,35 @@ def stored_set(
     return read_sentences(layout.further_set_file(data, evaluation, parser))
 
 
-class RunData:
-    """A dataset as one run sees it: with its fold set apart, and its hidden labels gone."""
+class RunData(TrainingData):
+    """A run's training data, with the sentences that it is scored on."""
 
     def __init__(self, dataset: Dataset, spec: RunSpec):
-        dataset = with_published_sample(dataset, spec.partition)
-        dataset = replace(dataset, has_copies=bool(spec.copies))
-        self.dataset, self.spec = dataset, spec
-        self.hidden = hidden_labels(dataset, spec.hidden or ())
-        train = dataset.splits["train"]
-        self.fold = fold_members(train, spec.folds, spec.partition) if spec.folds else None
-
-    @cached_property
-    def learnable(self) -> Dataset:
-        """The training and dev sentences. The test split is not in it."""
-        remaining = learnable(self.dataset, self.fold or (), self.spec.held_for_dev)
-        return without(remaining, self.hidden)
-
-    @cached_property
-    def sample(self) -> Sequence[Sentence]:
-        spec, train = self.spec, self.learnable.splits["train"]
-        if spec.entity_share is None:
-            return partition(train, spec.sentences, spec.partition)
-        chosen = EntityCounts(train).sample(spec.sentences, spec.entity_share, spec.partition)
-        return [train[number] for number in chosen]
+        super().__init__(
+            replace(dataset, has_copies=bool(spec.copies)),
+            spec.partition,
+            size=spec.sentences,
+            folds=spec.folds,
+            held_for_dev=spec.held_for_dev,
+            hide=spec.hidden or (),
+            entity_share=spec.entity_share,
+        )
+        self.spec = spec
 
     @cached_property
     def unlabelled(self) -> Sequence[Sentence]:
-        """From outside the sample. A label that training never sees stays unseen here too."""
+        """They lie outside the sample. A label that training never sees stays unseen here too."""
         if not self.spec.unlabelled:
             return ()
         whole, train = self.dataset.splits, self.learnable.splits["train"]
         seen = labels_in(train)
-        pool = [one for one in self.dataset.parent_train or train if labels_in([one]) <= seen]
-        tested = [*whole["test"], *(whole["train"][number] for number in self.fold or ())]
+        pool = [s for s in self.dataset.parent_train or train if labels_in([s]) <= seen]
+        tested = [*whole["test"], *self.held_out]
         barred = [*self.sample, *whole["dev"], *self.learnable.splits["dev"], *tested]
         return draw_unlabelled(pool, barred, self.spec.unlabelled, self.dataset.task)
 
     def sentences(self, evaluation: EvaluationSet, parser: str | None = None) -> Sequence[Sentence]:
-        """With their own labels, the hidden ones too."""
+        """The sentences keep their own labels, even those that are hidden."""
         if evaluation.own:
             return stored_set(self.spec.data, evaluation, parser)
         if evaluation.for_choosing:
@@ -95,7 +78,7 @@ class RunData:
         return as_universum(self.dataset, self.sentences(evaluation, parser), self.hidden)
 
     def origins(self, evaluation: EvaluationSet) -> list[int]:
-        """For each perturbed sentence, its place among the run's clean ones."""
+        """The place of each perturbed sentence among the run's clean ones."""
         return list(self._changed(evaluation).values())
 
     def _changed(self, evaluation: EvaluationSet) -> dict[int, int]:
