@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from outclass.runtime.labels import Labels
+from .labels import Labels
 
 _PICTURED = 150  # of each class
 

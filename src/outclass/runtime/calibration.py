@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from outclass.runtime.scores import Scores
-from outclass.runtime.sentences import Annotation, Sentence
+from .scores import Scores
+from .sentences import Annotation, Sentence
 
 _LINEAR_UP_TO = 4.0  # log-odds; those of a closed boundary run into the thousands
 _OWN_SCORES = np.array([1.06, 0])  # the curve that undoes that damping, and so corrects nothing

@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from outclass.runtime.labels import UNIVERSUM, Labels
-from outclass.runtime.scores import Scores
-from outclass.runtime.sentences import Annotation, Sentence, Span
-from outclass.runtime.tags import from_tags
+from .labels import UNIVERSUM, Labels
+from .scores import Scores
+from .sentences import Annotation, Sentence, Span
+from .tags import from_tags
 
 DecoderName = Literal["greedy", "valid"]
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from outclass.runtime.words import Cut, Token, cut_between, sentence_starts, tokenize
+from .words import Cut, Token, cut_between, sentence_starts, tokenize
 
 _LINE_BREAK = re.compile(r"\r\r\n|\r\n|[\r\n]")
 _GAP = re.compile(r"\s+")

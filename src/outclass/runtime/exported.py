@@ -7,24 +7,24 @@ from typing import Any
 
 import numpy as np
 
-from outclass.runtime.calibration import Calibration
-from outclass.runtime.cores import choose_threads
-from outclass.runtime.decoders import DecoderName
-from outclass.runtime.errors import InputError, require_onnx
-from outclass.runtime.heads import prototypes, two_stage
-from outclass.runtime.heads.arrays import sentence_lengths
-from outclass.runtime.heads.crf import ChainWeights, LinearChain
-from outclass.runtime.heads.migration import migrated
-from outclass.runtime.labels import Labels
-from outclass.runtime.manifest import REMEDY, read_manifest, require_intact
-from outclass.runtime.onnx_encoder import POOLINGS, OnnxEncoder
-from outclass.runtime.onnx_graph import open_graph
-from outclass.runtime.scores import Scores, logit
-from outclass.runtime.sentences import AspectLayer, Sentence
-from outclass.runtime.subwords import starts_of
-from outclass.runtime.tasks import task_named
-from outclass.runtime.unicode_forms import in_plain_form
-from outclass.runtime.word_tokenizer import Cutting
+from .calibration import Calibration
+from .cores import choose_threads
+from .decoders import DecoderName
+from .errors import InputError, require_onnx
+from .heads import prototypes, two_stage
+from .heads.arrays import sentence_lengths
+from .heads.crf import ChainWeights, LinearChain
+from .heads.migration import migrated
+from .labels import Labels
+from .manifest import REMEDY, read_manifest, require_intact
+from .onnx_encoder import POOLINGS, OnnxEncoder
+from .onnx_graph import open_graph
+from .scores import Scores, logit
+from .sentences import AspectLayer, Sentence
+from .subwords import starts_of
+from .tasks import task_named
+from .unicode_forms import in_plain_form
+from .word_tokenizer import Cutting
 
 FORMAT = 2
 DESCRIPTION = "export.json"

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from outclass.runtime.sentences import Sentence, labels_in
+from .sentences import Sentence, labels_in
 
 # What one candidate is: a word to tag, a span of words, or an example that the corpus marks.
 Unit = Literal["token", "span", "example"]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from outclass.runtime.errors import InputError
+from .errors import InputError
 
 # git and some archivers change the line ends of these, which changes no answer.
 _TEXT = {".json", ".txt", ".md", ".py", ".codes", ".jinja"}

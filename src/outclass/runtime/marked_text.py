@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate
 
-from outclass.runtime.errors import InputError
-from outclass.runtime.sentences import Span
-from outclass.runtime.words import Token, span_of, tokenize
+from .errors import InputError
+from .sentences import Span
+from .words import Token, span_of, tokenize
 
 ARGUMENTS = ("e1", "e2")
 

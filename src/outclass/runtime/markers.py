@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from outclass.runtime.sentences import Annotation, Sentence, Span
-from outclass.runtime.subwords import Text
+from .sentences import Annotation, Sentence, Span
+from .subwords import Text
 
 # Symbols that every vocabulary has: new tokens would have to be learnt from a small sample.
 _MARKERS = (("[", "]"), ("{", "}"))

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
-from outclass.runtime.encoder_conventions import Conventions
-from outclass.runtime.markers import marked_range, marked_texts, plain_ranges, plain_texts
-from outclass.runtime.onnx_graph import open_graph
-from outclass.runtime.sentences import Sentence
-from outclass.runtime.shapes import shapes
-from outclass.runtime.subwords import Specials, Text, WordSplitter, starts_of
+from .encoder_conventions import Conventions
+from .markers import marked_range, marked_texts, plain_ranges, plain_texts
+from .onnx_graph import open_graph
+from .sentences import Sentence
+from .shapes import shapes
+from .subwords import Specials, Text, WordSplitter, starts_of
 
 _BATCH_PIECES = 256  # small batches stay in the cache
 

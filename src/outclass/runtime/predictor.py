@@ -12,18 +12,18 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from outclass.runtime.calibration import Calibration, confidences, rows_behind
-from outclass.runtime.decoders import DecoderName, decode, redecide
-from outclass.runtime.errors import InputError
-from outclass.runtime.exported import ExportedModel, is_export
-from outclass.runtime.labels import UNIVERSUM
-from outclass.runtime.raw_text import Passage, Request, request
-from outclass.runtime.scores import Scores
-from outclass.runtime.sentences import NO_UNIVERSUM, Annotation, AspectLayer, Sentence, Span
-from outclass.runtime.tasks import Task
-from outclass.runtime.unicode_forms import PlainCut, plain_form
-from outclass.runtime.word_tokenizer import Cutting
-from outclass.runtime.words import Cut, tokenize
+from .calibration import Calibration, confidences, rows_behind
+from .decoders import DecoderName, decode, redecide
+from .errors import InputError
+from .exported import ExportedModel, is_export
+from .labels import UNIVERSUM
+from .raw_text import Passage, Request, request
+from .scores import Scores
+from .sentences import NO_UNIVERSUM, Annotation, AspectLayer, Sentence, Span
+from .tasks import Task
+from .unicode_forms import PlainCut, plain_form
+from .word_tokenizer import Cutting
+from .words import Cut, tokenize
 
 Prediction = dict[str, Any]
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from outclass.runtime.documents import split_sentences
-from outclass.runtime.errors import InputError
-from outclass.runtime.marked_text import unmark_arguments, unmark_terms
-from outclass.runtime.sentences import (
+from .documents import split_sentences
+from .errors import InputError
+from .marked_text import unmark_arguments, unmark_terms
+from .sentences import (
     PLACEHOLDER,
     SENTENCE_WORDS,
     Annotation,
@@ -17,8 +17,8 @@ from outclass.runtime.sentences import (
     shortened,
     too_long,
 )
-from outclass.runtime.tasks import Task
-from outclass.runtime.words import Cut, Token, is_blank, tokenize
+from .tasks import Task
+from .words import Cut, Token, is_blank, tokenize
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from outclass.runtime.labels import UNIVERSUM, UNKNOWN, Labels
-from outclass.runtime.sentences import Sentence
-from outclass.runtime.tags import to_tags
+from .labels import UNIVERSUM, UNKNOWN, Labels
+from .sentences import Sentence
+from .tags import to_tags
 
 
 @dataclass(frozen=True)

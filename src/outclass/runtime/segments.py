@@ -8,7 +8,7 @@ import re
 import unicodedata
 from functools import cache
 
-from outclass.runtime.words import Token
+from .words import Token
 
 # A name may end after any character of these: they have no spaces, or join particles to names.
 _UNSPACED_NAME = re.compile(

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from outclass.runtime.encoder_conventions import Conventions
+from .encoder_conventions import Conventions
 
 _KNOWN_WORDS = 50_000  # a stream of text brings new ones without end
 

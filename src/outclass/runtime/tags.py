@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, get_args
 
-from outclass.runtime.sentences import OUTSIDE, Annotation, Sentence, Span
+from .sentences import OUTSIDE, Annotation, Sentence, Span
 
 Scheme = Literal["IOB2", "IO", "IOB1", "BIOES", "BILOU", "BMES"]
 SCHEMES: tuple[Scheme, ...] = get_args(Scheme)

@@ -6,9 +6,9 @@ To add one, describe it with a `Task` and list it in `TASKS`.
 from dataclasses import dataclass, replace
 from typing import Any
 
-from outclass.runtime.decoders import DecoderName
-from outclass.runtime.errors import InputError, suggest
-from outclass.runtime.sentences import PLACEHOLDER, Annotation, Metric, Sentence
+from .decoders import DecoderName
+from .errors import InputError, suggest
+from .sentences import PLACEHOLDER, Annotation, Metric, Sentence
 
 _TEXT_ENCODER = "sentence-transformers/all-mpnet-base-v2"
 _WORD_ENCODER = "google-bert/bert-base-uncased"

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from outclass.runtime.sentences import Sentence
-from outclass.runtime.words import Cut, Token
+from .sentences import Sentence
+from .words import Cut, Token
 
 _DRAWINGS = ("<wide>", "<narrow>", "<small>", "<vertical>", "<font>", "<noBreak>")
 _ARABIC_SHAPES = ("<initial>", "<medial>", "<final>", "<isolated>")

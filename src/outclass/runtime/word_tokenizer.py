@@ -12,9 +12,9 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from outclass.runtime.segments import segment
-from outclass.runtime.sentences import Sentence
-from outclass.runtime.words import ABBREVIATIONS, Token
+from .segments import segment
+from .sentences import Sentence
+from .words import ABBREVIATIONS, Token
 
 _SHORTENED = ABBREVIATIONS | {"co", "corp", "gen", "gov", "inc", "jr", "ltd", "mt", "sen", "sr"}
 _HANGUL = re.compile("[\u1100-\u11ff\uac00-\ud7a3]")

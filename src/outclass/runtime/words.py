@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import category
 
-from outclass.runtime.sentences import Span
+from .sentences import Span
 
 # Not \w, which would cut a word at every combining mark. Chinese and Japanese are written without
 # spaces, so each of their characters is a word, as each punctuation mark is.

@@ -1,5 +1,6 @@
 """A saved model as ONNX graphs and arrays, which `serving.exported` reads."""
 
+import shutil
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -7,13 +8,13 @@ from typing import Any
 import numpy as np
 from torch import Tensor, nn
 
+from outclass import runtime
 from outclass.heads.base import Head
 from outclass.heads.crf import Crf
 from outclass.heads.full_batch import FullBatch
 from outclass.model.export.folder import writing
 from outclass.model.export.graphs import TraceError, encoder_graph, head_graph
 from outclass.model.export.int8 import quantise
-from outclass.model.export.runtime import write_example
 from outclass.model.export.support import WITHIN_OUTCLASS, onnx_objection
 from outclass.runtime.errors import InputError
 from outclass.runtime.shapes import SHAPE_WEIGHT
@@ -37,7 +38,17 @@ def export_onnx(model: Model, folder: Path, int8: bool = False) -> None:
         stored: dict[str, Any] = {name: value.detach().numpy() for name, value in arrays.items()}
         np.savez(draft / "head.npz", **stored)
         encoder.splitter.tokenizer.backend_tokenizer.save(str(draft / "tokenizer.json"))
-        write_example(draft)
+        _write_example(draft)
+
+
+def _write_example(folder: Path) -> None:
+    """It cuts words, decodes and calibrates with the very code that outclass does."""
+    example = Path(__file__).with_name("example.py").read_text("utf-8")
+    (folder / "example.py").write_text(example.replace("from outclass.", "from "), "utf-8")
+    package = Path(runtime.__file__).parent
+    for source in package.rglob("*.py"):  # `copytree` would bring a read-only package's modes.
+        (copy := folder / "runtime" / source.relative_to(package)).parent.mkdir(exist_ok=True)
+        shutil.copyfile(source, copy)
 
 
 def _head_parts(model: Model) -> tuple[dict[str, Tensor], Head | None]:

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from outclass.runtime.heads import prototypes, two_stage
-from outclass.runtime.heads.kernel import exponentials_as_features
+from . import prototypes, two_stage
+from .kernel import exponentials_as_features
 
 Arrays = dict[str, np.ndarray]
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from outclass.runtime.heads.arrays import Answer, ArrayByName, softmax, unit
-from outclass.runtime.heads.kernel import Scales, kernel_features
-from outclass.runtime.labels import UNIVERSUM
+from ..labels import UNIVERSUM
+from .arrays import Answer, ArrayByName, softmax, unit
+from .kernel import Scales, kernel_features
 
 NEVER = -10.0  # below any similarity
 KERNEL = Scales(linear=1.0, curved=1.7)  # chosen on dev data

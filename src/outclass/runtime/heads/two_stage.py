@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from outclass.runtime.heads.arrays import Answer, ArrayByName, sentence_lengths, softmax, unit
-from outclass.runtime.heads.kernel import Scales, kernel_features
-from outclass.runtime.heads.span_chain import OUTSIDE, TAG_SCORES, forward_backward, likely_spans
-from outclass.runtime.labels import UNIVERSUM
+from ..labels import UNIVERSUM
+from .arrays import Answer, ArrayByName, sentence_lengths, softmax, unit
+from .kernel import Scales, kernel_features
+from .span_chain import OUTSIDE, TAG_SCORES, forward_backward, likely_spans
 
 # How much each kind of feature weighs under the one penalty. They were chosen on dev data.
 OWN, _NEIGHBOUR, _FLAG, _SIMILARITY, BIAS = 0.6, 0.3, 6.0, 18.0, 10.0
