@@ -17,11 +17,18 @@ from sides import tagged
 import outclass
 from outclass.datasets.sampling import fixed_sample, partition
 from outclass.metrics.mistakes import matches
-from outclass.runtime.calibration import calibration_error, confidences
+from outclass.runtime.calibration import confidences
 from outclass.runtime.decoders import decode, redecide
 from outclass.runtime.sentences import Sentence
 
 ENTITY_SENTENCES, SAMPLES = 100, 3
+
+
+def calibration_error(chances: Sequence[float], right: Sequence[bool], bins: int = 10) -> float:
+    """The expected calibration error: the mean gap between score and accuracy in equal bins."""
+    scores = np.asarray(chances, float)
+    places = (scores * bins).astype(int).clip(max=bins - 1)
+    return float(np.abs(np.bincount(places, scores - np.asarray(right))).sum() / len(scores))
 
 
 def errors(model: Any, gold: Sequence[Sentence], vectors: Path) -> dict[str, float]:

@@ -1,20 +1,17 @@
 import hashlib
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from outclass.datasets import download
-from outclass.datasets.catalogue import CorpusFile, catalogue
+from outclass.datasets.catalogue import PinnedFile, catalogue
 from outclass.runtime.errors import InputError
 
 CONTENT = b"Mia B-PER\nruns O\n\n" * 50
-CORPUS = replace(
-    catalogue()["wnut17"],
-    name="tiny",
-    repository="owner/repo",
-    commit="abc123",
-    files={"train": CorpusFile("data/train.txt", hashlib.sha256(CONTENT).hexdigest())},
-)
+CHECKSUM = hashlib.sha256(CONTENT).hexdigest()
+FILE = PinnedFile("owner/repo", "abc123", "data/train.txt", Path("tiny/train.txt"), CHECKSUM)
+CORPUS = replace(catalogue()["wnut17"], name="tiny", files={"train": FILE})
 
 
 @pytest.fixture(autouse=True)

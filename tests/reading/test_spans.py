@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from outclass.datasets.options import DatasetOptions
 from outclass.datasets.splits import read_splits
 from outclass.datasets.storage import read_sentences, write_sentences
 from outclass.formats import ReadOptions, read_file, read_text
@@ -110,5 +111,5 @@ def test_a_test_file_of_spans_is_cut_as_a_tokenised_training_file(tmp_path):
     paths = {"train": tmp_path / "train.conll", "test": tmp_path / "test.jsonl"}
     paths["train"].write_text("U.N. B-X\nenvoy O\n")
     paths["test"].write_text(record("The U.S. envoy's", (4, 8)))
-    (sentence,) = read_splits(paths, ReadOptions()).sentences["test"]
+    (sentence,) = read_splits("a", paths, DatasetOptions()).splits["test"]
     assert sentence.words == ("The", "U.S.", "envoy", "'s")

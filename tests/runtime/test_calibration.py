@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 from outclass.datasets.dataset import Dataset
 from outclass.model.validation import Validation
-from outclass.runtime.calibration import Curve, calibration_error
+from outclass.runtime.calibration import Curve
 from outclass.runtime.labels import Labels
 from outclass.runtime.scores import Scores
 from outclass.runtime.sentences import Annotation, Sentence
@@ -60,12 +60,10 @@ def test_few_answers_prove_no_certainty_and_never_reverse_the_order(right):
     assert chances.max() < 0.999
 
 
-def test_the_calibration_error_is_the_weighted_gap_of_scikit_learns_bins():
-    log_odds, right = overconfident(1000, 3)
-    chances = Curve()(log_odds)
+def calibration_error(chances, right):
     accuracy, confidence = calibration_curve(right, chances, n_bins=10)
-    gap = np.average(abs(accuracy - confidence), weights=np.histogram(chances, 10, (0, 1))[0])
-    assert calibration_error(chances, right) == pytest.approx(gap)
+    counts = np.histogram(chances, 10, (0, 1))[0]
+    return np.average(abs(accuracy - confidence), weights=counts[counts > 0])
 
 
 def test_a_threshold_trades_answers_for_right_ones():

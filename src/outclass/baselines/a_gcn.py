@@ -36,11 +36,11 @@ class Graph(NamedTuple):
 def pruned_edges(example: Example) -> list[tuple[int, int]]:
     """Self-loops, the edges at an argument's words, and those on a path between the arguments."""
     tree, (first, second) = example.tree, example.arguments
-    kept = {(word, word) for word in range(len(tree.edges))}
-    kept |= {(word, other) for word in chain(first, second) for other in tree.edges[word]}
+    edges = {(word, word) for word in range(len(tree.edges))}
+    edges |= {(word, other) for word in chain(first, second) for other in tree.edges[word]}
     for paths in map(tree.paths_from, first):
-        kept |= {step for word in second for step in pairwise(paths.get(word, ()))}
-    return sorted(kept | {(j, i) for i, j in kept})
+        edges |= {step for word in second for step in pairwise(paths.get(word, ()))}
+    return sorted(edges | {(j, i) for i, j in edges})
 
 
 class AGcn(DependencyBaseline):
@@ -53,12 +53,12 @@ class AGcn(DependencyBaseline):
         self.output = nn.Linear(3 * width, blueprint.width)
 
     def graph(self, batch: Sequence[Example]) -> Graph:
-        edges = [(one, i, j) for one in batch for i, j in pruned_edges(one)]
+        edges = [(pair, i, j) for pair in batch for i, j in pruned_edges(pair)]
         return Graph(
-            self.encoder.indices([one.offset + i for one, i, _ in edges]),
-            self.encoder.indices([one.offset + j for one, _, j in edges]),
-            self.types.of([one.tree.edges[i].get(j, SELF) for one, i, j in edges]),
-            self.types.of([one.tree.edges[j].get(i, SELF) for one, i, j in edges]),
+            self.encoder.indices([pair.offset + i for pair, i, _ in edges]),
+            self.encoder.indices([pair.offset + j for pair, _, j in edges]),
+            self.types.of([pair.tree.edges[i].get(j, SELF) for pair, i, j in edges]),
+            self.types.of([pair.tree.edges[j].get(i, SELF) for pair, i, j in edges]),
         )
 
     def attention(self, states: Tensor, graph: Graph) -> Tensor:
@@ -74,8 +74,8 @@ class AGcn(DependencyBaseline):
             messages = states.index_select(0, graph.j) + graph.inward
             weighted = self.attention(states, graph)[:, None] * messages
             states = layer(group_sum(weighted, graph.i, len(states))).relu().float()
-        words = [one.offset + word for one in batch for word in chain(*one.arguments)]
-        sizes = [len(argument) for one in batch for argument in one.arguments]
+        words = [pair.offset + word for pair in batch for word in chain(*pair.arguments)]
+        sizes = [len(argument) for pair in batch for argument in pair.arguments]
         arguments = max_pool(states[words], sizes).view(len(batch), -1)
         pooled = torch.cat([self.encoder.pool(encoded.summaries), arguments], 1)
         return self.candidates(sentences, self.output(self.dropout(pooled)))

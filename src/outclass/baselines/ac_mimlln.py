@@ -55,7 +55,7 @@ class AcMimlln(Baseline):
 
     @classmethod
     def describe_sample(cls, sentences: Sequence[Sentence], options: Any) -> dict[str, Any]:
-        categories = {aspect.category or "" for one in sentences for aspect in one.annotations}
+        categories = {aspect.category or "" for s in sentences for aspect in s.annotations}
         facts: dict[str, Any] = {"categories": sorted(categories)}
         if options.vectors:
             words, vectors = read_vectors(options.vectors, options.vocabulary)

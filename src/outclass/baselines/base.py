@@ -48,7 +48,7 @@ class Baseline(nn.Module):
 
     @classmethod
     def describe_sample(cls, sentences: Sequence[Sentence], options: Any) -> dict[str, Any]:
-        """Facts about the training sample that shape the layers, such as vocabularies, as JSON."""
+        """Return, as JSON, what shapes the layers, such as the training sample's vocabulary."""
         return {}
 
     def load_resources(self) -> None:
@@ -74,7 +74,7 @@ class Baseline(nn.Module):
 
     def candidates(self, sentences: Sequence[Sentence], features: Tensor) -> Candidates:
         """Attach places and labels to the rows. Heads always compute in float32."""
-        places = [(i, *place) for i, one in enumerate(sentences) for place in self.places(one)]
+        places = [(i, *place) for i, s in enumerate(sentences) for place in self.places(s)]
         where = np.array(places, dtype=np.int64).reshape(-1, 3)
         labels = self.encoder.indices(gold_labels(sentences, where, self.labels))
         return Candidates(features.float(), labels, where)

@@ -61,7 +61,7 @@ class BoundarySmoothing(Baseline):
 
     @classmethod
     def describe_sample(cls, sentences: Sequence[Sentence], options: Any) -> dict[str, Any]:
-        lengths = [len(entity.spans[0]) for one in sentences for entity in one.annotations]
+        lengths = [len(entity.spans[0]) for s in sentences for entity in s.annotations]
         return {"widths": int(np.ceil(np.percentile(lengths or [1], 97.5))) + 1}
 
     def places(self, sentence: Sentence) -> list[tuple[int, int]]:

@@ -67,7 +67,7 @@ class Vocabulary(nn.Embedding):
 class DependencyBaseline(Baseline):
     @classmethod
     def describe_sample(cls, sentences: Sequence[Sentence], options: Any) -> dict[str, Any]:
-        types = {kind for one in sentences for edges in Tree(one).edges for kind in edges.values()}
+        types = {kind for s in sentences for edges in Tree(s).edges for kind in edges.values()}
         return {"types": [SELF, *sorted(types)]}
 
     def texts(self, sentence: Sentence) -> list[Text]:
@@ -75,11 +75,11 @@ class DependencyBaseline(Baseline):
 
     def word_states(self, encoded: Encoded, sentences: Sequence[Sentence]) -> Tensor:
         """[words, width]: the encoder has seen the markers, which are then dropped."""
-        marked = [one for sentence in sentences for one in mark_all(sentence)]
-        kept = [
-            by + i for one, by in zip(marked, encoded.offsets, strict=True) for i in one.originals
+        marked = [text for sentence in sentences for text in mark_all(sentence)]
+        words = [
+            by + i for text, by in zip(marked, encoded.offsets, strict=True) for i in text.originals
         ]
-        return encoded.first_pieces().index_select(0, self.encoder.indices(kept))
+        return encoded.first_pieces().index_select(0, self.encoder.indices(words))
 
 
 def examples(sentences: Sequence[Sentence]) -> Iterator[Example]:

@@ -33,7 +33,7 @@ def polarity(sentence: Sentence, universum: str) -> str | None:
 
 
 def supervised_contrastive(vectors: Tensor, labels: Sequence[str | None]) -> Tensor:
-    """Zero unless two polarities appear, each at least twice."""
+    """The loss is zero unless two polarities appear, each at least twice."""
     rows = [row for row, label in enumerate(labels) if label]
     counts = Counter(labels[row] for row in rows)
     if len(counts) < 2 or min(counts.values()) < 2:
@@ -77,9 +77,9 @@ class ScaptLosses(nn.Module):
         originals = [self.encoder.splitter.split(Text(sentence.words)) for sentence in sentences]
         chosen = [positions_to_mask(*pair) for pair in zip(sentences, originals, strict=True)]
         masked = [self._mask(*pair) for pair in zip(originals, chosen, strict=True)]
-        encoded, lengths = self.encoder.encode(masked), [len(one.ids) for one in originals]
+        encoded, lengths = self.encoder.encode(masked), [len(text.ids) for text in originals]
         truth, given = (
-            self.encoder.indices(np.concatenate([one.ids for one in texts]))
+            self.encoder.indices(np.concatenate([text.ids for text in texts]))
             for texts in (originals, masked)
         )
         hidden = np.concatenate(

@@ -72,7 +72,7 @@ class Tamm(DependencyBaseline):
 
     def forward(self, sentences: Sequence[Sentence]) -> Candidates:
         states = self.word_states(self.read(sentences), sentences)
-        groups = [g for one in examples(sentences) for g in memories(one, self.options.order)]
+        groups = [g for pair in examples(sentences) for g in memories(pair, self.options.order)]
         outputs, _ = self.recall(states, [memory for group in groups for memory in group])
         pooled = max_pool(outputs, [len(group) for group in groups])
         return self.candidates(sentences, self.output(pooled.view(-1, 4 * states.shape[1])))

@@ -21,6 +21,6 @@ class WordVectors(Baseline):
     def forward(self, sentences: Sequence[Sentence]) -> Candidates:
         rows = self.read(sentences).word_means()
         if self.options.shape:
-            flags = rows.new_tensor([row for one in sentences for row in shapes(one.words)])
+            flags = rows.new_tensor([row for s in sentences for row in shapes(s.words)])
             rows = torch.cat([rows, flags * (SHAPE_WEIGHT if self.output else 1)], 1)
         return self.candidates(sentences, self.output(rows) if self.output else rows)

@@ -14,12 +14,15 @@ PACKAGE_DATA = Path(__file__).parent
 
 
 @dataclass(frozen=True)
-class CorpusFile:
-    """A path in the corpus's repository or, for a sample, under `PACKAGE_DATA`."""
+class PinnedFile:
+    """A file at one commit of a public repository or, for a sample, under `PACKAGE_DATA`."""
 
+    repository: str
+    commit: str
     path: str
+    place: Path  # It lies here under OUTCLASS_DATA, or under the folder of downloads.
     sha256: str = ""
-    place: str = ""  # under OUTCLASS_DATA, if not <corpus>/<file name>
+    setting: str = "'train' and 'test'"  # Here an experiment names a file of the user's instead.
 
 
 @dataclass(frozen=True)
@@ -30,20 +33,18 @@ class Corpus:
     format: str
     metric: Metric
     universum: str
-    sentences: Mapping[str, int]  # by split, after any hold-out
+    sentences: Mapping[str, int]  # These are counted by split, after any hold-out.
     terms: str
     credit: str
-    files: Mapping[str, CorpusFile]
-    targets: int = 0  # labels other than the Universum; the samples are counted when read
-    repository: str = ""
-    commit: str = ""
+    files: Mapping[str, PinnedFile]
+    targets: int = 0  # So many labels are not the Universum. A sample's are counted when read.
     aspects: AspectLayer | None = None
-    restricted: bool = False  # the user must accept its terms, and reports never quote it
-    demonstration: bool = False  # a packaged sample
-    parent: str = ""  # the corpus of which this one is a published split
-    parsed: bool = False  # it is all of its parent, with dependency parses
-    samples: int = 1  # how many training samples were published
-    escapes: Mapping[str, str] = field(default_factory=dict)  # words as the parent spells them
+    restricted: bool = False  # The user must accept its terms, and reports never quote it.
+    demonstration: bool = False  # It is a packaged sample.
+    parent: str = ""  # It is a published split of this corpus.
+    parsed: bool = False  # It is all of its parent, with dependency parses.
+    samples: int = 1  # So many training samples were published.
+    escapes: Mapping[str, str] = field(default_factory=dict)  # The parent spells these words so.
 
 
 @cache
@@ -51,7 +52,10 @@ def catalogue() -> Mapping[str, Corpus]:
     entries = tomllib.loads((PACKAGE_DATA / "catalogue.toml").read_text(encoding="utf-8"))
     corpora = {}
     for name, entry in entries.items():
-        files = {split: CorpusFile(**file) for split, file in entry.pop("files").items()}
+        source, files = (entry.pop("repository", ""), entry.pop("commit", "")), {}
+        for split, file in entry.pop("files").items():
+            place = Path(file.pop("place", None) or Path(name, Path(file["path"]).name))
+            files[split] = PinnedFile(*source, place=place, **file)
         corpora[name] = Corpus(name=name, task=TASKS[entry.pop("task")], files=files, **entry)
     return corpora
 

@@ -29,7 +29,7 @@ class Treebank:
         if (tree := self.trees.get("".join(sentence.words))) is None:
             text = excerpt(" ".join(sentence.words))
             raise InputError(f"no parse of sentence {sentence.id}, {text}. Add one.", self.paths[0])
-        old, new = ([0, *accumulate(map(len, one.words))] for one in (sentence, tree))
+        old, new = ([0, *accumulate(map(len, side.words))] for side in (sentence, tree))
 
         def moved(span: Span) -> Span:
             return Span(bisect_right(new, old[span.start]) - 1, bisect_left(new, old[span.end]))

@@ -9,7 +9,7 @@ from outclass.runtime.labels import undirected
 from outclass.runtime.sentences import NO_UNIVERSUM, OUTSIDE, Metric
 from outclass.runtime.tasks import Task
 
-_SLIP = 0.8  # the likeness of five letters with two of them swapped
+_SLIP = 0.8  # This is the similarity of five letters with two of them swapped.
 
 
 def choose_universum(task: Task, labels: Collection[str], given: str | None) -> str:

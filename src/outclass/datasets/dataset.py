@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import Annotated
 
 from pydantic import PlainSerializer, PlainValidator
@@ -20,6 +21,7 @@ class Dataset:
     universum: str
     splits: Mapping[str, tuple[Sentence, ...]]
     warnings: tuple[str, ...] = ()
+    summary: str = ""  # It says what was read, in one line that has none of the text.
     # A published split may have several training samples, and a corpus that they were drawn from.
     samples: tuple[tuple[Sentence, ...], ...] = ()
     parent_train: tuple[Sentence, ...] = ()
@@ -28,8 +30,7 @@ class Dataset:
     @property
     def labels(self) -> tuple[str, ...]:
         """The target labels of all splits, sorted. The Universum is not among them."""
-        found = set().union(*(labels_in(split) for split in self.splits.values()))
-        return tuple(sorted(found - {self.universum}))
+        return tuple(sorted(labels_in(chain(*self.splits.values())) - {self.universum}))
 
     @property
     def aspects(self) -> AspectLayer | None:

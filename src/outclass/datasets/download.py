@@ -1,10 +1,9 @@
 """Getting pinned public files: from OUTCLASS_DATA, an earlier download, or their source."""
 
 import os
-from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from outclass.datasets.catalogue import Corpus, find_corpus
+from outclass.datasets.catalogue import PACKAGE_DATA, Corpus, PinnedFile, find_corpus
 from outclass.files import file_sha256
 from outclass.runtime.errors import InputError
 
@@ -16,30 +15,20 @@ class DownloadError(InputError):
     """A pinned file could not be had from its source."""
 
 
-@dataclass(frozen=True)
-class PinnedFile:
-    """A file at one commit of a public repository."""
-
-    repository: str
-    commit: str
-    path: str
-    sha256: str
-    place: Path  # under OUTCLASS_DATA, or under the folder of downloads
-    setting: str  # where an experiment names a file of the user's own instead
-
-
 def is_present(corpus: Corpus, downloads: Path) -> bool:
     """Whether every file is on this machine. Checksums are left to `fetch`."""
     if corpus.parent and not is_present(find_corpus(corpus.parent), downloads):
         return False
-    return all(
-        _own_copy(file) or (downloads / file.place).is_file() for file in _pins(corpus).values()
+    return corpus.demonstration or all(
+        _own_copy(file) or (downloads / file.place).is_file() for file in corpus.files.values()
     )
 
 
 def fetch(corpus: Corpus, downloads: Path) -> dict[str, Path]:
     """The path of each split's file, verified against its pinned checksum."""
-    pins = _pins(corpus)
+    pins = corpus.files
+    if corpus.demonstration:
+        return {split: PACKAGE_DATA / file.path for split, file in pins.items()}
     paths = {split: fetch_file(file, downloads) for split, file in pins.items()}
     for split, path in paths.items():
         # A reader looks for a file's labels beside it, so one cannot be a copy and one a download.
@@ -65,20 +54,6 @@ def fetch_file(file: PinnedFile, downloads: Path) -> Path:
     if not target.is_file() or file_sha256(target) != file.sha256:
         _download(file, target)
     return target
-
-
-def _pins(corpus: Corpus) -> dict[str, PinnedFile]:
-    return {
-        split: PinnedFile(
-            corpus.repository,
-            corpus.commit,
-            file.path,
-            file.sha256,
-            place=Path(file.place or Path(corpus.name, PurePosixPath(file.path).name)),
-            setting="'train' and 'test'",
-        )
-        for split, file in corpus.files.items()
-    }
 
 
 def _own_copy(file: PinnedFile) -> Path | None:

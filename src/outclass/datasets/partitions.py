@@ -30,11 +30,8 @@ def learnable(dataset: Dataset, tested: Collection[int], held_for_dev: int | Non
 
 def hidden_labels(dataset: Dataset, names: Collection[str]) -> frozenset[str]:
     """A relation's name without a direction stands for both."""
-    known = (
-        {name for label in dataset.labels for name in (label, undirected(label))}
-        if names
-        else set()
-    )
+    labels = dataset.labels if names else ()
+    known = {*labels, *map(undirected, labels)}
     for name in names:
         if name not in known:
             raise InputError(f"there is no target label '{name}' to hide. {suggest(name, known)}")

@@ -1,93 +1,108 @@
 """From the files of a dataset to its train, dev and test sentences."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, combinations
 from pathlib import Path
 
-from outclass.datasets.conventions import choose_universum
+from outclass.datasets.conventions import choose_metric, choose_universum
 from outclass.datasets.copies import copy_groups
+from outclass.datasets.dataset import Dataset
 from outclass.datasets.folds import hold_out
+from outclass.datasets.options import SPLITS, DatasetOptions
+from outclass.datasets.sampling import fixed_sample
 from outclass.formats import Reading, ReadOptions, read_file
 from outclass.runtime.errors import InputError
-from outclass.runtime.sentences import MOST_LABELS, AspectLayer, Sentence, labels_in
+from outclass.runtime.sentences import (
+    MOST_LABELS,
+    NO_UNIVERSUM,
+    Metric,
+    Sentence,
+    labels_in,
+)
 from outclass.runtime.tasks import Task
 from outclass.runtime.word_tokenizer import Cutting
 
-SPLITS = ("train", "dev", "test")
+GUESSED = "guessed from its name"
 _MOST_NAMED = 30
 
-
-@dataclass(frozen=True)
-class Splits:
-    task: Task
-    aspects: AspectLayer | None
-    sentences: Mapping[str, tuple[Sentence, ...]]
-    warnings: tuple[str, ...]
-    samples: tuple[tuple[Sentence, ...], ...] = ()  # these two as in `Dataset`
-    parent_train: tuple[Sentence, ...] = ()
-    summary: str = ""  # of what was read
-
-    @property
-    def labels(self) -> set[str]:
-        return set().union(*map(labels_in, self.sentences.values()))
+Splits = Mapping[str, Sequence[Sentence]]
 
 
 def read_splits(
-    paths: Mapping[str, Path],
-    options: ReadOptions,
-    dev_size: int | None = None,
-    universum: str | None = None,
-) -> Splits:
+    name: str, paths: Mapping[str, Path], options: DatasetOptions, dev_size: int | None = None
+) -> Dataset:
     """Read each split's file. Further training files are under `train 2`, `train 3` and so on.
 
-    With a test file but no dev file, hold out `dev_size` sentences, or a tenth. With no test file
-    nothing is held out, and the splits that are not given are empty.
+    With a test file but no dev file, a tenth is held out, or a public corpus's `dev_size`. With no
+    test file nothing is held out, and the splits that are not given are empty.
     """
-    readings = read_alike(paths, options)
-    first = readings["train"]
-    sentences = {split: labelled(reading) for split, reading in readings.items()}
-    warnings = [f"{split}: {w}" for split, one in readings.items() for w in file_warnings(one)]
+    readings, is_own = read_alike(paths, options.reading), dev_size is None
+    task = readings["train"].task
+    splits = {split: labelled(reading) for split, reading in readings.items()}
+    warnings = [f"{split}: {w}" for split in readings for w in file_warnings(readings[split])]
     for number, part in enumerate([part for part in paths if part not in SPLITS], start=2):
-        sentences["train"] += tuple(replace(s, id=f"{number}-{s.id}") for s in sentences.pop(part))
-    if (labels := len(labels_in(sentences["train"]))) > MOST_LABELS:
+        splits["train"] += tuple(replace(s, id=f"{number}-{s.id}") for s in splits.pop(part))
+    train = splits["train"]
+    if (labels := len(labels_in(train))) > MOST_LABELS:
         raise InputError(
             f"there are {labels:,} different labels, and the limit is {MOST_LABELS:,}. If they are "
             "ids, name the column of the labels with --columns label=NAME.",
             paths["train"],
         )
-    if dev_size is None:  # a published split is not the user's to mend
-        warnings += overlaps(sentences)
-    copies = (
-        len(sentences["train"]) - len(copy_groups(sentences["train"])) if dev_size is None else 0
-    )
-    if "test" not in sentences:
-        sentences = {"dev": (), "test": (), **sentences}
-    elif "dev" not in sentences:
-        size = len(sentences["train"]) // 10 if dev_size is None else dev_size
-        sentences["train"], sentences["dev"] = hold_out(sentences["train"], size, dev_size is None)
-
-    if not labels_in(sentences["train"]):
+    summary = _summary(readings, len(train) - len(copy_groups(train))) if is_own else ""
+    warnings += overlaps(splits) if is_own else []  # A public split is not the user's to mend.
+    if "test" in splits and "dev" not in splits:
+        size = len(train) // 10 if dev_size is None else dev_size
+        splits["train"], splits["dev"] = hold_out(train, size, is_own)
+    splits = {s: tuple(fixed_sample(splits.get(s, ()), options.subset.get(s))) for s in SPLITS}
+    if not labels_in(splits["train"]):
         raise InputError("the training sentences have no labels to learn from.", paths["train"])
-    warnings += unseen_labels(sentences, first.task, universum)
-    ordered = {split: sentences[split] for split in SPLITS}
-    return Splits(
-        first.task, first.aspects, ordered, tuple(warnings), summary=summary(readings, copies)
-    )
+
+    with about_dataset(name):
+        metric, universum = _scoring(task, splits, options)
+    warnings += unseen_labels(splits, task, options.universum)
+    if is_own and universum == NO_UNIVERSUM:
+        summary += "; Universum: none, so no text is rejected"
+    elif is_own and not task.finds:
+        summary += f"; Universum: {universum}" + ("" if options.universum else f", {GUESSED}")
+    return Dataset(name, task, metric, universum, splits, tuple(warnings), summary)
 
 
-def summary(readings: Mapping[str, Reading], copies: int) -> str:
+def _scoring(task: Task, splits: Splits, options: DatasetOptions) -> tuple[Metric, str]:
+    if options.task not in (None, task.name):
+        raise InputError(f"the files hold the task {task}, not {options.task}.")
+    labels, trained = labels_in(chain(*splits.values())), labels_in(splits["train"])
+    universum = choose_universum(task, labels, options.universum)
+    if not task.finds and len(trained | {universum} - {NO_UNIVERSUM}) < 2:
+        other = "" if universum in trained else " or, to detect this one, add --universum other"
+        raise InputError(
+            f"every training example has the label {min(trained)}, so there is nothing to "
+            f"tell apart. Add examples of another label{other}."
+        )
+    return choose_metric(task, labels, options.metric, universum), universum
+
+
+@contextmanager
+def about_dataset(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"dataset {name}: {error}") from None
+
+
+def _summary(readings: Mapping[str, Reading], copies: int) -> str:
     """The task, the columns, the counts and what was left out, in one line without any text."""
     files = list(readings.values())
-    counts = Counter[str]()
+    counts, left_out = Counter[str](), Counter[str]()
     for split, reading in readings.items():
         counts[split.split()[0]] += len(labelled(reading))
-    labels = set().union(*(labels_in(reading.sentences) for reading in files))
-    left_out = sum((Counter(reading.left_out) for reading in files), Counter[str]())
-    left_out["sentences with no label"] = sum(len(r.sentences) - len(labelled(r)) for r in files)
+        left_out.update(reading.left_out)
+    left_out["sentences with no label"] = sum(len(r.sentences) for r in files) - counts.total()
+    labels = len(labels_in(sentence for reading in files for sentence in reading.sentences))
     splits = ", ".join(f"{split} {count:,}" for split, count in counts.items())
     parts: dict[str, Sequence[str | None]] = {
         "columns": [reading.details.get("columns") for reading in files],
@@ -98,14 +113,12 @@ def summary(readings: Mapping[str, Reading], copies: int) -> str:
     }
     said = {name: ", ".join(dict.fromkeys(filter(None, found))) for name, found in parts.items()}
     size = f"{counts.total():,} sentences" + f" ({splits})" * (len(counts) > 1)
-    start = f"{size} for the task {files[0].task}, with {len(labels):,} label" + "s" * (
-        len(labels) != 1
-    )
+    start = f"{size} for the task {files[0].task}, with {labels:,} label" + "s" * (labels != 1)
     return "; ".join([start, *(f"{name}: {found}" for name, found in said.items() if found)])
 
 
 def read_alike(paths: Mapping[str, Path], options: ReadOptions) -> dict[str, Reading]:
-    """Each split's file, which must be of the training file's task, and is cut as that one is."""
+    """Read each split's file with the task and the tokenizer of the training file."""
     given = replace(options, split="train")
     first = read_file(paths["train"], replace(given, shares_columns=len(paths) > 1))
     options = first.alike
@@ -128,7 +141,7 @@ def read_alike(paths: Mapping[str, Path], options: ReadOptions) -> dict[str, Rea
 
 def labelled(reading: Reading) -> tuple[Sentence, ...]:
     """Without entities a sentence still has words to classify; in other tasks it has nothing."""
-    return tuple(each for each in reading.sentences if each.annotations or reading.task.finds)
+    return tuple(s for s in reading.sentences if s.annotations or reading.task.finds)
 
 
 def file_warnings(reading: Reading) -> list[str]:
@@ -138,15 +151,15 @@ def file_warnings(reading: Reading) -> list[str]:
     return warnings
 
 
-def overlaps(splits: Mapping[str, Sequence[Sentence]]) -> list[str]:
+def overlaps(splits: Splits) -> list[str]:
     warnings = []
     for earlier, later in combinations(splits, 2):
         first, second = splits[earlier], splits[later]
-        known = {(each.words, each.second) for each in first}
-        exact = [each for each in second if (each.words, each.second) in known]
+        known = {(s.words, s.second) for s in first}
+        exact = [s for s in second if (s.words, s.second) in known]
         groups = [group for group in copy_groups([*first, *second]) if group[0] < len(first)]
         alike = (second[n - len(first)] for n in sorted(chain(*groups)) if n >= len(first))
-        near = [each for each in alike if (each.words, each.second) not in known]
+        near = [s for s in alike if (s.words, s.second) not in known]
         for how, shared in (("word for word", exact), ("as near copies", near)):
             if shared:
                 warnings.append(
@@ -156,15 +169,11 @@ def overlaps(splits: Mapping[str, Sequence[Sentence]]) -> list[str]:
     return warnings
 
 
-def unseen_labels(
-    splits: Mapping[str, Sequence[Sentence]], task: Task, universum: str | None = None
-) -> list[str]:
+def unseen_labels(splits: Splits, task: Task, universum: str | None = None) -> list[str]:
     """The Universum is not among them, as it can be predicted without examples."""
     trained = labels_in(splits["train"])
     with suppress(InputError):  # a doubtful Universum is refused where it is needed
-        trained.add(
-            choose_universum(task, set().union(*map(labels_in, splits.values())), universum)
-        )
+        trained.add(choose_universum(task, labels_in(chain(*splits.values())), universum))
     return [
         f"{split}: labels missing from training are still scored: {', '.join(unseen)}"
         for split in SPLITS

@@ -5,9 +5,10 @@ from torch import Tensor, nn
 
 from outclass.heads.base import Candidates, Head
 from outclass.methods.heads import CrfOptions
+from outclass.runtime.decoders import transitions
 from outclass.runtime.heads.arrays import sentence_lengths
 from outclass.runtime.heads.crf import ChainWeights, LinearChain
-from outclass.runtime.labels import Labels
+from outclass.runtime.labels import UNIVERSUM, Labels
 
 _FORBIDDEN = -1e4  # finite, so that no gradient is undefined
 
@@ -23,23 +24,19 @@ class Crf(Head):
 
     Options = CrfOptions
     barred: Tensor
-    barred_first: Tensor
 
     def __init__(self, labels: Labels, options: CrfOptions | None = None):
         super().__init__(labels, options)
-        names = labels.names
-        self.transitions = nn.Parameter(torch.zeros(len(names), len(names)))  # [from, to]
-        self.first = nn.Parameter(torch.zeros(len(names)))
-        self.last = nn.Parameter(torch.zeros(len(names)))
-        inside = [self.options.constrained and name.startswith("I-") for name in names]
-        barred = [[inside[j] and a[2:] != b[2:] for j, b in enumerate(names)] for a in names]
-        self.register_buffer("barred", torch.tensor(barred) * _FORBIDDEN, persistent=False)
-        self.register_buffer("barred_first", torch.tensor(inside) * _FORBIDDEN, persistent=False)
+        self.transitions = nn.Parameter(torch.zeros(len(labels), len(labels)))  # [from, to]
+        self.first = nn.Parameter(torch.zeros(len(labels)))
+        self.last = nn.Parameter(torch.zeros(len(labels)))
+        barred = torch.tensor(~transitions(labels) & self.options.constrained)
+        self.register_buffer("barred", barred * _FORBIDDEN, persistent=False)
 
     @property
     def weights(self) -> ChainWeights:
         return ChainWeights(
-            self.transitions + self.barred, self.first + self.barred_first, self.last
+            self.transitions + self.barred, self.first + self.barred[UNIVERSUM], self.last
         )
 
     def loss(self, batch: Candidates) -> Tensor:

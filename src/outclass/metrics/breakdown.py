@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from outclass.metrics.mistakes import ENTITY_ERRORS, Kind, matches
+from outclass.metrics.official import label_scores
 from outclass.runtime.sentences import NO_UNIVERSUM, Sentence
 from outclass.runtime.tasks import Task
 
-POOR_RECALL = 0.5  # of the Universum; below it, a reader of the official score is warned
+POOR_RECALL = 0.5  # Below this recall of the Universum, the official score comes with a warning.
 
 
 class Confusion(NamedTuple):
@@ -41,27 +44,17 @@ def breakdown(
             (flag for sentence in side for flag in _is_universum(task, universum, sentence))
             for side in (gold, predicted)
         )
-        found["universum_scores"] = _scores(Counter(zip(*sides, strict=True)))
+        truth, guess = (np.fromiter(side, bool) for side in sides)
+        counts = np.array([[(truth & guess).sum(), guess.sum(), truth.sum()]])
+        scores = label_scores([universum], counts)[universum]
+        found["universum_scores"] = scores | {"predicted": int(guess.sum())}
     return found
 
 
-def _scores(pairs: Counter[tuple[bool, ...]]) -> dict[str, float]:
-    """From how often the gold label and the prediction are the Universum, or are not."""
-    right = pairs[True, True]
-    support, predicted = right + pairs[True, False], right + pairs[False, True]
-    return {
-        "precision": right / max(predicted, 1),
-        "recall": right / max(support, 1),
-        "f1": 2 * right / max(predicted + support, 1),
-        "support": support,
-        "predicted": predicted,
-    }
-
-
 def _is_universum(task: Task, universum: str, sentence: Sentence) -> Iterator[bool]:
-    """For each example or, among entities, for each word."""
+    """There is a flag for each example or, among entities, for each word."""
     if not task.finds_spans:
-        return (one.label == universum for one in sentence.annotations)
+        return (example.label == universum for example in sentence.annotations)
     outside = bytearray(b"\1" * len(sentence.words))
     for span in (entity.spans[0] for entity in sentence.annotations):
         outside[span.start : span.end] = bytes(len(span))

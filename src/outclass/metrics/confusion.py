@@ -10,11 +10,11 @@ from outclass.runtime.labels import UNIVERSUM
 from outclass.runtime.scores import Scores
 
 AREAS = ("none", "one", "several")
-_POINTS = 100  # of each group
+_POINTS = 100  # So many are drawn from each group.
 
 
 def confusion_counts(scores: Scores, gold: np.ndarray) -> dict[str, dict[str, int]]:
-    """By the gold label's group, and for all: right and wrong decisions in each area."""
+    """Count each area's right and wrong decisions, by the gold label's group and for all."""
     area = np.minimum((scores.probabilities > 0.5).sum(1), 2)
     outcomes = {"correct": scores.decisions == gold, "incorrect": scores.decisions != gold}
     groups = _members(scores, gold) | {"all": np.ones(len(gold), dtype=bool)}
@@ -29,7 +29,7 @@ def confusion_counts(scores: Scores, gold: np.ndarray) -> dict[str, dict[str, in
 
 
 def score_points(scores: Scores, gold: np.ndarray) -> dict[str, list[list[float]]]:
-    """For a fixed sample of each group: the Universum's score, and the highest target's."""
+    """Pair the Universum's score with the highest target's, for a fixed sample of each group."""
     values = scores.probabilities.astype(float)
     points = np.column_stack([values[:, UNIVERSUM], values[:, 1:].max(1)]).round(4)
     return {

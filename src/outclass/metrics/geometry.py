@@ -8,7 +8,7 @@ import numpy as np
 
 from .labels import Labels
 
-_PICTURED = 150  # of each class
+_PICTURED = 150  # So many points of each class are drawn.
 
 
 @dataclass(frozen=True)

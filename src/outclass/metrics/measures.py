@@ -18,11 +18,11 @@ from outclass.runtime.labels import UNIVERSUM
 from outclass.runtime.scores import Scores, gold_labels
 from outclass.runtime.sentences import Sentence, labels_in
 
-VERSION = 6  # raise it when a measure or a decoder changes, and stored scores are measured again
+VERSION = 6  # Raise it when a measure or a decoder changes, to measure stored scores again.
 
 
 def decoded_by(measured: dict[str, Any], decoder: DecoderName) -> dict[str, Any]:
-    """Of one test set's stored measures, those under this decoder; none if it has not run."""
+    """Pick a decoder's part of one test set's stored measures. It is empty until that has run."""
     return measured if decoder == "greedy" else measured.get("decoders", {}).get(decoder, {})
 
 
@@ -49,7 +49,9 @@ def measure(
     if one_vs_all:
         measured["confusion"] = confusion_counts(scores, labels)
         measured["points"] = score_points(scores, labels)
-    if unseen := {*hidden, *_untrained_universum(dataset, sentences)}:
+    # A Universum that is tested but has no training example is unseen too.
+    untrained = ({dataset.universum} & labels_in(sentences)) - labels_in(dataset.splits["train"])
+    if unseen := {*hidden, *untrained}:
         measured["unseen"] = rejections(dataset, sentences, predicted, unseen)
     if scores.extras:
         geometry = Geometry(**scores.extras)
@@ -57,11 +59,6 @@ def measure(
         if geometry.regions is not None:
             measured["picture"] = picture(geometry, scores.labels)
     return measured
-
-
-def _untrained_universum(dataset: Dataset, tested: Sequence[Sentence]) -> set[str]:
-    """The Universum, if it is tested but has no training example."""
-    return ({dataset.universum} & labels_in(tested)) - labels_in(dataset.splits["train"])
 
 
 def score_subset(
@@ -73,7 +70,7 @@ def score_subset(
 
 
 def label_aucs(scores: Scores, gold: np.ndarray) -> dict[str, dict[str, float]]:
-    """How often a positive outscores a negative; ties count half. Needs one of each."""
+    """A label's AUC is how often a positive outscores a negative, where ties count half."""
     found = {}
     for index, name in enumerate(scores.labels.names):
         column = scores.probabilities[:, index]

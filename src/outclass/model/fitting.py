@@ -10,7 +10,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from outclass.datasets.spec import GUESSED, DatasetOptions
+from outclass.datasets.options import DatasetOptions
+from outclass.datasets.splits import GUESSED
 from outclass.files import scratch_folder
 from outclass.formats import read_file
 from outclass.formats.cells import label_in

@@ -66,7 +66,7 @@ def rows_behind(scores: Scores, predicted: Sequence[Sentence]) -> list[list[np.n
     """For each annotation of each sentence, the rows that decided it: one, or an entity's words."""
     groups = scores.rows_by_sentence(len(predicted))
     return [
-        [_rows(scores, rows, *each) for each in enumerate(sentence.annotations)]
+        [_rows(scores, rows, *numbered) for numbered in enumerate(sentence.annotations)]
         for sentence, rows in zip(predicted, groups, strict=True)
     ]
 
@@ -74,14 +74,7 @@ def rows_behind(scores: Scores, predicted: Sequence[Sentence]) -> list[list[np.n
 def confidences(scores: Scores, predicted: Sequence[Sentence]) -> list[list[float]]:
     """The log-odds of each annotation. A tagged entity is as doubtful as its weakest word."""
     log_odds = scores.decision_log_odds()
-    return [[float(log_odds[r].min()) for r in each] for each in rows_behind(scores, predicted)]
-
-
-def calibration_error(chances: ArrayLike, right: ArrayLike, bins: int = 10) -> float:
-    """The expected calibration error: the mean gap between score and accuracy in equal bins."""
-    scores = np.asarray(chances, float)
-    places = (scores * bins).astype(int).clip(max=bins - 1)
-    return float(np.abs(np.bincount(places, scores - np.asarray(right))).sum() / len(scores))
+    return [[float(log_odds[r].min()) for r in rows] for rows in rows_behind(scores, predicted)]
 
 
 def _rows(scores: Scores, rows: np.ndarray, number: int, annotation: Annotation) -> np.ndarray:

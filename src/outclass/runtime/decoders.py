@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from .heads.crf import ChainWeights, LinearChain
 from .labels import UNIVERSUM, Labels
 from .scores import Scores
 from .sentences import Annotation, Sentence, Span
@@ -19,6 +20,8 @@ def redecide(scores: Scores, decoder: DecoderName) -> Scores:
     if decoder == "greedy" or scores.labels.unit != "token":
         return scores
     allowed, decisions = transitions(scores.labels), scores.decisions.copy()
+    barred = np.where(allowed, 0, -1e30)
+    weights = ChainWeights(barred, barred[UNIVERSUM], 0)
     sentence_of = scores.where[:, 0]
     previous = np.where(scores.where[:, 1] == 0, UNIVERSUM, np.roll(decisions, 1))
     for sentence in np.unique(sentence_of[~allowed[previous, decisions]]):
@@ -26,7 +29,7 @@ def redecide(scores: Scores, decoder: DecoderName) -> Scores:
         logs = np.log(np.maximum(scores.probabilities[rows], 1e-38), dtype=float)
         # A head with a threshold can decide against its highest score, and its decision leads.
         logs[np.arange(len(logs)), decisions[rows]] = logs.max(1) + 1e-6
-        decisions[rows] = best_valid_tags(logs, allowed)
+        decisions[rows] = LinearChain(np, logs, np.array([len(logs)]), weights).best_path()
     return scores.with_decisions(decisions)
 
 
@@ -34,20 +37,6 @@ def transitions(labels: Labels) -> np.ndarray:
     """[from, to]: whether one tag may follow another. An `I-` tag continues its own type."""
     names = labels.names
     return np.array([[not b.startswith("I-") or a[2:] == b[2:] for b in names] for a in names])
-
-
-def best_valid_tags(logs: np.ndarray, allowed: np.ndarray) -> list[int]:
-    """Viterbi: the valid sequence with the greatest sum, for one sentence's [words, tags]."""
-    barred = np.where(allowed, 0, -np.inf)
-    best, pointers = barred[UNIVERSUM] + logs[0], []
-    for row in logs[1:]:
-        totals = best[:, None] + barred
-        pointers.append(totals.argmax(0))
-        best = totals.max(0) + row
-    path = [int(best.argmax())]
-    for previous in reversed(pointers):
-        path.append(int(previous[path[-1]]))
-    return path[::-1]
 
 
 def decode(sentences: Sequence[Sentence], scores: Scores) -> list[Sentence]:

@@ -36,7 +36,7 @@ class Labels:
         return cls((universum, *targets), unit)
 
     def groups(self) -> dict[str, list[int]]:
-        """Indices by kind: tags fall into B, I and O; other labels into targets and Universum."""
+        """Group the indices of tags into B, I and O, and others into targets and Universum."""
         groups: dict[str, list[int]] = {}
         for index, name in enumerate(self.names[1:], start=1):
             groups.setdefault(name[0] if self.unit == "token" else "target", []).append(index)
@@ -49,7 +49,7 @@ def undirected(label: str) -> str:
 
 
 def label_words(label: str) -> tuple[str, ...]:
-    """A name such as card_arrival or BookFlight in words; none for a code such as LABEL_3 or 7."""
+    """Split a name such as card_arrival or BookFlight. A code such as LABEL_3 has no words."""
     words = tuple(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label).lower()))
     is_code = re.fullmatch(r"(label|class|intent|category|topic)? ?(.|\D?\d+)?", " ".join(words))
     return () if is_code and label.isascii() else words

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 AspectLayer = Literal["terms", "categories"]
 Metric = Literal["entity-f1", "semeval-f1", "micro-f1", "accuracy"]
 OUTSIDE = "O"
-NO_UNIVERSUM = "(none)"  # the Universum of a dataset that has none
-PLACEHOLDER = "?"  # the label of an example that is yet to be predicted
+NO_UNIVERSUM = "(none)"  # This stands for the Universum of a dataset that has none.
+PLACEHOLDER = "?"  # This is the label of an example that is yet to be predicted.
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -105,7 +105,7 @@ class Sentence:
 
 
 def fingerprint(sentence: Sentence) -> str:
-    """Tells a text again, whatever its case, spacing and labels, without holding the text."""
+    """Identify a text whatever its case, spacing and labels, without holding the text."""
     text = "\t".join("".join(words) for words in (sentence.words, sentence.second))
     return blake2b(text.casefold().encode(errors="replace"), digest_size=8).hexdigest()
 

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from outclass.datasets.catalogue import PinnedFile
 from outclass.datasets.dataset import Dataset
-from outclass.datasets.download import DownloadError, PinnedFile, fetch_file
+from outclass.datasets.download import DownloadError, fetch_file
 from outclass.files import text_sha256
 from outclass.harness.robustness.builtin import can_mistype, mistype
 from outclass.harness.robustness.formats import READERS, Table, table_of

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from outclass.datasets.parser import PARSER, parsed, with_parses
-from outclass.datasets.spec import DatasetInfo, DatasetOptions, load_dataset, read_test_set
+from outclass.datasets.spec import DatasetInfo, DatasetOptions, load_dataset, read_test_file
 from outclass.datasets.storage import read_dataset, write_dataset, write_sentences
 from outclass.encoders.pretrained import Pretrained, fetch
 from outclass.files import write_json
@@ -80,7 +80,7 @@ def _further_sets(
     def make(target: Path) -> None:
         if own:
             cut = Cutting.of(read_dataset(source).splits["train"])
-            write_sentences(read_test_set(info, own.path, options, cut), target)
+            write_sentences(read_test_file(info, own.path, options, cut).sentences, target)
         elif perturbation:
             dataset = read_dataset(source)
             clean = split_sentences(dataset, evaluation)
