@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .labels import Labels
+from outclass.runtime.labels import Labels
 
 _PICTURED = 150  # So many points of each class are drawn.
 
