@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from outclass import destinations
+from outclass import files
 from outclass.destinations import Destination
 from outclass.files import write_text
 from outclass.runtime.errors import InputError
@@ -73,13 +73,14 @@ def test_overwriting_covers_only_what_was_there_at_the_start(touched):
 
 
 def test_a_writer_that_wins_by_an_instant_is_kept(monkeypatch):
-    late, rename = folder(), destinations._rename_if_free
+    late, publish = folder(), files.publish
 
-    def overtaken(draft, path):
-        write_text(path / "part.txt", "first")
-        return rename(draft, path)
+    def overtaken(draft, path, replace):
+        path.mkdir()
+        (path / "part.txt").write_text("first")
+        publish(draft, path, replace)
 
-    monkeypatch.setattr(destinations, "_rename_if_free", overtaken)
+    monkeypatch.setattr(files, "publish", overtaken)
     with pytest.raises(InputError, match="out-2"):
         write(late, "second")
     assert contents() == {"out/part.txt": "first", "out-2/part.txt": "second"}

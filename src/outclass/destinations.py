@@ -12,7 +12,7 @@ from outclass import files
 from outclass.runtime.errors import InputError
 
 OVERWRITE = "Name another, or add --overwrite."
-_MOST_FILES = 100_000  # a folder with more is not ours, and is refused without listing it all
+_MOST_FILES = 100_000  # A folder with more is not ours, and is refused unlisted.
 
 
 class Destination:
@@ -51,14 +51,10 @@ class Destination:
             raise InputError("this would overwrite the input. Name another file.", out)
         if place._is_stream:
             return place
-        if out.is_file() and out.stat().st_size and not overwrite:
-            if not renewable:
-                raise InputError(f"this file exists. {remedy}", out)
-            if not place._is_as_written():
-                raise InputError(
-                    f"this file exists, and does not hold {what} as outclass wrote them. {remedy}",
-                    out,
-                )
+        may_replace = overwrite or (renewable and place._is_as_written())
+        if out.is_file() and out.stat().st_size and not may_replace:
+            edited = f", and does not hold {what} as outclass wrote them" if renewable else ""
+            raise InputError(f"this file exists{edited}. {remedy}", out)
         place._prepare()
         return place
 
@@ -72,14 +68,12 @@ class Destination:
             )
         if os.path.lexists(place.path) and not place.path.is_dir():
             raise InputError("this exists, and is not a folder. Name a new folder.", out)
-        if place._found:
-            if not is_ours(place.path):
-                raise InputError(
-                    f"this exists, and is not just {what} as outclass wrote it. Name a new folder.",
-                    out,
-                )
-            if not overwrite:
-                raise InputError(f"this folder has an earlier result. {OVERWRITE}", out)
+        if place._found and not is_ours(place.path):
+            raise InputError(
+                f"this exists, and is not just {what} as outclass wrote it. Name a new folder.", out
+            )
+        if place._found and not overwrite:
+            raise InputError(f"this folder has an earlier result. {OVERWRITE}", out)
         place._prepare()
         return place
 
@@ -101,15 +95,15 @@ class Destination:
                 if error.errno and str(error.filename or draft).startswith(str(draft.parent)):
                     raise OSError(error.errno, error.strerror, str(self.out)) from error
                 raise
-            if (now := _state(self.path)) and now != self._found:
-                raise self._put_beside(draft)
+            self._require_unchanged(draft)
             checksum = files.file_sha256(draft) if self._is_renewable else None
-            if self._found or not draft.is_dir():
-                files.publish(draft, self.path)
-            elif not _rename_if_free(draft, self.path):
-                raise self._put_beside(draft)
+            try:
+                files.publish(draft, self.path, replace=bool(self._found))
+            except OSError:  # Another writer may have filled the folder in this instant.
+                self._require_unchanged(draft)
+                raise
         if checksum:
-            with suppress(OSError):  # then the next command asks for --overwrite
+            with suppress(OSError):  # Then the next command asks for --overwrite.
                 files.write_text(self._note, checksum)
 
     @contextmanager
@@ -134,13 +128,17 @@ class Destination:
                 f"cannot write in {parent} ({error.strerror}). Name another place.", self.out
             ) from None
 
-    def _put_beside(self, draft: Path) -> InputError:
+    def _require_unchanged(self, draft: Path) -> None:
+        if _state(self.path) in ({}, self._found):
+            return
         stem, suffix = (draft.name, "") if draft.is_dir() else (draft.stem, draft.suffix)
-        names = (self.path.with_name(f"{stem}-{number}{suffix}") for number in count(2))
-        free = next(name for name in names if _claim(name, draft.is_dir()))
+        for free in (self.path.with_name(f"{stem}-{number}{suffix}") for number in count(2)):
+            with suppress(FileExistsError):  # Of several writers, only one can create the name.
+                free.mkdir() if draft.is_dir() else free.touch(exist_ok=False)
+                break
         files.copy_access(self.path, draft)
         draft.replace(free)
-        return InputError(
+        raise InputError(
             f"this appeared or changed while outclass was working, so it is kept as it is. "
             f"Find {self.what} in {free}.",
             self.out,
@@ -148,7 +146,7 @@ class Destination:
 
     @property
     def _note(self) -> Path:
-        """The checksum of what was written here. In the cache, it adds no file to the user's."""
+        """This has the checksum of what was written. It is in the cache, to be out of the way."""
         return files.cache_folder() / "written" / files.digest(str(self.path))
 
     def _is_as_written(self) -> bool:
@@ -158,47 +156,25 @@ class Destination:
 
 
 def _state(path: Path) -> dict[Path, tuple[int, ...]]:
-    """Enough to tell that something here was added, replaced or edited."""
+    """Return enough to tell that something here was added, replaced or edited."""
     state: dict[Path, tuple[int, ...]] = {}
     for part in islice(path.rglob("*"), _MOST_FILES) if path.is_dir() else [path]:
         with suppress(OSError):
             if "__pycache__" in part.relative_to(path).parts and (
                 part.is_dir() or part.suffix == ".pyc"
             ):
-                continue  # running an export's example leaves these
+                continue  # Running an export's example leaves these.
             found = part.lstat()
             state[part] = () if part.is_dir() else (found.st_ino, found.st_size, found.st_mtime_ns)
     return state
 
 
 def _is_stream(out: Path) -> bool:
-    """A pipe, a device, or a name such as /dev/stdout for a file that the shell has opened."""
+    """A stream is a pipe, a device, or a name such as /dev/stdout for a file that is open."""
     if not out.is_file():
         return out.exists()
     while out.parent.resolve() != Path("/dev/fd").resolve():
         if not out.is_symlink():
             return False
         out = out.parent / out.readlink()
-    return True
-
-
-def _claim(path: Path, is_folder: bool) -> bool:
-    """Of several writers that want this name at once, only one gets it."""
-    try:
-        path.mkdir() if is_folder else path.touch(exist_ok=False)
-    except FileExistsError:
-        return False
-    return True
-
-
-def _rename_if_free(draft: Path, folder: Path) -> bool:
-    """The system refuses this if another writer has filled the folder since it was looked at."""
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    files.copy_access(folder, draft)
-    try:
-        draft.rename(folder)
-    except OSError:
-        if not _state(folder):
-            raise
-        return False
     return True

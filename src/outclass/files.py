@@ -6,7 +6,7 @@ import os
 import shutil
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from secrets import token_hex
@@ -15,13 +15,13 @@ from typing import Any
 
 from platformdirs import user_cache_dir
 
-_LARGE = 1 << 25  # bytes
+_LARGE_BYTES = 1 << 25
 _DRAFT_DIGITS = 16
-_NEW, _FORMER = "new", "former"  # within a draft's folder
+_NEW, _FORMER = "new", "former"  # These are folders within a draft's own.
 
 
 def digest(value: Any) -> str:
-    """A short hash of JSON-like data that ignores the order of keys."""
+    """Return a short hash of JSON-like data that ignores the order of keys."""
     text = json.dumps(value, sort_keys=True, separators=(",", ":"))
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
@@ -32,18 +32,15 @@ def file_sha256(path: Path) -> str:
 
 
 def cache_folder() -> Path:
-    """For what is shared by all of a user's working folders."""
+    """Return the folder that all of a user's working folders share."""
     return Path(os.environ.get("OUTCLASS_CACHE") or user_cache_dir("outclass"))
 
 
 def cached_sha256(path: Path) -> str:
-    """For files of gigabytes, which planning should not read every time."""
-    now = path.stat()
-    if now.st_size < _LARGE:
+    """Remember the checksum of a large file, which planning should not read every time."""
+    if path.stat().st_size < _LARGE_BYTES:
         return file_sha256(path)
-    note = (
-        cache_folder() / "checksums" / digest([str(path.resolve()), now.st_size, now.st_ctime_ns])
-    )
+    note = cache_folder() / "checksums" / digest([str(path.resolve()), stamp(path)])
     with suppress(OSError):
         return note.read_text()
     checksum = file_sha256(path)
@@ -53,14 +50,14 @@ def cached_sha256(path: Path) -> str:
 
 
 def text_sha256(path: Path) -> str:
-    """The same whichever line ends a checkout gave the file. No large file is in a checkout."""
-    if path.stat().st_size >= _LARGE:
+    """Ignore the line ends that a checkout gave the file. No large file is in a checkout."""
+    if path.stat().st_size >= _LARGE_BYTES:
         return cached_sha256(path)
     return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
 
 
 def stamp(path: Path) -> tuple[int, ...]:
-    """What changes when a file is edited or replaced, and is known without reading it."""
+    """Return numbers that change when a file is edited or replaced, without reading it."""
     found = path.stat()
     return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
 
@@ -74,14 +71,14 @@ def remove(path: Path) -> None:
 
 @contextmanager
 def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
-    """A private folder for this block, by default among the system's temporary files.
+    """Yield a private folder for this block, by default among the system's temporary files.
 
     It is locked while it is in use, which is how `remove_drafts` tells that its writer has died.
     """
     if parent is None:
         remove_drafts(parent := Path(gettempdir()))
     folder = parent.absolute() / f".draft-{token_hex(_DRAFT_DIGITS // 2)}"
-    with _locked(folder):
+    with _lock(folder):
         folder.mkdir(0o700)
         try:
             yield folder
@@ -92,14 +89,14 @@ def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
 def remove_drafts(parent: Path) -> None:
     """Clear away what killed writers left in this folder."""
     for folder in parent.glob(f".draft-{'[0-9a-f]' * _DRAFT_DIGITS}"):
-        with suppress(OSError):  # it is in use, or has gone
+        with suppress(OSError):  # It is in use, or has gone.
             if _is_own_folder(folder):
-                with _locked(folder):
+                with _lock(folder):
                     _discard(folder)
 
 
 def _is_own_folder(path: Path) -> bool:
-    """Not a link, and not another user's, whose contents could lead anywhere."""
+    """The contents of a link, or of another user's folder, could lead anywhere."""
     found = path.lstat()
     return stat.S_ISDIR(found.st_mode) and (os.name != "posix" or found.st_uid == os.geteuid())
 
@@ -108,24 +105,20 @@ def _is_own_folder(path: Path) -> bool:
 _remove_drafts_once = lru_cache(remove_drafts)
 
 
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    from filelock import FileLock  # it loads asyncio, which commands that only read do without
+def _lock(folder: Path) -> AbstractContextManager[Any]:
+    from filelock import FileLock  # It loads asyncio, which commands that only read do without.
 
-    with FileLock(lock := f"{folder}.lock", timeout=0):
-        try:
-            yield
-        finally:
-            with suppress(OSError):
-                Path(lock).unlink()
+    return FileLock(f"{folder}.lock", timeout=0)
 
 
 def _discard(folder: Path) -> None:
     if (aside := folder / _FORMER).exists() and _is_own_folder(aside):
         for former in aside.iterdir():
             if not os.path.lexists(place := folder.parent / former.name):
-                former.rename(place)  # its writer was stopped between the renames of `publish`
+                former.rename(place)  # Its writer was stopped between the renames of `publish`.
     shutil.rmtree(folder)
+    with suppress(OSError):
+        Path(f"{folder}.lock").unlink()
 
 
 @contextmanager
@@ -137,21 +130,23 @@ def drafting(path: Path) -> Iterator[Path]:
         yield folder / _NEW / path.name
 
 
-def publish(draft: Path, path: Path) -> None:
-    """Put a draft in the place of `path`, for the same readers as what it replaces."""
+def publish(draft: Path, path: Path, replace: bool = True) -> None:
+    """Put a draft in the place of `path`, for the same readers as what it replaces.
+
+    Without `replace`, the system refuses if `path` is a folder that has files in it.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     if path.exists():
         for part in (draft, *draft.rglob("*")):
             copy_access(path / part.relative_to(draft), part)
-    # A rename cannot replace a folder that has files in it. A file never replaces a folder.
-    if path.is_dir() and draft.is_dir():
+    if path.is_dir() and draft.is_dir() and replace:  # A file never replaces a folder.
         (aside := draft.parents[1] / _FORMER).mkdir()
         path.rename(aside / path.name)
     draft.replace(path)
 
 
 def copy_access(old: Path, new: Path) -> None:
-    """Its owner, group, mode and access list, as far as the file system has them."""
+    """Copy the owner, group, mode and access list, as far as the file system has them."""
     with suppress(OSError):
         was, now = old.stat(), new.stat()
         if stat.S_IFMT(was.st_mode) != stat.S_IFMT(now.st_mode):
@@ -162,7 +157,7 @@ def copy_access(old: Path, new: Path) -> None:
             try:
                 os.chown(new, -1, was.st_gid)
             except PermissionError:
-                new.chmod(was.st_mode & ~stat.S_IRWXG)  # those rights were another group's
+                new.chmod(was.st_mode & ~stat.S_IRWXG)  # Those rights were another group's.
         if was.st_uid != now.st_uid:
             os.chown(new, was.st_uid, -1)
 

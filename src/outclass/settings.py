@@ -10,7 +10,7 @@ from outclass.runtime.errors import suggest
 
 
 class UnknownKeyError(ValueError):
-    """Carries the key, so that the message can point at its line."""
+    """It carries the key, so that the message can point at its line."""
 
     def __init__(self, key: str, advice: str):
         super().__init__(f"unknown key '{key}'. {advice}")
@@ -34,7 +34,7 @@ class Settings(BaseModel):
         return given
 
     def given(self) -> dict[str, Any]:
-        """The settings that were stated, without the defaults."""
+        """Return the settings that were stated, without the defaults."""
         return self.model_dump(exclude_unset=True)
 
 
@@ -42,17 +42,13 @@ def listed(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
-def folder_of(info: ValidationInfo) -> Path:
-    """The folder of the file being read."""
-    return (info.context or {}).get("folder", Path())
-
-
 def located(path: Path, info: ValidationInfo) -> Path:
     # Unlike pathlib, this leaves a name such as ~draft.txt as it is.
-    return folder_of(info) / os.path.expanduser(os.path.expandvars(path))  # noqa: PTH111
+    expanded = os.path.expanduser(os.path.expandvars(path))  # noqa: PTH111
+    return (info.context or {}).get("folder", Path()) / expanded
 
 
-# A path relative to the experiment file, in which `~` and `$VARIABLES` are expanded.
+# Such a path is relative to the file that names it, and may use `~` and `$VARIABLES`.
 LocalPath = Annotated[Path, AfterValidator(located)]
 
 

@@ -17,7 +17,7 @@ from outclass.runtime.errors import InputError
 from outclass.runtime.raw_text import Passage
 from outclass.runtime.sentences import fingerprint
 from outclass.training import steps
-from outclass.training.contract import suitable_datasets, tiny_dataset
+from outclass.training.contract import suitable_datasets
 
 STARTS = {"drink": "some hot tea and coffee", "travel": "the bus and the train"}
 CLEAR = [f"{start} {end}" for start in STARTS.values() for end in ("here", "soon", "first")]
@@ -129,8 +129,7 @@ PAIRS = [(name, "softmax") for name in baselines] + [
 def test_every_method_chooses_alike_in_any_batches(
     baseline, head, toy_encoder, tmp_path, monkeypatch
 ):
-    for options, info in suitable_datasets(baseline, head)[: None if head == "softmax" else 1]:
-        dataset = tiny_dataset(options, info, tmp_path)
+    for dataset in suitable_datasets(baseline, head)[: None if head == "softmax" else 1]:
         sample = dataset.splits["train"]
         setup = resolve(baseline, head, len(sample), training={"epochs": 1})
         model = steps.fit(setup, toy_encoder, dataset, sample, 0).model

@@ -14,7 +14,7 @@ from outclass.encoders.toy import write_toy_encoder
 from outclass.methods.registry import baselines, heads
 from outclass.methods.setup import resolve
 from outclass.runtime.subwords import Text
-from outclass.training.contract import check_model, suitable_datasets, tiny_dataset
+from outclass.training.contract import check_model, suitable_datasets
 from outclass.training.steps import fit
 
 TEXTS = [Text(("the", "tea", "was", "cold")), Text(("it", "left"))]
@@ -75,7 +75,7 @@ PAIRS += [
 
 @pytest.mark.parametrize(("baseline", "head"), dict.fromkeys(PAIRS))
 def test_every_method_runs_frozen(toy_encoder, tmp_path, baseline, head):
-    dataset = tiny_dataset(*suitable_datasets(baseline, head)[0], tmp_path)
+    dataset = suitable_datasets(baseline, head)[0]
     setup = resolve(baseline, head, 8, training={"freeze": True, "epochs": 2})
     sample = dataset.splits["train"] * 2
     model = fit(setup, toy_encoder, dataset, sample, 0, vectors=tmp_path / "v/toy").model

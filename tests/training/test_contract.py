@@ -5,8 +5,7 @@ import torch
 
 from outclass.heads.softmax import Softmax
 from outclass.methods.registry import baselines, heads
-from outclass.training.contract import ContractError, check_contract, suitable_datasets
-from outclass.training.device_check import covering_pairs
+from outclass.training.contract import check_contract, covering_pairs, suitable_datasets
 
 # Every head on one baseline of each kind, and every baseline under three unlike heads.
 KINDS, UNLIKE = (
@@ -50,5 +49,5 @@ def scores_from_unsaved_state(head, batch):
 )
 def test_a_broken_head_fails_it(monkeypatch, method, broken, complaint):
     monkeypatch.setattr(Softmax, method, broken)
-    with pytest.raises(ContractError, match=complaint):
+    with pytest.raises(AssertionError, match=complaint):
         check_contract("tagger", "softmax")

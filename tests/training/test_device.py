@@ -13,7 +13,7 @@ from outclass.heads.softmax import Softmax
 from outclass.methods.registry import baselines, heads
 from outclass.methods.setup import resolve
 from outclass.runtime.errors import InputError
-from outclass.training import device, device_check
+from outclass.training import contract, device
 from outclass.training.model import Model
 from outclass.training.steps import fit
 
@@ -73,7 +73,7 @@ def test_an_old_driver_is_named_and_leaves_jobs_to_the_cpu(cards, monkeypatch, c
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     assert launch.gpu_arguments(None) == []
     assert "driver" in capsys.readouterr().err
-    assert device.share_cards(tmp_path) is None
+    assert device.claim_card(tmp_path) is None
     assert "driver" in str(CliRunner().invoke(app, ["check", "--device"]).exception)
 
 
@@ -90,8 +90,8 @@ def test_the_check_covers_every_method_without_a_parser(monkeypatch):
         setup = resolve(baseline, heads[head].derived_from or head, 8, training=training)
         return fit(setup, encoder, dataset, sentences * 3, seed=0).model
 
-    monkeypatch.setattr(device_check, "overfit", train_briefly)
-    monkeypatch.setattr(device_check, "_TIMED_EPOCHS", 1)
+    monkeypatch.setattr(contract, "overfit", train_briefly)
+    monkeypatch.setattr("outclass.cli.check._TIMED_EPOCHS", 1)
     monkeypatch.setitem(sys.modules, "spacy", None)
     result = CliRunner().invoke(app, ["check", "--device"])
     assert result.exit_code == 0, result.output
@@ -106,7 +106,7 @@ def test_the_check_fails_if_the_cpu_answers_differently(monkeypatch):
         return model
 
     monkeypatch.setattr(Model, "cpu", cpu)
-    monkeypatch.setattr(device_check, "covering_pairs", lambda: [("tagger", "softmax")])
+    monkeypatch.setattr(contract, "covering_pairs", lambda: [("tagger", "softmax")])
     result = CliRunner().invoke(app, ["check", "--device"])
     assert result.exit_code == 1
-    assert "not the CPU's" in result.output
+    assert "loaded on the CPU" in result.output

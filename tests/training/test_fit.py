@@ -17,6 +17,7 @@ from outclass.runtime.scores import Scores, gold_labels
 from outclass.runtime.sentences import Annotation, Sentence, Span
 from outclass.runtime.tasks import TASKS
 from outclass.training import steps
+from outclass.training.checkpoint import Checkpoint
 from outclass.training.loop import schedule, train
 from outclass.training.model import Model
 from outclass.training.stages import stages_of
@@ -129,7 +130,7 @@ def test_the_best_dev_epoch_is_kept_and_patience_stops(toy_encoder, sample):
         seen.append(model.baseline.output[1].weight.detach().clone())
         return next(qualities)
 
-    train(model, sample.splits["train"][:4], dev_quality, lambda share: None)
+    train(model, sample.splits["train"][:4], dev_quality, lambda share: None, Checkpoint())
     assert len(seen) == 4
     assert torch.equal(model.baseline.output[1].weight, seen[1])
 

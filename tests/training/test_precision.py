@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from outclass.training import device
-from outclass.training.contract import overfit, suitable_datasets, tiny_dataset
+from outclass.training.contract import overfit, suitable_datasets
 from outclass.training.steps import quality
 
 
@@ -31,7 +31,7 @@ def test_a_cpu_takes_it_only_if_asked_and_able(processor, has, precision, used):
 @pytest.mark.parametrize("head", ["softmax", "coolu"])
 def test_it_learns_and_stays_near_float32(processor, toy_encoder, tmp_path, head):
     processor(True)
-    dataset = tiny_dataset(*suitable_datasets("tagger", head)[0], tmp_path)
+    dataset = suitable_datasets("tagger", head)[0]
     sample = dataset.splits["train"]
     model = overfit("tagger", head, dataset, toy_encoder, precision="bfloat16")
     assert {parameter.dtype for parameter in model.baseline.parameters()} == {torch.float32}

@@ -54,11 +54,12 @@ def test_transposed_weights_resume_and_save_like_any_others(
 def test_a_checkpoint_that_was_zeroed_in_part_is_not_resumed(tmp_path, monkeypatch):
     monkeypatch.setattr(checkpoint, "INTERVAL_SECONDS", 0)
     layer, kept = torch.nn.Linear(64, 64), checkpoint.Checkpoint(file := tmp_path / "checkpoint")
-    kept.offer(checkpoint.Position(epoch=3), layer, torch.optim.Adam(layer.parameters()), {})
-    assert kept.position().epoch == 3
+    kept.position.epoch = 3
+    kept.offer(layer, torch.optim.Adam(layer.parameters()), {})
+    assert checkpoint.Checkpoint(file).position.epoch == 3
     content = file.read_bytes()
     file.write_bytes(content[:4000] + bytes(2000) + content[6000:])
-    assert kept.position().epoch == 0
+    assert checkpoint.Checkpoint(file).position.epoch == 0
 
 
 def test_tensors_may_be_strided_and_shared(tmp_path):

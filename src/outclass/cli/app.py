@@ -1,55 +1,58 @@
-"""The `outclass` command."""
+"""The `outclass` command. It imports only the subcommand that is called."""
 
 import gc
 import io
 import signal
 import sys
-from collections.abc import Callable
-from typing import Annotated
+from functools import partial
+from pkgutil import resolve_name
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from outclass import __version__
-from outclass.cli import steps
-from outclass.cli.check import check
-from outclass.cli.export import export
-from outclass.cli.fit import fit
-from outclass.cli.init import init
-from outclass.cli.inspect import inspect
-from outclass.cli.plan import plan
-from outclass.cli.predict import predict
-from outclass.cli.report import report
-from outclass.cli.resources import install_parser, list_all
-from outclass.cli.run import run
-from outclass.cli.score import score
-from outclass.cli.suggest import suggest
-from outclass.runtime.errors import InputError
+from outclass import InputError, __version__
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-_COMMANDS: dict[Callable[..., None], str] = {  # each with the example that its help ends on
-    init: "init notes.conll",
-    inspect: "inspect train.conll dev.conll test.conll",
-    plan: "plan experiments/quick.yaml",
-    run: "run experiments/quick.yaml --cores 4",
-    report: "report reports/quick",
-    fit: "fit intents.csv --universum other --out model",
-    predict: "predict model new.txt --out labelled.jsonl",
-    suggest: "suggest model pool.txt --count 50 --out next.jsonl",
-    export: "export model --to onnx --int8 --out exported",
-    score: "score test.conll predicted.conll --strict",
-    check: "check examples/focal.py",
-    install_parser: "install-parser",
-    list_all: "list --json",
+# Each command has its line in the list, and the arguments of the example that its help ends on.
+_COMMANDS = {
+    "init": ("Write a commented experiment for your own data.", "notes.conll"),
+    "inspect": ("Show how labelled files are read.", "train.conll dev.conll test.conll"),
+    "plan": ("Show what an experiment would run, skip and cost.", "experiments/quick.yaml"),
+    "run": ("Train an experiment, and write its report.", "experiments/quick.yaml --cores 4"),
+    "report": ("Redraw a report from its stored tables.", "reports/quick"),
+    "fit": ("Train one model to keep.", "intents.csv --universum other --out model"),
+    "predict": ("Label new text.", "model new.txt --out labelled.jsonl"),
+    "suggest": ("Choose what to label next.", "model pool.txt --count 50 --out next.jsonl"),
+    "export": ("Write a model that runs without outclass.", "model --to onnx --out exported"),
+    "score": ("Score predictions, and count the mistakes.", "test.conll predicted.conll --strict"),
+    "check": ("Check a plug-in, or the device that runs will train on.", "examples/focal.py"),
+    "install-parser": ("Install the dependency parser that a-gcn and tamm need.", ""),
+    "list": ("Show the datasets, baselines and heads.", "--json"),
 }
-for command, example in _COMMANDS.items():
-    name, epilog = example.split()[0], f"Example: outclass {example}"
-    app.command(name, short_help=command.__doc__, epilog=epilog)(command)
-app.add_typer(steps.app, name="step", hidden=True)
+# Any other command is the function of its name in the module of its name.
+_HOMES = {"install-parser": "resources:install_parser", "list": "resources:list_all"}
+_plain_typer = partial(
+    typer.Typer, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+
+
+class _LazyGroup(TyperGroup):
+    """It lists stand-ins, and builds the real command once that is chosen."""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        name, _, rest = super().resolve_command(ctx, args)
+        if name not in _COMMANDS:
+            return name, typer.main.get_command(resolve_name("outclass.cli.steps:app")), rest
+        function = resolve_name(f"outclass.cli.{_HOMES.get(name, f'{name}:{name}')}")
+        command = _plain_typer()
+        command.command(name, epilog=f"Example: outclass {name} {_COMMANDS[name][1]}")(function)
+        return name, typer.main.get_command(command), rest
+
+
+app = _plain_typer(cls=_LazyGroup, no_args_is_help=True)
+app.command("step", hidden=True)(lambda: None)
+for listed, (summary, _) in _COMMANDS.items():
+    app.command(listed, short_help=summary)(lambda: None)
 
 
 @app.callback(invoke_without_command=True)
@@ -62,20 +65,23 @@ def _top(
         raise typer.Exit
 
 
+def _stop(number: int, _frame: object) -> None:
+    """As an exception, a request to stop lets a command clean up, and a second one waits for it."""
+    if not isinstance(sys.exception(), SystemExit):
+        sys.exit(128 + number)
+
+
 def main() -> None:
-    gc.set_threshold(100_000)  # corpora and plans are millions of small objects without cycles
+    gc.set_threshold(100_000)  # Corpora and plans are millions of small objects without cycles.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    for stop in (getattr(signal, name, None) for name in ("SIGTERM", "SIGHUP")):
-        # As an exception, a request to stop lets a command remove its drafts.
-        if stop and signal.getsignal(stop) == signal.SIG_DFL:
-            signal.signal(stop, lambda number, _frame: sys.exit(128 + number))
+    for stop in (getattr(signal, name, None) for name in ("SIGINT", "SIGTERM", "SIGHUP")):
+        # Under `nohup`, or in a shell's background, some of these are meant to be ignored.
+        if stop and signal.getsignal(stop) != signal.SIG_IGN:
+            signal.signal(stop, _stop)
     try:
         app(prog_name="outclass")
-    except InputError as error:
+    except (InputError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
-    except OSError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(1)
+        sys.exit(2 if isinstance(error, InputError) else 1)

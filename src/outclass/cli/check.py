@@ -1,15 +1,19 @@
 """`outclass check`."""
 
+from itertools import product
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from timeit import timeit
+from traceback import format_exc
 from typing import Annotated
 
 import typer
 
+from outclass.files import file_sha256, scratch_folder
 from outclass.runtime.errors import InputError
 
 _PLAIN_BASELINES = ("tagger", "spanner", "entity-marker", "classifier")
 _PLAIN_HEADS = ("softmax", "coolu")
+_TIMED_EPOCHS = 2
 
 
 def check(
@@ -29,62 +33,70 @@ def check(
     """Check a plug-in, or the device that runs will train on."""
     if not (plugin or device):
         raise InputError("name a plug-in file, or pass --device.")
-    failures = (_check_plugin(plugin) if plugin else 0) + (_check_device() if device else 0)
-    raise typer.Exit(int(failures > 0))
+    from outclass.training import contract
+
+    pairs = dict.fromkeys(_plugin_pairs(plugin), "float32") if plugin else {}
+    if device:
+        typer.echo(f"device: {_prepare_device()}")
+        pairs |= dict.fromkeys(contract.covering_pairs(), "auto")
+    passed = 0
+    for (baseline, head), precision in pairs.items():
+        try:
+            difference = contract.check_contract(baseline, head, precision)
+            typer.echo(f"ok: {head} on {baseline}, within {difference:.0e} of the CPU")
+            passed += 1
+        except AssertionError as error:
+            typer.echo(f"failed: {head} on {baseline}: {error}")
+        except Exception:  # A device or a plug-in can fail in any way, and the rest is still tried.
+            typer.echo(f"failed: {head} on {baseline}:\n{format_exc()}")
+    typer.echo(f"{passed} of {len(pairs)} passed.")
+    if passed < len(pairs):
+        raise typer.Exit(1)
+    if device:
+        typer.echo(f"throughput: {_throughput()}")
 
 
-def _check_device() -> int:
-    from outclass.encoders.toy import write_toy_encoder
-    from outclass.training import device, device_check
-
-    if problem := device.driver_problem():
-        raise InputError(problem)
-    device.usable_cards()
-    device.tune_process(1)  # as a job does by default
-    typer.echo(f"device: {device.describe(device.choose_device(), 'auto')}")
-    pairs, failures = device_check.covering_pairs(), 0
-    with TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        encoder = write_toy_encoder(scratch / "encoder")
-        for baseline, head in pairs:
-            try:
-                difference = device_check.compare_with_cpu(baseline, head, encoder, scratch)
-                typer.echo(f"ok: {head} on {baseline}, within {difference:.0e} of the CPU")
-            except Exception as error:  # a device can fail in any way, and the rest should be tried
-                typer.echo(f"failed: {head} on {baseline}: {type(error).__name__}: {error}")
-                failures += 1
-        typer.echo(f"{len(pairs) - failures} of {len(pairs)} passed.")
-        if not failures:
-            speed = device_check.measure_throughput(scratch)
-            typer.echo(
-                "throughput: with one CPU thread, a tagger of the default encoder's size trains on "
-                f"{speed.training:,.0f} sentences a second and predicts {speed.prediction:,.0f}."
-            )
-    return failures
-
-
-def _check_plugin(plugin: Path) -> int:
-    from outclass.files import file_sha256
+def _plugin_pairs(plugin: Path) -> list[tuple[str, str]]:
     from outclass.methods import registry
-    from outclass.methods.registry import load_plugin
-    from outclass.training.contract import ContractError, check_contract, suitable_datasets
+    from outclass.training.contract import suitable_datasets
 
-    load_plugin(plugin)
+    registry.load_plugin(plugin)
     checksum = file_sha256(plugin)
     heads, baselines = (
         [name for name, spec in known.items() if spec.source and spec.source.sha256 == checksum]
         for known in (registry.heads, registry.baselines)
     )
-    pairs = [(baseline, head) for head in heads for baseline in _PLAIN_BASELINES]
-    pairs += [(baseline, head) for baseline in baselines for head in _PLAIN_HEADS]
+    pairs = [*product(_PLAIN_BASELINES, heads), *product(baselines, _PLAIN_HEADS)]
     if not (pairs := [pair for pair in pairs if suitable_datasets(*pair)]):
         raise InputError("it adds nothing to check. Call outclass.methods.register in it.", plugin)
-    failures = 0
-    for baseline, head in pairs:
-        try:
-            check_contract(baseline, head)
-            typer.echo(f"ok: {head} on {baseline}")
-        except ContractError as error:
-            typer.echo(f"failed: {error}")
-            failures += 1
-    return failures
+    return pairs
+
+
+def _prepare_device() -> str:
+    from outclass.training import device
+
+    if problem := device.driver_problem():
+        raise InputError(problem)
+    device.usable_cards()
+    device.tune_process(1)  # A job has one thread by default.
+    return device.describe(device.choose_device(), "auto")
+
+
+def _throughput() -> str:
+    from outclass.datasets.spec import DatasetOptions, load_dataset
+    from outclass.encoders.toy import write_toy_encoder
+    from outclass.methods.setup import resolve
+    from outclass.training.steps import fit
+
+    with scratch_folder() as folder:
+        encoder = write_toy_encoder(folder, width=384, layers=6, heads=12, inner=1536)
+        dataset = load_dataset("sample-ner", DatasetOptions(), folder)
+        sentences = dataset.splits["train"]
+        setup = resolve("tagger", "softmax", len(sentences), training={"epochs": _TIMED_EPOCHS})
+        fitted = fit(setup, encoder, dataset, sentences, seed=0)
+    seconds = timeit(lambda: fitted.model.score(sentences), number=1)
+    return (
+        "with one CPU thread, a tagger of the default encoder's size trains on "
+        f"{_TIMED_EPOCHS * len(sentences) / fitted.seconds:,.0f} sentences a second and predicts "
+        f"{len(sentences) / seconds:,.0f}."
+    )

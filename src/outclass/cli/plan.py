@@ -6,6 +6,7 @@ from typing import Any
 import typer
 
 from outclass.cli.arguments import AsJson, Cores, ExperimentFile
+from outclass.cli.progress import duration
 
 
 def plan(file: ExperimentFile = None, cores: Cores = None, as_json: AsJson = False) -> None:
@@ -46,8 +47,6 @@ def plan(file: ExperimentFile = None, cores: Cores = None, as_json: AsJson = Fal
 
 
 def _describe(summary: dict[str, Any]) -> str:
-    from outclass.harness.experiment.cost import duration
-
     lines = ["{name}: {runs:,} runs, {done:,} done, {train:,} to train".format(**summary)]
     lines += [f"{name}: read {what}." for name, what in summary["read"].items()]
     if summary["done"] < summary["runs"]:

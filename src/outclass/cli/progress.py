@@ -5,21 +5,23 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from rich.console import Console
-from rich.progress import Progress
-
-from outclass.harness.experiment.cost import duration
-
 _LINE_SECONDS = 10
 
 
+def duration(seconds: float) -> str:
+    for unit, size in (("days", 86_400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:.0f} {unit}"
+    return f"{seconds:.0f} s"
+
+
 class Lines:
-    """For a log: prints the share that is done, less often as time goes on."""
+    """In a log, this prints the share that is done, less often as time goes on."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic):
         self.clock = clock
         self.started = self.printed = clock()
-        self.first: tuple[float, float] | None = None  # when work was first seen, and how much
+        self.first: tuple[float, float] | None = None  # This is the first time and share above 0.
 
     def __call__(self, what: str, share: float) -> None:
         now = self.clock()
@@ -37,10 +39,13 @@ class Lines:
 
 @contextmanager
 def progress_display() -> Iterator[Callable[[str, float], None]]:
-    """Yields a function that takes what is being done, and the share of it that is."""
+    """Yield a function that takes what is being done, and the share of it that is."""
     if not sys.stderr.isatty():
         yield Lines()
         return
+    from rich.console import Console
+    from rich.progress import Progress
+
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
         bar = progress.add_task("Starting", total=1)
         yield lambda what, share: progress.update(bar, description=what, completed=share)

@@ -9,13 +9,12 @@ import typer
 from outclass.cli.arguments import AsJson
 from outclass.datasets.catalogue import catalogue
 from outclass.methods import registry
-from outclass.methods.registry import load_entry_points
 from outclass.methods.spec import HeadSpec, Spec
 
 
 def list_all(as_json: AsJson = False) -> None:
     """Show the datasets with their terms and credit, and the baselines and heads with options."""
-    load_entry_points()
+    registry.load_entry_points()
     listing: dict[str, dict[str, dict[str, Any]]] = {
         "datasets": {
             name: {

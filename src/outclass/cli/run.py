@@ -108,7 +108,7 @@ def _supervise(work: "Work", arguments: list[str]) -> bool:
 
 def _conclude(work: "Work", failed: bool) -> None:
     """Pass on the errors and warnings of Snakemake and its jobs, and say what is left."""
-    from outclass.harness.experiment.cost import duration
+    from outclass.cli.progress import duration
 
     log = work.logs / "snakemake.log"
     printed = log.read_text(errors="replace")

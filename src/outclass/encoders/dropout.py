@@ -17,9 +17,7 @@ def _masks(rate: float, dtype: torch.dtype) -> Tensor:
 def dropout(values: Tensor, rate: float) -> Tensor:
     """On a CPU the mask is a slice, at a random offset, of one long mask that is drawn once."""
     count = values.numel()
-    if rate == 0:
-        return values
-    if values.device.type != "cpu" or count > _POOL // 2:
+    if rate == 0 or values.device.type != "cpu" or count > _POOL // 2:
         return nn.functional.dropout(values, rate)
     offset = int(torch.randint(_POOL - count, ()))
     return values * _masks(rate, values.dtype)[offset : offset + count].view(values.shape)

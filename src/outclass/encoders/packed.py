@@ -21,6 +21,7 @@ ATTENTION = "outclass_packed"
 _COUNT_FROM_ZERO = {"bert", "distilbert", "electra"}
 _COUNT_AFTER_PADDING = {"camembert", "roberta", "xlm-roberta"}
 _ROUND_LENGTH = 64
+_SHORTEST = 0.7  # A padded sequence has at least this share of its group's length.
 
 
 class _Stretch(NamedTuple):
@@ -41,7 +42,7 @@ def first_position(config: Any) -> int:
 
 
 def layer_states(model: Any, layers: range | None, **inputs: Any) -> Tensor:
-    """The last layer's states, or the mean over `layers`, each of which counts the same."""
+    """Return the last layer's states, or the mean over `layers`, each of which counts the same."""
     if layers is None:
         return model(**inputs).last_hidden_state
     hidden = model(**inputs, output_hidden_states=True).hidden_states
@@ -54,34 +55,21 @@ def run_packed(
 ) -> Tensor:
     """[positions, width] in and out, for sequences of these lengths laid end to end."""
     size, device = len(embedded), embedded.device
-    if _in_cpu_bfloat16(embedded) and (filler := -size % _ROUND_LENGTH):
+    # In bfloat16 a CPU compiles each new shape of a product, which can take longer than computing.
+    if torch.is_autocast_enabled("cpu") and (filler := -size % _ROUND_LENGTH):
         lengths = [*lengths, *[1] * filler]
         embedded = nn.functional.pad(embedded, (0, 0, 0, filler))
         types = None if types is None else nn.functional.pad(types, (0, filler))
     positions = np.concatenate([np.arange(length) for length in lengths])
-    inputs = {} if types is None else {"token_type_ids": types[None]}
-    in_order = device.type == "cpu" and not model.training
-    states = layer_states(
-        model,
-        layers,
-        inputs_embeds=embedded[None],
-        position_ids=torch.from_numpy(positions + first_position(model.config)).to(device)[None],
-        stretches=_equal_lengths(lengths) if in_order else _masked(lengths, device),
-        **inputs,
-    )
-    return states[0, :size]
-
-
-def _in_cpu_bfloat16(values: Tensor) -> bool:
-    """There, each new shape of a product is compiled, which can take longer than computing it.
-
-    So the row is filled up to a round length, and attention's many small products use float32.
-    """
-    return values.device.type == "cpu" and torch.is_autocast_enabled("cpu")
-
-
-def _equal_lengths(lengths: Sequence[int]) -> list[_Stretch]:
-    return [_Stretch(len(list(alike)), length) for length, alike in groupby(lengths)]
+    inputs = {
+        "inputs_embeds": embedded[None],
+        "position_ids": torch.from_numpy(positions + first_position(model.config)).to(device)[None],
+    } | ({} if types is None else {"token_type_ids": types[None]})
+    if device.type == "cpu" and not model.training:
+        stretches = [_Stretch(len(list(alike)), length) for length, alike in groupby(lengths)]
+    else:
+        stretches = _masked(lengths, device)
+    return layer_states(model, layers, stretches=stretches, **inputs)[0, :size]
 
 
 def _masked(lengths: Sequence[int], device: torch.device) -> list[_Stretch]:
@@ -97,6 +85,7 @@ def _masked(lengths: Sequence[int], device: torch.device) -> list[_Stretch]:
     return [_Stretch(1, len(mask), torch.from_numpy(mask).to(device)) for mask in masks]
 
 
+@torch.autocast("cpu", enabled=False)  # Each of its many small shapes would be compiled.
 def _attend(
     module: nn.Module,
     query: Tensor,
@@ -110,12 +99,8 @@ def _attend(
     **unused: Any,
 ) -> tuple[Tensor, None]:
     """[1, heads, positions, size] in, [1, positions, heads, size] out."""
-    if _in_cpu_bfloat16(query):
-        with torch.autocast("cpu", enabled=False):
-            q, k, v = (part.float() for part in (query, key, value))
-            return _attend(
-                module, q, k, v, None, stretches=stretches, scaling=scaling, dropout=dropout
-            )
+    if query.device.type == "cpu":
+        query, key, value = query.float(), key.float(), value.float()
     sizes = [stretch.rows * stretch.length for stretch in stretches]
     # Splitting in the layout of the projections lets the gradients join without another copy.
     parts = (part.squeeze(0).transpose(0, 1).split(sizes) for part in (query, key, value))
@@ -138,13 +123,10 @@ def _attend(
 AttentionInterface.register(ATTENTION, _attend)
 
 
-_SHORTEST = 0.7  # of a group's longest sequence
-
-
 def run_padded(
     model: Any, embedded: Tensor, types: Tensor | None, lengths: list[int], layers: range | None
 ) -> Tensor:
-    """The same for any other model: sequences of similar length are padded and read together."""
+    """Any other model reads sequences of similar length together, with padding."""
     groups: list[list[int]] = []
     for index in sorted(range(len(lengths)), key=lambda i: -lengths[i]):
         if not groups or lengths[index] < _SHORTEST * lengths[groups[-1][0]]:

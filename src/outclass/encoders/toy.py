@@ -1,7 +1,6 @@
 """A tiny untrained BERT, for checks that need a real encoder but no download."""
 
 import string
-from collections import Counter
 from pathlib import Path
 
 import torch
@@ -18,7 +17,7 @@ def write_toy_encoder(
 ) -> Path:
     """Its vocabulary is the sample corpora's words, and single characters for the rest."""
     text = " ".join(path.read_text("utf-8") for path in sorted(PACKAGE_DATA.glob("sample/*/*.*")))
-    words = Counter("".join(c if c.isalpha() else " " for c in text.lower()).split())
+    words = "".join(c if c.isalpha() else " " for c in text.lower()).split()
     characters = string.ascii_lowercase + string.digits + string.punctuation
     pieces = dict.fromkeys([*_SPECIALS, *characters, *(f"##{c}" for c in characters), *words])
     BertTokenizer({piece: index for index, piece in enumerate(pieces)}).save_pretrained(folder)

@@ -13,35 +13,8 @@ from torch import Tensor, nn
 
 from outclass.encoders import packed
 from outclass.encoders.dropout import replace_dropout
-from outclass.encoders.packed import run_padded
 from outclass.runtime.errors import InputError
 from outclass.runtime.subwords import Pieces, Splitter, Text, starts_of
-
-
-class TrainedRows(nn.Module):
-    """Stands in for some rows of a frozen table.
-
-    A small sample touches a few hundred of 30,000 rows. The rest would still cost a dense
-    gradient, clipping and an update at every step.
-    """
-
-    slots: Tensor
-
-    def __init__(self, table: nn.Embedding, ids: Tensor):
-        super().__init__()
-        self.rows = nn.Parameter(table.weight.detach()[ids])
-        slots = torch.full((table.num_embeddings,), -1, device=ids.device)
-        slots[ids] = torch.arange(len(ids), device=ids.device)
-        self.register_buffer("slots", slots, persistent=False)
-
-    def forward(self, ids: Tensor, frozen: Tensor) -> Tensor:
-        slots = self.slots[ids]
-        trained = nn.functional.embedding(slots.clamp(min=0), self.rows)
-        return torch.where((slots >= 0)[:, None], trained, frozen)
-
-    @torch.no_grad()
-    def write_to(self, table: nn.Embedding) -> None:
-        table.weight[self.slots >= 0] = self.rows
 
 
 @dataclass(frozen=True)
@@ -63,7 +36,7 @@ class Encoded:
 
     @property
     def offsets(self) -> list[int]:
-        """The index of each text's first word."""
+        """Return the index of each text's first word."""
         return [0, *accumulate(self.lengths)][:-1]
 
     def first_pieces(self) -> Tensor:
@@ -75,7 +48,7 @@ class Encoded:
     def mean_of(
         self, ranges: Sequence[tuple[int, int]], texts: Sequence[int] | None = None
     ) -> Tensor:
-        """[ranges, width]: the mean over the pieces of each half-open range of words.
+        """Return [ranges, width], the mean over the pieces of each half-open range of words.
 
         `texts` says which text each range is in; by default there is one range for each.
         """
@@ -86,7 +59,7 @@ class Encoded:
 
 
 class States(NamedTuple):
-    """As in `Encoded`."""
+    """These are the encoder's outputs that `Encoded` describes."""
 
     pieces: Tensor
     summaries: Tensor
@@ -100,7 +73,7 @@ class Encoder(nn.Module):
         super().__init__()
         self.model = model
         self.splitter = splitter
-        self.trained_rows: TrainedRows | None = None
+        self.trained_rows: nn.Embedding | None = None
         self.layers: range | None = None
         config = model.config
         self.width: int = config.hidden_size
@@ -139,11 +112,14 @@ class Encoder(nn.Module):
 
     def embed(self, ids: Tensor) -> Tensor:
         vectors = self.model.get_input_embeddings()(ids)
-        return vectors if self.trained_rows is None else self.trained_rows(ids, vectors)
+        if self.trained_rows is None:
+            return vectors
+        slots = self._slots[ids]
+        return torch.where(slots[:, None] >= 0, self.trained_rows(slots.clamp(min=0)), vectors)
 
     @torch.no_grad()
     def static_vectors(self, text: Text) -> Tensor:
-        """[words, size]: the mean input embedding of each word, at unit variance."""
+        """Return [words, size], the mean input embedding of each word, at unit variance."""
         pieces = self.splitter.split(text)
         counts = self.indices(pieces.ends - pieces.starts)
         means = _range_means(
@@ -152,7 +128,7 @@ class Encoder(nn.Module):
         return nn.functional.layer_norm(means, means.shape[1:])
 
     def pool(self, summaries: Tensor) -> Tensor:
-        """BERT's pooler output, for a model that has one."""
+        """Apply BERT's pooler, if the model has one."""
         dense = getattr(getattr(self.model, "pooler", None), "dense", None)
         return summaries if dense is None else dense(summaries).tanh()
 
@@ -175,15 +151,9 @@ class Encoder(nn.Module):
     def states(self, texts: Sequence[Pieces]) -> States:
         layout = self.splitter.lay_out(texts, self.window)
         ids, types, lengths, window_counts, kept = layout
-        run = packed.run_packed if self.packs else run_padded
+        run = packed.run_packed if self.packs else packed.run_padded
         type_ids = self.indices(types) if self.reads_types else None
-        states = run(
-            self.model,
-            self.embed(self.indices(ids)),
-            type_ids,
-            lengths,
-            self.layers,
-        )
+        states = run(self.model, self.embed(self.indices(ids)), type_ids, lengths, self.layers)
         pieces = states.index_select(0, self.indices(kept))
 
         def means_of(rows: Tensor, counts: Sequence[int]) -> Tensor:
@@ -201,7 +171,11 @@ class Encoder(nn.Module):
 
     @contextmanager
     def training_on(self, texts: Sequence[Text]) -> Iterator[None]:
-        """Within this block, only the embedding rows of these texts learn."""
+        """Within this block, only the embedding rows of these texts learn.
+
+        A small sample touches a few hundred of 30,000 rows. The rest would still cost a dense
+        gradient, clipping and an update at every step.
+        """
         table = self.model.get_input_embeddings()
         # A subclass may scale what it looks up.
         if type(table) is not nn.Embedding or not table.weight.requires_grad:
@@ -211,12 +185,15 @@ class Encoder(nn.Module):
         used = [self.splitter.split(text).ids for text in texts]
         specials = self.splitter.tokenizer.all_special_ids
         ids = self.indices(np.unique(np.concatenate([specials, *used])))
-        self.trained_rows = TrainedRows(table, ids[ids < table.num_embeddings])
+        ids = ids[ids < table.num_embeddings]
+        self._slots = self.indices(np.full(table.num_embeddings, -1))
+        self._slots[ids] = self.indices(range(len(ids)))
         table.requires_grad_(False)
+        self.trained_rows = nn.Embedding.from_pretrained(table.weight[ids], freeze=False)
         try:
             yield
         finally:
-            self.trained_rows.write_to(table)
+            table.weight[ids] = self.trained_rows.weight.detach()
             self.trained_rows = None
             table.requires_grad_(True)
 

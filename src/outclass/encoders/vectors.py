@@ -10,7 +10,7 @@ from outclass.runtime.errors import InputError
 
 
 def read_vectors(path: Path, limit: int) -> tuple[list[str], np.ndarray]:
-    """The first `limit` lower-case words, which in GloVe are the commonest, and their vectors."""
+    """Read the first `limit` lower-case words, which in GloVe are the commonest, with vectors."""
     return _read(path, limit, stamp(path))
 
 

@@ -14,7 +14,7 @@ def read_source(plugin: Path) -> Source:
     """Comments, docstrings, layout and line ends change no `code`, and nor do the files' places."""
     root = plugin = plugin.resolve()
     while (root := root.parent) != root.parent and (root / "__init__.py").is_file():
-        pass  # an installed plug-in imports its own package by that package's name
+        pass  # An installed plug-in imports its own package by that package's name.
     statements: dict[Path, str] = {}
     waiting = [plugin]
     while waiting:
@@ -27,9 +27,9 @@ def read_source(plugin: Path) -> Source:
 
 
 def _own_modules(plugin: Path, root: Path) -> dict[str, Path]:
-    """By top-level name, the folder from which it would be imported."""
+    """Map each top-level name to the folder from which it would be imported."""
     folders = {path.stem: plugin.parent for path in plugin.parent.iterdir()}
-    folders.pop("outclass", None)  # its own changes raise versions
+    folders.pop("outclass", None)  # Its own changes raise versions.
     return folders | {plugin.relative_to(root).parts[0]: root}
 
 

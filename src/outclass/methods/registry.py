@@ -4,11 +4,11 @@ import importlib.util
 import inspect
 import re
 import sys
-import traceback
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
+from traceback import extract_tb
 from typing import Any, TypeVar
 
 from outclass.files import file_sha256
@@ -33,7 +33,7 @@ def register(spec: BaselineSpec | HeadSpec) -> None:
         )
     if spec.name in known and known[spec.name].source is None:
         raise InputError(f"outclass already has a method called '{spec.name}'. Rename yours.")
-    path = Path(inspect.stack(0)[1].filename)  # the caller's file
+    path = Path(inspect.stack(0)[1].filename)  # This is the caller's file.
     if not path.is_file():
         raise InputError("call `register` from a .py file, whose content identifies the method.")
     known[spec.name] = replace(spec, source=read_source(path))
@@ -77,18 +77,15 @@ def load_plugin(path: Path) -> None:
         spec.loader.exec_module(sys.modules[name])
     except Exception as error:
         del sys.modules[name]
-        frames = [
-            f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == spec.origin
-        ]
-        line = frames[-1] if frames else getattr(error, "lineno", None)
-        raise InputError(
-            f"the plug-in failed: {type(error).__name__}: {error}", path, line
-        ) from error
+        lines = [f.lineno for f in extract_tb(error.__traceback__) if f.filename == spec.origin]
+        message = f"the plug-in failed: {type(error).__name__}: {error}"
+        line = lines[-1] if lines else getattr(error, "lineno", None)
+        raise InputError(message, path, line) from error
 
 
 @cache
 def load_entry_points() -> None:
-    """Called only for a name that is not known, as a plug-in imports torch."""
+    """Call this only for a name that is not known, as a plug-in imports torch."""
     for entry in entry_points(group=GROUP):
         try:
             entry.load()

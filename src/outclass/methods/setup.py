@@ -15,12 +15,12 @@ class Method(Settings):
     name: str
     version: int
     options: dict[str, Any]
-    files: dict[str, str] | None = None  # a checksum for each option that names a file
-    source: str | None = None  # the checksum of a plug-in's file
-    code: str | None = None  # a digest of its statements, and those of the modules beside it
+    files: dict[str, str] | None = None  # Each option that names a file has its checksum here.
+    source: str | None = None  # This is the checksum of a plug-in's file.
+    code: str | None = None  # This is a digest of its statements, and of the modules beside it.
 
     def typed(self, spec: Spec, files: bool = True) -> Settings:
-        """The options. A saved model does without its files, which may be gone."""
+        """Return the options. A saved model does without its files, which may be gone."""
         left_out = () if files else self.files or ()
         given = {k: v for k, v in self.options.items() if k not in left_out}
         return spec.options(**{**spec.former, **given})

@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from outclass.datasets.spec import DatasetInfo
 from outclass.methods.training import RecipeName
 from outclass.runtime.labels import Unit
 from outclass.runtime.tasks import Task, task_named
 from outclass.settings import Settings
+
+if TYPE_CHECKING:
+    from outclass.datasets.spec import DatasetInfo
 
 
 @dataclass(frozen=True)
@@ -24,31 +26,29 @@ class Recipe:
 class Source(NamedTuple):
     path: Path
     sha256: str
-    code: str  # a digest of its statements and those of its modules
-    modules: tuple[Path, ...]  # the user's own files that it imports
+    code: str  # This is a digest of its statements and those of its modules.
+    modules: tuple[Path, ...]  # These are the user's own files that it imports.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Spec:
     name: str
     summary: str
-    implementation: str | type  # a class, or "module:Class" to import it only when it is used
+    implementation: str | type  # With "module:Class", it is imported only when it is used.
     options: type[Settings] = Settings
-    version: int = 1  # raise it when results change, and stored runs are made again
+    version: int = 1  # Raise it when results change, and stored runs are made again.
     tuned: Recipe = Recipe()
     published: Recipe = Recipe()
-    # For options that a saved model is too old to have: the values with which it answers as it did.
+    # A saved model that is too old to have an option takes this value, and answers as it did.
     former: Mapping[str, Any] = field(default_factory=dict)
-    source: Source | None = None  # a plug-in's file; `register` fills it in
+    source: Source | None = None  # `register` fills in a plug-in's file.
 
     def recipe(self, name: RecipeName) -> Recipe:
         return self.tuned if name == "tuned" else self.published
 
     def load(self) -> Any:
-        if not isinstance(self.implementation, str):
-            return self.implementation
-        module, name = self.implementation.split(":")
-        return getattr(import_module(module), name)
+        given = self.implementation
+        return resolve_name(given) if isinstance(given, str) else given
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,14 +57,14 @@ class BaselineSpec(Spec):
     unit: Unit
     needs_parse: bool = False
     needs_categories: bool = False
-    gives_vectors: bool = False  # asked for a width of zero, it leaves out its last layer
-    # For an option that names a file: what stands in without it, which the report declares.
+    gives_vectors: bool = False  # Asked for a width of zero, it leaves out its last layer.
+    # These say what stands in for an option's file if none is named. Reports declare it.
     substitutes: Mapping[str, str] = field(default_factory=dict)
 
     def suits(self, task: Task) -> bool:
         return any(task.reads_like(task_named(name)) for name in self.tasks)
 
-    def objection(self, dataset: DatasetInfo) -> str | None:
+    def objection(self, dataset: "DatasetInfo") -> str | None:
         if not self.suits(dataset.task):
             return f"it is for {' and '.join(self.tasks)} tasks, not {dataset.task}"
         if self.needs_categories and dataset.aspects != "categories":
@@ -75,23 +75,21 @@ class BaselineSpec(Spec):
 @dataclass(frozen=True, kw_only=True)
 class HeadSpec(Spec):
     units: tuple[Unit, ...] = ("token", "span", "example")
-    full_batch: bool = (
-        False  # fitted at once to a frozen encoder's vectors, and not by gradient steps
-    )
+    full_batch: bool = False  # It is fitted at once to a frozen encoder's vectors, not by steps.
     one_vs_all: bool = False
     fewest_targets: int = 1
-    calibrates_on_dev: bool = False  # its `calibrate` sees dev data, which the tables count
+    calibrates_on_dev: bool = False  # Its `calibrate` sees dev data, which the tables count.
     needs_f1: bool = False
-    learns_universum: bool = True  # false if training ignores its examples
-    self_trains: bool = False  # it also learns from a study's `unlabelled` sentences
+    learns_universum: bool = True  # Otherwise training ignores its examples.
+    self_trains: bool = False  # It also learns from a study's `unlabelled` sentences.
     # A derived head trains nothing. Its implementation is a function of this head's scores.
     derived_from: str | None = None
-    # How a recipe differs from the method that the head is named for. Reports say so.
+    # These say how a recipe differs from the method that the head is named for. Reports show it.
     variants: Mapping[RecipeName, str] = field(default_factory=dict)
-    # Units that it accepts but was not made for, and why a score on them says little about it.
+    # For units that it accepts but was not made for, these say why a score means little.
     mismatches: Mapping[Unit, str] = field(default_factory=dict)
 
-    def objection(self, baseline: BaselineSpec, dataset: DatasetInfo) -> str | None:
+    def objection(self, baseline: BaselineSpec, dataset: "DatasetInfo") -> str | None:
         if baseline.unit not in self.units:
             return f"it labels {' or '.join(self.units)}s, and this baseline gives {baseline.unit}s"
         if self.full_batch and not baseline.gives_vectors:

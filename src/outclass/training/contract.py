@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 from functools import cache
+from itertools import product
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -11,21 +11,21 @@ from outclass.datasets.catalogue import catalogue
 from outclass.datasets.dataset import Dataset
 from outclass.datasets.spec import DatasetInfo, DatasetOptions, describe_dataset, load_dataset
 from outclass.encoders.toy import write_toy_encoder
-from outclass.methods.registry import baseline_spec, head_spec
+from outclass.files import scratch_folder
+from outclass.methods.registry import baseline_spec, baselines, head_spec, heads
 from outclass.methods.setup import resolve
 from outclass.metrics.measures import label_aucs
-from outclass.metrics.official import count, main_metric
-from outclass.runtime.decoders import decode
 from outclass.runtime.errors import InputError
 from outclass.runtime.labels import UNIVERSUM
 from outclass.runtime.scores import Scores, gold_labels
 from outclass.runtime.sentences import Annotation, Parse, Sentence
 from outclass.runtime.tasks import TEXT
 from outclass.training.model import Model
-from outclass.training.steps import fit
+from outclass.training.steps import fit, quality
 
 _SENTENCES = 8
-_COPIES = 3  # so that a head that holds some sentences back has still seen them all
+_COPIES = 3  # A head that holds some sentences back has then still seen them all.
+_TOLERANCES = {"cpu": 1e-3, "cuda": 1e-2}  # cuDNN's LSTM rounds float32 to ten bits.
 # The longer schedule is tried only if the short one falls short.
 _SCHEDULES = (
     {"epochs": 30, "lr": 5e-3, "head_lr": 1e-2},
@@ -33,48 +33,19 @@ _SCHEDULES = (
 )
 
 
-class ContractError(AssertionError):
-    pass
-
-
 @cache
-def _samples() -> list[tuple[DatasetOptions, DatasetInfo]]:
-    samples = [DatasetOptions(corpus=c.name) for c in catalogue().values() if c.demonstration]
-    samples.append(DatasetOptions(corpus="sample-aspects", aspects="categories"))
-    described = [(options, describe_dataset("sample", options)) for options in samples]
-    return [*described, (samples[-1], replace(described[-1][1], task=TEXT, aspects=None))]
-
-
-def suitable_datasets(baseline: str, head: str) -> list[tuple[DatasetOptions, DatasetInfo]]:
-    """The sample corpora on which this pair has a meaning."""
-    network, layer = baseline_spec(baseline), head_spec(head)
-    return [
-        (options, dataset)
-        for options, dataset in _samples()
-        if not network.objection(dataset) and not layer.objection(network, dataset)
-    ]
-
-
-def check_contract(baseline: str, head: str) -> None:
-    """Raise `ContractError` unless the pair overfits, ignores batching, and survives saving."""
-    if not (samples := suitable_datasets(baseline, head)):
-        raise InputError(f"{head} on {baseline} suits none of the sample corpora.")
-    with TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        encoder = write_toy_encoder(folder / "encoder")
-        for options, info in samples:
-            dataset = tiny_dataset(options, info, folder)
-            check_model(overfit(baseline, head, dataset, encoder), dataset, folder)
-
-
-def tiny_dataset(options: DatasetOptions, info: DatasetInfo, scratch: Path) -> Dataset:
-    dataset, task = load_dataset("sample", options, scratch), info.task
-    sentences = tuple(map(_with_tree, dataset.splits["train"][:_SENTENCES]))
-    if task.labels_texts:  # there is no sample of it, so a sentence takes its first aspect's label
-        sentences = tuple(
-            replace(s, annotations=(Annotation(s.annotations[0].label),)) for s in sentences
-        )
-    return replace(dataset, task=task, splits=dict.fromkeys(dataset.splits, sentences))
+def _samples() -> list[tuple[DatasetInfo, Dataset]]:
+    """Return each sample corpus's description, and a few of its sentences as all its splits."""
+    corpora = [DatasetOptions(corpus=c.name) for c in catalogue().values() if c.demonstration]
+    samples = []
+    for options in (*corpora, DatasetOptions(corpus="sample-aspects", aspects="categories")):
+        info, whole = describe_dataset("sample", options), load_dataset("sample", options, Path())
+        few = tuple(map(_with_tree, whole.splits["train"][:_SENTENCES]))
+        samples.append((info, replace(whole, splits=dict.fromkeys(whole.splits, few))))
+    # No sample has labels for whole texts, so a sentence takes its first aspect's label.
+    texts = tuple(replace(s, annotations=(Annotation(s.annotations[0].label),)) for s in few)
+    of_texts = replace(whole, task=TEXT, splits=dict.fromkeys(whole.splits, texts))
+    return [*samples, (replace(info, task=TEXT, aspects=None), of_texts)]
 
 
 def _with_tree(sentence: Sentence) -> Sentence:
@@ -84,9 +55,39 @@ def _with_tree(sentence: Sentence) -> Sentence:
     return replace(sentence, parse=Parse(heads, relations))
 
 
-def overfit(
-    baseline: str, head: str, dataset: Dataset, encoder: Path, precision: str = "float32"
-) -> Model:
+def suitable_datasets(baseline: str, head: str) -> list[Dataset]:
+    network, layer = baseline_spec(baseline), head_spec(head)
+    return [
+        dataset
+        for info, dataset in _samples()
+        if not network.objection(info) and not layer.objection(network, info)
+    ]
+
+
+def covering_pairs() -> list[tuple[str, str]]:
+    """Pair each baseline with the first head that suits it, and each head with a baseline."""
+    suited = [pair for pair in product(baselines, heads) if suitable_datasets(*pair)]
+    first_head = dict(reversed(suited))
+    first_baseline = {head: baseline for baseline, head in reversed(suited)}
+    return [(b, h) for b, h in suited if first_head[b] == h or first_baseline[h] == b]
+
+
+def check_contract(baseline: str, head: str, precision: str = "float32") -> float:
+    """Raise AssertionError unless the pair overfits, ignores batching, and survives saving.
+
+    Return the most that a score changed when the saved model was loaded on the CPU.
+    """
+    if not (datasets := suitable_datasets(baseline, head)):
+        raise InputError(f"{head} on {baseline} suits none of the sample corpora.")
+    with scratch_folder() as folder:
+        encoder = write_toy_encoder(folder / "encoder")
+        return max(
+            check_model(overfit(baseline, head, dataset, encoder, precision), dataset, folder)
+            for dataset in datasets
+        )
+
+
+def overfit(baseline: str, head: str, dataset: Dataset, encoder: Path, precision: str) -> Model:
     sentences, layer = dataset.splits["train"], head_spec(head)
     for schedule in _SCHEDULES:
         training = {"batch_size": 12, "precision": precision} | schedule
@@ -96,34 +97,36 @@ def overfit(
         scores = layer.load()(scores) if layer.derived_from else scores
         gold = gold_labels(sentences, scores.where, scores.labels)
         if layer.learns_universum:
-            counts = count(dataset.metric, dataset.universum, sentences, decode(sentences, scores))
-            score = counts.overall()[main_metric(dataset.metric)]
-        else:  # it can only be asked to tell the targets apart
+            score = quality(dataset, sentences, scores)
+        else:  # It can only be asked to tell the targets apart.
             score = np.mean((scores.probabilities[:, 1:].argmax(1) + 1 == gold)[gold != UNIVERSUM])
         # One-vs-all classifiers learn to rank. Two can end up confident of a row, and then tie.
         # A solved head keeps no single example, so it too is asked to rank and not to memorise.
         ranks = np.mean([label["auc"] for label in label_aucs(scores, gold).values()]) >= 0.99
         if score >= 0.9 or ((layer.one_vs_all or layer.full_batch) and ranks):
             return model
-    raise ContractError(f"{head} on {baseline} scores only {score:.2f} on what it trained on")
+    raise AssertionError(f"it scores only {score:.2f} on what it trained on")
 
 
-def check_model(model: Model, dataset: Dataset, scratch: Path) -> None:
-    sentences = dataset.splits["train"]
-    baseline, head = model.setup.baseline.name, model.setup.head.name
-    together = model.score(sentences)
+def check_model(model: Model, dataset: Dataset, scratch: Path) -> float:
+    # The rounding of bfloat16 would hide a real difference.
+    exact = model.setup.training.model_copy(update={"precision": "float32"})
+    model.setup = model.setup.model_copy(update={"training": exact})
+    sentences, tolerance = dataset.splits["train"], _TOLERANCES[model.device.type]
+    together = model.score(sentences, geometry=True)
     if not (together.probabilities.min() >= 0 and together.probabilities.max() <= 1):
-        raise ContractError(f"{head} gives scores outside 0 to 1")
-    if not agree(together, [model.score([sentence]) for sentence in sentences]):
-        raise ContractError(f"{head} on {baseline} scores a sentence differently in a batch")
+        raise AssertionError("it gives scores outside 0 to 1")
+
+    def compare(parts: list[Scores], fault: str) -> float:
+        probabilities = np.concatenate([part.probabilities for part in parts])
+        decisions = np.concatenate([part.decisions for part in parts])
+        difference = float(np.abs(together.probabilities - probabilities).max())
+        if not (np.array_equal(together.decisions, decisions) and difference <= tolerance):
+            raise AssertionError(f"{fault}; scores differ by {difference:.1e}")
+        return difference
+
+    alone = [model.score([sentence]) for sentence in sentences]
+    compare(alone, "it answers differently in a batch")
     model.save(scratch / "model")
-    if not agree(together, [Model.load(scratch / "model").score(sentences)]):
-        raise ContractError(f"{head} on {baseline} changes when it is saved and loaded")
-
-
-def agree(whole: Scores, parts: list[Scores], tolerance: float = 1e-3) -> bool:
-    probabilities = np.concatenate([part.probabilities for part in parts])
-    decisions = np.concatenate([part.decisions for part in parts])
-    return np.array_equal(whole.decisions, decisions) and np.allclose(
-        whole.probabilities, probabilities, atol=tolerance
-    )
+    loaded = Model.load(scratch / "model").cpu()
+    return compare([loaded.score(sentences)], "it changes when it is saved and loaded on the CPU")

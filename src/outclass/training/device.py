@@ -1,6 +1,8 @@
 """Where a run computes, and in what precision."""
 
 import ctypes
+import logging
+import os
 import socket
 import sys
 from collections.abc import Iterator
@@ -12,7 +14,6 @@ from pathlib import Path
 import torch
 from filelock import BaseFileLock, FileLock, Timeout
 from threadpoolctl import threadpool_limits
-from transformers.utils import logging
 
 from outclass.runtime.errors import InputError
 
@@ -20,16 +21,21 @@ _REMEDY = "Install a build of torch that suits the card and its driver"
 
 
 def choose_device() -> torch.device:
-    """A GPU if torch sees one, ready to compute."""
+    """Return a GPU that is ready to compute if torch sees one, and else the CPU."""
     if not torch.cuda.is_available():
         return torch.device("cpu")
     _try_card(torch.cuda.current_device())
-    _compile_nothing()
+    # cuDNN's attention is compiled again for each shape, and few batches have the same one.
+    torch.backends.cuda.enable_cudnn_sdp(False)
+    # Newer torch builds some operators on first use, which takes a C compiler on the node.
+    if native := getattr(torch.backends, "python_native", None):
+        for language in native.available_dsls:
+            getattr(native, language).disable()
     return torch.device("cuda")
 
 
 def usable_cards() -> int:
-    """How many GPUs jobs will use. Raises if torch cannot compute on one of them."""
+    """Count the GPUs that jobs will use. Raise if torch cannot compute on one of them."""
     cards = torch.cuda.device_count() if torch.cuda.is_available() else 0
     for card in range(cards):
         _try_card(card)
@@ -49,7 +55,7 @@ def _try_card(card: int) -> None:
     try:
         ones = torch.ones(8, 8, device=f"cuda:{card}")
         (ones @ ones).sum().item()
-        torch.backends.cudnn.version()  # raises if cuDNN, which the LSTMs use, does not suit
+        torch.backends.cudnn.version()  # This raises if cuDNN, which LSTMs use, does not suit.
     except torch.OutOfMemoryError:
         raise
     except RuntimeError as error:
@@ -60,34 +66,32 @@ def _try_card(card: int) -> None:
         ) from error
 
 
-def _compile_nothing() -> None:
-    # cuDNN's attention is compiled again for each shape, and few batches have the same one.
-    torch.backends.cuda.enable_cudnn_sdp(False)
-    # Newer torch builds some operators on first use, which takes a C compiler on the node.
-    if native := getattr(torch.backends, "python_native", None):
-        for language in native.available_dsls:
-            getattr(native, language).disable()
-
-
-def claim_card(locks: Path, cards: int) -> tuple[int, BaseFileLock]:
-    """The card with the fewest jobs, and a lock that marks this one's place until it ends."""
-    locks.mkdir(parents=True, exist_ok=True)
-    for place in count():
-        lock = FileLock(locks / f"{socket.gethostname()}-gpu-{place}")
-        with suppress(Timeout):
-            lock.acquire(blocking=False)
-            break
-    return place % cards, lock
-
-
 @cache
-def share_cards(locks: Path) -> BaseFileLock | None:
-    """Where several cards are visible, spread the jobs of this folder over them."""
+def claim_card(locks: Path) -> BaseFileLock | None:
+    """Of several cards, take the one with the fewest jobs. The lock keeps this job's place."""
     if not torch.cuda.is_available() or torch.cuda.device_count() < 2:
         return None
-    card, lock = claim_card(locks, torch.cuda.device_count())
-    torch.cuda.set_device(card)
+    for place in count():
+        with suppress(Timeout):
+            (lock := FileLock(locks / f"{socket.gethostname()}-gpu-{place}")).acquire(timeout=0)
+            break
+    torch.cuda.set_device(place % torch.cuda.device_count())
     return lock
+
+
+@contextmanager
+def own_generators() -> Iterator[None]:
+    """Put back the generators that `seed_generators` sets, for the calling program's sake."""
+    cards = [torch.cuda.current_device()] if torch.cuda.is_available() else []
+    with torch.random.fork_rng(cards, device_type="cuda"):
+        yield
+
+
+def seed_generators(seed: int) -> None:
+    """`torch.manual_seed` would also reset every other device's generator."""
+    torch.default_generator.manual_seed(seed)
+    if torch.cuda.is_available():
+        torch.cuda.manual_seed(seed)
 
 
 def describe(device: torch.device, precision: str) -> str:
@@ -109,7 +113,7 @@ def autocast(device: torch.device, precision: str) -> torch.autocast:
 
 @contextmanager
 def threads_limited(threads: int | None) -> Iterator[None]:
-    """For a process that is not ours, and gets its settings back. None changes nothing."""
+    """Limit the threads of the calling program for this block only. None changes nothing."""
     before = torch.get_num_threads()
     torch.set_num_threads(threads or before)
     try:
@@ -120,11 +124,12 @@ def threads_limited(threads: int | None) -> Iterator[None]:
 
 
 def tune_process(threads: int) -> None:
-    """Settings for a process that does nothing but train."""
+    """Set up a process that does nothing but train."""
     torch.set_num_threads(threads)
     threadpool_limits(threads, "blas")
-    logging.set_verbosity_error()
-    torch.set_flush_denormal(True)  # the gradients of a memorised sample are that small, and slow
+    logging.getLogger("transformers").setLevel(logging.ERROR)
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")  # It may not be imported yet.
+    torch.set_flush_denormal(True)  # A memorised sample has such gradients, and they are slow.
     if sys.platform == "linux":
         # glibc returns each large tensor's pages to the system and faults them in again.
         trim_threshold, mmap_threshold = -1, -3

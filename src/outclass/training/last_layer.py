@@ -20,17 +20,17 @@ from outclass.runtime.sentences import Sentence
 from outclass.training.checkpoint import Epoch
 from outclass.training.model import Model
 
-_CONVEX = (Softmax, Crf, OvaBce, MaxSoftmax)  # a subclass may have any loss
-_C_PER_LABEL = 0.02  # the more labels, the fewer examples each has to outweigh the penalty
-_C_FACTORS = (1, 0.1, 10, 0.01, 100)  # tried where dev data may choose
-_FREE_C = 100.0  # for biases and transitions; it only keeps those of absent labels finite
-_BIAS_SCALE = 5.0  # makes a bias as easy to move as the weights of a long row
+_CONVEX = (Softmax, Crf, OvaBce, MaxSoftmax)  # A subclass may have any loss.
+_C_PER_LABEL = 0.02  # The more labels, the fewer examples each has to outweigh the penalty.
+_C_FACTORS = (1, 0.1, 10, 0.01, 100)  # These are tried where dev data may choose.
+_FREE_C = 100.0  # This only keeps the biases and transitions of absent labels finite.
+_BIAS_SCALE = 5.0  # This makes a bias as easy to move as the weights of a long row.
 _ITERATIONS = 200
-_CHUNK = 256  # sentences
+_CHUNK_SENTENCES = 256
 
 
 def last_layer(model: Model, sentence: Sentence) -> nn.Linear | None:
-    """The linear layer whose output is the candidates' rows, if there is one."""
+    """Find the linear layer whose output is the candidates' rows, if there is one."""
     outputs: dict[nn.Linear, Tensor] = {}
     hooks = [
         layer.register_forward_hook(lambda layer, _, output: outputs.update({layer: output}))
@@ -44,7 +44,7 @@ def last_layer(model: Model, sentence: Sentence) -> nn.Linear | None:
 
 
 def is_solvable(model: Model, layer: nn.Linear, sentence: Sentence) -> bool:
-    """Whether the layer learns alone, from plain labels and under a convex loss."""
+    """Tell whether the layer learns alone, from plain labels and under a convex loss."""
     batch, head = model([sentence]), model.head
     learning = {p for p in model.baseline.parameters() if p.requires_grad}
     return (
@@ -60,21 +60,22 @@ def solve(
     layer: nn.Linear,
     sentences: Sequence[Sentence],
     dev_quality: Callable[[], float] | None,
-) -> list[Epoch]:
+) -> Epoch:
     """With `dev_quality`, the penalty is the one that does best on dev data."""
     by_length = sorted(sentences, key=lambda sentence: len(sentence.words))
     with layer.register_forward_hook(lambda _, inputs, output: inputs[0]):
         chunks = [
-            model.represent(by_length[start : start + _CHUNK])
-            for start in range(0, len(by_length), _CHUNK)
+            model.represent(by_length[start : start + _CHUNK_SENTENCES])
+            for start in range(0, len(by_length), _CHUNK_SENTENCES)
         ]
-    centre = torch.stack([chunk.features.sum(0) for chunk in chunks]).sum(0) / _rows(chunks)
+    rows = sum(len(chunk.features) for chunk in chunks)
+    centre = torch.stack([chunk.features.sum(0) for chunk in chunks]).sum(0) / rows
     for chunk in chunks:
         chunk.features.sub_(centre)
     c = _C_PER_LABEL * len(model.labels) * (model.setup.training.lr_scale or 1)
     tried = []
     for factor in _C_FACTORS if dev_quality else _C_FACTORS[:1]:
-        loss = _minimise(model.head, layer, chunks, c * factor)
+        loss = _minimise(model.head, layer, chunks, rows, c * factor)
         layer.bias.data -= layer.weight.data @ centre
         quality = dev_quality() if dev_quality else None
         tried.append((loss, quality, deepcopy([layer.state_dict(), model.head.state_dict()])))
@@ -82,16 +83,12 @@ def solve(
     for module, state in zip((layer, model.head), states, strict=True):
         module.load_state_dict(state)
     model.zero_grad()
-    return [("solving", loss, quality)]
+    return "solving", loss, quality
 
 
-def _rows(chunks: Sequence[Candidates]) -> int:
-    return sum(len(chunk.features) for chunk in chunks)
-
-
-def _minimise(head: Head, layer: nn.Linear, chunks: Sequence[Candidates], c: float) -> float:
+def _minimise(head: Head, layer: nn.Linear, chunks: list[Candidates], rows: int, c: float) -> float:
     """Minimise the rows' summed loss + |weights|² / 2c, and return their mean loss."""
-    parameters, rows, losses = [*layer.parameters(), *head.parameters()], _rows(chunks), []
+    parameters, losses = [*layer.parameters(), *head.parameters()], []
     for parameter in parameters:
         parameter.data.zero_()
     optimiser = torch.optim.LBFGS(

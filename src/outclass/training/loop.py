@@ -1,8 +1,7 @@
 """The one training loop. It names no baseline and no head."""
 
 import math
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
 from statistics import fmean
 
 import numpy as np
@@ -26,34 +25,27 @@ def train(
     sentences: Sequence[Sentence],
     dev_quality: Callable[[], float] | None,
     progress: Callable[[float], None],
-    checkpoint_file: Path | None = None,
-    at: Position | None = None,
+    checkpoint: Checkpoint,
 ) -> list[Epoch]:
-    """Run every stage from `at`. With `dev_quality`, the last one ends on its best epoch."""
+    """Go on from the checkpoint. With `dev_quality`, the last stage ends on its best epoch."""
     layer = last_layer(model, sentences[0]) if model.setup.training.freeze else None
     if layer and is_solvable(model, layer, sentences[0]):
-        history = solve(model, layer, sentences, dev_quality)
-        progress(1)
-        return history
-    if layer:  # a random start would be noise that its few steps cannot remove
+        return [solve(model, layer, sentences, dev_quality)]
+    if layer:  # A random start would be noise that its few steps cannot remove.
         layer.weight.data *= _FROZEN_START
-    stages, checkpoint = stages_of(model, sentences, layer), Checkpoint(checkpoint_file)
+    stages, at = stages_of(model, sentences, layer), checkpoint.position
     texts = [text for sentence in sentences for text in model.baseline.texts(sentence)]
     texts += [Text(sentence.words) for sentence in stages[0].sentences]
     costs = [stage.epochs * stage.epoch_cost for stage in stages]
-    at = at or Position()
     done = sum(costs[: at.stage]) + at.epoch * stages[at.stage].epoch_cost
-
-    def advance(count: int) -> None:
-        nonlocal done
-        done += count
-        progress(done / sum(costs))
-
     with model.baseline.encoder.training_on(texts):
         for stage in stages[at.stage :]:
             choosing = dev_quality if stage is stages[-1] else None
-            _run(stage, model.setup.training, at, checkpoint, choosing, advance)
+            for batch_size in _run(stage, model.setup.training, checkpoint, choosing):
+                done += batch_size
+                progress(done / sum(costs))
             at = Position(at.stage + 1, calibrated=at.calibrated, history=at.history)
+            checkpoint.position = at
     model.zero_grad()
     model.eval()
     return at.history
@@ -62,11 +54,11 @@ def train(
 def _run(
     stage: Stage,
     training: Training,
-    at: Position,
     checkpoint: Checkpoint,
     dev_quality: Callable[[], float] | None,
-    advance: Callable[[int], None],
-) -> None:
+) -> Iterator[int]:
+    """Yield the size of each step's batch."""
+    at = checkpoint.position
     if at.epoch == 0:
         stage.start()
     optimiser = stage.optimiser()
@@ -74,19 +66,20 @@ def _run(
         group["peak_lr"] = group["lr"] * (training.lr_scale or 1)
     best = checkpoint.restore(stage.module, optimiser) if at.epoch else {}
     while at.epoch < stage.epochs:
-        loss, quality = _epoch(stage, at.epoch, optimiser, training, advance), None
+        losses, quality = [], None
+        for loss, batch_size in _epoch(stage, at.epoch, optimiser, training):
+            losses.append(loss)
+            yield batch_size
         at.epoch += 1
         if dev_quality:
             stage.conclude()
-            quality = dev_quality()
-        at.history.append((stage.name, loss, quality))
-        if quality is not None:
-            if quality > at.best_quality:
+            if (quality := dev_quality()) > at.best_quality:
                 at.best_quality, at.best_epoch = quality, at.epoch
                 best = {name: value.clone() for name, value in stage.module.state_dict().items()}
-            elif training.patience and at.epoch - at.best_epoch >= training.patience:
-                break
-        checkpoint.offer(at, stage.module, optimiser, best)
+        at.history.append((stage.name, fmean(losses), quality))
+        if dev_quality and training.patience and at.epoch - at.best_epoch >= training.patience:
+            break
+        checkpoint.offer(stage.module, optimiser, best)
     if best:
         stage.module.load_state_dict(best)
     else:
@@ -94,18 +87,13 @@ def _run(
 
 
 def _epoch(
-    stage: Stage,
-    epoch: int,
-    optimiser: Optimizer,
-    training: Training,
-    advance: Callable[[int], None],
-) -> float:
-    """Returns the mean loss of its steps."""
+    stage: Stage, epoch: int, optimiser: Optimizer, training: Training
+) -> Iterator[tuple[float, int]]:
+    """Yield each step's loss and the size of its batch."""
     stage.module.train()
-    losses = []
     parameters = [p for group in optimiser.param_groups for p in group["params"]]
     batches = math.ceil(len(stage.sentences) / training.batch_size)
-    # Its own generator, so that paired runs see the same batches whatever their heads draw.
+    # It has its own generator, so that paired runs see the same batches whatever their heads draw.
     order = np.random.default_rng([torch.initial_seed(), epoch]).permutation(len(stage.sentences))
     for number, members in enumerate(np.array_split(order, batches)):
         factor = schedule(epoch * batches + number, stage.epochs * batches, training)
@@ -120,13 +108,11 @@ def _epoch(
             if training.clip:
                 nn.utils.clip_grad_norm_(parameters, training.clip, foreach=True)
             optimiser.step()
-            losses.append(loss.item())
-            advance(len(batch))
-    return fmean(losses)
+            yield loss.item(), len(batch)
 
 
 def schedule(step: int, steps: int, training: Training) -> float:
-    """The learning rate at this step, as a share of its peak."""
+    """Return the learning rate at this step, as a share of its peak."""
     warm = int(training.warmup * steps)
     if step < warm:
         return (step + 1) / warm

@@ -30,8 +30,7 @@ from outclass.runtime.sentences import AspectLayer, Sentence
 from outclass.runtime.tasks import Task, task_named
 from outclass.runtime.unicode_forms import in_plain_form
 from outclass.runtime.word_tokenizer import Cutting
-from outclass.training.device import autocast, choose_device
-from outclass.training.randomness import own_generators
+from outclass.training.device import autocast, choose_device, own_generators
 from outclass.training.saved_plugins import load_plugins, plugin_files
 from outclass.training.seen import Seen, text_key
 from outclass.training.writing import os_errors, write_tensors

@@ -1,6 +1,6 @@
 """A baseline's pre-training and a head's phases, in the one form that the loop runs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -15,19 +15,17 @@ from outclass.runtime.sentences import Sentence
 from outclass.training.device import autocast
 from outclass.training.model import Model
 
-Objective = Callable[[Sequence[Sentence]], Tensor]
-
 
 @dataclass(frozen=True)
 class Stage:
     name: str
-    module: nn.Module  # all that it trains
+    module: nn.Module  # It holds all that the stage trains.
     sentences: Sequence[Sentence]
     epochs: int
-    objectives: Sequence[Objective]
+    objectives: Sequence[Callable[[Sequence[Sentence]], Tensor]]
     optimiser: Callable[[], Optimizer]
     start: Callable[[], None] = lambda: None
-    conclude: Callable[[], None] = lambda: None  # readies the model to predict
+    conclude: Callable[[], None] = lambda: None  # This readies the model to predict.
 
     @property
     def epoch_cost(self) -> int:
@@ -37,8 +35,8 @@ class Stage:
 def stages_of(
     model: Model, sentences: Sequence[Sentence], last: nn.Linear | None = None
 ) -> list[Stage]:
-    """`last` is the last layer, where its bias has a rate of its own."""
-    phases = [_stage(model, phase, sentences, last) for phase in model.head.phases()]
+    """Pass the `last` layer if its bias has a rate of its own."""
+    phases = [_phase_stage(model, phase, sentences, last) for phase in model.head.phases()]
     # Pre-training is for the encoder.
     own = None if model.setup.training.freeze else model.baseline.pretraining(sentences)
     return [_pretraining_stage(model, own), *phases] if own else phases
@@ -49,10 +47,10 @@ def require_finite(value: Tensor, when: str) -> None:
         raise DivergedError(f"training diverged in {when}; try a lower lr")
 
 
-def _stage(
+def _phase_stage(
     model: Model, phase: Phase, sentences: Sequence[Sentence], last: nn.Linear | None
 ) -> Stage:
-    training = model.setup.training
+    training, encoder = model.setup.training, model.baseline.encoder
 
     def objective(loss: Loss, batch: Sequence[Sentence]) -> Tensor:
         candidates = model(batch)
@@ -66,61 +64,40 @@ def _stage(
             hook(sample)
 
     def optimiser() -> Optimizer:
-        lr = training.encoder_lr(model.baseline.encoder.width)
+        lr = training.encoder_lr(encoder.width)
         head_lr = training.head_lr or lr
-        bias = (
-            [(nn.ParameterList([last.bias]), (training.bias_lr or head_lr) * phase.rate)]
-            if last
-            else []
-        )
         groups = _groups(
-            (model.baseline.encoder, lr * phase.rate),
-            *bias,
-            (model.baseline, head_lr * phase.rate),
-            (model.head, phase.head_lr or head_lr),
+            (encoder.parameters(), lr * phase.rate),
+            *([([last.bias], (training.bias_lr or head_lr) * phase.rate)] if last else []),
+            (model.baseline.parameters(), head_lr * phase.rate),
+            (model.head.parameters(), phase.head_lr or head_lr),
         )
         return phase.optimiser(groups, training)
 
     epochs = max(1, round(phase.share * training.epochs))
     objectives = [partial(objective, loss) for loss in phase.losses]
-    return Stage(
-        phase.name,
-        model,
-        sentences,
-        epochs,
-        objectives,
-        optimiser,
-        partial(show_sample, phase.start),
-        partial(show_sample, phase.end),
-    )
+    start, conclude = partial(show_sample, phase.start), partial(show_sample, phase.end)
+    return Stage(phase.name, model, sentences, epochs, objectives, optimiser, start, conclude)
 
 
 def _pretraining_stage(model: Model, own: Pretraining) -> Stage:
     training, encoder = model.setup.training, model.baseline.encoder
     loss, lr = own.loss.to(model.device), own.lr or training.encoder_lr(encoder.width)
-
-    def objective(batch: Sequence[Sentence]) -> Tensor:
-        with autocast(model.device, training.precision):
-            return loss(batch)
+    objective = autocast(model.device, training.precision)(loss.forward)
 
     def optimiser() -> Optimizer:
-        return adamw(_groups((encoder, lr), (loss, training.head_lr or lr)), training)
+        groups = _groups((encoder.parameters(), lr), (loss.parameters(), training.head_lr or lr))
+        return adamw(groups, training)
 
-    return Stage(
-        "the baseline's pre-training",
-        nn.ModuleList([model, loss]),
-        own.sentences,
-        own.epochs,
-        [objective],
-        optimiser,
-    )
+    name, module = "the baseline's pre-training", nn.ModuleList([model, loss])
+    return Stage(name, module, own.sentences, own.epochs, [objective], optimiser)
 
 
-def _groups(*modules: tuple[nn.Module, float]) -> ParameterGroups:
-    """Each parameter learns at the rate of the first module that has it."""
+def _groups(*rates: tuple[Iterable[nn.Parameter], float]) -> ParameterGroups:
+    """Each parameter learns at the first rate that is given for it."""
     groups, taken = [], set()
-    for module, lr in modules:
-        own = [p for p in module.parameters() if p.requires_grad and p not in taken]
+    for parameters, lr in rates:
+        own = [p for p in parameters if p.requires_grad and p not in taken]
         taken.update(own)
         groups.append({"params": own, "lr": lr})
     return groups

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-import torch
-
 from outclass.datasets.dataset import Dataset
 from outclass.datasets.folds import hold_out_share
 from outclass.datasets.sampling import fixed_sample
@@ -25,10 +23,9 @@ from outclass.runtime.sentences import Annotation, Sentence
 from outclass.runtime.unicode_forms import in_plain_form
 from outclass.runtime.word_tokenizer import Cutting
 from outclass.training.checkpoint import Checkpoint, Epoch, Position
-from outclass.training.device import choose_device
+from outclass.training.device import choose_device, own_generators, seed_generators
 from outclass.training.loop import train
 from outclass.training.model import Model
-from outclass.training.randomness import own_generators, seed_generators
 
 _DEV_SHARE = 0.15
 
@@ -36,9 +33,9 @@ _DEV_SHARE = 0.15
 @dataclass(frozen=True)
 class Fitted:
     model: Model
-    dev_sentences: int  # how many were used to choose anything
+    dev_sentences: int  # This many were used to choose anything.
     seconds: float
-    history: list[Epoch]  # of the model that is kept
+    history: list[Epoch]  # It is that of the model that is kept.
 
 
 @own_generators()
@@ -62,46 +59,38 @@ def fit(
     if baseline_spec(setup.baseline.name).unit == "example":
         sample = [sentence for sentence in sample if sentence.annotations]
     training, calibrates_on_dev = setup.training, head_spec(setup.head.name).calibrates_on_dev
-    pretrained = _open_encoder(training, encoder, vectors)
-    start = time.perf_counter()
     fresh = partial(build, setup, dataset=dataset, sample=sample, seed=seed)
-    model = fresh(pretrained)
+    model, start = fresh(_open_encoder(training, encoder, vectors)), time.perf_counter()
 
     uses_dev = training.select_on_dev or calibrates_on_dev
-    dev: Sequence[Sentence] = (
-        fixed_sample(dataset.splits["dev"], training.dev_size) if uses_dev else []
-    )
+    dev = fixed_sample(dataset.splits["dev"] if uses_dev else (), training.dev_size)
     counted = len(dev)
-    if uses_dev and not dev:  # then the run pays for it out of its own sample
+    if uses_dev and not dev:  # The run then pays for it out of its own sample.
         sample, dev = hold_out_share(sample, _DEV_SHARE, dataset.has_copies)
-    kept, held_out = hold_out_share(sample, model.head.held_out(), dataset.has_copies)
-    unseen = dev if calibrates_on_dev else held_out
+    learnt, held_out = hold_out_share(sample, model.head.held_out(), dataset.has_copies)
 
     def dev_quality() -> float:
         return quality(dataset, dev, model.score(dev))
 
     choosing = dev_quality if training.select_on_dev and dev else None
-    at, history = Checkpoint(checkpoint).position(), list[Epoch]()
-    if isinstance(model.head, FullBatch):
-        model.head.solve(model.represent, kept, _label_names(model, sample), unlabelled)
-        progress(1)
-        calibrate(model, dataset, unseen)
-    elif held_out and model.head.calibrated:
-        # A first model finds the thresholds, and a second learns from every sentence.
-        if (found := at.calibrated) is None:
-            train(model, kept, choosing, lambda share: progress(share / 2), checkpoint, at)
-            calibrate(model, dataset, unseen)
-            found = {name: model.head.get_buffer(name).tolist() for name in model.head.calibrated}
-            at, pretrained = Position(calibrated=found), _open_encoder(training, encoder, vectors)
-            model = fresh(pretrained)
-        history = train(
-            model, sample, choosing, lambda share: progress((1 + share) / 2), checkpoint, at
-        )
-        for name, value in found.items():
-            model.head.get_buffer(name).copy_(torch.tensor(value))
-    else:
-        history = train(model, kept, choosing, progress, checkpoint, at)
-        calibrate(model, dataset, unseen)
+    # A first model finds such thresholds, and a second then learns from every sentence.
+    models = 2 if held_out and model.head.calibrated else 1
+    state, history = Checkpoint(checkpoint), list[Epoch]()
+    if not state.position.calibrated:
+        if isinstance(model.head, FullBatch):
+            model.head.solve(model.represent, learnt, _label_names(model, sample), unlabelled)
+        else:
+            history = train(model, learnt, choosing, lambda share: progress(share / models), state)
+        calibrate(model, dataset, dev if calibrates_on_dev else held_out)
+        if models == 2:
+            buffers = {name: model.head.get_buffer(name) for name in model.head.calibrated}
+            state.position = Position(calibrated=buffers)
+            model = fresh(_open_encoder(training, encoder, vectors))
+    if thresholds := state.position.calibrated:
+        history = train(model, sample, choosing, lambda share: progress((1 + share) / 2), state)
+        for name, value in thresholds.items():
+            model.head.get_buffer(name).copy_(value)
+    progress(1)
     return Fitted(model, counted, time.perf_counter() - start, history)
 
 
@@ -118,7 +107,7 @@ def _open_encoder(training: Training, folder: Path, vectors: Path | None) -> Enc
 def build(
     setup: Setup, encoder: Encoder, dataset: Dataset, sample: Sequence[Sentence], seed: int
 ) -> Model:
-    """An untrained model, on the device that it will train on."""
+    """Return an untrained model, on the device that it will train on."""
     network = baseline_spec(setup.baseline.name)
     labels = Labels.of(dataset.splits["train"], dataset.universum, network.unit)
     seed_generators(seed)

@@ -126,11 +126,15 @@ def test_a_damaged_checkpoint_starts_the_run_again_and_is_removed(project):
     assert not file.exists()
 
 
-def test_jobs_take_the_least_busy_card(tmp_path):
-    claims = [claim_card(tmp_path, 2) for _ in range(4)]
-    assert [card for card, _ in claims] == [0, 1, 0, 1]
-    claims[1][1].release()
-    assert claim_card(tmp_path, 2)[0] == 1
+def test_jobs_take_the_least_busy_card(tmp_path, monkeypatch):
+    taken, claim = [], claim_card.__wrapped__  # A process claims only once.
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    monkeypatch.setattr(torch.cuda, "set_device", taken.append)
+    locks = [claim(tmp_path / "locks") for _ in range(4)]
+    locks[1].release()
+    claim(tmp_path / "locks")
+    assert taken == [0, 1, 0, 1, 1]
 
 
 def test_smoke_runs_one_tiny_run_of_each_kind(project):

@@ -83,10 +83,3 @@ class Estimator:
 def _kind(run: Run) -> tuple[str, ...]:
     setup = run.spec.setup
     return run.spec.data, run.spec.encoder, setup.baseline.name, str(setup.training.freeze)
-
-
-def duration(seconds: float) -> str:
-    for unit, size in (("days", 86_400), ("h", 3600), ("min", 60)):
-        if seconds >= 2 * size:
-            return f"{seconds / size:.0f} {unit}"
-    return f"{seconds:.0f} s"

@@ -90,7 +90,7 @@ def _exclusively(run: Run, store: Store) -> Iterator[None]:
 
 
 def _checkpoint(run: Run) -> Path:
-    return layout.CHECKPOINTS / f"{run.key}.safetensors"
+    return layout.CHECKPOINTS / f"{run.key}.pt"
 
 
 def complete(
@@ -111,11 +111,11 @@ def complete(
         elif isinstance(run, DerivedRun):
             derive(run, data, store, draft)
         elif isinstance(run, TrainedRun):
-            from outclass.training.device import share_cards, tune_process
+            from outclass.training.device import claim_card, tune_process
             from outclass.training.model import Model
 
             tune_process(threads)
-            share_cards(layout.LOCKS)
+            claim_card(layout.LOCKS)
             model = (
                 _train(run, data, draft, progress) if need == "train" else Model.load(draft.model)
             )

@@ -20,9 +20,6 @@ _PACKAGE = Path(__file__).parents[2]
 # A wheel carries the workflow's files inside the package; in a clone they are at the top.
 FILES = _PACKAGE / "files" if (_PACKAGE / "files").is_dir() else _PACKAGE.parents[1]
 WORK_VARIABLE = "OUTCLASS_WORK"  # names the saved plan, for Snakemake and its jobs on a cluster
-_STOPS = [
-    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
-]
 _GRACE_SECONDS = 7
 _GPU_DRIVERS = (Path("/dev/nvidiactl"), Path("/dev/dxg"), Path("/dev/kfd"))  # NVIDIA, WSL, AMD
 
@@ -99,22 +96,13 @@ def snakemake(
     environment = os.environ | {WORK_VARIABLE: str(work_file.resolve())}
     environment.pop("SNAKEMAKE_PROFILE", None)  # only --profile sends jobs elsewhere
     with subprocess.Popen(command, stdout=log, stderr=log, env=environment) as process:
-
-        def stop(number: int, _frame: object) -> None:
-            for each in handlers:
-                signal.signal(each, signal.SIG_IGN)
-            _stop_all(process.pid, interrupt=number != signal.SIGINT or not sys.stdin.isatty())
-            print("Stopped. Finished runs are kept, and the same command goes on.", file=sys.stderr)
-            sys.exit(128 + number)
-
-        # Under `nohup`, or in a shell's background, some of these are meant to be ignored.
-        heeded = (each for each in _STOPS if signal.getsignal(each) != signal.SIG_IGN)
-        handlers = {each: signal.signal(each, stop) for each in heeded}
         try:
             yield process
-        finally:
-            for each, handler in handlers.items():
-                signal.signal(each, handler)
+        except SystemExit as stop:  # The command turns each signal that stops it into this.
+            from_terminal = stop.code == 128 + signal.SIGINT and sys.stdin.isatty()
+            _stop_all(process.pid, interrupt=not from_terminal)
+            print("Stopped. Finished runs are kept, and the same command goes on.", file=sys.stderr)
+            raise
 
 
 def _stop_all(pid: int, interrupt: bool) -> None:
