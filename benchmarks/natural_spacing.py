@@ -14,7 +14,7 @@ import outclass
 from outclass.datasets.sampling import fixed_sample, partition
 from outclass.formats.letters import letters, targets
 from outclass.runtime.predictor import Prediction
-from outclass.runtime.raw_text import Passage
+from outclass.runtime.raw_text import Passage, Request
 from outclass.runtime.sentences import Sentence
 from outclass.runtime.words import tokenize
 
@@ -58,9 +58,13 @@ def main() -> None:
     model = outclass.fit(records, encoder=options.encoder)
     gold, joiner = fixed_sample(splits[options.split], options.most), MosesDetokenizer("en")
     texts = [joiner.detokenize(one.words, unescape=False) for one in gold]
-    found = {"tokenised": f1(gold, model.label(list(map(as_given, gold))))}
+    found = {
+        "tokenised": f1(
+            gold, list(model.answer([Request(p.text, (p,)) for p in map(as_given, gold)]))
+        )
+    }
     found["natural"] = f1(gold, model.predict(texts))
-    model.cut = tokenize
+    model.tokenizer = tokenize
     found["natural, cut as by a model of format 1"] = f1(gold, model.predict(texts))
     print(describe({options.corpus: found}))
 

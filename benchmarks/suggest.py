@@ -22,10 +22,11 @@ from outclass.files import digest
 from outclass.harness.runs.layout import DOWNLOADS, REPORTS, VECTORS
 from outclass.heads.base import Candidates
 from outclass.methods.setup import resolve
-from outclass.model.selection import Doubts, by_worth, likeness
-from outclass.model.suggest import choose, length, vectors_at
+from outclass.model.selection import Uncertainty, greedy_order, similarities
+from outclass.model.suggest import choose, vectors_at
 from outclass.reporting.analysis.statistics import interval
 from outclass.runtime.cores import choose_threads
+from outclass.runtime.predictor import length
 from outclass.runtime.sentences import Sentence, fingerprint
 from outclass.training.device import tune_process
 from outclass.training.model import Model
@@ -67,8 +68,8 @@ class Round:
     def model(self) -> Model:
         return self.train()
 
-    def doubts(self) -> Doubts:
-        doubts = Doubts.of(self.model.score_rows(self.rows))
+    def doubts(self) -> Uncertainty:
+        doubts = Uncertainty.of(self.model.score_rows(self.rows))
         return doubts.only(np.isin(doubts.where[:, 0], self.left))
 
 
@@ -78,13 +79,13 @@ def shortest(now: Round) -> Iterable[int]:
 
 def without_likeness(now: Round) -> Iterable[int]:
     listed = now.doubts().shortlist(RANKED)
-    return by_worth(listed, np.eye(len(listed.values)), list(map(length, now.pool)))
+    return greedy_order(listed, np.eye(len(listed.values)), list(map(length, now.pool)))
 
 
 def without_length(now: Round) -> Iterable[int]:
     listed = now.doubts().shortlist(RANKED)
-    alike = likeness(vectors_at(now.model, now.pool, listed.where))
-    return by_worth(listed, alike, [1] * len(now.pool))
+    alike = similarities(vectors_at(now.model, now.pool, listed.where))
+    return greedy_order(listed, alike, [1] * len(now.pool))
 
 
 STRATEGIES: dict[str, Callable[[Round], Iterable[int]]] = {

@@ -16,6 +16,8 @@ dependencies:
       - jinja2
       - matplotlib
       - numpy
+      - onnx
+      - onnxruntime
       - openpyxl
       - pandas
       - platformdirs

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from outclass.runtime.errors import InputError
 
 if TYPE_CHECKING:
-    from outclass.runtime.predictor import Predictor
+    from outclass.model.pipeline import Pipeline
 
 __version__ = "0.1.0"
 __all__ = ["InputError", "check_contract", "fit", "load"]
@@ -25,7 +25,7 @@ def fit(
     cores: int | None = None,
     with_test: bool = False,
     **reading: Any,
-) -> "Predictor":
+) -> "Pipeline":
     """Train a model as `outclass fit` does. It has `predict(texts)` and `save(folder)`.
 
     `data` is a file, several, a pandas frame, or records: dictionaries such as a JSON Lines file
@@ -40,14 +40,14 @@ def fit(
     return fitting.fit(data, wanted, overrides, unlabelled, cores, with_test)
 
 
-def load(path: str | PathLike[str], trust_plugins: bool = False) -> "Predictor":
+def load(path: str | PathLike[str], trust_plugins: bool = False) -> "Pipeline":
     """A model that `outclass fit` saved, or its ONNX export. `predict(texts)` labels raw text.
 
     A model made with a plug-in carries that code, which runs only with `trust_plugins`.
     """
-    from outclass.runtime.predictor import Predictor
+    from outclass.model.pipeline import Pipeline
 
-    return Predictor.open(Path(path), trust_plugins)
+    return Pipeline.open(Path(path), trust_plugins)
 
 
 def check_contract(baseline: str, head: str) -> None:

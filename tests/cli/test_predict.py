@@ -14,9 +14,10 @@ from projects import ROOT
 
 import outclass
 from outclass.cli.predict import predict
+from outclass.model.pipeline import Pipeline
 from outclass.runtime.errors import InputError
 from outclass.runtime.labels import Labels
-from outclass.runtime.predictor import Predictor
+from outclass.runtime.model import Scorer
 from outclass.runtime.scores import Scores
 from outclass.runtime.subwords import Splitter, Text
 from outclass.runtime.tasks import NER
@@ -24,11 +25,10 @@ from outclass.runtime.tasks import NER
 (MODEL,) = (ROOT / "tests/formats/format-1").glob("results/runs/*/model")
 
 
-class Gazetteer:
+class Gazetteer(Scorer):
     """A tagger whose answers are known: Holm goes on with a name only in Mia's sentence."""
 
-    task, aspects, decoder, calibration, needs_parse = NER, None, "greedy", None, False
-    cutting, pairs, label_values, reads_plain_form = None, None, {}, True
+    task = NER
 
     def score(self, sentences):
         where = [(n, at, at + 1) for n, s in enumerate(sentences) for at in range(len(s.words))]
@@ -51,7 +51,7 @@ def run(tmp_path, monkeypatch):
 
 @pytest.fixture
 def gazetteer(monkeypatch):
-    monkeypatch.setattr(Predictor, "open", lambda *_: Predictor(Gazetteer()))
+    monkeypatch.setattr(Pipeline, "open", lambda *_: Pipeline(Gazetteer()))
 
 
 def test_results_line_up_with_the_rows_and_take_the_flags(run):
@@ -100,7 +100,7 @@ def test_a_document_has_offsets_into_the_file(run, gazetteer, width):
     names = [(found.start(), found.end(), found[0]) for found in re.finditer(r"Mia\s+Holm", text)]
     assert [(one["start"], one["end"], one["text"]) for one in result["entities"]] == names
     assert not width or "Mia\r\nHolm" in text
-    assert [result] == [{"line": 1} | one for one in Predictor(Gazetteer()).predict(text)]
+    assert [result] == [{"line": 1} | one for one in Pipeline(Gazetteer()).predict(text)]
 
 
 def test_a_short_file_is_a_document_when_asked(run, gazetteer):

@@ -10,9 +10,10 @@ from typer.testing import CliRunner
 from writers import LABEL_WRITERS, NUMBERED, SPAN_WRITERS, lines, table
 
 from outclass.cli.app import app
+from outclass.model.pipeline import Pipeline
 from outclass.runtime.errors import InputError
 from outclass.runtime.labels import Labels
-from outclass.runtime.predictor import Predictor
+from outclass.runtime.model import Scorer
 from outclass.runtime.scores import Scores
 from outclass.runtime.tasks import TASKS
 
@@ -29,10 +30,8 @@ SEMEVAL = (
 )
 
 
-class Rules:
+class Rules(Scorer):
     """Ada de Berg, Mia and Bo are people. A sentence that starts with Ada or Mia is about one."""
-
-    decoder, calibration, cutting, needs_parse = "greedy", None, None, False
 
     def __init__(self, task, names=("NA", "PER"), aspects=None):
         self.task, self.aspects, self.labels = TASKS[task], aspects, Labels(names)
@@ -62,8 +61,7 @@ def trip(tmp_path, monkeypatch):
         return CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
 
     def trip(model, content, name="gold", predict=(), score=()):
-        vars(model).update(pairs=None, label_values={}, reads_plain_form=True)
-        monkeypatch.setattr(Predictor, "open", lambda *_: Predictor(model))
+        monkeypatch.setattr(Pipeline, "open", lambda *_: Pipeline(model))
         if content is not None:
             Path(name).write_text(content)
         call("predict", "model", name, "--out", "p.jsonl", *predict)

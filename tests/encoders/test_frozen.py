@@ -1,5 +1,6 @@
 """A frozen encoder gives the stock model's vectors, computes them once, and never changes."""
 
+import numpy as np
 import pytest
 import torch
 from torch.nn.functional import layer_norm
@@ -13,7 +14,7 @@ from outclass.encoders.loading import frozen_encoder, pretrained_encoder
 from outclass.encoders.toy import write_toy_encoder
 from outclass.methods.registry import baselines, heads
 from outclass.methods.setup import resolve
-from outclass.runtime.subwords import Text
+from outclass.runtime.subwords import Pieces, Text
 from outclass.training.contract import check_model, suitable_datasets
 from outclass.training.steps import fit
 
@@ -82,29 +83,35 @@ def test_every_method_runs_frozen(toy_encoder, tmp_path, baseline, head):
     check_model(model, dataset, tmp_path)
 
 
-def numbered(keys):
-    return [torch.full((500,), float(key)) for key in keys]
+def texts(*bounds):
+    return [Pieces(*np.full((4, 1), number)) for number in range(*bounds)]
+
+
+def numbered(texts):
+    return [torch.full((500,), float(text.ids[0])) for text in texts]
 
 
 def test_another_job_reads_what_one_computed_and_mends_a_damaged_file(tmp_path):
-    keys = list(map(str, range(200)))
-    VectorCache(tmp_path / "a").fill(keys, numbered)
+    wanted = texts(200)
+    VectorCache(tmp_path / "a").fill(wanted, numbered)
     other = VectorCache(tmp_path / "a")
-    assert other.read(keys[50:], compute=None)[-1][0] == 199
+    assert other.read(wanted[50:], compute=None)[-1][0] == 199
     for file in tmp_path.glob("a/*.safetensors"):
         file.unlink()
         file.write_bytes(b"cut short")
     mended = VectorCache(tmp_path / "a")
-    assert mended.read(keys, numbered)[7][0] == 7
+    assert mended.read(wanted, numbered)[7][0] == 7
 
 
 def test_vectors_that_were_zeroed_are_computed_again(tmp_path):
-    keys = list(map(str, range(1, 100)))
-    VectorCache(tmp_path / "a").fill(keys, numbered)
+    wanted = texts(1, 100)
+    VectorCache(tmp_path / "a").fill(wanted, numbered)
     (file,) = tmp_path.glob("a/*.safetensors")
     file.write_bytes(file.read_bytes()[:-2000] + bytes(2000))
     for compute in (numbered, None):
-        torch.testing.assert_close(VectorCache(tmp_path / "a").read(keys, compute), numbered(keys))
+        torch.testing.assert_close(
+            VectorCache(tmp_path / "a").read(wanted, compute), numbered(wanted)
+        )
 
 
 def test_making_room_spares_what_the_cache_did_not_write(tmp_path, monkeypatch):
@@ -113,15 +120,15 @@ def test_making_room_spares_what_the_cache_did_not_write(tmp_path, monkeypatch):
     for file in theirs:
         file.parent.mkdir()
         file.write_text("mine")
-    VectorCache(tmp_path / "a").fill(list(map(str, range(300))), numbered)
+    VectorCache(tmp_path / "a").fill(texts(300), numbered)
     assert [file.read_text() for file in theirs] == ["mine", "mine"]
     assert len(list(tmp_path.glob("a/*.safetensors"))) == 2
 
 
 def test_the_disk_limit_covers_all_encoders_and_loses_no_answer(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "MOST_BYTES", 600_000)
-    keys = list(map(str, range(500)))
+    wanted = texts(500)
     for name in "ab":
-        found = VectorCache(tmp_path / name).read(keys, numbered)
+        found = VectorCache(tmp_path / name).read(wanted, numbered)
         assert [int(vector[0]) for vector in found] == list(range(500))
         assert sum(file.stat().st_size for file in tmp_path.glob("*/*")) <= 600_000

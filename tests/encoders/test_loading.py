@@ -16,6 +16,8 @@ from outclass.encoders.loading import (
     save_architecture,
 )
 from outclass.encoders.pretrained import fetch, identify
+from outclass.methods.training import Training
+from outclass.runtime.encoder_conventions import Conventions
 from outclass.runtime.errors import InputError
 
 
@@ -43,7 +45,7 @@ def test_an_early_bert_loads_in_the_case_of_its_vocabulary(folder, tmp_path, wor
     encoder = pretrained_encoder(fetch(identify(str(folder))), 512, None)
     torch.testing.assert_close(dict(encoder.model.state_dict()), weights)
     save_architecture(encoder, tmp_path / "saved")
-    for loaded in (encoder, blank_encoder(tmp_path / "saved", 512)):
+    for loaded in (encoder, blank_encoder(tmp_path / "saved", Training(), Conventions())):
         assert loaded.splitter.tokenizer.tokenize("Oslo") == [piece]
 
 
@@ -117,7 +119,7 @@ def test_an_encoder_with_code_of_its_own_is_refused_unasked(folder, monkeypatch,
         frozen_encoder(folder, 512)
     if "model_type" in changes:
         with pytest.raises(InputError, match="code of its own"):
-            blank_encoder(folder, 512)
+            blank_encoder(folder, Training(), Conventions())
 
 
 def test_loading_is_silent_and_leaves_the_hosts_logging_alone(folder, caplog, capsys, monkeypatch):

@@ -2,16 +2,16 @@
 
 import json
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from outclass.cli.predict import predict
+from outclass.model.pipeline import Pipeline
 from outclass.runtime.calibration import Calibration, Curve
 from outclass.runtime.errors import InputError
 from outclass.runtime.labels import Labels
-from outclass.runtime.predictor import Predictor
+from outclass.runtime.model import Scorer
 from outclass.runtime.scores import Scores
 from outclass.runtime.sentences import NO_UNIVERSUM
 from outclass.runtime.tasks import TASKS
@@ -35,16 +35,9 @@ def predictor(rows, labels=LABELS, task="text", aspects=None, places=((0, 1),), 
         probabilities = np.tile(np.array(rows, np.float32), (count, 1))
         return Scores(labels, where, probabilities, np.tile(decisions, count))
 
-    model = {
-        "decoder": "greedy",
-        "calibration": None,
-        "cutting": None,
-        "needs_parse": False,
-        "pairs": None,
-        "label_values": {},
-        "reads_plain_form": True,
-    } | changes
-    return Predictor(SimpleNamespace(task=TASKS[task], aspects=aspects, score=score, **model))
+    model = Scorer()
+    vars(model).update(task=TASKS[task], aspects=aspects, score=score, **changes)
+    return Pipeline(model)
 
 
 def test_labels_that_were_numbers_come_back_as_numbers():
@@ -66,7 +59,7 @@ def test_a_doubtful_label_becomes_the_universum(tmp_path, monkeypatch, capsys, t
         predictor([[0.1, 0.3, 0.6]], LABELS, task, aspects),
         EXAMPLES[task, aspects],
     )
-    monkeypatch.setattr(Predictor, "open", lambda *_: model)
+    monkeypatch.setattr(Pipeline, "open", lambda *_: model)
     (tmp_path / "new.txt").write_text(item)
 
     def answer(**flags):

@@ -7,7 +7,7 @@ from outclass.datasets.storage import read_dataset, write_dataset
 from outclass.methods.registry import baseline_spec
 from outclass.methods.setup import resolve
 from outclass.metrics.measures import measure
-from outclass.runtime.predictor import Predictor
+from outclass.model.pipeline import Pipeline
 from outclass.runtime.tasks import TASKS, Task
 from outclass.training.steps import fit
 
@@ -42,7 +42,7 @@ def test_a_new_task_goes_from_a_file_to_predictions_and_a_score(tmp_path, toy_en
     setup = resolve(SPEAKER.baseline, SPEAKER.head, len(train), training={"freeze": True})
     model = fit(setup, toy_encoder, dataset, train, seed=0).model
     assert measure(dataset, train, model.score(train))["overall"]["f1"] == 1
-    Predictor(model).save(tmp_path / "model")
+    Pipeline(model).save(tmp_path / "model")
     loaded = outclass.load(tmp_path / "model")
     (result,) = loaded.predict(SPEAKER.example.rstrip("."))
     assert loaded.task == "speaker"

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from outclass.runtime.unicode_forms import PlainCut, plain_form
+from outclass.runtime.unicode_forms import PlainFormTokenizer, plain_form
 from outclass.runtime.word_tokenizer import CONVENTIONS, Cutting
 from outclass.runtime.words import tokenize
 
@@ -31,6 +31,6 @@ def test_every_form_has_the_same_words_at_its_own_offsets(words, cut):
     text = " ".join(words)
     expected = [token.text for token in cut(text)]
     for form in (normalize("NFD", text), wide(text), wide(normalize("NFD", text))):
-        tokens = PlainCut(cut)(form)
+        tokens = PlainFormTokenizer(cut)(form)
         assert [token.text for token in tokens] == expected
         assert [normalize("NFKC", form[start:end]) for _, start, end in tokens] == expected

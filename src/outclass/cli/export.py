@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from outclass.cli.arguments import Threads
-from outclass.runtime.errors import InputError, require_onnx
+from outclass.runtime.errors import InputError
 
 
 def export(
@@ -33,11 +33,9 @@ def export(
     limit_threads(choose_threads(cores))
 
     from outclass.model.export.folder import export_folder
-    from outclass.runtime.exported import is_export
+    from outclass.runtime.manifest import is_export
 
-    if to == "onnx":
-        require_onnx("onnx", "onnxruntime")
-    elif int8:
+    if int8 and to != "onnx":
         raise InputError("--int8 is only for ONNX. Leave it out, or use --to onnx.")
     if is_export(model):
         raise InputError("this is an export. Name the model that it was made from.", model)

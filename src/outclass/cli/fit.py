@@ -54,7 +54,7 @@ def fit(
     from outclass.encoders.pretrained import fetch, weights_size
     from outclass.harness.workflow.selection import choose_for
     from outclass.model.final_model import FinalModel
-    from outclass.model.model_folder import model_folder
+    from outclass.model.pipeline import model_folder
     from outclass.model.summary import describe_validation
     from outclass.runtime.cores import choose_threads, limit_threads
 

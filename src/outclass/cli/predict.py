@@ -58,8 +58,9 @@ def predict(
     from outclass.formats.items import read_items
     from outclass.formats.passages import request_of
     from outclass.formats.streams import STANDARD_INPUT
+    from outclass.model.pipeline import Pipeline
     from outclass.runtime.json_lines import as_json, standard_output
-    from outclass.runtime.predictor import Predictor, check_limits
+    from outclass.runtime.predictor import check_limits
 
     check_limits(threshold, top)
     options = read_options(columns=columns, encoding=encoding)
@@ -69,17 +70,19 @@ def predict(
         output = Destination.file(
             out, "the predictions", overwrite, inputs=[read], renewable=True
         ).open()
-    predictor = Predictor.open(model, trust_plugins, threads)
-    task, aspects = predictor.model.task, predictor.aspects
-    options = replace(options, format=format, aspects=aspects, predicting=task, cut=predictor.cut)
-    options = replace(options, pairs=predictor.pairs)
+    predictor = Pipeline.open(model, trust_plugins, threads)
+    task, aspects = predictor.model.task, predictor.model.aspects
+    options = replace(
+        options, format=format, aspects=aspects, predicting=task, cut=predictor.tokenizer
+    )
+    options = replace(options, pairs=predictor.model.pairs)
     with ExitStack() as stack:
         stream = stack.enter_context(output)
         # A bar would be drawn over the results, and a pipe's length is not known.
         is_shown = source.is_file() and not stream.isatty()
         show = stack.enter_context(progress_display()) if is_shown else None
         for items, share in read_items(source, options, note=_note):
-            requests = [request_of(item, task, aspects, predictor.cut) for item in items]
+            requests = [request_of(item, task, aspects, predictor.tokenizer) for item in items]
             for item, result in zip(items, predictor.answer(requests, threshold, top), strict=True):
                 place = {"line": item.line} | ({} if item.id is None else {"id": item.id})
                 stream.write(as_json(place | result) + "\n")

@@ -80,16 +80,18 @@ def suggest(
             raise InputError("Label Studio imports this only under a name that ends in .json.", out)
 
     from outclass.model import suggest as suggesting
-    from outclass.runtime.predictor import Predictor
+    from outclass.model.pipeline import Pipeline
+    from outclass.runtime.seen import text_key
     from outclass.training.model import Model
-    from outclass.training.seen import text_key
 
-    predictor = Predictor.open(model, trust_plugins, threads)
+    predictor = Pipeline.open(model, trust_plugins, threads)
     if not isinstance(trained := predictor.model, Model):
         raise InputError("this is an export. Name the model that it was made from.", model)
     task, aspects = trained.task, trained.aspects
-    options = replace(options, format=format, aspects=aspects, predicting=task, cut=predictor.cut)
-    options = replace(options, pairs=predictor.pairs)
+    options = replace(
+        options, format=format, aspects=aspects, predicting=task, cut=predictor.tokenizer
+    )
+    options = replace(options, pairs=predictor.model.pairs)
     passages = list(islice(_read_pool(pool, options, task), LARGEST_POOL + 1))
     if len(passages) > LARGEST_POOL:
         raise InputError(f"a pool may have {LARGEST_POOL:,} items. Use a random part of it.", pool)

@@ -1,6 +1,5 @@
 """An encoder that does not learn, so that each text needs to be read only once."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -10,20 +9,23 @@ from typing import Any, Self
 import torch
 from torch import Tensor, nn
 
-from outclass.encoders.cache import Compute, VectorCache, stored_form
+from outclass.encoders.cache import VectorCache
 from outclass.encoders.transformer import Encoder, States
 from outclass.files import digest
 from outclass.runtime.encoder_conventions import Conventions
 from outclass.runtime.subwords import Pieces, Splitter, Text
 
-_BATCH_PIECES = {"cpu": 640, "cuda": 10_000}
-_shared_cache = cache(VectorCache)  # the runs of a job open its files once
+BATCH_PIECES = {"cpu": 640, "cuda": 10_000}  # On a CPU, small batches stay in the cache.
+_PIECES, _SUMMARY, _MEAN = slice(-2), slice(-2, -1), slice(-1, None)
+_shared_cache = cache(VectorCache)  # The runs of a job list its files once.
 
 
 class FrozenEncoder(Encoder):
     """States are kept in folders beside `vectors`, a path that stands for these weights."""
 
-    def __init__(self, model: Any, splitter: Splitter, max_length: int, vectors: Path | None):
+    def __init__(
+        self, model: Any, splitter: Splitter, max_length: int, vectors: Path | None = None
+    ):
         super().__init__(model.requires_grad_(False), splitter, max_length)
         self.train()
         self.vectors, self._asked_window = vectors, self.window
@@ -33,28 +35,22 @@ class FrozenEncoder(Encoder):
             self.window = min(self.window, max(room, 1))
 
     def train(self, mode: bool = True) -> Self:
-        return super().train(False)  # never any dropout
+        return super().train(False)  # It never has dropout.
 
     def stop_caching(self) -> None:
-        """For a model that outlives the folder of its vectors."""
+        """Call this on a model that outlives the folder of its vectors."""
         self.vectors = None
         _shared_cache.cache_clear()
 
     def states(self, texts: Sequence[Pieces]) -> States:
-        if self.vectors:
-            found = self._cache().read([_key(text) for text in texts], self._computer(texts))
-        else:
-            found = self._compute(texts)
-        parts = (torch.cat([one[rows] for one in found]) for rows in (_PIECES, _SUMMARY, _MEAN))
+        found = self._cache().read(texts, self._compute) if self.vectors else self._compute(texts)
+        parts = (torch.cat([rows[part] for rows in found]) for part in (_PIECES, _SUMMARY, _MEAN))
         return States(*(part.to(self.device, torch.float32) for part in parts))
 
     def expect(self, texts: Sequence[Text]) -> None:
         if self.vectors:
             self.splitter.learn(texts)
-            pieces = [self.splitter.split(text) for text in texts]
-            lengths = {_key(text): len(text.ids) for text in pieces}
-            keys = sorted(lengths, key=lambda key: (lengths[key], key))
-            self._cache().fill(keys, self._computer(pieces))
+            self._cache().fill(list(map(self.splitter.split, texts)), self._compute)
 
     @contextmanager
     def training_on(self, texts: Sequence[Text]) -> Iterator[None]:
@@ -67,28 +63,18 @@ class FrozenEncoder(Encoder):
             parts.append(digest(conventions))
         return _shared_cache(Path("-".join(map(str, parts))).resolve())
 
-    def _computer(self, texts: Sequence[Pieces]) -> Compute:
-        by_key = {_key(text): text for text in texts}
-        return lambda missing: self._compute([by_key[key] for key in missing])
-
     @torch.no_grad()
     def _compute(self, texts: Sequence[Pieces]) -> list[Tensor]:
-        """For each text: the states of its pieces, then its summary and its mean."""
+        """A text's rows are the states of its pieces, then its summary and its mean."""
         longest = max(len(text.ids) for text in texts) + 2
-        size, found = max(_BATCH_PIECES[self.device.type] // longest, 1), []
+        size, found = max(BATCH_PIECES[self.device.type] // longest, 1), []
         for start in range(0, len(texts), size):
             batch = texts[start : start + size]
-            with torch.autocast(self.device.type, enabled=False):  # every precision shares them
+            with torch.autocast(self.device.type, enabled=False):  # All precisions share them.
                 pieces, summaries, means = super().states(batch)
             split = pieces.split([len(text.ids) for text in batch])
             for rows in map(torch.vstack, zip(split, summaries, means, strict=True)):
                 # Encoders differ thirtyfold in scale, which a layer that learns alone cannot mend.
-                found.append(stored_form(nn.functional.layer_norm(rows, rows.shape[1:])))
+                # Half precision then holds them well.
+                found.append(nn.functional.layer_norm(rows, rows.shape[1:]).half().cpu())
         return found
-
-
-_PIECES, _SUMMARY, _MEAN = slice(-2), slice(-2, -1), slice(-1, None)
-
-
-def _key(text: Pieces) -> str:
-    return hashlib.blake2b(text.ids.tobytes() + text.types.tobytes(), digest_size=12).hexdigest()

@@ -15,6 +15,7 @@ from transformers.utils import logging
 from outclass.encoders.frozen import FrozenEncoder
 from outclass.encoders.transformer import Encoder
 from outclass.files import read_json, stamp
+from outclass.methods.training import Training
 from outclass.runtime.encoder_conventions import Conventions
 from outclass.runtime.errors import InputError
 from outclass.runtime.subwords import Splitter
@@ -27,7 +28,7 @@ _MOST_NAMED = 3
 def pretrained_encoder(
     folder: Path, max_length: int, dropout: float | None, **given: Any
 ) -> Encoder:
-    """A fresh copy of the pretrained weights. The runs of a job read them from disk once.
+    """Copy the pretrained weights. The runs of a job read them from disk once.
 
     What is `given` and not None replaces the encoder's own conventions.
     """
@@ -38,14 +39,12 @@ def pretrained_encoder(
 def frozen_encoder(
     folder: Path, max_length: int, vectors: Path | None = None, **given: Any
 ) -> Encoder:
-    """The pretrained weights themselves, which nothing will change."""
+    """It shares the pretrained weights, since nothing will change them."""
     return FrozenEncoder(*_pretrained(folder, given), max_length, vectors)
 
 
-def blank_encoder(
-    folder: Path, max_length: int, frozen: bool = False, conventions: Conventions | None = None
-) -> Encoder:
-    """The architecture alone, to be filled with a saved model's weights."""
+def blank_encoder(folder: Path, training: Training, conventions: Conventions) -> Encoder:
+    """Build the architecture alone, to be filled with a saved model's weights."""
     with _reading(folder):
         # The first releases ran such an encoder as the class that transformers has for its type.
         if read_json(folder / "config.json").get("model_type") not in CONFIG_MAPPING:
@@ -57,9 +56,7 @@ def blank_encoder(
     for name in (_TOKENIZER_SETTINGS, *([_TOKENIZER] if splitter.tokenizer.is_fast else [])):
         if not (folder / name).is_file():
             raise InputError(f"the saved model is damaged: it has lost {name}.", folder)
-    if frozen:
-        return FrozenEncoder(model, splitter, max_length, None)
-    return Encoder(model, splitter, max_length)
+    return (FrozenEncoder if training.freeze else Encoder)(model, splitter, training.max_length)
 
 
 def save_architecture(encoder: Encoder, folder: Path) -> None:
@@ -90,7 +87,7 @@ def _pretrained(folder: Path, given: dict[str, Any]) -> tuple[Any, Splitter]:
         return model, _splitter(tokenizer, Conventions.of(folder)._replace(**stated))
 
 
-_splitter = lru_cache(maxsize=1)(Splitter)  # the runs of a job split each word once
+_splitter = lru_cache(maxsize=1)(Splitter)  # The runs of a job split each word once.
 
 
 @contextmanager
@@ -102,7 +99,7 @@ def _reading(folder: Path) -> Iterator[None]:
             yield
     except (InputError, MemoryError):
         raise
-    except Exception as error:  # the readers of weights and vocabularies raise nothing narrower
+    except Exception as error:  # The readers of weights and vocabularies raise nothing narrower.
         reason = str(error).strip().partition("\n")[0][:300].rstrip(".")
         raise InputError(
             f"not a usable Hugging Face encoder, or damaged ({reason}). "
@@ -113,7 +110,7 @@ def _reading(folder: Path) -> Iterator[None]:
 
 @lru_cache(maxsize=1)
 def _read(folder: Path, files: object) -> tuple[Any, Any]:
-    """The model and its tokenizer. They are read again if `files` has changed."""
+    """Read the model and its tokenizer once, and again if `files` has changed."""
     _refuse_own_code(folder)
     config = _config(folder)
     tokenizer = _tokenizer(folder, config)

@@ -20,9 +20,9 @@ from outclass.formats.json_layouts import as_records
 from outclass.formats.overrides import as_keys
 from outclass.harness.workflow.selection import choose_for
 from outclass.model.final_model import FinalModel
+from outclass.model.pipeline import Pipeline
 from outclass.model.summary import describe_validation
 from outclass.runtime.errors import InputError
-from outclass.runtime.predictor import Predictor
 from outclass.settings import listed
 from outclass.training.device import threads_limited
 
@@ -36,7 +36,7 @@ def fit(
     unlabelled: str | PathLike[str] | Iterable[str] | None,
     cores: int | None,
     with_test: bool,
-) -> Predictor:
+) -> Pipeline:
     with scratch_folder() as scratch:
         files, records = _as_files(data, scratch / "records.jsonl")
         universum = overrides["universum"]
@@ -62,7 +62,7 @@ def fit(
     model.label_values = values
     if not isinstance(universum, str | None):
         model.label_values[final.info.universum] = records_of([universum])[0]
-    return Predictor(model)
+    return Pipeline(model)
 
 
 def _as_files(data: Any, file: Path) -> tuple[list[Path], list[Any]]:

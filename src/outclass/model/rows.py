@@ -9,12 +9,12 @@ from outclass.formats.passages import request_of
 from outclass.runtime.raw_text import Request
 
 if TYPE_CHECKING:
-    from outclass.runtime.predictor import Predictor
+    from outclass.model.pipeline import Pipeline
 
 
-def requests_of(rows: Any, model: "Predictor") -> list[Request]:
+def requests_of(rows: Any, model: "Pipeline") -> list[Request]:
     if isinstance(rows, Mapping) and any(isinstance(value, str) for value in rows.values()):
         rows = [rows]  # one record, and not a column for each key
-    task, aspects, cut = model.model.task, model.aspects, model.cut
-    options = ReadOptions(aspects=aspects, predicting=task, cut=cut, pairs=model.pairs)
+    task, aspects, cut = model.model.task, model.model.aspects, model.tokenizer
+    options = ReadOptions(aspects=aspects, predicting=task, cut=cut, pairs=model.model.pairs)
     return [request_of(item, task, aspects, cut) for item in items_of(rows, options)]

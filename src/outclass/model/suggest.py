@@ -7,30 +7,28 @@ from itertools import islice, pairwise
 import numpy as np
 import torch
 
-from outclass.datasets.parser import with_parses
 from outclass.formats.spans import LONG_TEXT
-from outclass.model.selection import Doubts, by_worth, likeness
+from outclass.model.selection import Uncertainty, greedy_order, similarities
 from outclass.runtime.decoders import decode, redecide
 from outclass.runtime.labels import Unit
+from outclass.runtime.predictor import WORDS_AT_ONCE, length
 from outclass.runtime.raw_text import Passage
-from outclass.runtime.scores import Scores
+from outclass.runtime.seen import text_key
 from outclass.runtime.sentences import Annotation, Sentence
-from outclass.runtime.subwords import Text
+from outclass.runtime.subwords import Text, batches
 from outclass.runtime.unicode_forms import in_plain_form
 from outclass.runtime.words import Token, sentence_starts
 from outclass.training.model import Model
-from outclass.training.seen import text_key
 
-_SCORED_WORDS = 10_000  # at a time, so that memory does not follow the size of the pool
 _ENCODED_WORDS = 500
 
 
 def new_items(passages: Iterable[Passage], is_known: Callable[[str], bool]) -> list[Passage]:
-    """Without repeats, and without the texts whose `text_key` is known."""
+    """Leave out repeats, and the texts whose `text_key` is known."""
     items: dict[tuple[str, tuple[Annotation, ...]], Passage] = {}
-    for one in passages:
-        if not is_known(text_key(one.sentence)):
-            for item in _items_in(one):
+    for passage in passages:
+        if not is_known(text_key(passage.sentence)):
+            for item in _items_in(passage):
                 if not is_known(text := text_key(item.sentence)):
                     items.setdefault((text, item.sentence.annotations), item)
     return list(items.values())
@@ -57,42 +55,37 @@ def suggest(
     count: int,
     progress: Callable[[float], None] = lambda share: None,
 ) -> list[Passage]:
-    """The best `count` items, the best first, with the model's annotations."""
-    sentences, parts = [one.sentence for one in pool], []
-    for batch in _batches(sentences, _SCORED_WORDS):
-        doubts = Doubts.of(_score(model, sentences[batch])).shortlist(count)
-        parts.append(Doubts(doubts.where + np.array([batch.start, 0, 0]), doubts.values))
+    """Return the best `count` items, the best first, with the model's annotations."""
+    sentences, parts = [passage.sentence for passage in pool], []
+    for batch in _batches(sentences):
+        where, values = Uncertainty.of(model.score(sentences[batch])).shortlist(count)
+        parts.append((where + np.array([batch.start, 0, 0]), values))
         progress(batch.stop / len(pool))
-    doubts = Doubts(*map(np.concatenate, zip(*parts, strict=True)))
-    numbers = choose(model, sentences, doubts, count)
-    chosen = [sentences[number] for number in numbers]
-    labelled = [
-        one
-        for batch in _batches(chosen, _SCORED_WORDS)
-        for one in decode(chosen[batch], redecide(_score(model, chosen[batch]), model.decoder))
-    ]
-    return [replace(pool[n], sentence=one) for n, one in zip(numbers, labelled, strict=True)]
+    uncertainty = Uncertainty(*map(np.concatenate, zip(*parts, strict=True)))
+    numbers = choose(model, sentences, uncertainty, count)
+    chosen, labelled = [sentences[number] for number in numbers], []
+    for batch in _batches(chosen):
+        labelled += decode(chosen[batch], redecide(model.score(chosen[batch]), model.decoder))
+    return [replace(pool[n], sentence=s) for n, s in zip(numbers, labelled, strict=True)]
 
 
-def choose(model: Model, sentences: Sequence[Sentence], doubts: Doubts, count: int) -> list[int]:
-    listed = doubts.shortlist(count)
-    alike = likeness(vectors_at(model, sentences, listed.where))
-    return list(islice(by_worth(listed, alike, list(map(length, sentences))), count))
-
-
-def length(sentence: Sentence) -> int:
-    return len(sentence.words) + len(sentence.second)
+def choose(
+    model: Model, sentences: Sequence[Sentence], uncertainty: Uncertainty, count: int
+) -> list[int]:
+    listed = uncertainty.shortlist(count)
+    similarity = similarities(vectors_at(model, sentences, listed.where))
+    return list(islice(greedy_order(listed, similarity, list(map(length, sentences))), count))
 
 
 @torch.no_grad()
 def vectors_at(model: Model, sentences: Sequence[Sentence], where: np.ndarray) -> np.ndarray:
-    """The encoder's mean over each candidate's words. A head's rows may be only its logits."""
+    """Average the encoder's states over each candidate. A head's rows may be only its logits."""
     numbers, owners = np.unique(where[:, 0], return_inverse=True)
     read, found = in_plain_form([sentences[number] for number in numbers]), []
     for batch in _batches(read, _ENCODED_WORDS):
         rows = slice(*owners.searchsorted([batch.start, batch.stop]))
         ranges = [_words(sentences[n], model.labels.unit, *at) for n, *at in where[rows].tolist()]
-        encoded = model.baseline.encoder([Text(one.words, one.second) for one in read[batch]])
+        encoded = model.baseline.encoder([Text(s.words, s.second) for s in read[batch]])
         found.append(encoded.mean_of(ranges, (owners[rows] - batch.start).tolist()).cpu().numpy())
     return np.concatenate(found)
 
@@ -105,14 +98,5 @@ def _words(sentence: Sentence, unit: Unit, start: int, end: int) -> tuple[int, i
     return 0, length(sentence)
 
 
-def _score(model: Model, sentences: Sequence[Sentence]) -> Scores:
-    return model.score(with_parses(sentences) if model.needs_parse else sentences)
-
-
-def _batches(sentences: Sequence[Sentence], words: int) -> Iterator[slice]:
-    start = total = 0
-    for end, sentence in enumerate(sentences, start=1):
-        total += length(sentence)
-        if total >= words or end == len(sentences):
-            yield slice(start, end)
-            start, total = end, 0
+def _batches(sentences: Sequence[Sentence], words: int = WORDS_AT_ONCE) -> Iterator[slice]:
+    return batches(list(map(length, sentences)), words)

@@ -8,7 +8,7 @@ def available_cores() -> int:
 
 
 def choose_threads(cores: int | None, setting: int | None = None) -> int:
-    """`--cores`, or else the least of the machine's cores, OMP_NUM_THREADS and a file's setting."""
+    """Take `--cores`, or else the least of the machine's cores, OMP_NUM_THREADS and a setting."""
     variable = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
     limits = (available_cores(), int(variable) if variable.isdecimal() else None, setting)
     return cores or min(filter(None, limits))

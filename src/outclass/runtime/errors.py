@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from importlib.util import find_spec
 from pathlib import Path
 
 
@@ -18,13 +17,8 @@ class DivergedError(ArithmeticError):
     """A loss or a score is no longer a finite number."""
 
 
-def require_onnx(*modules: str) -> None:
-    if missing := [name for name in modules if not find_spec(name)]:
-        raise InputError(f"an ONNX model needs more packages. Run: pip install {' '.join(missing)}")
-
-
 def suggest(word: str, choices: Iterable[str]) -> str:
-    """A sentence that offers the nearest valid name, or all of them when none is near."""
+    """Offer the nearest valid name, or all of them when none is near."""
     names = sorted(choices)
     if nearest := get_close_matches(word, names, n=1):
         return f"Did you mean '{nearest[0]}'?"

@@ -2,45 +2,62 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from .errors import InputError
 
+MODEL, EXPORT = "model.json", "export.json"
+FORMATS = {MODEL: 3, EXPORT: 2}
 # git and some archivers change the line ends of these, which changes no answer.
 _TEXT = {".json", ".txt", ".md", ".py", ".codes", ".jinja"}
-REMEDY = "Copy it again, or make it again in a new folder."
+_REMEDY = "Copy it again, or make it again in a new folder."
+
+
+def is_export(folder: Path) -> bool:
+    """An annotation tool's export.json may lie in a saved model's folder."""
+    return (folder / EXPORT).is_file() and not (folder / MODEL).exists()
 
 
 def write_manifest(file: Path, description: dict[str, Any]) -> None:
     """Write it last, since it covers the files that are beside and below it."""
     files = {name: checksum(file.parent / name) for name in names_beside(file)}
-    content = json.loads(json.dumps(description | {"files": files}))
+    content = json.loads(json.dumps({"format": FORMATS[file.name], **description, "files": files}))
     text = json.dumps(content | {"checksum": _digest(content)}, indent=1, ensure_ascii=False)
     file.write_text(f"{text}\n", encoding="utf-8", newline="")
 
 
-def read_manifest(file: Path, newest_format: int) -> dict[str, Any]:
-    """The first releases kept no checksum of the description, and none of a model's files."""
-    stored: dict[str, Any] = json.loads(file.read_bytes())
-    if stored["format"] > newest_format:
-        raise InputError("a newer outclass wrote this; upgrade to load it.", file.parent)
-    if "checksum" in stored and stored.pop("checksum") != _digest(stored):
-        raise _damaged(file.name, "has changed since it was written", file.parent)
-    return stored
-
-
-def require_intact(folder: Path, checksums: dict[str, str], names: Iterable[str]) -> None:
-    for name in names:
-        if not (folder / name).is_file():
-            raise _damaged(name, "is missing", folder)
-        if checksum(folder / name) != checksums.get(name):
-            raise _damaged(name, "has changed since it was written", folder)
+@contextmanager
+def opening(file: Path) -> Iterator[dict[str, Any]]:
+    """Yield a description, whose `files` are intact. A failure to read them is told as damage."""
+    folder = file.parent
+    try:
+        stored = json.loads(file.read_bytes())
+        if stored["format"] > FORMATS[file.name]:
+            raise InputError("a newer outclass wrote this; upgrade to load it.", folder)
+        # The first releases kept no checksum of the description, and none of a model's files.
+        if "checksum" in stored and stored.pop("checksum") != _digest(stored):
+            raise _damaged(file.name, "has changed since it was written", folder)
+        files = stored.setdefault("files", {})
+        for name in list(files):
+            if file.name == EXPORT and name.endswith((".md", ".py")):
+                del files[name]  # The card and the code are the user's to edit.
+            elif not (folder / name).is_file():
+                raise _damaged(name, "is missing", folder)
+            elif checksum(folder / name) != files[name]:
+                raise _damaged(name, "has changed since it was written", folder)
+        yield stored
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # The readers of graphs and vocabularies raise nothing narrower.
+        message = f"not a saved outclass model, or damaged ({error}). {_REMEDY}"
+        raise InputError(message, folder) from error
 
 
 def names_beside(file: Path) -> list[str]:
-    """The folder's other files, without those that Python caches when it runs code there."""
+    """List the folder's other files, without those that Python caches when it runs code there."""
     folder = file.parent
     paths = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
     kept = (path for path in paths if path != file and not path.match("__pycache__/*.pyc"))
@@ -59,4 +76,4 @@ def _digest(content: dict[str, Any]) -> str:
 
 
 def _damaged(name: str, fault: str, folder: Path) -> InputError:
-    return InputError(f"this model is damaged: {name} {fault}. {REMEDY}", folder)
+    return InputError(f"this model is damaged: {name} {fault}. {_REMEDY}", folder)

@@ -1,5 +1,6 @@
 """An exported encoder, and the rows that each baseline pools from its states."""
 
+import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -11,16 +12,15 @@ from tokenizers import Tokenizer
 
 from .encoder_conventions import Conventions
 from .markers import marked_range, marked_texts, plain_ranges, plain_texts
-from .onnx_graph import open_graph
 from .sentences import Sentence
 from .shapes import shapes
 from .subwords import Specials, Text, WordSplitter, starts_of
 
-_BATCH_PIECES = 256  # small batches stay in the cache
+_BATCH_PIECES = 256  # Small batches stay in the cache.
 
 
 class Encoded(NamedTuple):
-    """As the trained encoder's: `starts` and `ends` give each word's rows of `pieces`."""
+    """This mirrors the torch encoder's. `starts` and `ends` give each word's rows of `pieces`."""
 
     pieces: np.ndarray
     summaries: np.ndarray
@@ -30,15 +30,27 @@ class Encoded(NamedTuple):
     first_words: np.ndarray  # of each text
 
     def mean_of(self, ranges: Sequence[tuple[int, int]]) -> np.ndarray:
-        """[texts, width]: the mean over the pieces of one half-open range of words in each."""
+        """Average the pieces of one half-open range of words in each text."""
         first, end = (np.array(ranges) + self.first_words[:, None]).T
         return _range_means(self.pieces, self.starts[first], self.ends[end - 1])
+
+
+def open_graph(graph: Path | bytes) -> Any:
+    """Each call uses one thread. Several calls at once use the cores better than one wide call."""
+    # ONNX Runtime sends usage data to its maker unless this is set before it starts.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()  # where the calling program has started it already
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = 1, 4
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
 
 class OnnxEncoder:
     def __init__(self, folder: Path, settings: dict[str, Any], threads: int):
         self._graph = open_graph(folder / "encoder.onnx")
-        self._inputs = [one.name for one in self._graph.get_inputs()]
+        self._inputs = [given.name for given in self._graph.get_inputs()]
         self._width, self._window = settings["width"], settings["window"]
         self._frozen, self._threads = settings["frozen"], threads
         self._encode = _open_tokenizer(folder / "tokenizer.json")
@@ -90,7 +102,7 @@ class OnnxEncoder:
         return states
 
     def _ids(self, words: list[str]) -> list[list[int]]:
-        return [one.ids for one in self._encode(words, add_special_tokens=False)]
+        return [word.ids for word in self._encode(words, add_special_tokens=False)]
 
 
 def _open_tokenizer(file: Path) -> Callable[..., list[Any]]:

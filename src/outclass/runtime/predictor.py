@@ -1,87 +1,36 @@
-"""A saved model, as its user calls it."""
+"""From raw text to results, through any model."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from numbers import Integral, Real
-from os import PathLike
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
-from .calibration import Calibration, confidences, rows_behind
-from .decoders import DecoderName, decode, redecide
+from .calibration import confidences, rows_behind
+from .decoders import decode, redecide
 from .errors import InputError
-from .exported import ExportedModel, is_export
 from .labels import UNIVERSUM
+from .model import Scorer
 from .raw_text import Passage, Request, request
 from .scores import Scores
-from .sentences import NO_UNIVERSUM, Annotation, AspectLayer, Sentence, Span
-from .tasks import Task
-from .unicode_forms import PlainCut, plain_form
-from .word_tokenizer import Cutting
-from .words import Cut, tokenize
+from .sentences import NO_UNIVERSUM, Annotation, Sentence, Span
+from .subwords import batches
+from .unicode_forms import PlainFormTokenizer, plain_form
+from .words import tokenize
 
 Prediction = dict[str, Any]
 
-_WORDS_AT_ONCE = 10_000  # whose candidates are in memory together
-
-
-class Scorer(Protocol):
-    """What a predictor needs of a model."""
-
-    task: Task
-    aspects: AspectLayer | None
-    decoder: DecoderName
-    calibration: Calibration | None
-    cutting: Cutting | None
-    pairs: bool | None
-    label_values: dict[str, Any]
-    reads_plain_form: bool
-
-    @property
-    def needs_parse(self) -> bool: ...
-
-    def score(self, sentences: Sequence[Sentence]) -> Scores: ...
-
-    def save(self, folder: Path) -> None: ...
-
-    def files(self) -> dict[str, bytes]: ...
+WORDS_AT_ONCE = 10_000  # The candidates of this many words are in memory together.
 
 
 class Predictor:
     def __init__(self, model: Scorer):
-        self.model, self.task, self.aspects = model, model.task.name, model.aspects
-        self.pairs, cut = model.pairs, model.cutting or tokenize
-        self.cut: Cut = PlainCut(cut) if model.reads_plain_form else cut
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A pickle holds the saved form, so it opens on any device and in later releases."""
-        return _unpickle, (self.model.files(),)
-
-    @classmethod
-    def open(
-        cls, folder: Path, trust_plugins: bool = False, threads: int | None = None
-    ) -> "Predictor":
-        """`threads` is for a process that does nothing else, whose settings it changes."""
-        if is_export(folder):
-            return cls(ExportedModel(folder, threads))
-        from outclass.training.device import tune_process
-        from outclass.training.model import Model
-
-        if threads:
-            tune_process(threads)
-        return cls(Model.load(folder, trust_plugins))
-
-    def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
-        """Write a folder that `outclass.load` opens. `overwrite` replaces only a saved model."""
-        from outclass.model.model_folder import model_folder
-
-        with model_folder(Path(path), overwrite).draft() as draft:
-            self.model.save(draft)
+        self.model, self.task = model, model.task.name
+        tokenizer = model.word_tokenizer or tokenize
+        self.tokenizer = PlainFormTokenizer(tokenizer) if model.normalises_unicode else tokenizer
 
     def predict(
         self,
@@ -89,7 +38,7 @@ class Predictor:
         threshold: float | None = None,
         top: int | None = None,
     ) -> list[Prediction]:
-        """A result for each text, with character offsets and scores.
+        """Return a result for each text, with character offsets and scores.
 
         `texts` may also be a frame or records, whose columns are told apart as a file's are.
 
@@ -104,47 +53,38 @@ class Predictor:
             raise InputError(
                 f"expected texts, records or a frame, but found {type(data).__name__}."
             )
-        rows: Any = data
-        if not (isinstance(data, Mapping) or hasattr(data, "columns")):
-            rows = [data] if isinstance(data, str) else list(data)
-            if not any(isinstance(row, Mapping) for row in rows):
-                texts, task = map(_content, rows), self.model.task
-                return [request(t, task, self.aspects, self.cut, self.pairs) for t in texts]
-        if not __name__.startswith("outclass."):  # an export's copy of this code has no readers
-            raise InputError("pass the column that has the texts, and not whole rows.")
-        from outclass.model.rows import requests_of
+        if isinstance(data, Mapping) or hasattr(data, "columns"):
+            return self._requests_of_records(data)
+        rows, model = [data] if isinstance(data, str) else list(data), self.model
+        if any(isinstance(row, Mapping) for row in rows):
+            return self._requests_of_records(rows)
+        texts = map(_content, rows)
+        return [request(t, model.task, model.aspects, self.tokenizer, model.pairs) for t in texts]
 
-        return requests_of(rows, self)
+    def _requests_of_records(self, rows: Any) -> list[Request]:
+        """The runtime has no readers. A subclass that has them can find the text's column."""
+        raise InputError("pass the column that has the texts, and not whole rows.")
 
     def answer(
         self, requests: Sequence[Request], threshold: float | None = None, top: int | None = None
     ) -> Iterator[Prediction]:
-        """A result for each request. That of a document has the entities of all its sentences."""
+        """Yield a result for each request. A document's has the entities of all its sentences."""
         check_limits(threshold, top)
-        task = self.model.task
-        groups = _grouped(chain.from_iterable(one.passages for one in requests))
-        results = chain.from_iterable(self.label(group, threshold, top) for group in groups)
-        for text, passages in requests:
-            if len(parts := list(islice(results, len(passages)))) == 1:
-                yield parts[0]
-            else:
-                answers = [answer for part in parts for answer in part[task.key]]
-                yield task.result(text, answers, bool(top))
+        passages = [passage for asked in requests for passage in asked.passages]
+        groups = batches([length(passage.sentence) for passage in passages], WORDS_AT_ONCE)
+        answers = chain.from_iterable(self._answers(passages[g], threshold, top) for g in groups)
+        for text, parts in requests:
+            found = list(chain.from_iterable(islice(answers, len(parts))))
+            yield self.model.task.result(text, found, bool(top))
 
-    def label(
-        self, passages: Sequence[Passage], threshold: float | None = None, top: int | None = None
-    ) -> list[Prediction]:
-        check_limits(threshold, top)
-        is_recut = self.model.task.labels_texts and self.model.reads_plain_form
-        sentences = tuple(_recut(item) if is_recut else item.sentence for item in passages)
-        if self.model.needs_parse:
-            from outclass.datasets.parser import with_parses
-
-            sentences = with_parses(sentences)
+    def _answers(
+        self, passages: Sequence[Passage], threshold: float | None, top: int | None
+    ) -> Iterator[list[Prediction]]:
+        is_whole = self.model.task.labels_texts and self.model.normalises_unicode
+        sentences = [_in_plain_words(p) if is_whole else p.sentence for p in passages]
         scores = redecide(self.model.score(sentences), self.model.decoder)
         predicted, universum = decode(sentences, scores), scores.labels.names[UNIVERSUM]
         evidence = zip(rows_behind(scores, predicted), confidences(scores, predicted), strict=True)
-        results = []
         for source, sentence, behind in zip(passages, predicted, evidence, strict=True):
             answers = []
             for annotation, rows, log_odds in zip(sentence.annotations, *behind, strict=True):
@@ -162,15 +102,14 @@ class Predictor:
                 for choice in (answer, *answer.get("top", ())):
                     choice["label"] = self.model.label_values.get(choice["label"], choice["label"])
                 answers.append(answer)
-            results.append(self.model.task.result(source.text, answers))
-        return results
+            yield answers
 
     def _likeliest(
         self, scores: Scores, rows: np.ndarray, label: str, score: float, count: int
     ) -> list[Prediction]:
-        """The answer and its runners-up, which once calibrated share the chance of an error."""
+        """The answer's runners-up, once calibrated, share the chance that it is wrong."""
         names, shares = scores.labels.names, scores.probabilities[rows].mean(0, dtype=float)
-        if scores.labels.unit == "token":  # a type has the tags B and I
+        if scores.labels.unit == "token":  # A type has the tags B and I.
             names = (names[UNIVERSUM], *(tag[2:] for tag in names[1::2]))
             shares = np.r_[shares[UNIVERSUM], shares[1::2] + shares[2::2]]
         left_out = {label, NO_UNIVERSUM, *([names[UNIVERSUM]] if self.model.task.finds else [])}
@@ -188,24 +127,12 @@ def _content(row: Any) -> Any:
     """A missing value is a blank text, and a row of an array or a frame is its cells."""
     if isinstance(row, np.ndarray | list | tuple):
         return _content(row[0]) if len(row) == 1 else tuple(map(_content, row))
-    is_missing = row is None or type(row).__name__ == "NAType"  # as pandas has it
+    is_missing = row is None or type(row).__name__ == "NAType"  # That is pandas's.
     return "" if is_missing or (isinstance(row, Real) and math.isnan(row)) else row
 
 
-def _unpickle(files: dict[str, bytes]) -> Predictor:
-    with TemporaryDirectory() as scratch:
-        for name, content in files.items():
-            (path := Path(scratch, name)).parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-        # Whoever opens a pickle already runs the code that it names.
-        predictor = Predictor.open(Path(scratch), trust_plugins=True)
-    if isinstance(predictor.model, ExportedModel):
-        predictor.model.held = files
-    return predictor
-
-
-def _recut(passage: Passage) -> Sentence:
-    """A whole text in the words of its plain form. No offset is reported, so none must fit."""
+def _in_plain_words(passage: Passage) -> Sentence:
+    """Split a whole text's plain form into words. No offset is reported, so none must fit."""
     if plain_form(passage.text) == passage.text:
         return passage.sentence
     end = passage.offsets[-1][1] if passage.sentence.second else len(passage.text)
@@ -214,16 +141,8 @@ def _recut(passage: Passage) -> Sentence:
     return replace(passage.sentence, words=words, second=second, parse=None)
 
 
-def _grouped(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
-    group, words = [], 0
-    for one in passages:
-        group.append(one)
-        words += len(one.sentence.words) + len(one.sentence.second)
-        if words >= _WORDS_AT_ONCE:
-            yield group
-            group, words = [], 0
-    if group:
-        yield group
+def length(sentence: Sentence) -> int:
+    return len(sentence.words) + len(sentence.second)
 
 
 def check_limits(threshold: object, top: object) -> None:

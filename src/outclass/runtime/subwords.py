@@ -1,6 +1,6 @@
 """Words to sub-words, and sub-words to windows that fit the encoder."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from .encoder_conventions import Conventions
 
-_KNOWN_WORDS = 50_000  # a stream of text brings new ones without end
+_KNOWN_WORDS = 50_000  # A stream of text brings new words without end.
 
 
 class Text(NamedTuple):
@@ -42,7 +42,7 @@ class Window(NamedTuple):
 
 
 def windows(length: int, limit: int) -> list[Window]:
-    """Half-overlapping windows. Each piece is kept from the one where it has most context."""
+    """Windows overlap by half. Each piece is kept from the one where it has most context."""
     starts = [*range(0, length - limit, max(limit // 2, 1)), max(length - limit, 0)]
     handovers = [0, *((left + right + limit) // 2 for left, right in pairwise(starts)), length]
     return [
@@ -129,7 +129,7 @@ class WordSplitter:
         return Layout(next(joined), next(joined), lengths, counts, np.concatenate(kept))
 
     def pooled(self, layout: Layout) -> tuple[np.ndarray, np.ndarray]:
-        """The positions that make the texts' vectors, and how many of them each text has."""
+        """Return the positions that make the texts' vectors, and how many each text has."""
         ranges = [self.conventions.pooled_range(n, len(self.prefix)) for n in layout.lengths]
         firsts, ends = np.array(ranges).T + starts_of(layout.lengths)
         counts = np.add.reduceat(ends - firsts, starts_of(layout.counts))
@@ -137,7 +137,7 @@ class WordSplitter:
 
 
 class Splitter(WordSplitter):
-    """For a tokenizer of transformers."""
+    """It learns the special tokens of a tokenizer of transformers by trying it on a pair."""
 
     def __init__(self, tokenizer: Any, conventions: Conventions | None = None):
         self.tokenizer = tokenizer
@@ -160,5 +160,15 @@ class Splitter(WordSplitter):
 
 
 def starts_of(counts: ArrayLike) -> np.ndarray:
-    """Where each of these stretches begins, if they are laid end to end."""
+    """Tell where each of these stretches begins, if they are laid end to end."""
     return np.cumsum(counts) - np.asarray(counts)
+
+
+def batches(sizes: Sequence[int], limit: int) -> Iterator[slice]:
+    """Divide items of these sizes, in order, into batches that end once they reach the limit."""
+    start = total = 0
+    for end, size in enumerate(sizes, start=1):
+        total += size
+        if total >= limit or end == len(sizes):
+            yield slice(start, end)
+            start, total = end, 0

@@ -34,24 +34,24 @@ def in_plain_form(sentences: Sequence[Sentence]) -> list[Sentence]:
 
 
 @dataclass(frozen=True)
-class PlainCut:
-    """Gives the words of a text's plain form, with offsets into the text as it was given."""
+class PlainFormTokenizer:
+    """It gives the words of a text's plain form, with offsets into the text as it was given."""
 
-    cut: Cut
+    tokenizer: Cut
 
     def __call__(self, text: str) -> list[Token]:
         if plain_form(text) == text:
-            return self.cut(text)
+            return self.tokenizer(text)
         parts = list(_composed(text))
         origins = [part for part in parts for _ in part.text]
         return [
             Token(word, origins[start].start, origins[end - 1].end)
-            for word, start, end in self.cut("".join(part.text for part in parts))
+            for word, start, end in self.tokenizer("".join(part.text for part in parts))
         ]
 
 
 def _composed(text: str) -> Iterator[Token]:
-    """The plain form in its smallest parts, such as a letter with its accents."""
+    """Yield the plain form in its smallest parts, such as a letter with its accents."""
     start = 0
     for at in range(1, len(text)):
         following = plain_form(text[at])

@@ -1,8 +1,9 @@
 """A baseline with its head: prediction, saving and loading."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -12,36 +13,35 @@ import torch
 from torch import nn
 
 from outclass.baselines.base import Baseline, Blueprint
+from outclass.datasets.parser import with_parses
+from outclass.encoders.frozen import BATCH_PIECES
 from outclass.encoders.loading import blank_encoder, save_architecture
 from outclass.encoders.transformer import Encoder
-from outclass.files import atomic, scratch_folder
 from outclass.heads.base import Candidates, Head
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import Setup
 from outclass.metrics.geometry import Geometry
-from outclass.runtime.calibration import Calibration
-from outclass.runtime.decoders import DecoderName
 from outclass.runtime.encoder_conventions import Conventions
-from outclass.runtime.errors import DivergedError, InputError
+from outclass.runtime.errors import DivergedError
 from outclass.runtime.labels import Labels
-from outclass.runtime.manifest import names_beside, read_manifest, require_intact, write_manifest
+from outclass.runtime.manifest import MODEL, opening
+from outclass.runtime.model import Scorer
 from outclass.runtime.scores import Scores
-from outclass.runtime.sentences import AspectLayer, Sentence
+from outclass.runtime.seen import Seen, text_key
+from outclass.runtime.sentences import Sentence
+from outclass.runtime.subwords import batches
 from outclass.runtime.tasks import Task, task_named
 from outclass.runtime.unicode_forms import in_plain_form
-from outclass.runtime.word_tokenizer import Cutting
 from outclass.training.device import autocast, choose_device, own_generators
 from outclass.training.saved_plugins import load_plugins, plugin_files
-from outclass.training.seen import Seen, text_key
-from outclass.training.writing import os_errors, write_tensors
+from outclass.training.writing import write_tensors, writing
 
-FORMAT = 3
 _HEAD_ROWS = 8192
-_RARE = 2  # texts of a label, whose weights then point at them
-_FROZEN_SENTENCES = 1000  # whose rows, as wide as the encoder, are in memory together
+_RARE = 2  # The weights of a label with so few texts point at those texts.
+_FROZEN_SENTENCES = 1000  # Their rows, as wide as the encoder, are in memory together.
 
 
-class Model(nn.Module):
+class Model(nn.Module, Scorer):
     def __init__(
         self,
         setup: Setup,
@@ -53,19 +53,10 @@ class Model(nn.Module):
     ):
         super().__init__()
         self.setup, self.task, self.labels = setup, task, labels
-        self.aspects: AspectLayer | None = None
-        self._plugin_files: dict[str, bytes] = {}  # of a model that was loaded
-        self.reads_plain_form = True  # of Unicode; before format 3, text was read as it was given
-        # These are for a kept model.
-        self.decoder: DecoderName = "greedy"
-        self.calibration: Calibration | None = None
-        self.cutting: Cutting | None = None
-        self.seen: Seen | None = None
         self.rare_labels: list[str] = []
-        self.pairs: bool | None = None  # whether it learnt from pairs of texts
-        self.label_values: dict[str, Any] = {}  # by name, where labels were given as numbers
+        self._plugin_files: dict[str, bytes] = {}  # A loaded model keeps those of its folder.
         network, layer = baseline_spec(setup.baseline.name), head_spec(setup.head.name)
-        # Built apart from the network's random start, which heads of one width then share.
+        # The head draws apart from the network, whose start heads of one width then share.
         with torch.random.fork_rng(devices=[]):
             self.head: Head = layer.load()(labels, setup.head.typed(layer, files=fresh))
         options = setup.baseline.typed(network, files=fresh)
@@ -81,10 +72,6 @@ class Model(nn.Module):
     def device(self) -> torch.device:
         return self.baseline.encoder.device
 
-    @property
-    def needs_parse(self) -> bool:
-        return baseline_spec(self.setup.baseline.name).needs_parse
-
     def remember(self, sentences: Sequence[Sentence]) -> None:
         """Note what `predict`, `suggest` and a model card need to know of the training text."""
         texts = {(text_key(s), a.label) for s in sentences for a in s.annotations}
@@ -99,9 +86,9 @@ class Model(nn.Module):
 
     @torch.no_grad()
     def represent(self, sentences: Sequence[Sentence]) -> Candidates:
-        """The candidates of any number of sentences, in order and without dropout."""
+        """Return the candidates of any number of sentences, in order and without dropout."""
         self.eval()
-        sentences = in_plain_form(sentences) if self.reads_plain_form else sentences
+        sentences = in_plain_form(sentences) if self.normalises_unicode else sentences
         features = []
         labels = [torch.zeros(0, dtype=torch.long, device=self.device)]
         places = [np.zeros((0, 3), dtype=np.int64)]
@@ -110,9 +97,7 @@ class Model(nn.Module):
             assert batch.where is not None
             features.append(batch.features)
             labels.append(batch.gold)
-            places.append(
-                np.column_stack([np.array(numbers)[batch.where[:, 0]], batch.where[:, 1:]])
-            )
+            places.append(np.c_[np.array(numbers)[batch.where[:, 0]], batch.where[:, 1:]])
         where = np.concatenate(places)
         order = np.argsort(where[:, 0], kind="stable")
         rows = torch.cat(features or [torch.zeros(0, self.head.width, device=self.device)])
@@ -120,138 +105,82 @@ class Model(nn.Module):
 
     @torch.no_grad()
     def score_rows(self, candidates: Candidates) -> Scores:
-        """The head's scores and decisions, a few whole sentences at a time."""
+        """Ask the head for its scores and decisions, a few whole sentences at a time."""
         where = candidates.where
         assert where is not None
         cuts = np.unique(np.searchsorted(where[:, 0], where[::_HEAD_ROWS, 0])).tolist()
         probabilities = np.zeros((len(where), len(self.labels)), dtype=np.float32)
         decisions = np.zeros(len(where), dtype=np.int64)
         log_odds = np.zeros(len(where), dtype=np.float32)
-        for start, end in zip(cuts, [*cuts[1:], len(where)], strict=False):
+        for start, end in pairwise([*cuts, len(where)]):
             part = Candidates(candidates.features[start:end], where=where[start:end])
             probabilities[start:end] = self.head.scores(part).cpu().numpy()
             decisions[start:end] = chosen = self.head.decide(part).cpu().numpy()
             log_odds[start:end] = self.head.log_odds(part).cpu().numpy()[range(end - start), chosen]
         if not np.isfinite(probabilities).all():
             raise DivergedError("the model's scores are not finite; try a lower lr")
-        return Scores(
-            self.labels, where, probabilities, decisions, log_odds=np.nan_to_num(log_odds)
-        )
+        return Scores(self.labels, where, probabilities, decisions, np.nan_to_num(log_odds))
 
     def score(self, sentences: Sequence[Sentence], geometry: bool = False) -> Scores:
-        has_geometry = geometry and self.head.width  # without a last layer, all runs have one space
-        if self.setup.training.freeze and not has_geometry and len(sentences) > _FROZEN_SENTENCES:
-            return self._score_in_parts(sentences)
-        candidates = self.represent(sentences)
-        scores = self.score_rows(candidates)
-        if has_geometry:
-            return replace(scores, extras=vars(sample_geometry(self.head, candidates)))
-        return scores
-
-    def _score_in_parts(self, sentences: Sequence[Sentence]) -> Scores:
-        starts = range(0, len(sentences), _FROZEN_SENTENCES)
-        parts = [self.score(sentences[start : start + _FROZEN_SENTENCES]) for start in starts]
-        for start, part in zip(starts, parts, strict=True):
+        if baseline_spec(self.setup.baseline.name).needs_parse:
+            sentences = with_parses(sentences)
+        if geometry and self.head.width:  # Without a last layer, all runs have the same space.
+            rows = self.represent(sentences)
+            return replace(self.score_rows(rows), extras=vars(sample_geometry(self.head, rows)))
+        if not self.setup.training.freeze or len(sentences) <= _FROZEN_SENTENCES:
+            return self.score_rows(self.represent(sentences))
+        columns = []
+        for start in range(0, len(sentences), _FROZEN_SENTENCES):
+            part = self.score(sentences[start : start + _FROZEN_SENTENCES])
             part.where[:, 0] += start
-        columns = ((p.where, p.probabilities, p.decisions, p.decision_log_odds()) for p in parts)
+            columns.append((part.where, part.probabilities, part.decisions, part.log_odds))
         where, probabilities, decisions, log_odds = map(np.concatenate, zip(*columns, strict=True))
-        return Scores(self.labels, where, probabilities, decisions, log_odds=log_odds)
+        return Scores(self.labels, where, probabilities, decisions, log_odds)
 
-    def _batches(self, sentences: Sequence[Sentence]) -> Iterator[list[int]]:
-        """Sentence numbers by length. On a CPU, small batches stay in the cache."""
-        limit, splitter = (
-            640 if self.device.type == "cpu" else 10_000,
-            self.baseline.encoder.splitter,
-        )
-        texts = [self.baseline.texts(sentence) for sentence in sentences]
-        splitter.learn(text for group in texts for text in group)
-        self.baseline.encoder.expect([text for group in texts for text in group])
-        sizes = [sum(len(splitter.split(text).ids) for text in group) for group in texts]
-        batch, pieces = [], 0
-        for number in sorted(range(len(sentences)), key=sizes.__getitem__):
-            if texts[number] and (self.labels.unit != "example" or sentences[number].annotations):
-                batch.append(number)
-                pieces += sizes[number]
-            if pieces >= limit:
-                yield batch
-                batch, pieces = [], 0
-        if batch:
-            yield batch
+    def _batches(self, sentences: Sequence[Sentence]) -> list[list[int]]:
+        """Group the numbers of the sentences that have candidates by their length."""
+        encoder, texts = self.baseline.encoder, list(map(self.baseline.texts, sentences))
+        encoder.splitter.learn(chain(*texts))
+        encoder.expect(list(chain(*texts)))
+        sizes = {
+            number: sum(len(encoder.splitter.split(text).ids) for text in group)
+            for number, group in enumerate(texts)
+            if group and (self.labels.unit != "example" or sentences[number].annotations)
+        }
+        order, limit = sorted(sizes, key=sizes.__getitem__), BATCH_PIECES[self.device.type]
+        return [order[batch] for batch in batches(sorted(sizes.values()), limit)]
 
     def save(self, folder: Path) -> None:
-        """A self-contained folder that loads offline."""
-        with os_errors(folder), atomic(folder) as draft:
-            draft.mkdir()
-            description = {
-                "format": FORMAT,
-                "task": self.task.name,
-                "aspects": self.aspects,
-                "decoder": self.decoder,
-                "labels": self.labels.names,
-                "setup": self.setup.model_dump(mode="json"),
-                "facts": self.baseline.facts,
-                "calibration": self.calibration,
-                "cutting": self.cutting and asdict(self.cutting),
-                "seen": self.seen and self.seen.stored(),
-                "rare_labels": self.rare_labels,
-                "pairs": self.pairs,
-                "label_values": self.label_values,
-                "reads_plain_form": self.reads_plain_form,
-                "conventions": self.baseline.encoder.splitter.conventions._asdict(),
-            }
+        description = self.description() | {
+            "setup": self.setup.model_dump(mode="json"),
+            "facts": self.baseline.facts,
+            "rare_labels": self.rare_labels,
+            "conventions": self.baseline.encoder.splitter.conventions._asdict(),
+        }
+        with writing(folder / MODEL, description) as draft:
             for name, code in (self._plugin_files or plugin_files(self.setup)).items():
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
                 (draft / name).write_bytes(code)
             save_architecture(self.baseline.encoder, draft / "encoder")
             write_tensors(self.state_dict(), draft / "weights.safetensors")
-            write_manifest(draft / "model.json", description)
-
-    def files(self) -> dict[str, bytes]:
-        """The saved form, by each file's name."""
-        with scratch_folder() as scratch:
-            self.save(folder := scratch / "model")
-            names = ["model.json", *names_beside(folder / "model.json")]
-            return {name: (folder / name).read_bytes() for name in names}
 
     @classmethod
     @own_generators()
     def load(cls, folder: Path, trust_plugins: bool = False) -> "Model":
-        try:
-            stored = read_manifest(folder / "model.json", FORMAT)
-            require_intact(folder, checksums := stored.get("files", {}), checksums)
-            setup = Setup(**stored["setup"])
-            code = load_plugins(setup, folder, checksums, trust_plugins)
+        with opening(folder / MODEL) as stored:
+            setup, task = Setup(**stored["setup"]), task_named(stored["task"])
+            code = load_plugins(setup, folder, stored["files"], trust_plugins)
             labels = Labels(stored["labels"], baseline_spec(setup.baseline.name).unit)
-            encoder = blank_encoder(
-                folder / "encoder",
-                setup.training.max_length,
-                bool(setup.training.freeze),
-                Conventions(**stored.get("conventions", {})),
-            )
-            task = task_named(stored["task"])
+            conventions = Conventions(**stored.get("conventions", {}))
+            encoder = blank_encoder(folder / "encoder", setup.training, conventions)
             model = cls(setup, task, labels, encoder, stored["facts"], fresh=False)
-            model._plugin_files, model.aspects = code, stored.get("aspects")
-            model.decoder = stored.get("decoder", "greedy")
-            model.calibration = Calibration.read(stored.get("calibration"))
-            model.cutting = Cutting.read(stored.get("cutting"))
-            model.seen = Seen.read(stored.get("seen"))
-            model.rare_labels = stored.get("rare_labels", [])
-            model.pairs, model.label_values = stored.get("pairs"), stored.get("label_values", {})
-            model.reads_plain_form = stored.get("reads_plain_form", False)
+            model.restore(stored)
+            model._plugin_files, model.rare_labels = code, stored.get("rare_labels", [])
             model.load_state_dict(safetensors.torch.load_file(folder / "weights.safetensors"))
-        except (
-            OSError,
-            ValueError,
-            KeyError,
-            TypeError,
-            RuntimeError,
-            safetensors.SafetensorError,
-        ) as error:
-            raise InputError(f"not a saved outclass model, or damaged: {error}", folder) from error
         return model.to(choose_device()).eval()
 
 
-_POINTS = 2000  # of each class: every CoNLL-2003 test entity, and a sample of the Universum
+_POINTS = 2000  # A class keeps this many, which is enough for every CoNLL-2003 test entity.
 _GRID = 200
 
 
@@ -264,7 +193,7 @@ def sample_geometry(head: Head, candidates: Candidates) -> Geometry:
     kept = Geometry(points.cpu().numpy(), gold[rows].astype(np.int32))
     if getattr(head.options, "dimension", None) != 2 or not len(rows):
         return kept
-    # Well beyond the data, where open and closed boundaries differ most.
+    # The grid reaches well beyond the data, where open and closed boundaries differ most.
     low, high = points.amin(0), points.amax(0)
     low, high = low - (high - low) / 3 - 1e-3, high + (high - low) / 3 + 1e-3
     centres = (torch.arange(_GRID, device=points.device) + 0.5) / _GRID

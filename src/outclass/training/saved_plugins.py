@@ -9,7 +9,7 @@ from outclass.runtime.errors import InputError
 
 
 def plugin_files(setup: Setup) -> dict[str, bytes]:
-    """By their names in a model's folder: each plug-in, and the modules beside it that it uses."""
+    """Gather each plug-in and the modules beside it that it uses, by their names in a model."""
     files = {}
     for spec in (baseline_spec(setup.baseline.name), head_spec(setup.head.name)):
         if source := spec.source:
@@ -23,7 +23,7 @@ def plugin_files(setup: Setup) -> dict[str, bytes]:
 def load_plugins(
     setup: Setup, folder: Path, listed: Iterable[str], trusted: bool
 ) -> dict[str, bytes]:
-    """Run those that are not loaded yet. Returns their files, for when the folder is gone."""
+    """Run those that are not loaded yet, and return their files, for when the folder is gone."""
     loaded = {spec.source.sha256 for spec in (*baselines.values(), *heads.values()) if spec.source}
     sources = [method.source for method in (setup.baseline, setup.head) if method.source]
     for path in (folder / _name(source) for source in sources if source not in loaded):

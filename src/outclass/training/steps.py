@@ -114,7 +114,7 @@ def build(
     facts = network.load().describe_sample(sample, setup.baseline.typed(network))
     model = Model(setup, dataset.task, labels, encoder, facts)
     model.aspects = dataset.aspects
-    model.cutting = Cutting.of(sample) if dataset.task.finds_spans else None
+    model.word_tokenizer = Cutting.of(sample) if dataset.task.finds_spans else None
     return model.to(choose_device())
 
 

@@ -5,14 +5,27 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors.torch import save_file
 from torch import Tensor
 
+from outclass.files import atomic
+from outclass.runtime.manifest import write_manifest
+
 
 @contextmanager
-def os_errors(path: Path) -> Iterator[None]:
+def writing(manifest: Path, description: dict[str, Any]) -> Iterator[Path]:
+    """Yield a draft of the folder that a manifest describes. It appears whole or not at all."""
+    with _os_errors(manifest.parent), atomic(manifest.parent) as draft:
+        draft.mkdir()
+        yield draft
+        write_manifest(draft / manifest.name, description)
+
+
+@contextmanager
+def _os_errors(path: Path) -> Iterator[None]:
     """safetensors and tokenizers report a full disk only in the text of some other exception."""
     try:
         yield
@@ -30,9 +43,9 @@ def write_tensors(
         name: value.detach().to("cpu", copy=True, memory_format=torch.contiguous_format)
         for name, value in tensors.items()
     }
-    path.touch()  # for the umask's mode: safetensors makes a file that only its owner can read
+    path.touch()  # This shows the umask's mode. safetensors lets only the owner read its file.
     mode = path.stat().st_mode
-    with os_errors(path):
+    with _os_errors(path):
         save_file(copies, path, metadata)
-    with suppress(PermissionError):  # some network file systems have no modes
+    with suppress(PermissionError):  # Some network file systems have no modes.
         path.chmod(mode)

@@ -134,11 +134,3 @@ def test_bad_arguments(made, model, to, out, int8, message):
     with pytest.raises(InputError, match=message):
         export(made / model, to, made / out, int8, overwrite=True)
     assert sorted(path.name for path in made.iterdir()) == ["model", "onnx"]
-
-
-def test_a_missing_package_is_named(made, monkeypatch):
-    monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    with pytest.raises(InputError, match="pip install onnxruntime"):
-        outclass.load(made / "onnx")
-    with pytest.raises(InputError, match="pip install onnxruntime"):
-        export(made / "model", "onnx", made / "new")

@@ -14,12 +14,12 @@ from projects import ROOT
 import outclass
 from outclass.heads.base import Head
 from outclass.methods.registry import heads
-from outclass.model.export.graphs import TraceError, head_graph
+from outclass.model.export.graphs import NoOnnxFormError, head_graph
 from outclass.model.export.int8 import quantise
 from outclass.model.export.to_onnx import export_onnx
 from outclass.runtime.calibration import Calibration, Curve
 from outclass.runtime.errors import InputError
-from outclass.runtime.onnx_graph import open_graph
+from outclass.runtime.onnx_encoder import open_graph
 from outclass.runtime.predictor import Predictor
 from outclass.runtime.word_tokenizer import Cutting
 from outclass.training.model import Model
@@ -98,11 +98,11 @@ def test_other_encoders(family, train, samples, toy_encoder, tmp_path):
 
 def test_the_way_of_cutting_words_carries_over(tagger, tmp_path):
     model = copy(tagger)
-    model.cutting = Cutting(("acronyms",), ("ลำปาง",))
+    model.word_tokenizer = Cutting(("acronyms",), ("ลำปาง",))
     model.save(tmp_path / "saved")
     export_onnx(model, tmp_path / "onnx")
     for name in ("saved", "onnx"):
-        words = outclass.load(tmp_path / name).cut("U.S.-ลำปาง's")
+        words = outclass.load(tmp_path / name).tokenizer("U.S.-ลำปาง's")
         assert [word.text for word in words] == ["U.S.", "-", "ลำปาง", "'s"]
 
 
@@ -164,7 +164,7 @@ def test_a_head_whose_graph_would_answer_otherwise_is_refused(tagger):
         def logits(self, batch):
             return torch.from_numpy(np.sort(batch.features.numpy()))
 
-    with pytest.raises(TraceError, match="head"):
+    with pytest.raises(NoOnnxFormError, match="head"):
         head_graph(InNumpy(tagger.labels))
 
 

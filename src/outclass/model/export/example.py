@@ -9,8 +9,8 @@ from itertools import islice
 from pathlib import Path
 
 from outclass.runtime.errors import InputError
-from outclass.runtime.exported import ExportedModel
 from outclass.runtime.json_lines import as_json, standard_output
+from outclass.runtime.onnx_model import OnnxModel
 from outclass.runtime.predictor import Predictor
 
 if __name__ == "__main__":
@@ -19,9 +19,9 @@ if __name__ == "__main__":
     lines = (line.decode("utf-8-sig").rstrip("\r\n") for line in sys.stdin.buffer)
     texts, output = iter(sys.argv[1:] or lines), standard_output()
     try:
-        model = Predictor(ExportedModel(Path(__file__).parent))
+        model = Predictor(OnnxModel(Path(__file__).with_name("export.json")))
         while batch := list(islice(texts, 1000)):
-            # `threshold=0.8` would withhold doubtful answers, and `top=3` list the runners-up.
+            # `threshold=0.8` would withhold uncertain answers, and `top=3` list the runners-up.
             for result in model.predict(batch):
                 print(as_json(result), file=output)
     except (InputError, UnicodeDecodeError) as error:

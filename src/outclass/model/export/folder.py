@@ -1,8 +1,7 @@
 """What every export's folder has: a model card, and a description with each file's checksum."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,9 +10,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from outclass import __version__
 from outclass.destinations import Destination
-from outclass.files import atomic, read_json, write_text
-from outclass.runtime.exported import DESCRIPTION, FORMAT, FULL_BATCH
-from outclass.runtime.manifest import checksum, names_beside, write_manifest
+from outclass.files import read_json
+from outclass.runtime.manifest import EXPORT, checksum, names_beside
+from outclass.runtime.onnx_model import FULL_BATCH
 from outclass.runtime.sentences import NO_UNIVERSUM
 
 if TYPE_CHECKING:
@@ -24,19 +23,7 @@ def export_folder(out: Path, overwrite: bool) -> Destination:
     return Destination.folder(out, "the export", overwrite, _is_untouched)
 
 
-@contextmanager
-def writing(model: "Model", folder: Path, description: dict[str, Any]) -> Iterator[Path]:
-    """Yield a draft for the model's own files. The folder appears whole or not at all."""
-    from outclass.training.writing import os_errors
-
-    with os_errors(folder), atomic(folder) as draft:
-        draft.mkdir()
-        yield draft
-        write_text(draft / "README.md", _card(model, description))
-        write_manifest(draft / DESCRIPTION, {"format": FORMAT, **description})
-
-
-def _card(model: "Model", description: dict[str, Any]) -> str:
+def write_card(model: "Model", folder: Path, description: dict[str, Any]) -> None:
     templates = Environment(
         loader=PackageLoader("outclass.model.export", "."),
         undefined=StrictUndefined,
@@ -45,7 +32,7 @@ def _card(model: "Model", description: dict[str, Any]) -> str:
     )
     templates.filters["json"] = partial(json.dumps, ensure_ascii=False)
     universum, *targets = model.labels.names
-    return templates.get_template("card.md").render(
+    card = templates.get_template("card.md").render(
         description,
         model=model,
         config=model.baseline.encoder.model.config,
@@ -55,12 +42,13 @@ def _card(model: "Model", description: dict[str, Any]) -> str:
         keeps_examples=model.setup.head.name in FULL_BATCH and model.setup.head.version == 1,
         version=__version__,
     )
+    (folder / "README.md").write_text(card, "utf-8", newline="")
 
 
 def _is_untouched(folder: Path) -> bool:
     """A card that someone has added to is theirs, as much as a file that they have put there."""
     with suppress(OSError, ValueError, LookupError, TypeError):
-        written = read_json(folder / DESCRIPTION)["files"]
-        names = names_beside(folder / DESCRIPTION)
+        written = read_json(folder / EXPORT)["files"]
+        names = names_beside(folder / EXPORT)
         return all(written[name] == checksum(folder / name) for name in names)
     return False

@@ -14,13 +14,16 @@ from outclass.encoders.loading import quietly
 from outclass.encoders.packed import layer_states
 from outclass.encoders.transformer import Encoder
 from outclass.heads.base import Candidates, Head
-from outclass.runtime.onnx_graph import open_graph
+from outclass.runtime.errors import InputError
+from outclass.runtime.onnx_encoder import open_graph
 
+WITHIN_OUTCLASS = "`outclass predict` and `outclass.load` run it as it is."
 _OPSET = 17
 
 
-class TraceError(RuntimeError):
-    """The graph cannot be made, or does not compute what the module does."""
+class NoOnnxFormError(InputError):
+    def __init__(self, reason: str):
+        super().__init__(f"this model has no ONNX form: {reason}. {WITHIN_OUTCLASS}")
 
 
 class _States(nn.Module):
@@ -101,18 +104,20 @@ def _trace(
             )
     except Exception as error:  # a plug-in or an unusual encoder may raise anything
         reason = str(error).strip().partition("\n")[0][:200].rstrip(".")
-        raise TraceError(f"its {part} cannot be traced ({reason})") from error
+        raise NoOnnxFormError(f"its {part} cannot be traced ({reason})") from error
     return onnx.load_from_string(written.getvalue())
 
 
 def _check(part: str, graph: onnx.ModelProto, inputs: tuple[Tensor, ...], expected: Any) -> None:
     """A trace can keep its example's sizes or branches, so try it on another input."""
-    given = {one.name: value.numpy() for one, value in zip(graph.graph.input, inputs, strict=False)}
+    given = {
+        slot.name: value.numpy() for slot, value in zip(graph.graph.input, inputs, strict=False)
+    }
     try:
         found = open_graph(graph.SerializeToString()).run(None, given)
         for ours, theirs in zip(found, expected, strict=True):
             np.testing.assert_allclose(ours, theirs.numpy(), rtol=1e-2, atol=1e-2)
     except Exception as error:
-        raise TraceError(
+        raise NoOnnxFormError(
             f"the graph of its {part} gives other results than the {part} does"
         ) from error

@@ -10,12 +10,14 @@ from transformers import AutoModelForTokenClassification, AutoTokenizer
 
 from outclass.encoders.loading import quietly
 from outclass.heads.base import Candidates, Head
-from outclass.model.export.folder import writing
-from outclass.model.export.support import WITHIN_OUTCLASS, onnx_objection
+from outclass.model.export.folder import write_card
+from outclass.model.export.graphs import WITHIN_OUTCLASS
+from outclass.model.export.to_onnx import onnx_objection
 from outclass.runtime.errors import InputError
+from outclass.runtime.manifest import EXPORT
 from outclass.runtime.sentences import Sentence
 from outclass.training.model import Model
-from outclass.training.writing import write_tensors
+from outclass.training.writing import write_tensors, writing
 
 _PROBE = ("Mia", "Berg", "left", "Oslo", "unexpectedly", ".")
 
@@ -25,7 +27,9 @@ _PROBE = ("Mia", "Berg", "left", "Oslo", "unexpectedly", ".")
 def export_transformers(model: Model, folder: Path) -> None:
     if objection := _objection(model):
         raise _refusal(model, objection)
-    with writing(model, folder, {"to": "transformers", "precision": "float32"}) as draft:
+    description = {"to": "transformers", "precision": "float32"}
+    with writing(folder / EXPORT, description) as draft:
+        write_card(model, draft, description)
         model.baseline.encoder.splitter.tokenizer.save_pretrained(draft)
         # In training, byte-level BPE saw a space before every word.
         tokenizer = AutoTokenizer.from_pretrained(
@@ -64,13 +68,13 @@ def _refusal(model: Model, objection: str) -> InputError:
 
 
 def _affine_form(head: Head) -> tuple[Tensor, Tensor]:
-    """Weights [labels, width] and biases, from what a linear head does to the axes."""
+    """Find weights [labels, width] and biases from what a linear head does to the axes."""
     bias = head.logits(Candidates(torch.zeros(1, head.width)))[0]
     return (head.logits(Candidates(torch.eye(head.width))) - bias).T, bias
 
 
 def _is_linear(head: Head) -> bool:
-    """By trial, so that it holds for a plug-in too."""
+    """This is found by trial, so that it holds for a plug-in too."""
     if not head.width:
         return False
     rows = 3 * torch.randn(256, head.width, generator=torch.Generator().manual_seed(0))
@@ -87,7 +91,7 @@ def _stock_model(model: Model) -> Any:
         config, attn_implementation=None, trust_remote_code=False
     )
     stock.config.architectures = [type(stock).__name__]
-    stock.base_model.load_state_dict(encoder.state_dict(), strict=False)  # it has no pooler
+    stock.base_model.load_state_dict(encoder.state_dict(), strict=False)  # It has no pooler.
     last = model.baseline.get_submodule("output.1").state_dict()
     weight, bias = _affine_form(model.head)
     folded = {"weight": weight @ last["weight"], "bias": weight @ last["bias"] + bias}
@@ -96,7 +100,7 @@ def _stock_model(model: Model) -> Any:
 
 
 def _agree(model: Model, stock: Any, tokenizer: Any) -> bool:
-    """On one sentence, which is tokenized as the model card says."""
+    """Compare the two on a sentence that is tokenized as the model card says."""
     pieces = tokenizer(list(_PROBE), is_split_into_words=True, return_tensors="pt")
     firsts = [pieces.word_to_tokens(word).start for word in range(len(_PROBE))]
     ours = model.head.logits(model.represent([Sentence("1", _PROBE)]))

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from outclass.runtime.sentences import Sentence, fingerprint
-from outclass.runtime.unicode_forms import in_plain_form
+from .sentences import Sentence, fingerprint
+from .unicode_forms import in_plain_form
 
 # With these, one new text in a million is taken for a training text.
 _BITS_A_TEXT, _PROBES = 29, 20
@@ -17,7 +17,7 @@ _FEWEST_BYTES = 64
 
 
 def text_key(sentence: Sentence) -> str:
-    """The same for a text in any case, spacing or Unicode form."""
+    """A text has one key in any case, spacing or Unicode form."""
     return fingerprint(*in_plain_form([sentence]))
 
 
@@ -46,7 +46,7 @@ class Seen:
     def read(cls, stored: Any) -> "Seen | None":
         if not stored:
             return None
-        if isinstance(stored, list):  # format 2 has the keys themselves
+        if isinstance(stored, list):  # Format 2 has the keys themselves.
             return cls.of(stored)
         return cls(stored["salt"], b64decode(stored["bits"]), stored["count"])
 

@@ -1,0 +1,77 @@
+"""What `outclass.fit` and `outclass.load` return: a predictor that can be saved and pickled."""
+
+import re
+from contextlib import suppress
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from outclass.destinations import Destination
+from outclass.files import read_json, scratch_folder
+from outclass.runtime.manifest import EXPORT, MODEL, is_export, names_beside
+from outclass.runtime.onnx_model import OnnxModel
+from outclass.runtime.predictor import Predictor
+from outclass.runtime.raw_text import Request
+
+# Before format 3, a model did not list its files.
+_MODEL_FILE = re.compile(
+    r"weights\.safetensors|plugin-\w+\.py"
+    r"|encoder/((config|tokenizer|tokenizer_config|special_tokens_map|added_tokens|vocab)\.json"
+    r"|vocab\.txt|merges\.txt|bpe\.codes|chat_template\.jinja|[\w.]+\.model)"
+)
+
+
+class Pipeline(Predictor):
+    @classmethod
+    def open(
+        cls, folder: Path, trust_plugins: bool = False, threads: int | None = None
+    ) -> "Pipeline":
+        """`threads` is for a process that does nothing else, whose settings it changes."""
+        if is_export(folder):
+            return cls(OnnxModel(folder / EXPORT, threads))
+        from outclass.training.device import tune_process
+        from outclass.training.model import Model
+
+        if threads:
+            tune_process(threads)
+        return cls(Model.load(folder, trust_plugins))
+
+    def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
+        """Write a folder that `outclass.load` opens. `overwrite` replaces only a saved model."""
+        with model_folder(Path(path), overwrite).draft() as draft:
+            self.model.save(draft)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the saved files, so it opens on any device and in later releases."""
+        with scratch_folder() as scratch:
+            self.model.save(folder := scratch / "model")
+            files = filter(Path.is_file, folder.rglob("*"))
+            return _unpickle, ({f.relative_to(folder).as_posix(): f.read_bytes() for f in files},)
+
+    def _requests_of_records(self, rows: Any) -> list[Request]:
+        from outclass.model.rows import requests_of
+
+        return requests_of(rows, self)
+
+
+def _unpickle(files: dict[str, bytes]) -> Pipeline:
+    with scratch_folder() as folder:
+        for name, content in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+        # Whoever opens a pickle already runs the code that it names.
+        return Pipeline.open(folder, trust_plugins=True)
+
+
+def model_folder(out: Path, overwrite: bool) -> Destination:
+    return Destination.folder(out, "the model", overwrite, _is_model)
+
+
+def _is_model(folder: Path) -> bool:
+    """A damaged model counts too, so that it can be replaced."""
+    with suppress(OSError, ValueError, TypeError):
+        stored = read_json(folder / MODEL)
+        if {"format", "setup"} <= set(stored):
+            is_ours = stored["files"].__contains__ if "files" in stored else _MODEL_FILE.fullmatch
+            return all(map(is_ours, names_beside(folder / MODEL)))
+    return False

@@ -1,0 +1,61 @@
+"""What every kind of model has, whether torch or ONNX Runtime computes its scores."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from .calibration import Calibration
+from .decoders import DecoderName
+from .labels import Labels
+from .scores import Scores
+from .seen import Seen
+from .sentences import AspectLayer, Sentence
+from .tasks import Task
+from .word_tokenizer import Cutting
+
+
+class Scorer:
+    """A subclass gives `score` and `save`. The attributes say how to read text and answer it."""
+
+    task: Task
+    labels: Labels
+    aspects: AspectLayer | None = None
+    decoder: DecoderName = "greedy"
+    calibration: Calibration | None = None
+    word_tokenizer: Cutting | None = None
+    seen: Seen | None = None
+    pairs: bool | None = None  # This is whether it learnt from pairs of texts, if that is known.
+    label_values: Mapping[str, Any] = {}  # These labels were given as numbers or truth values.
+    normalises_unicode = True
+
+    def score(self, sentences: Sequence[Sentence]) -> Scores:
+        raise NotImplementedError
+
+    def save(self, folder: Path) -> None:
+        """Write a new folder that opens without a network."""
+        raise NotImplementedError
+
+    def description(self) -> dict[str, Any]:
+        return {
+            "task": self.task.name,
+            "labels": self.labels.names,
+            "aspects": self.aspects,
+            "decoder": self.decoder,
+            "calibration": self.calibration,
+            "cutting": self.word_tokenizer and asdict(self.word_tokenizer),
+            "seen": self.seen and self.seen.stored(),
+            "pairs": self.pairs,
+            "label_values": self.label_values,
+            "reads_plain_form": self.normalises_unicode,
+        }
+
+    def restore(self, stored: Mapping[str, Any]) -> None:
+        """Read a description. What an earlier format lacks is set as that format behaved."""
+        self.aspects, self.pairs = stored.get("aspects"), stored.get("pairs")
+        self.decoder = stored.get("decoder", "greedy")
+        self.calibration = Calibration.read(stored.get("calibration"))
+        self.word_tokenizer = Cutting.read(stored.get("cutting"))
+        self.seen = Seen.read(stored.get("seen"))
+        self.label_values = stored.get("label_values", {})
+        self.normalises_unicode = stored.get("reads_plain_form", False)

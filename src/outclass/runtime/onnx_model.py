@@ -1,0 +1,89 @@
+"""A model that answers with ONNX Runtime, tokenizers and NumPy alone."""
+
+import mmap
+from collections.abc import Sequence
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+
+from .cores import choose_threads
+from .errors import InputError
+from .heads import prototypes, two_stage
+from .heads.arrays import sentence_lengths
+from .heads.crf import ChainWeights, LinearChain
+from .heads.migration import migrated
+from .labels import Labels
+from .manifest import opening
+from .model import Scorer
+from .onnx_encoder import POOLINGS, OnnxEncoder, open_graph
+from .scores import Scores, logit
+from .sentences import Sentence
+from .subwords import starts_of
+from .tasks import task_named
+from .unicode_forms import in_plain_form
+
+FULL_BATCH = {"two-stage": two_stage.answer, "prototypes": prototypes.answer}
+
+
+class OnnxModel(Scorer):
+    def __init__(self, manifest: Path, threads: int | None = None):
+        folder = manifest.parent
+        with opening(manifest) as stored:
+            if stored["to"] != "onnx":
+                raise InputError(
+                    f"this export is for {stored['to']}, as its README.md shows. "
+                    "Name the model that it was made from, or an ONNX export.",
+                    folder,
+                )
+            self.task = task_named(stored["task"])
+            self.labels = Labels(stored["labels"], stored["unit"])
+            self.restore(stored)
+            self._pooling, self._shape_weight = POOLINGS[stored["baseline"]], stored["shape_weight"]
+            self._head, self._options = stored["head"], SimpleNamespace(**stored["head_options"])
+            self._encoder = OnnxEncoder(folder, stored["encoder"], choose_threads(threads))
+            with np.load(folder / "head.npz", allow_pickle=False) as arrays:
+                self._arrays = migrated(arrays, self._options)
+            if self._head not in FULL_BATCH:
+                self._graph = open_graph(folder / "head.onnx")
+            self._files = {
+                name: _mapped(folder / name) for name in (manifest.name, *stored["files"])
+            }
+
+    def save(self, folder: Path) -> None:
+        for name, content in self._files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+
+    def score(self, sentences: Sequence[Sentence]) -> Scores:
+        sentences = in_plain_form(sentences) if self.normalises_unicode else sentences
+        counts = [len(s.words if self.labels.unit == "token" else s.annotations) for s in sentences]
+        places = np.arange(sum(counts)) - starts_of(counts).repeat(counts)
+        where = np.c_[np.arange(len(counts)).repeat(counts), places, places + 1].astype(int)
+        if not len(where):
+            return Scores(self.labels, where, np.zeros((0, len(self.labels))), np.zeros(0, int))
+        encoded = self._encoder.encode([text for s in sentences for text in self._pooling.texts(s)])
+        rows = np.hstack(self._pooling.columns(encoded, sentences, self._shape_weight))
+        scores, log_odds, decisions = self._answer(rows, where)
+        chosen = np.nan_to_num(log_odds[np.arange(len(rows)), decisions].astype(np.float32))
+        return Scores(self.labels, where, scores.astype(np.float32), decisions, log_odds=chosen)
+
+    def _answer(self, rows: np.ndarray, where: np.ndarray) -> Sequence[np.ndarray]:
+        """Return the scores and the log-odds, each [n, labels], and the decisions [n]."""
+        arrays = self._arrays
+        if answer := FULL_BATCH.get(self._head):
+            scores, decisions = answer(arrays.__getitem__, self._options, rows, where)
+            return scores, logit(scores), decisions
+        features = rows @ arrays["weight"].T + arrays["bias"]
+        if self._head != "crf":
+            return self._graph.run(None, {"features": features})
+        weights = ChainWeights(*(arrays[name] for name in ChainWeights._fields))
+        chain = LinearChain(np, features, sentence_lengths(where, len(rows)), weights)
+        scores, log_odds, _ = self._graph.run(None, {"features": chain.log_marginals()})
+        return scores, log_odds, chain.best_path()
+
+
+def _mapped(file: Path) -> mmap.mmap:
+    """A mapped file takes no memory, and can still be read after its folder is removed."""
+    with file.open("rb") as stream:
+        return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
