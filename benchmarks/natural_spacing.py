@@ -12,7 +12,7 @@ from sides import tagged
 
 import outclass
 from outclass.datasets.sampling import fixed_sample, partition
-from outclass.formats.letters import letters, targets
+from outclass.formats.alignment import letters, targets
 from outclass.runtime.predictor import Prediction
 from outclass.runtime.raw_text import Passage, Request
 from outclass.runtime.sentences import Sentence

@@ -66,7 +66,7 @@ def test_results_line_up_with_the_rows_and_take_the_flags(run):
 
 
 def test_a_fault_late_in_the_input_leaves_earlier_predictions(run, gazetteer, monkeypatch):
-    monkeypatch.setattr("outclass.formats.streams.BLOCK_BYTES", 16)
+    monkeypatch.setattr("outclass.formats.text.BLOCK_BYTES", 16)
     Path("out.jsonl").symlink_to("kept.jsonl")
     before = run("Mia\n")
     with pytest.raises(InputError, match=r"new\.jsonl:10: the JSON is broken"):

@@ -6,11 +6,11 @@ from dataclasses import replace
 import pytest
 
 from outclass.formats import ReadOptions, read_file
-from outclass.formats.passages import read_passages
+from outclass.formats.unlabelled import read_passages
 from outclass.model.annotation_tools import doccano, label_studio
 from outclass.model.suggest import new_items
 from outclass.runtime.errors import InputError
-from outclass.runtime.raw_text import Passage, passage
+from outclass.runtime.raw_text import Passage, request
 from outclass.runtime.segments import segment
 from outclass.runtime.sentences import Annotation, Sentence, Span, fingerprint
 from outclass.runtime.tasks import ASPECT, NER, RELATION, TEXT
@@ -23,6 +23,10 @@ CASES = {
     "term": (ASPECT, "terms", "the <aspect>green tea</aspect> was cold"),
     "category": (ASPECT, "categories", "the tea was cold\tfood"),
 }
+
+
+def passage(*arguments, **keywords):
+    return next(iter(request(*arguments, **keywords).passages), None)
 
 
 def item(case):
@@ -49,7 +53,7 @@ def test_both_forms_are_read_back(case, tmp_path):
         assert reading.sentences == (given.sentence,)
     for written in (doccano([given], task), label_studio([given], task)):
         file.write_text(written)
-        (again,) = read_passages(file, task, aspects, cut=segment)
+        (again,) = read_passages(file, ReadOptions(aspects=aspects, predicting=task))
         assert again.sentence.words == given.sentence.words
 
 

@@ -23,7 +23,7 @@ from outclass.model.export.to_onnx import export_onnx
 from outclass.runtime.errors import InputError
 from outclass.runtime.seen import Seen
 from outclass.runtime.sentences import Sentence, fingerprint
-from outclass.runtime.word_tokenizer import Cutting
+from outclass.runtime.word_tokenizer import WordTokenizer
 
 NOTES = PACKAGE_DATA / "sample/ner/dev.conll"
 RELEASED = ROOT / "tests/formats/format-2/models"
@@ -145,7 +145,7 @@ def test_a_released_model_that_is_saved_again_loses_its_fingerprints_and_nothing
 
 def test_the_card_tells_of_a_word_list_rare_labels_and_a_released_heads_examples(made, tmp_path):
     model = outclass.load(RELEASED / "entities").model
-    model.word_tokenizer = Cutting(lexicon=("กรุงเทพ", "ไป"))
+    model.word_tokenizer = WordTokenizer(lexicon=("กรุงเทพ", "ไป"))
     labels = {"Ada": "PER", "ADA": "PER", "Bo": "PER", "Oslo": "LOC", "Rome": "LOC", "Pau": "LOC"}
     model.remember([Sentence("1", (word,), (about(labels[word], (0, 1)),)) for word in labels])
     export_onnx(model, tmp_path / "onnx")

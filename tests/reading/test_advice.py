@@ -12,7 +12,7 @@ from writers import lines, table
 
 from outclass.cli.inspect import inspect
 from outclass.cli.score import score
-from outclass.formats.excerpts import without_excerpts
+from outclass.formats.errors import without_excerpts
 from outclass.runtime.errors import InputError
 
 TEXTS = ["pay my bill", "a bus to Ghent", "show my balance", "the night train"]

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 from tool_files import parquet, workbook
 
-from outclass.formats import ReadOptions, read_file
-from outclass.formats.items import items_of, read_items
+from outclass.formats import InMemory, ReadOptions, read_file
+from outclass.formats.unlabelled import read_items
 from outclass.runtime.tasks import TEXT
 
 WORDS = ["tea", "café", "NA", "7", '"', ",", ";", "null", "text", "été", "|", "bus"]
@@ -97,7 +97,8 @@ def test_every_container_gives_the_same_sentences_and_items(tmp_path, task, seed
     columns += [(name, list(map(EXTRAS[name], range(10)))) for name in extras]
     frame = pd.DataFrame(dict(chance.sample(columns, len(columns))))
     texts, predicting = [" ".join(words) for words, _ in expected], ReadOptions(predicting=TEXT)
-    assert list(map(text_of, items_of(frame, predicting))) == texts
+    (batch,) = read_items(InMemory(frame), predicting)
+    assert list(map(text_of, batch.items)) == texts
     for path in saved(tmp_path, frame, chance):
         reading = read_file(path)
         found = [

@@ -6,8 +6,8 @@ import pytest
 
 from outclass.datasets.conventions import choose_universum
 from outclass.formats import ReadOptions, read_file
-from outclass.formats.items import read_items
 from outclass.formats.predictions import read_gold, read_predictions
+from outclass.formats.unlabelled import read_items
 from outclass.runtime.errors import InputError
 from outclass.runtime.tasks import NER, TEXT
 

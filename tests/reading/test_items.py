@@ -9,8 +9,8 @@ import tracemalloc
 import pytest
 
 from outclass.formats import ReadOptions
-from outclass.formats.base import Document
-from outclass.formats.items import read_items
+from outclass.formats.builder import Document
+from outclass.formats.unlabelled import read_items
 from outclass.runtime.documents import is_wrapped, split_sentences
 from outclass.runtime.errors import InputError
 from outclass.runtime.raw_text import Passage
@@ -34,7 +34,7 @@ def read(tmp_path):
 
 @pytest.fixture(params=[16, 17, 23, 1 << 20])
 def any_blocks(request, monkeypatch):
-    monkeypatch.setattr("outclass.formats.streams.BLOCK_BYTES", request.param)
+    monkeypatch.setattr("outclass.formats.text.BLOCK_BYTES", request.param)
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
@@ -140,7 +140,7 @@ def test_given_words_keep_their_id(read):
     ],
 )
 def test_memory_is_flat(tmp_path, monkeypatch, name, header, row):
-    monkeypatch.setattr("outclass.formats.streams.BLOCK_BYTES", 2048)
+    monkeypatch.setattr("outclass.formats.text.BLOCK_BYTES", 2048)
     peaks = []
     for count in (500, 5000):
         (path := tmp_path / name).write_text(header + "".join(map(row.format, range(count))))

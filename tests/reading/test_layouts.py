@@ -9,7 +9,7 @@ from writers import lines, table
 
 from outclass.datasets.spec import DatasetOptions, describe_dataset
 from outclass.formats import ReadOptions, read_file
-from outclass.formats.items import read_items
+from outclass.formats.unlabelled import read_items
 from outclass.runtime.errors import InputError
 from outclass.runtime.tasks import RELATION, TASKS
 

@@ -8,8 +8,8 @@ import zlib
 import pytest
 from tool_files import TEXTS, TOOLS, docbin, labelled, parquet, workbook, write
 
-from outclass.formats import ReadOptions, packed, read_file
-from outclass.formats.items import read_items
+from outclass.formats import ReadOptions, read_file, unpacking
+from outclass.formats.unlabelled import read_items
 from outclass.runtime.errors import InputError
 from outclass.runtime.tasks import TEXT
 
@@ -96,7 +96,7 @@ BOMBS = {
 
 @pytest.mark.parametrize("name", BOMBS)
 def test_the_limit_is_on_the_unpacked_size(tmp_path, monkeypatch, name):
-    monkeypatch.setattr(packed, "FILE_BYTES", 100_000)
+    monkeypatch.setattr(unpacking, "FILE_BYTES", 100_000)
     path = BOMBS[name](tmp_path / name)
     assert path.stat().st_size < 10_000
     with pytest.raises(InputError, match="unpacks to more than the limit"):
@@ -112,7 +112,7 @@ def test_a_file_that_was_cut_short_is_refused(tmp_path, tool):
 
 
 def test_a_missing_library_is_named_with_its_command(tmp_path, monkeypatch):
-    monkeypatch.setattr(packed, "find_spec", lambda name: None)
+    monkeypatch.setattr(unpacking, "find_spec", lambda name: None)
     with pytest.raises(InputError, match="pip install pyarrow"):
         read_file(TOOLS["parquet texts"][2](tmp_path))
 

@@ -9,7 +9,7 @@ import pytest
 from tool_files import labelled
 
 from outclass.formats import ReadOptions, read_file
-from outclass.formats.items import read_items
+from outclass.formats.unlabelled import read_items
 from outclass.runtime.errors import InputError
 from outclass.runtime.tasks import NER
 

@@ -1,17 +1,26 @@
 import pytest
 
-from outclass.formats.passages import read_passages
+from outclass.formats import ReadOptions
+from outclass.formats.unlabelled import read_passages
 from outclass.runtime.errors import InputError
-from outclass.runtime.raw_text import passage
+from outclass.runtime.raw_text import request
 from outclass.runtime.sentences import PLACEHOLDER, Annotation, Span
 from outclass.runtime.tasks import ASPECT, NER, RELATION, TASKS, TEXT
+from outclass.runtime.words import tokenize
+
+
+def passage(*arguments, **keywords):
+    return next(iter(request(*arguments, **keywords).passages), None)
 
 
 @pytest.fixture
 def read(tmp_path):
     def read(content, task="ner", name="file.txt", aspects=None, format=None):
         (tmp_path / name).write_text(content)
-        found = read_passages(tmp_path / name, TASKS[task], aspects, format)
+        found = read_passages(
+            tmp_path / name,
+            ReadOptions(format, aspects, predicting=TASKS[task], tokenizer=tokenize),
+        )
         for each in found:
             assert tuple(each.text[start:end] for start, end in each.offsets) == each.sentence.words
         return found
@@ -53,7 +62,9 @@ def test_a_pair_is_a_tuple_or_has_a_tab():
         ("\tb", "text", None, "is blank"),
         (("a", "b"), "ner", None, "expected a text"),
         (None, "text", None, "expected a text or a pair"),
-        pytest.param("a " * 10_001, "ner", None, "limit is 10,000", id="long"),
+        pytest.param(
+            "<aspect>a</aspect> " * 10_001, "aspect", "terms", "limit is 10,000", id="long"
+        ),
     ],
 )
 def test_a_faulty_item_is_refused(item, task, aspects, message):

@@ -6,7 +6,7 @@ import pytest
 from tool_files import write
 
 from outclass.formats import ReadOptions, read_file
-from outclass.formats.items import read_items
+from outclass.formats.unlabelled import read_items
 from outclass.runtime.tasks import TEXT
 
 ROWS = [("book a flight", "0"), ("where is my parcel", "1"), ("fly me home", "0"), ("lost it", "1")]

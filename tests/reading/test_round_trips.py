@@ -20,7 +20,7 @@ from writers import (
 
 from outclass.datasets.storage import encode_sentences
 from outclass.formats import ReadOptions, read_file
-from outclass.formats.passages import read_passages
+from outclass.formats.unlabelled import read_passages
 from outclass.runtime.errors import InputError
 from outclass.runtime.tags import to_tags
 from outclass.runtime.tasks import TASKS
@@ -116,7 +116,7 @@ def read_every_way(path):
             to_tags(sentence)
     for task in TASKS.values():
         with suppress(InputError):
-            read_passages(path, task, None)
+            read_passages(path, ReadOptions(predicting=task))
 
 
 @pytest.mark.parametrize("write", [*SPAN_WRITERS.values(), *LABEL_WRITERS.values()])

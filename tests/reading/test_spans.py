@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -11,16 +10,19 @@ from hypothesis import strategies as st
 from outclass.datasets.options import DatasetOptions
 from outclass.datasets.splits import read_splits
 from outclass.datasets.storage import read_sentences, write_sentences
-from outclass.formats import ReadOptions, read_file, read_text
-from outclass.formats.builder import Builder
+from outclass.formats import InMemory, read_file
 from outclass.formats.predictions import read_predictions
 from outclass.metrics.mistakes import confident_mistakes
 from outclass.metrics.official import count
 from outclass.runtime.errors import InputError
-from outclass.runtime.raw_text import passage
+from outclass.runtime.raw_text import request
 from outclass.runtime.tags import from_tags, to_tags
 from outclass.runtime.tasks import NER
-from outclass.runtime.word_tokenizer import Cutting
+from outclass.runtime.word_tokenizer import WordTokenizer
+
+
+def passage(*arguments, **keywords):
+    return next(iter(request(*arguments, **keywords).passages), None)
 
 
 def record(text, *spans):
@@ -28,8 +30,7 @@ def record(text, *spans):
 
 
 def read(content):
-    read_text(content, "json", builder := Builder(Path("spans.jsonl"), ReadOptions()))
-    return builder.finish()
+    return read_file(InMemory(map(json.loads, content.splitlines())))
 
 
 def as_learnt(sentence):
@@ -42,7 +43,7 @@ def test_words_are_those_of_prediction_whatever_the_spans(text, data):
     edges = sorted(data.draw(st.sets(st.integers(0, len(text)))))
     spans = [(a, b) for a, b in zip(edges[::2], edges[1::2], strict=False) if text[a:b].strip()]
     (sentence,), (bare,) = (read(record(text, *each)).sentences for each in (spans, []))
-    raw = passage(text, NER, cut=Cutting.of([sentence]))
+    raw = passage(text, NER, tokenizer=WordTokenizer.of([sentence]))
     assert sentence.words == bare.words == raw.sentence.words
 
     # An answer counts as right just when its character offsets are gold's.
@@ -87,7 +88,7 @@ def test_a_name_without_spaces_around_it_can_be_found(text, name):
 def test_a_span_inside_a_word_is_quoted_with_its_cause(text, span, cause, example):
     (warning,) = read(record("Mia", (0, 3)) + record(text, span) * 2).warnings
     assert cause in warning
-    assert warning.endswith(f": 2, the first at line 2: {example}")
+    assert warning.endswith(f": 2, the first at record 2: {example}")
 
 
 def test_a_span_inside_a_word_is_still_missed_once_stored(tmp_path):

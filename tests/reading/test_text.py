@@ -5,9 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from outclass.formats import ReadOptions, read_file
-from outclass.formats.passages import read_passages
-from outclass.formats.streams import open_text
-from outclass.formats.text import read_encoded, read_text
+from outclass.formats.text import TextFile, read_text
+from outclass.formats.unlabelled import read_passages
 from outclass.runtime.errors import InputError
 from outclass.runtime.tasks import NER
 from outclass.runtime.words import tokenize
@@ -51,20 +50,22 @@ def test_the_encoding_is_detected(tmp_path, text, encoding):
 
 def test_a_detected_encoding_is_named_with_what_it_gave(tmp_path):
     (file := tmp_path / "a.txt").write_bytes("Mia B-PER\nZoë B-PER\n".encode("cp1252"))
-    read_passages(file, NER, note=(notes := []).append)
+    read_passages(file, ReadOptions(predicting=NER), note=(notes := []).append)
     for (warning,) in (read_file(file).warnings, notes):
         assert (
             "detected as cp1252 (if that garbles the text, set encoding): line 2 has 'Zoë B-PER'"
             in warning
         )
     assert read_file(file, ReadOptions(encoding="cp1252")).warnings == ()
-    assert read_passages(file, NER, encoding="cp1251")[1].text == "Zoл B-PER"
+    assert (
+        read_passages(file, ReadOptions(predicting=NER, encoding="cp1251"))[1].text == "Zoл B-PER"
+    )
 
 
 def test_a_line_that_is_not_in_the_given_encoding_is_named(tmp_path):
     (tmp_path / "file").write_bytes("Zoë O\nÅse O\n".encode() + "café O".encode("cp1252"))
     with pytest.raises(InputError, match=r"file:3: .*another encoding"):
-        read_encoded(tmp_path / "file", "utf-8")
+        read_text(tmp_path / "file", "utf-8")
 
 
 @pytest.mark.parametrize(
@@ -88,8 +89,8 @@ def test_a_packed_file_too_short_to_tell_from_text_is_known_by_its_start(tmp_pat
     (path := tmp_path / "file").write_bytes(gzip.compress(b"Mia B-PER", mtime=time_stamp))
     with pytest.raises(InputError, match="gunzip"):
         read_text(path)
-    with pytest.raises(InputError, match="gunzip"), open_text(path) as stream:
-        list(stream.blocks())
+    with pytest.raises(InputError, match="gunzip"):
+        list(TextFile(path).blocks())
 
 
 def test_a_missing_file_and_a_folder_are_refused(tmp_path):

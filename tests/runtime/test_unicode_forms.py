@@ -5,10 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from outclass.runtime.unicode_forms import PlainFormTokenizer, plain_form
-from outclass.runtime.word_tokenizer import CONVENTIONS, Cutting
+from outclass.runtime.word_tokenizer import CONVENTIONS, WordTokenizer
 from outclass.runtime.words import tokenize
 
-CUTS = [tokenize, Cutting(), Cutting(("acronyms", "abbreviations")), Cutting(tuple(CONVENTIONS))]
+CUTS = [
+    tokenize,
+    WordTokenizer(),
+    WordTokenizer(("acronyms", "abbreviations")),
+    WordTokenizer(tuple(CONVENTIONS)),
+]
 WORDS = ["Zoë", "É.", "U.S.", "Łódź's", "3.5%", "서울에서", "ガス", "Việt", "well-known", "(ß)"]
 
 

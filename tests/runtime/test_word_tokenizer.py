@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from outclass.runtime.documents import split_sentences
 from outclass.runtime.segments import segment
 from outclass.runtime.sentences import Sentence
-from outclass.runtime.word_tokenizer import CONVENTIONS, Cutting
+from outclass.runtime.word_tokenizer import CONVENTIONS, WordTokenizer
 from outclass.runtime.words import tokenize
 
 TREEBANK = "The U.N. chief met Norway 's well-known envoy , Mr. Holm ."
@@ -18,7 +18,7 @@ TEXTS = st.text(st.sampled_from(PIECES)) | st.text()
 
 
 def cutting_of(*lines):
-    return Cutting.of([Sentence("", tuple(line.split())) for line in lines])
+    return WordTokenizer.of([Sentence("", tuple(line.split())) for line in lines])
 
 
 def spaced(tokens):
@@ -52,7 +52,7 @@ def test_plain_words_keep_the_marks_of_punctuation_and_kana():
 
 @given(TEXTS, st.sets(st.sampled_from(list(CONVENTIONS))), st.booleans())
 def test_words_cover_the_text_and_keep_their_marks(text, conventions, has_lexicon):
-    tokens = Cutting(tuple(conventions), ("東東", "เ") * has_lexicon)(text)
+    tokens = WordTokenizer(tuple(conventions), ("東東", "เ") * has_lexicon)(text)
     assert "".join(token.text for token in tokens) == "".join(text.split())
     for word, start, end in tokens:
         assert text[start:end] == word
@@ -63,7 +63,7 @@ def test_words_cover_the_text_and_keep_their_marks(text, conventions, has_lexico
 @given(TEXTS)
 def test_a_model_of_text_with_character_spans_cuts_as_its_reader_did(text):
     words = ("a", *(token.text for token in segment(text)))
-    assert Cutting.of([Sentence("", words)])(text) == segment(text)
+    assert WordTokenizer.of([Sentence("", words)])(text) == segment(text)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_a_model_of_text_with_character_spans_cuts_as_its_reader_did(text):
 )
 def test_raw_text_is_cut_as_the_training_text(training, text, words):
     stored = json.dumps(asdict(cutting_of(training)))
-    assert spaced(Cutting.read(json.loads(stored))(text)) == words
+    assert spaced(WordTokenizer.read(json.loads(stored))(text)) == words
 
 
 def test_a_document_is_cut_so_too():

@@ -6,10 +6,8 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from pydantic import ValidationError
 
 from outclass.formats import FORMATS, Reading, ReadOptions
-from outclass.formats.overrides import Overrides
 from outclass.runtime.errors import InputError
 from outclass.runtime.sentences import AspectLayer
 from outclass.runtime.tags import SCHEMES
@@ -75,9 +73,8 @@ def require_task(reading: Reading, path: Path) -> None:
 
 
 def read_options(**flags: Any) -> ReadOptions:
-    try:
-        return Overrides(**{k: v for k, v in flags.items() if v is not None}).reading
-    except ValidationError as error:
-        first = error.errors()[0]
-        flag = str(first["loc"][0]).replace("_", "-")
-        raise InputError(f"--{flag}: {first['msg'].removeprefix('Value error, ')}") from None
+    if all(value is None for value in flags.values()):
+        return ReadOptions()
+    from outclass.formats.overrides import Overrides  # pydantic is slow to import.
+
+    return Overrides.checked(flags, as_flags=True).reading

@@ -55,9 +55,7 @@ def predict(
 
     from outclass.cli.progress import progress_display
     from outclass.destinations import Destination
-    from outclass.formats.items import read_items
-    from outclass.formats.passages import request_of
-    from outclass.formats.streams import STANDARD_INPUT
+    from outclass.formats.unlabelled import STANDARD_INPUT, read_items
     from outclass.model.pipeline import Pipeline
     from outclass.runtime.json_lines import as_json, standard_output
     from outclass.runtime.predictor import check_limits
@@ -71,18 +69,13 @@ def predict(
             out, "the predictions", overwrite, inputs=[read], renewable=True
         ).open()
     predictor = Pipeline.open(model, trust_plugins, threads)
-    task, aspects = predictor.model.task, predictor.model.aspects
-    options = replace(
-        options, format=format, aspects=aspects, predicting=task, cut=predictor.tokenizer
-    )
-    options = replace(options, pairs=predictor.model.pairs)
+    options = replace(options, format=format).for_model(predictor)
     with ExitStack() as stack:
         stream = stack.enter_context(output)
         # A bar would be drawn over the results, and a pipe's length is not known.
         is_shown = source.is_file() and not stream.isatty()
         show = stack.enter_context(progress_display()) if is_shown else None
-        for items, share in read_items(source, options, note=_note):
-            requests = [request_of(item, task, aspects, predictor.tokenizer) for item in items]
+        for items, requests, share in read_items(source, options, note=_note):
             for item, result in zip(items, predictor.answer(requests, threshold, top), strict=True):
                 place = {"line": item.line} | ({} if item.id is None else {"id": item.id})
                 stream.write(as_json(place | result) + "\n")

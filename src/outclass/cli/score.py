@@ -7,17 +7,11 @@ from typing import Annotated, Any
 
 import typer
 
-from outclass.cli.arguments import (
-    AsJson,
-    read_options,
-    reads_files,
-    require_task,
-)
-from outclass.cli.score_tables import show_scores
+from outclass.cli.arguments import AsJson, read_options, reads_files, require_task
+from outclass.cli.terminal import show_scores
 from outclass.datasets.conventions import choose_metric, choose_universum, universum_among
-from outclass.formats.letters import in_words
-from outclass.formats.predict_output import unanswered_as
-from outclass.formats.predictions import read_gold, read_predictions
+from outclass.formats.alignment import in_words
+from outclass.formats.predictions import read_gold, read_predictions, unanswered_as
 from outclass.metrics.breakdown import POOR_RECALL, breakdown
 from outclass.runtime.errors import InputError
 from outclass.runtime.sentences import NO_UNIVERSUM, Metric, labels_in
@@ -63,7 +57,7 @@ def score(
     labels = labels_in(truth.sentences)
     known = labels | (labels_in(guess.sentences) - {NO_UNIVERSUM})
     metric, other = _scoring(truth.task, labels, known, metric, universum)
-    predicted = [unanswered_as(other, one) for one in guess.sentences]
+    predicted = [unanswered_as(other, sentence) for sentence in guess.sentences]
     expected = [in_words(a, b.words) for a, b in zip(truth.sentences, predicted, strict=True)]
     counts = count(metric, other, expected, predicted)
 
@@ -97,12 +91,12 @@ def score(
 def _scoring(
     task: Task, gold: set[str], known: set[str], metric: Metric | None, given: str | None
 ) -> tuple[Metric, str]:
-    """The metric and the Universum, from the gold labels and those of both files."""
+    """Choose the metric and the Universum, from the gold labels and those of both files."""
     if not task.finds and given in {"none", NO_UNIVERSUM} - known:
         return choose_metric(task, gold, metric, NO_UNIVERSUM), NO_UNIVERSUM
     chosen = choose_metric(task, gold, metric)
     try:
-        if task.labels_texts and given is None and metric is None:  # as in a dataset
+        if task.labels_texts and given is None and metric is None:  # A dataset chooses so too.
             other = choose_universum(task, known, None)
             return choose_metric(task, gold, None, other), other
         return chosen, universum_among(task, known, given)
@@ -111,4 +105,7 @@ def _scoring(
             raise
         if chosen == "micro-f1":
             raise InputError(f"{error} The option is --universum, which also takes none.") from None
-        return chosen, "Other" if "Other" in known else NO_UNIVERSUM  # SemEval's name for it
+        return (
+            chosen,
+            "Other" if "Other" in known else NO_UNIVERSUM,
+        )  # This is SemEval's name for it.

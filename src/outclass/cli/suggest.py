@@ -17,7 +17,6 @@ from outclass.runtime.errors import InputError
 if TYPE_CHECKING:
     from outclass.formats import ReadOptions
     from outclass.runtime.raw_text import Passage
-    from outclass.runtime.tasks import Task
 
 MOST_SUGGESTED = 2000
 LARGEST_POOL = 100_000
@@ -63,8 +62,7 @@ def suggest(
     limit_threads(threads := choose_threads(cores))
 
     from outclass.destinations import Destination
-    from outclass.formats.passages import read_passages
-    from outclass.formats.streams import STANDARD_INPUT
+    from outclass.formats.unlabelled import STANDARD_INPUT, read_passages
     from outclass.model.annotation_tools import TOOLS
     from outclass.runtime.json_lines import standard_output
 
@@ -87,12 +85,8 @@ def suggest(
     predictor = Pipeline.open(model, trust_plugins, threads)
     if not isinstance(trained := predictor.model, Model):
         raise InputError("this is an export. Name the model that it was made from.", model)
-    task, aspects = trained.task, trained.aspects
-    options = replace(
-        options, format=format, aspects=aspects, predicting=task, cut=predictor.tokenizer
-    )
-    options = replace(options, pairs=predictor.model.pairs)
-    passages = list(islice(_read_pool(pool, options, task), LARGEST_POOL + 1))
+    task, options = trained.task, options.for_model(predictor)
+    passages = list(islice(_read_pool(pool, replace(options, format=format)), LARGEST_POOL + 1))
     if len(passages) > LARGEST_POOL:
         raise InputError(f"a pool may have {LARGEST_POOL:,} items. Use a random part of it.", pool)
     if trained.seen is None and not labelled:
@@ -103,7 +97,7 @@ def suggest(
         )
     keys: set[str] = set()
     for file in labelled or ():
-        known = read_passages(file, task, aspects, encoding=encoding, note=_note)
+        known = read_passages(file, replace(options, columns={}), _note)
         keys.update(text_key(passage.sentence) for passage in known)
     seen = trained.seen or ()
     if not (items := suggesting.new_items(passages, lambda key: key in keys or key in seen)):
@@ -119,14 +113,13 @@ def suggest(
     )
 
 
-def _read_pool(pool: Path, options: "ReadOptions", task: "Task") -> "Iterator[Passage]":
-    from outclass.formats.items import read_items
-    from outclass.formats.passages import request_of
+def _read_pool(pool: Path, options: "ReadOptions") -> "Iterator[Passage]":
+    from outclass.formats.unlabelled import read_items
     from outclass.model.annotation_tools import Identified
 
-    for batch in read_items(pool, options, _note):
-        for item in batch.items:
-            for passage in request_of(item, task, options.aspects, options.cut).passages:
+    for items, requests, _ in read_items(pool, options, _note):
+        for item, request in zip(items, requests, strict=True):
+            for passage in request.passages:
                 yield passage if item.id is None else Identified(**vars(passage), id=item.id)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from difflib import get_close_matches
 
-from outclass.formats.label_values import one_spelling
+from outclass.formats.records.cells import one_spelling
 from outclass.runtime.errors import InputError, suggest
 from outclass.runtime.labels import undirected
 from outclass.runtime.sentences import NO_UNIVERSUM, OUTSIDE, Metric

@@ -24,7 +24,7 @@ from outclass.runtime.errors import InputError
 from outclass.runtime.segments import segment
 from outclass.runtime.sentences import NO_UNIVERSUM, AspectLayer, Metric, labels_in
 from outclass.runtime.tasks import Task
-from outclass.runtime.words import Cut
+from outclass.runtime.words import Tokenize
 
 # A public corpus is known by its checksums, so raise this when the same bytes are read differently.
 READER_VERSION = 1
@@ -189,11 +189,13 @@ def load_dataset(
 
 
 def read_test_file(
-    dataset: DatasetInfo, path: Path, options: Overrides | None = None, cut: Cut = segment
+    dataset: DatasetInfo, path: Path, options: Overrides | None = None, cut: Tokenize = segment
 ) -> Reading:
     """Read a further file to score a dataset's models on, as its own files are read."""
     alike = options.reading if options and dataset.own else ReadOptions()
-    reading = read_file(path, replace(alike, task=dataset.task, aspects=dataset.aspects, cut=cut))
+    reading = read_file(
+        path, replace(alike, task=dataset.task, aspects=dataset.aspects, tokenizer=cut)
+    )
     if reading.task != dataset.task:
         raise InputError(f"this file's task is {reading.task}, not {dataset.task}.", path)
     if not reading.task.finds and not dataset.aspects:

@@ -24,7 +24,7 @@ from outclass.runtime.sentences import (
     labels_in,
 )
 from outclass.runtime.tasks import Task
-from outclass.runtime.word_tokenizer import Cutting
+from outclass.runtime.word_tokenizer import WordTokenizer
 
 GUESSED = "guessed from its name"
 _MOST_NAMED = 30
@@ -122,10 +122,10 @@ def read_alike(paths: Mapping[str, Path], options: ReadOptions) -> dict[str, Rea
     given = replace(options, split="train")
     first = read_file(paths["train"], replace(given, shares_columns=len(paths) > 1))
     options = first.alike
-    cutting = cache(partial(Cutting.of, first.sentences))  # most files bring their own words
+    cutting = cache(partial(WordTokenizer.of, first.sentences))  # most files bring their own words
     readings = {}
     for split, path in paths.items():
-        alike = replace(options, split=split.split()[0], cut=lambda text: cutting()(text))
+        alike = replace(options, split=split.split()[0], tokenizer=lambda text: cutting()(text))
         readings[split] = reading = first if split == "train" else read_file(path, alike)
         if reading.task != first.task:
             raise InputError(

@@ -6,26 +6,24 @@ from typing import NamedTuple
 from conllu.exceptions import ParseException
 from conllu.parser import DEFAULT_FIELDS, parse_comment_line, parse_dict_value, parse_id_value
 
-from outclass.formats.base import Fault, numbered_lines
-from outclass.formats.excerpts import excerpt
+from outclass.formats.errors import Fault, excerpt
+from outclass.formats.text import numbered_lines
 
-_LONGEST_TOKEN = 100  # words
+_LONGEST_TOKEN = 100  # A multiword token has fewer words than this.
 
 
 class Line(NamedTuple):
     """A word, a multiword token such as `1-2`, or an empty node such as `2.1`."""
 
     number: int
-    covers: range  # its words, counted from 0
+    covers: range  # These are its words, counted from 0.
     form: str
     head: str
     relation: str
-    misc: dict[str, str]  # with any further column, as if it were a key
+    misc: dict[str, str]  # Any further column counts as a key of this one.
 
 
-class Block(NamedTuple):
-    """A sentence's lines."""
-
+class SentenceLines(NamedTuple):
     comments: dict[str, str]
     lines: list[Line]
 
@@ -34,8 +32,8 @@ class Block(NamedTuple):
         return [line for line in self.lines if len(line.covers) == 1]
 
 
-def blocks_in(text: str) -> Iterator[Block]:
-    names, block, words = list(DEFAULT_FIELDS), Block({}, []), 0
+def blocks_in(text: str) -> Iterator[SentenceLines]:
+    names, block, words = list(DEFAULT_FIELDS), SentenceLines({}, []), 0
     for number, line in numbered_lines(text + "\n"):
         if (line := line.strip()).startswith("#"):
             block.comments.update((key, value or "") for key, value in parse_comment_line(line))
@@ -47,11 +45,11 @@ def blocks_in(text: str) -> Iterator[Block]:
             words += len(parsed.covers) == 1
         elif words:
             yield block
-            block, words = Block({}, []), 0
+            block, words = SentenceLines({}, []), 0
 
 
 def _line(line: str, number: int, names: Sequence[str], words: int) -> Line | None:
-    """None unless it can follow so many words."""
+    """Parse a line, or give None if it cannot follow so many words."""
     values = [value.strip() for value in line.split("\t" if "\t" in line else None)]
     fields = dict(zip(names, values, strict=False))
     try:
@@ -66,7 +64,7 @@ def _line(line: str, number: int, names: Sequence[str], words: int) -> Line | No
                 return None
     except (ParseException, ValueError):
         return None
-    if not fields.get("form") or len(values) < len(names) - 2:  # the last two are often left off
+    if not fields.get("form") or len(values) < len(names) - 2:  # The last two are often left off.
         return None
     keys = parse_dict_value("|".join([fields.get("misc", "_"), *values[len(names) :]])) or {}
     keys |= {name: value for name, value in fields.items() if name not in DEFAULT_FIELDS}

@@ -1,75 +1,177 @@
-"""Which format a file has. A new format is one module and one entry in a list here."""
+"""Which format a file has, and so which reader gets it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from importlib import import_module
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from outclass.formats import (
-    brat,
-    class_folders,
-    clinc,
-    columns,
-    conllu_entities,
-    exports,
-    fasttext,
-    mams,
-    ontonotes,
-    parallel,
-    parquet,
-    pubtator,
-    rasa,
-    semeval,
-    spacy_docbin,
-    spacy_examples,
-    tables,
-    tacred,
-    webanno,
-    xlsx,
-)
-from outclass.formats.base import Bundle, Format, ReadOptions, filled_lines, first_bytes
 from outclass.formats.builder import Builder
-from outclass.formats.delimited import TITLE_ROWS, guess_delimiter, sample_rows
-from outclass.formats.foreign import refuse_foreign_bytes, refuse_foreign_text
-from outclass.formats.json_text import parse_records
-from outclass.formats.names import id_among, usual_roles
-from outclass.formats.text import read_encoded
+from outclass.formats.errors import Fault
+from outclass.formats.reading import InMemory, ReadOptions
+from outclass.formats.text import filled_lines, first_bytes
+from outclass.formats.unsupported import refuse_unsupported_bytes, refuse_unsupported_text
 from outclass.runtime.errors import InputError, suggest
 
-_JSON = (clinc.FORMAT, tacred.FORMAT, *exports.FORMATS)
-_UNMISTAKABLE = (
-    webanno.FORMAT,
-    mams.SEMEVAL_2014,
-    mams.FORMAT,
-    pubtator.FORMAT,
-    ontonotes.FORMAT,
-    conllu_entities.FORMAT,
+
+class Format(NamedTuple):
+    """A text has this format if its start shows the `sign`, and its module `confirms` it.
+
+    That function is optional. The module is in `readers`, and is imported only when it is needed.
+    Its `read` takes the text and the builder. A format that is packed or spans several files has
+    `holds` in place of a sign, and its `read` takes only the builder.
+    """
+
+    module: str
+    description: str
+    sign: str = ""
+    holds: Callable[[Path], bool] | None = None
+
+
+JSON_START = (
+    r'\A(?:\s*(?:\[\s*|null[\s,]+)*\{\s*["\'}]|\s*\[\s*(?:null\s*,\s*)*\[\s*["\[]|\s*\[\s*\]\s*$)'
 )
+_JSON_WITH = rf"(?s)\A(?={JSON_START}).*"
+_XML = r"(?s)\A\s*(?=<\?xml|(?=<).*<(\w+:)?sentences?[\s>/])"
+_ASPECTS = (
+    "XML whose <sentence> elements hold a <text> and <aspectTerm> or <aspectCategory> elements"
+)
+_TABLE = "a table with the columns text and label, two texts and label, or word and tag"
+SEMEVAL_LINE = '1<TAB>"The <e1>fire</e1> came from a <e2>spark</e2>."'
+
+
+def _starting(mark: bytes, *suffixes: str) -> Callable[[Path], bool]:
+    return lambda path: path.name.lower().endswith(suffixes) and first_bytes(path).startswith(mark)
+
+
+def _is_brat(path: Path) -> bool:
+    if path.is_dir():
+        return any(path.rglob("[!.]*.ann"))
+    return path.suffix == ".ann" or (path.suffix == ".txt" and path.with_suffix(".ann").is_file())
+
+
 # Detection tries them in this order, the most distinctive first.
-_TEXTS = (
-    spacy_examples.FORMAT,
-    *_JSON,
-    *_UNMISTAKABLE,
-    rasa.FORMAT,
-    tables.TSV,
-    tables.CSV,
-    fasttext.FORMAT,
-    semeval.FORMAT,
-    columns.FORMAT,
-    parallel.FORMAT,
-)
-_BUNDLES = (parquet.FORMAT, xlsx.FORMAT, spacy_docbin.FORMAT, brat.FORMAT)
-_ALL: tuple[Format | Bundle, ...] = (*_TEXTS, *_BUNDLES, class_folders.FORMAT)
-FORMATS = {each.name: each for each in _ALL}
-_BY_SUFFIX = {
-    ".csv": tables.CSV,
-    ".conllu": conllu_entities.FORMAT,
-    **dict.fromkeys((".yml", ".yaml"), rasa.FORMAT),
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), exports.JSON),
-    **dict.fromkeys((".conll", ".bio", ".iob", ".iob2"), columns.FORMAT),
+FORMATS = {
+    "spacy-examples": Format(
+        "spacy_examples",
+        'a list of [text, {"entities": ...}] or [text, {"cats": ...}], in JSON or Python',
+        r"""["'](?:entities|cats)["']\s*:""",
+    ),
+    "clinc": Format(
+        "clinc",
+        'CLINC150\'s JSON, with [text, label] pairs under "train", "val", "test" and "oos_train"',
+        r'\A\s*\{\s*"(?:oos_)?(?:train|val|dev|test)"\s*:\s*\[\s*\[\s*"(?:[^"\\]|\\.)*"\s*,\s*"',
+    ),
+    "tacred": Format(
+        "tacred",
+        'TACRED\'s JSON with "token", "relation", "subj_start", "subj_end", "obj_start", "obj_end"',
+        _JSON_WITH + '"subj_start"',
+    ),
+    "label-studio": Format(
+        "label_studio",
+        "Label Studio's JSON or JSON-MIN export, with spans or choices",
+        _JSON_WITH + r'"(?:result"\s*:\s*\[|data"\s*:\s*\{|annotation_id"\s*:)',
+    ),
+    "prodigy": Format(
+        "prodigy",
+        "Prodigy's JSON Lines, with spans or choices",
+        _JSON_WITH + r'"(?:_input_hash"\s*:|answer"\s*:\s*"(?:accept|reject|ignore)")',
+    ),
+    "doccano": Format(
+        "json_records",
+        "Doccano's JSON Lines, with spans or a label",
+        _JSON_WITH + r'"(?:start_offset"\s*:|Comments"\s*:|labels?"\s*:\s*\[\s*\[)',
+    ),
+    "json": Format(
+        "json_records",
+        'JSON or JSON Lines with "tokens" and "tags", "text" and "spans", or "text" and "label"',
+        JSON_START,
+    ),
+    "webanno": Format("webanno", "WebAnno TSV 3 with entities", r"\A\s*#FORMAT=WebAnno TSV 3"),
+    "semeval2014": Format("mams", _ASPECTS, _XML + r".*<sentence\s+id\s*="),
+    "mams": Format("mams", _ASPECTS, _XML),
+    "pubtator": Format(
+        "pubtator",
+        "lines ID|t|title and ID|a|abstract, then ID, start, end, mention and type between tabs",
+        r"\A\s*[^\s|]+\|t\|",
+    ),
+    "ontonotes": Format(
+        "ontonotes", "OntoNotes 5 *gold_conll files, or a folder of them", r"\A\s*#begin document"
+    ),
+    "conllu": Format(
+        "conllu",
+        "CoNLL-U with entities in MISC, as in NER=B-PER",
+        r"(?m)^[ \t]*(1(-[2-4])?|0\.1)\s",
+    ),
+    "rasa": Format(
+        "rasa",
+        "Rasa's YAML, with intents and their examples under nlu",
+        r"""(?m)^["']?nlu["']? *:\s*(?:#|- |\[|$)""",
+    ),
+    "tsv": Format("delimited", _TABLE, r"\t"),
+    "csv": Format("delimited", _TABLE, "[,;|]"),
+    "fasttext": Format("fasttext", "a text a line, with its label as __label__NAME", "__label__"),
+    "semeval": Format(
+        "semeval",
+        f"SemEval-2010 relations, {SEMEVAL_LINE} with the label on the next line",
+        "(?m)^(?=.*<e1>).*<e2>",
+    ),
+    "columns": Format(
+        "conll",
+        "a word a line with its tag (O, B-PER, I-PER), and a blank line between sentences",
+        r"\S",
+    ),
+    "parallel": Format(
+        "parallel",
+        "a text a line, in seq.in beside label or seq.out, or in NAME.words beside NAME.ner",
+    ),
+    "parquet": Format(
+        "parquet", "a Parquet table laid out as for csv or json", holds=_starting(b"PAR1\x15", "")
+    ),
+    "xlsx": Format(
+        "xlsx", "an Excel sheet laid out as for csv", holds=_starting(b"PK", ".xlsx", ".xlsm")
+    ),
+    "spacy": Format(
+        "spacy_docbin", "a .spacy file with entities or cats", holds=_starting(b"x", ".spacy")
+    ),
+    "brat": Format("brat", "a folder with NAME.ann beside each NAME.txt", holds=_is_brat),
+    "folders": Format("folders", "a folder for each label, with a file a text", holds=Path.is_dir),
 }
-_DETECTION_CHARACTERS = 100_000
+BY_SUFFIX = {
+    ".csv": "csv",
+    ".conllu": "conllu",
+    **dict.fromkeys((".yml", ".yaml"), "rasa"),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
+    **dict.fromkeys((".conll", ".bio", ".iob", ".iob2"), "columns"),
+}
+START = 100_000  # So many characters reveal the format.
 _FENCE = re.compile(r"(?m)^```[\w-]* *$")
-_QUOTED_SENTENCE = re.compile(r'\s*\S+\t"')
+_LINES_BEFORE_A_FENCE = 20
+
+
+def read_source(builder: Builder) -> None:
+    """Hand the builder's source, or each data file in that folder, to the reader of its format."""
+    if isinstance(builder.source, InMemory):
+        builder.format = "json"
+        reader("json").read_values(builder.source.records, builder)
+        return
+    path, options = builder.path, builder.options
+    check_format(options.format)
+    builder.format = packed_format(path, options) or ""
+    files = [] if builder.format else [path]
+    if builder.format == "folders" != options.format:
+        files = reader("folders").data_files(builder)
+    for builder.path in files:
+        if not (text := unfenced(builder.read(builder.path).text, builder)).strip():
+            raise Fault("the file is empty.")
+        builder.format, builder.line = options.format or _text_format(text, builder), 0
+        reader(builder.format).read(text, builder)
+    if not files:
+        reader(builder.format).read(builder)
+
+
+def reader(format: str) -> Any:
+    return import_module(f"outclass.formats.readers.{FORMATS[format].module}")
 
 
 def check_format(name: str | None, others: Sequence[str] = ()) -> None:
@@ -77,108 +179,58 @@ def check_format(name: str | None, others: Sequence[str] = ()) -> None:
         raise InputError(f"unknown format '{name}'. {suggest(name, known)}")
 
 
-def unfenced(text: str, builder: Builder) -> str:
-    """Without the Markdown code fence and the words that came along when data was pasted."""
-    parts = _FENCE.split(text) if "```" in text[:_DETECTION_CHARACTERS] else [text]
-    if len(parts) == 1 or parts[0].count('"') % 2 or parts[0].count("\n") > TITLE_ROWS:
-        return text  # any fence is a part of some example
-    if sum(map(len, parts[::2])) < sum(map(len, parts[1::2])):
-        outside = [part if at % 2 == 0 else _blanked(part) for at, part in enumerate(parts)]
-        for line, _ in filled_lines("".join(outside)):
-            builder.leave_out("lines outside the Markdown code fence", line)
-        parts[::2] = map(_blanked, parts[::2])
-    return "".join(parts).rstrip("\n") + "\n"
+def recognises(format: str, text: str) -> bool:
+    if not (sign := FORMATS[format].sign) or not re.search(sign, start := text[:START]):
+        return False
+    return not hasattr(module := reader(format), "confirms") or module.confirms(start)
 
 
-def _blanked(text: str) -> str:
-    return "\n" * text.count("\n")
-
-
-def bundle_of(path: Path, options: ReadOptions) -> Bundle | None:
-    """None for a text file. A file that is neither is refused."""
-    if isinstance(named := FORMATS.get(options.format or ""), Bundle):
-        return named
-    if not (found := next((each for each in _BUNDLES if each.holds(path)), None)):
-        refuse_foreign_bytes(first_bytes(path), path)
+def packed_format(path: Path, options: ReadOptions) -> str | None:
+    """The format of a packed file or a folder, or None for a text file. Others are refused."""
+    if options.format in FORMATS and FORMATS[options.format].holds:
+        return options.format
+    found = next((name for name, f in FORMATS.items() if f.holds and f.holds(path)), None)
+    if not found:
+        refuse_unsupported_bytes(first_bytes(path), path)
     # A text beside its annotations is still a text to predict on, or a file of the named format.
-    return None if path.suffix == ".txt" and (options.format or options.predicting) else found
+    is_text = path.suffix == ".txt" and (options.format or options.predicting)
+    return None if is_text and not path.is_dir() else found
 
 
-def is_plain_text(path: Path, options: ReadOptions) -> bool:
-    """Whether this is one text file, in none of the formats that show in the content."""
-    if bundle_of(path, options) or path.is_dir() or parallel.is_named_as_texts(path):
-        return False
-    text = read_encoded(path, options.encoding)[0]
-    return not any(each.recognises(text[:_DETECTION_CHARACTERS]) for each in _TEXTS)
-
-
-def evident_format(text: str, path: Path) -> str | None:
-    """The format of a file that may also be prose, if its name or structure leaves no doubt."""
-    start, suffix = text[:_DETECTION_CHARACTERS], path.suffix.lower()
-    refuse_foreign_text(text, path)
-    if spacy_examples.is_not_json_records(start):
-        return spacy_examples.FORMAT.name
-    candidates = [*_UNMISTAKABLE, fasttext.FORMAT]
-    if "- intent:" in start:
-        candidates.append(rasa.FORMAT)
-    if _BY_SUFFIX.get(suffix) is exports.JSON or _starts_with_json(text):
-        candidates += _JSON
-    if _QUOTED_SENTENCE.match(start):
-        candidates.append(semeval.FORMAT)
-    if found := next((each for each in candidates if each.recognises(start)), None):
-        return found.name
-    if columns.is_evident(start):
-        return columns.FORMAT.name
-    if any(_starts_with_header(start, delimiter, suffix) for delimiter in "\t,;"):
-        return tables.CSV.name
-    if suffix == ".tsv" and tables.TSV.recognises(start):
-        return tables.TSV.name
-    return _BY_SUFFIX[suffix].name if suffix in _BY_SUFFIX else None
-
-
-def _starts_with_header(text: str, delimiter: str, suffix: str) -> bool:
-    rows = [row.cells for row in sample_rows(text, delimiter)]
-    names = rows[0] if rows else []
-    has_text = bool((roles := usual_roles(names)) & {"text", "word"})
-    is_even = len(rows) > 1 and len(set(map(len, rows))) == 1
-    if has_text and (suffix == ".tsv" or (len(roles) > 1 and is_even)):
-        return True
-    is_prose = f"{delimiter} " in text.lstrip().partition("\n")[0]
-    if is_prose or len(names) < 2 or not all(map(tables.NAME.fullmatch, names)):
-        return False
-    is_telling = id_among(names) is not None or (has_text and len(roles) > 1)
-    return is_telling or (suffix == ".tsv" and tables.is_header(rows))
-
-
-def _starts_with_json(text: str) -> bool:
-    try:
-        return isinstance(next(parse_records(text), (0, None))[1], dict)
-    except InputError:
-        return False
-
-
-def detect_format(text: str, path: Path, options: ReadOptions) -> Format:
-    start = text[:_DETECTION_CHARACTERS]
+def _text_format(text: str, builder: Builder) -> str:
+    path, options, parallel = builder.path, builder.options, reader("parallel")
     if options.delimiter:
-        return tables.CSV
+        return "csv"
     labels = parallel.labels_beside(path)
     if labels and parallel.is_named_as_texts(path):
-        return parallel.FORMAT
+        return "parallel"
     if (texts := parallel.texts_for(path)) and parallel.is_named_as_texts(texts):
-        raise InputError(f"these are the labels of {texts.name}. Name that file.", path)
-    refuse_foreign_text(text, path)
-    recognised = (candidate for candidate in _TEXTS if candidate.recognises(start))
-    if found := next(recognised, _BY_SUFFIX.get(path.suffix.lower())):
+        raise Fault(f"these are the labels of {texts.name}. Name that file.")
+    refuse_unsupported_text(text, path)
+    recognised = (name for name in FORMATS if recognises(name, text))
+    if found := next(recognised, BY_SUFFIX.get(path.suffix.lower())):
         return found
     if parallel.has_a_label_a_line(text, path, options):
-        return parallel.FORMAT
-    if guess_delimiter(start, options):
-        return tables.CSV
+        return "parallel"
+    if reader("csv").guess_delimiter(text, options):
+        return "csv"
     if options.columns or options.label_file or len(options.schemes) == 1:
-        return columns.FORMAT
+        return "columns"
     if labels or parallel.is_named_as_texts(path):
-        return parallel.FORMAT  # which says what is missing
-    known = "".join(f"\n  {name}: {each.description}" for name, each in FORMATS.items())
-    raise InputError(
-        f"the format is not recognised. Set format, or convert the file to one of:{known}", path
-    )
+        return "parallel"  # Its reader says what is missing.
+    known = "".join(f"\n  {name}: {format.description}" for name, format in FORMATS.items())
+    raise Fault(f"the format is not recognised. Set format, or convert the file to one of:{known}")
+
+
+def unfenced(text: str, builder: Builder) -> str:
+    """Remove the Markdown code fence, and the words that came along when data was pasted."""
+    parts = _FENCE.split(text) if "```" in text[:START] else [text]
+    if len(parts) == 1 or parts[0].count('"') % 2 or parts[0].count("\n") > _LINES_BEFORE_A_FENCE:
+        return text  # Any fence is a part of some example.
+    if sum(map(len, parts[::2])) < sum(map(len, parts[1::2])):
+        blanks = ["\n" * part.count("\n") for part in parts]
+        outside = (blanks[at] if at % 2 else part for at, part in enumerate(parts))
+        for line, _ in filled_lines("".join(outside)):
+            builder.leave_out("lines outside the Markdown code fence", line)
+        parts[::2] = blanks[::2]
+    return "".join(parts).rstrip("\n") + "\n"

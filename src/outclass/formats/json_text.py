@@ -1,27 +1,18 @@
-"""JSON and JSON Lines as records, each with its line."""
+"""JSON and JSON Lines within limits, with the line of each value."""
 
 import json
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from outclass.formats.base import Fault
+from outclass.formats.errors import Fault
 from outclass.runtime.sentences import NESTING, TOO_DEEP
 
 _SPACE = re.compile(r"\s*")
-_START = re.compile(
-    r'\s*(?:\[\s*|null[\s,]+)*\{\s*["\'}]|\s*\[\s*(?:null\s*,\s*)*\[\s*["\[]|\s*\[\s*\]\s*$'
-)
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
-def looks_like_json(text: str) -> bool:
-    """Not so for a column file whose first word is a bracket."""
-    return _START.match(text) is not None
-
-
 def parse_document(text: str) -> Any:
-    """The file's one value."""
     scanner = _Scanner(text)
     _, value = scanner.value()
     if scanner.peek():
@@ -29,15 +20,15 @@ def parse_document(text: str) -> Any:
     return value
 
 
-def parse_records(text: str, first_line: int = 1) -> Iterator[tuple[int, Any]]:
-    """The items of an array, or the values that follow each other as in JSON Lines."""
+def parse_values(text: str, first_line: int = 1) -> Iterator[tuple[int, Any]]:
+    """Yield the items of an array, or the values that follow each other as in JSON Lines."""
     scanner = _Scanner(text, first_line)
     while scanner.peek():
         yield from scanner.items() if scanner.skip("[") else [scanner.value()]
 
 
 def parse_lists(text: str) -> dict[str, list[tuple[int, Any]]]:
-    """The arrays of the file's one object by their keys, each item with its line."""
+    """Find the arrays of the file's one object by their keys, with the line of each item."""
     if not isinstance(parse_document(text), dict):
         raise Fault("expected one JSON object, with a list under each name.")
     scanner, lists = _Scanner(text), {}
@@ -66,7 +57,7 @@ class _Scanner:
         self.decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, strict=False)
 
     def peek(self) -> str:
-        """The next character after any white space; empty at the end."""
+        """Look at the next character after any white space, which is empty at the end."""
         if space := _SPACE.match(self.text, self.at):
             self._move(space.end())
         return self.text[self.at : self.at + 1]
@@ -91,17 +82,14 @@ class _Scanner:
             raise self.broken(str(error).partition(":")[0]) from None
         if _is_too_deep(value):
             raise Fault(TOO_DEEP, self.line)
-        if _SURROGATE.search(self.text, self.at, end):
-            try:
-                json.dumps(value, ensure_ascii=False).encode()
-            except UnicodeEncodeError:
-                raise self.broken("a \\u escape is half of a character") from None
+        if _SURROGATE.search(self.text, self.at, end) and has_half_a_character(value):
+            raise self.broken("a \\u escape is half of a character")
         line = self.line
         self._move(end)
         return line, value
 
     def items(self) -> Iterator[tuple[int, Any]]:
-        """The rest of an array whose opening bracket has been skipped."""
+        """Yield the rest of an array whose opening bracket has been skipped."""
         while not self.skip("]"):
             yield self.value()
             if not self.skip(",") and self.peek() != "]":
@@ -115,11 +103,14 @@ class _Scanner:
         self.at = to
 
 
+def has_half_a_character(value: Any) -> bool:
+    return re.search("[\ud800-\udfff]", json.dumps(value, ensure_ascii=False)) is not None
+
+
 def _is_too_deep(value: Any) -> bool:
     level = [value]
     for _ in range(NESTING + 1):
-        level = [each for each in level if isinstance(each, list | dict)]
-        if not level:
+        if not (nested := [item for item in level if isinstance(item, list | dict)]):
             return False
-        level = [x for each in level for x in (each.values() if isinstance(each, dict) else each)]
+        level = [x for item in nested for x in (item.values() if isinstance(item, dict) else item)]
     return True

@@ -2,81 +2,78 @@
 
 import re
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from outclass.formats.base import Fault, ReadOptions, located
-from outclass.formats.excerpts import excerpt
+from outclass.formats.builder import Builder
+from outclass.formats.errors import Fault, excerpt, located
 from outclass.formats.json_text import parse_document
-from outclass.formats.text import read_encoded
+from outclass.formats.reading import InMemory
+from outclass.formats.records.cells import is_number
+from outclass.formats.text import TextFile, read_text
 from outclass.runtime.errors import InputError
-from outclass.settings import listed
 
 _STEMS = ("labels", "label", "tags", "classes", "id2label", "label2id")
-_NUMBER = re.compile(r"-?[0-9]{1,9}")
 _NUMBER_FIRST = re.compile(r"(?P<number>-?[0-9]{1,9})[.)]?[\s,;:]+(?P<name>.+)")
 _NUMBER_LAST = re.compile(r"(?P<name>[^\s,;:]+)[\s,;:]+(?P<number>-?[0-9]{1,9})")
 
 
-def is_number(label: str) -> bool:
-    return _NUMBER.fullmatch(label) is not None
+def names_of_numbers(builder: Builder, lines: dict[int, int]) -> dict[int, str]:
+    """Find a label file's names for the numbers on these lines. Without such a file, none."""
+    found = {path: _read(path, builder.options.encoding) for path in _label_files(builder)}
+    if not found:
+        return {}
+    path, (names, is_list) = next(iter(found.items()))
+    if any(others != names for others, _ in found.values()):
+        files = " and ".join(path.name for path in found)
+        raise Fault(f"{files} name the labels differently. Add --label-file.")
+    # A list does not say at which number it starts, but the data may show it.
+    given, used = builder.options.first_label, lines.keys() - {-1}
+    starts = (
+        [0] if not is_list else [given] if given is not None else [0, 1, -1][: 2 + (-1 in lines)]
+    )
+    fitting = [start for start in starts if all(number - start in names for number in used)]
+    if len(fitting) > 1 and used:
+        raise Fault(
+            f"which number has {excerpt(names[0])}, the first name in {path.name}? "
+            f"Add {' or '.join(f'--first-label={start}' for start in fitting)}."
+        )
+    if not fitting:
+        unnamed = max(number for number in used if number - starts[0] not in names)
+        remedy = "Give it a line for each label, with the number and then the name."
+        raise Fault(f"{path.name} has no label {unnamed}. {remedy}", lines[unnamed])
+    builder.details["label_file"] = str(path)
+    builder.details |= {"first_label": str(fitting[0])} if fitting[0] else {}
+    return {number + fitting[0]: name for number, name in names.items()}
 
 
-class LabelNames(NamedTuple):
-    path: Path
-    names: dict[int, str]
-    is_list: bool  # which does not say at which number it starts
-
-    def names_for(self, lines: dict[int, int], first: int | None) -> tuple[dict[int, str], int]:
-        """The names by the numbers that are used on these lines, and the first name's number."""
-        starts = [first] if first is not None else [0, 1, -1] if -1 in lines else [0, 1]
-        shifted = {
-            start: {number + start: name for number, name in self.names.items()}
-            for start in (starts if self.is_list else [0])
-        }
-        fitting = [start for start, names in shifted.items() if lines.keys() - {-1} <= names.keys()]
-        if len(fitting) > 1 and lines.keys() != {-1}:
-            raise Fault(
-                f"which number has {excerpt(self.names[0])}, the first name in {self.path.name}? "
-                f"Add {' or '.join(f'--first-label={start}' for start in fitting)}."
-            )
-        if not fitting:
-            unnamed = max(lines.keys() - {-1} - next(iter(shifted.values())).keys())
-            raise Fault(
-                f"{self.path.name} has no label {unnamed}. Give it a line for each label, with "
-                "the number and then the name.",
-                lines[unnamed],
-            )
-        return shifted[fitting[0]], fitting[0]
-
-
-def find_label_file(data: Path, options: ReadOptions) -> LabelNames | None:
-    """The given file, else one named after the data file, else one with a usual name."""
-    if options.label_file:
-        return _read(options.label_file, options.encoding)
+def _label_files(builder: Builder) -> list[Path]:
+    """The given file wins, then those named after the data file, then those with a usual name."""
+    data, given = builder.path, builder.options.label_file
+    if given or isinstance(builder.source, InMemory):
+        return [given] if given else []
     for stems in ((f"{data.stem}.labels",), _STEMS):
         beside = (data.with_name(stem + end) for stem in stems for end in (".txt", ".json"))
-        found = [_read(p, options.encoding) for p in beside if p != data and p.is_file()]
-        if any(each.names != found[0].names for each in found):
-            files = " and ".join(each.path.name for each in found)
-            raise Fault(f"{files} name the labels differently. Add --label-file.")
-        if found:
-            return found[0]
-    return None
+        if found := [path for path in beside if path != data and path.is_file()]:
+            return found
+    return []
 
 
-def _read(path: Path, encoding: str | None) -> LabelNames:
-    text, detected = read_encoded(path)
-    if encoding and not detected.startswith("utf"):  # it need not be saved as the data was
-        text = read_encoded(path, encoding)[0]
-    text = text.strip()
+def _read(path: Path, encoding: str | None) -> tuple[dict[int, str], bool]:
+    """Read the names by their numbers, and whether the file is only a list of names."""
+    (file := TextFile(path)).read()
+    is_unicode = (file.encoding or "utf").startswith("utf")  # It need not be saved as the data was.
+    text = read_text(path, None if is_unicode else encoding).strip()
     with located(path):
         found = parse_document(text) if text.startswith(("[", "{")) else _from_lines(text)
-    is_list = isinstance(found, list)
-    if not is_list:
+    if not (is_list := isinstance(found, list)):
         found = found.get("id2label", found.get("names", found))
-    pairs = list(found.items() if isinstance(found, dict) else enumerate(listed(found)))
-    if not all(is_number(str(number)) for number, _ in pairs):
-        pairs = [(number, name) for name, number in pairs]
+    match found:
+        case dict() if all(map(is_number, found)):
+            pairs = list(found.items())
+        case dict():
+            pairs = [(number, name) for name, number in found.items()]
+        case _:
+            pairs = list(enumerate(found if isinstance(found, list) else [found]))
     names = {
         int(number): name.strip()
         for number, name in pairs
@@ -88,15 +85,15 @@ def _read(path: Path, encoding: str | None) -> LabelNames:
             "label and a number of its own.",
             path,
         )
-    return LabelNames(path, names, is_list)
+    return names, is_list
 
 
 def _from_lines(text: str) -> Any:
-    lines = text.split("\n")
-    rows = [line.strip() for line in lines]
+    lines = [line.strip() for line in text.split("\n")]
     for pattern in _NUMBER_FIRST, _NUMBER_LAST:
-        if len(pairs := [found for row in rows if (found := pattern.fullmatch(row))]) == len(rows):
-            numbers = [pair["number"] for pair in pairs]
-            is_distinct = len(set(numbers)) == len(numbers)
-            return {pair["number"]: pair["name"] for pair in pairs} if is_distinct else {}
+        if len(pairs := [found for line in lines if (found := pattern.fullmatch(line))]) == len(
+            lines
+        ):
+            names = {pair["number"]: pair["name"] for pair in pairs}
+            return names if len(names) == len(pairs) else {}
     return lines

@@ -9,17 +9,19 @@ from typing import NamedTuple
 
 import regex
 
-from outclass.formats.base import Fault, Mark
-from outclass.formats.builder import Builder
-from outclass.formats.excerpts import excerpt
+from outclass.formats.builder import Builder, Mark
+from outclass.formats.errors import Fault, excerpt
 
 
 class Counting(NamedTuple):
-    """One way in which tools count their offsets."""
+    """One way in which tools count their offsets.
+
+    `widths` has patterns that do not count as their length. `shift` is added to a start and an end.
+    """
 
     cause: str
-    widths: tuple[tuple[str, int], ...] = ()  # of what does not count as its length
-    shift: tuple[int, int] = (0, 0)  # to add to a start and to an end
+    widths: tuple[tuple[str, int], ...] = ()
+    shift: tuple[int, int] = (0, 0)
 
 
 _EMOJI = ("[\U00010000-\U0010ffff]", 2)
@@ -46,9 +48,9 @@ _COUNTINGS = (
     Counting("count from 1", shift=(-1, -1)),
     Counting("count from 1 and include their end", shift=(-1, 0)),
 )
-_SPACE, _CUT, _IMPOSSIBLE = 1, 2, 5  # how badly a span fits, by its fault
-_CLEARLY = 3  # times better
-_LEAST_FOR_UNUSUAL = 3 * _CUT  # or else a name that is cut from its ending would pass for one
+_SPACE, _CUT, _IMPOSSIBLE = 1, 2, 5  # Each fault adds so much to a span's misfit.
+_CLEARLY = 3  # Another counting must fit so many times better.
+_LEAST_FOR_UNUSUAL = 3 * _CUT  # With less, a name cut from its ending would pass for one.
 
 _WITHIN_EMOJI = regex.compile(
     r"\u200d\p{Extended_Pictographic}|\p{Extended_Pictographic}[\u200d\ufe0f\p{Emoji_Modifier}]"
@@ -58,12 +60,12 @@ Marked = tuple[str, list[Mark]]
 
 
 def recounted(builder: Builder, texts: Sequence[Marked]) -> list[list[Mark]]:
-    """Each text's marks in characters, by the counting that fits the whole file's words best.
+    """Move each text's marks to characters, by the counting that fits the whole file best.
 
     A mark with a quote is left to `checked`, since the quote proves its counting.
     """
     usual = _UTF16 if builder.format == "doccano" else _CHARACTERS
-    chosen, tied = _choose([each for each in texts if _is_unquoted(each[1])], usual)
+    chosen, tied = _choose([marked for marked in texts if _is_unquoted(marked[1])], usual)
     found = []
     for text, marks in texts:
         if _is_unquoted(marks):
@@ -85,10 +87,10 @@ def recounted(builder: Builder, texts: Sequence[Marked]) -> list[list[Mark]]:
 
 
 def checked(text: str, mark: Mark) -> Mark:
-    """The mark without white space at its ends, once it is known to fit the text."""
+    """Check that a mark fits the text, and trim the white space at its ends."""
     if mark.quote is not None and _covered(text, mark) != mark.quote:
         others = (_moved(text, mark, counting) for counting in _COUNTINGS)
-        mark = next((each for each in others if _covered(text, each) == mark.quote), mark)
+        mark = next((other for other in others if _covered(text, other) == mark.quote), mark)
     start, end, found = mark.start, mark.end, _covered(text, mark)
     if not found:
         fault = f"{start} to {end} is not within the text's {len(text)} characters"
@@ -104,7 +106,7 @@ def checked(text: str, mark: Mark) -> Mark:
 
 
 def _choose(texts: Sequence[Marked], usual: Counting) -> tuple[Counting, Counting | None]:
-    """The best counting, and another that gives other spans but is not clearly worse."""
+    """Choose the best counting, and another that gives other spans but is not clearly worse."""
     has_faults = any(_misfit(text, _all_moved(text, marks, usual)) for text, marks in texts)
     chosen = usual
     for rival in _COUNTINGS if has_faults else ():
@@ -117,19 +119,21 @@ def _choose(texts: Sequence[Marked], usual: Counting) -> tuple[Counting, Countin
     return chosen, None
 
 
-def _compare(texts: Sequence[Marked], one: Counting, other: Counting) -> tuple[int, int] | None:
-    """The misfit of each on the spans where they disagree, if there are any."""
+def _compare(texts: Sequence[Marked], chosen: Counting, rival: Counting) -> tuple[int, int] | None:
+    """Measure the misfit of each on the spans where they disagree, if there are any."""
     differing = [
         (text, pair)
-        for text, marks in (texts if one != other else ())
-        for pair in _differences(text, _all_moved(text, marks, one), _all_moved(text, marks, other))
+        for text, marks in (texts if chosen != rival else ())
+        for pair in _differences(
+            text, _all_moved(text, marks, chosen), _all_moved(text, marks, rival)
+        )
     ]
     first, second = (sum(_misfit(text, [pair[at]]) for text, pair in differing) for at in (0, 1))
     return (first, second) if differing else None
 
 
-def _differences(text: str, ones: list[Mark], others: list[Mark]) -> list[tuple[Mark, Mark]]:
-    pairs = zip(ones, others, strict=True) if ones != others else ()
+def _differences(text: str, marks: list[Mark], others: list[Mark]) -> list[tuple[Mark, Mark]]:
+    pairs = zip(marks, others, strict=True) if marks != others else ()
     return [(a, b) for a, b in pairs if _covered(text, a) != _covered(text, b)]
 
 
@@ -186,7 +190,7 @@ def _moved(text: str, mark: Mark, counting: Counting) -> Mark:
 
 @lru_cache(maxsize=len(_COUNTINGS))
 def _offsets(text: str, counting: Counting) -> Sequence[int] | None:
-    """Of each character and of the text's end; None if they are as Python counts them."""
+    """List the offset of each character and of the end, or give None if they are Python's."""
     unusual = {
         at: width if at == found.end() - 1 else 0
         for pattern, width in counting.widths

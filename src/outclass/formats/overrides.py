@@ -1,52 +1,86 @@
 """What a user can say about a file in place of what would be detected."""
 
 import re
-from typing import Annotated, Any, Literal
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, ValidationInfo, field_validator
+from pydantic import AfterValidator, BeforeValidator, ValidationError, field_validator
 
-from outclass.formats import ReadOptions
-from outclass.formats.base import Role
-from outclass.formats.delimited import delimiter_named
 from outclass.formats.detection import check_format
-from outclass.formats.text import check_encoding
+from outclass.formats.readers.delimited import delimiter_named
+from outclass.formats.readers.memory import as_plain
+from outclass.formats.reading import ReadOptions, Role
+from outclass.formats.records.cells import as_label, listed
 from outclass.runtime.errors import InputError
 from outclass.runtime.sentences import AspectLayer
 from outclass.runtime.tags import SCHEMES, Scheme
 from outclass.runtime.tasks import task_named
-from outclass.settings import LocalPath, Settings, listed
+from outclass.settings import LocalPath, Settings
 
 _FLAG = re.compile(r"--([a-z]+(?:-[a-z]+)?)[ =](?:'([^']*)'|((?:[^\s,.)]|[,.](?=\S))+))")
-_CHECKS: dict = {
-    "format": check_format,
-    "delimiter": delimiter_named,
-    "encoding": check_encoding,
-    "task": task_named,
-}
 
 
 def as_keys(message: str, form: str = "`{}: {!r}`") -> str:
-    """A message that advises flags, for someone who writes a dataset's keys or Python's."""
+    """Reword the flags that a message advises, for someone who writes keys or keywords."""
     return _FLAG.sub(
         lambda flag: form.format(flag[1].replace("-", "_"), flag[2] or flag[3]), message
     )
 
 
-class Overrides(Settings):
-    """Keys of a dataset, and flags of the commands that read a file."""
+def as_name(value: Any) -> Any:
+    """A label is known by its name, and so is a column that a frame has numbered."""
+    if isinstance(value := as_plain(value), dict):
+        return {role: str(name) for role, name in value.items()}
+    if isinstance(value, list):
+        return list(map(as_name, value))
+    return value if isinstance(value, str | None) else as_label(value)
 
-    format: str | None = None
-    task: str | None = None
+
+def _checked_by(check: Callable[[str], object]) -> AfterValidator:
+    def validate(name: str) -> str:
+        try:
+            check(name)
+        except InputError as error:
+            raise ValueError(str(error)) from None
+        return name
+
+    return AfterValidator(validate)
+
+
+def _check_encoding(name: str) -> None:
+    try:
+        "text".encode(name)
+    except (LookupError, ValueError):
+        raise InputError(f"unknown encoding '{name}'. Use a name such as cp1252.") from None
+
+
+class Overrides(Settings):
+    """These are keys of a dataset, keywords of `fit` and flags of the commands that read a file."""
+
+    format: Annotated[str, _checked_by(check_format)] | None = None
+    task: Annotated[str, _checked_by(task_named)] | None = None
     aspects: AspectLayer | None = None
     scheme: Scheme | None = None
     columns: dict[Role, str] = {}
-    delimiter: str | None = None
-    encoding: str | None = None
+    delimiter: Annotated[str, _checked_by(delimiter_named)] | None = None
+    encoding: Annotated[str, _checked_by(_check_encoding)] | None = None
     label_file: LocalPath | None = None
     first_label: int | None = None
     unannotated: Literal["left-out", "negative"] | None = None
-    keep: Annotated[list[str], BeforeValidator(listed)] = []
-    leave_out: Annotated[list[str], BeforeValidator(listed)] = []
+    keep: Annotated[list[str], BeforeValidator(lambda given: listed(as_name(given)))] = []
+    leave_out: Annotated[list[str], BeforeValidator(lambda given: listed(as_name(given)))] = []
+
+    @classmethod
+    def checked(cls, given: Mapping[str, Any], as_flags: bool = False) -> Self:
+        """Validate keywords or flags. Those that are None were not given."""
+        try:
+            return cls(**{key: value for key, value in given.items() if value is not None})
+        except ValidationError as invalid:
+            first = invalid.errors()[0]
+            keys = [f"--{key}".replace("_", "-") if as_flags else key for key in first["loc"][:1]]
+            raise InputError(
+                first["msg"].removeprefix("Value error, "), str(keys[0]) if keys else None
+            ) from None
 
     @property
     def reading(self) -> ReadOptions:
@@ -65,20 +99,10 @@ class Overrides(Settings):
     @field_validator("columns", mode="before")
     @classmethod
     def _split_pairs(cls, given: Any) -> Any:
-        """`word=1,tag=3`, as a flag has it and `inspect` prints it."""
+        """A flag has them as `word=1,tag=3`, which is also how `inspect` prints them."""
         if not isinstance(given, str):
-            return given
+            return as_name(given)
         pairs = [pair.partition("=") for pair in given.split(",")]
         if not all(name for _, _, name in pairs):
             raise ValueError("write pairs of a role and a name or number, as in word=1,tag=3.")
         return {role.strip(): name.strip() for role, _, name in pairs}
-
-    @field_validator(*_CHECKS)
-    @classmethod
-    def _refuse_unknown_name(cls, name: str | None, info: ValidationInfo) -> str | None:
-        try:
-            if name is not None:
-                _CHECKS[str(info.field_name)](name)
-        except InputError as error:
-            raise ValueError(str(error)) from None
-        return name

@@ -5,9 +5,8 @@ from collections import deque
 from collections.abc import Sequence
 from unicodedata import category
 
-from outclass.formats.base import Mark
-from outclass.formats.builder import Builder
-from outclass.formats.excerpts import excerpt
+from outclass.formats.builder import Builder, Mark
+from outclass.formats.errors import excerpt
 from outclass.formats.offsets import checked
 from outclass.runtime.raw_text import Passage
 from outclass.runtime.segments import segment
@@ -15,8 +14,8 @@ from outclass.runtime.sentences import OUTSIDE, Annotation, Span
 from outclass.runtime.tasks import NER
 from outclass.runtime.words import Token, cut_between, sentence_starts, tokenize
 
-LONG_TEXT = 128  # words; a longer text is a document, to be split into sentences
-_SLIPS = (-3, -2, -1, 1, 2, 3)  # characters
+LONG_TEXT = 128  # A text of more words is a document, and is split into sentences.
+_SLIPS = (-3, -2, -1, 1, 2, 3)  # Offsets may be off by so many characters.
 
 
 def add_marked(
@@ -34,12 +33,12 @@ def add_marked(
         builder.leave_out("examples with no text")
         return
     options = builder.options
-    if options.by_character:  # no model reads these words: they only hold the offsets to compare
+    if options.by_character:  # No model reads these words. They only hold the offsets to compare.
         parts = [tokenize(text, (at for mark in marks for at in (mark.start, mark.end)))]
     else:
         is_long = always_split or (len(text) > LONG_TEXT and len(segment(text)) > LONG_TEXT)
         starts = sentence_breaks(text, marks) if is_long else ()
-        parts = list(cut_between(text, starts, options.cut))
+        parts = list(cut_between(text, starts, options.tokenizer))
     if len(parts) > 1 and not always_split:
         builder.note(f"texts of more than {LONG_TEXT} words were split into sentences")
     waiting = deque(sorted(marks, key=lambda mark: mark.start))
@@ -55,14 +54,14 @@ def add_marked(
 
 
 def sentence_breaks(text: str, marks: Sequence[Mark]) -> list[int]:
-    """The characters at which a new sentence starts, outside the marks."""
+    """Find the characters at which a new sentence starts, outside the marks."""
     tokens, inside = tokenize(text), {at for m in marks for at in range(m.start + 1, m.end)}
     starts = (tokens[number].start for number in sentence_starts(text, tokens))
     return [at for at in starts if at not in inside]
 
 
 def _entity(tokens: Sequence[Token], mark: Mark) -> Annotation:
-    """Of every word that the mark touches."""
+    """The entity takes in every word that the mark touches."""
     first = bisect_right(tokens, mark.start, key=lambda token: token.end)
     after = bisect_left(tokens, mark.end, key=lambda token: token.start)
     margins = mark.start - tokens[first].start, tokens[after - 1].end - mark.end
@@ -78,7 +77,7 @@ def _note_partial_words(
             continue
         before, after = _entity(tokens, mark).margins
         inner = text[mark.start][:before] + text[mark.end : mark.end + bool(after)]
-        if any(category(each)[0] not in "LNP" for each in inner):
+        if any(category(character)[0] not in "LNP" for character in inner):
             cause = "part a letter from its accent or vowel sign, or cut an emoji"
         elif any(mark.start + by in starts and mark.end + by in ends for by in _SLIPS):
             cause = "seem to have shifted offsets, as they fit the words a little to one side"

@@ -1,122 +1,190 @@
-"""From the bytes of a user's file to text."""
+"""From the bytes of a file or a pipe to text, either whole or in blocks of lines."""
 
 import codecs
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from io import BufferedIOBase
+from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
-import chardet
-
-from outclass.formats.excerpts import excerpt
-from outclass.formats.foreign import refuse_foreign_bytes
+from outclass.formats.errors import excerpt
+from outclass.formats.unsupported import refuse_unsupported_bytes
 from outclass.runtime.errors import InputError
 from outclass.runtime.sentences import FILE_BYTES
 
-# Files that were joined keep their marks. One that is a word of its own stays.
+BLOCK_BYTES = 1 << 20  # A pipe may give less, since it is not waited for.
+# Files that were joined keep their byte order marks. A mark that is a word of its own stays.
 _LEFT_OVER_MARK = re.compile(r"\A\ufeff+|(?<=\n)\ufeff(?![ \t])")
-_NOT_ASCII = re.compile(r"[^\0-\x7f]")
-_LEAST_CONFIDENCE = 0.05  # a few accents fit most code pages, and chardet then scores below this
-NOT_TEXT = "this is not a text file. Unpack it, or export it as plain text in UTF-8."
+_LEAST_CONFIDENCE = 0.05  # A few accents fit most code pages, and chardet then scores below this.
+_NOT_TEXT = "this is not a text file. Unpack it, or export it as plain text in UTF-8."
 
 
-def read_text(path: Path) -> str:
-    """The file's text with LF line ends, in whichever encoding it was saved."""
-    return read_encoded(path)[0]
+class Block(NamedTuple):
+    """Whole lines. `text` has LF line ends, and `verbatim` has the file's own."""
+
+    line: int
+    text: str
+    verbatim: str
 
 
-def check_encoding(name: str) -> None:
-    try:
-        "text".encode(name)
-    except (LookupError, ValueError):
-        raise InputError(f"unknown encoding '{name}'. Use a name such as cp1252.") from None
+class TextFile:
+    """A file to read once. With a `stream`, the path only names it in messages."""
+
+    def __init__(
+        self, path: Path, encoding: str | None = None, stream: BufferedIOBase | None = None
+    ):
+        self.path, self.encoding, self._stream = path, encoding, stream
+        self.warnings: list[str] = []
+        with opening(path):
+            self._size = path.stat().st_size if not stream and path.is_file() else 0
+        self._bytes_read, self._line = 0, 1
+
+    @property
+    def share_read(self) -> float:
+        return min(self._bytes_read / self._size, 1) if self._size else 0
+
+    def read(self, blocks: Iterable[Block] | None = None) -> Block:
+        """Join the blocks. By default there is one, so that all bytes tell the encoding."""
+        check_size(self._size, self.path)
+        texts, verbatims = [], []
+        for block in blocks or self.blocks(self._size):
+            check_size(self._bytes_read, self.path)
+            texts.append(block.text)
+            verbatims.append(block.verbatim)
+        return Block(1, "".join(texts), "".join(verbatims))
+
+    def blocks(self, size: int = 0) -> Iterator[Block]:
+        unfinished, start = list[str](), 0
+        for text in self._decoded(size or BLOCK_BYTES):
+            if "\0" in text:
+                raise InputError(_NOT_TEXT, self.path)
+            # A last CR may be the first half of a line end.
+            end = max(text.rfind("\n"), text.rstrip("\r").rfind("\r")) + 1
+            if end and self._bytes_read != self._size:
+                yield self._block("".join([*unfinished, text[:end]]))
+                unfinished, text, start = [], text[end:], self._bytes_read
+            check_size(self._bytes_read - start, self.path)
+            unfinished.append(text)
+        if (last := self._block("".join(unfinished))).text:
+            yield last
+
+    def _block(self, verbatim: str) -> Block:
+        block = Block(self._line, with_lf(verbatim), verbatim)
+        self._line += block.text.count("\n")
+        return block
+
+    def _decoded(self, size: int) -> Iterator[str]:
+        decoder = None
+        for data in self._chunks(size):
+            if not self.encoding:
+                yield data.decode("ascii")
+                continue
+            decoder = decoder or codecs.getincrementaldecoder(self.encoding)()
+            try:
+                yield decoder.decode(data, final=not data or self._bytes_read == self._size)
+            except UnicodeDecodeError as error:
+                before = error.object[: error.start].decode(self.encoding, errors="replace")
+                raise InputError(
+                    f"the file is {self.encoding.upper()}, but this line is damaged or in another "
+                    "encoding. Mend it and save the whole file as UTF-8, or set encoding.",
+                    self.path,
+                    self._line + before.count("\n"),
+                ) from None
+            except UnicodeError:  # The file does not start with its byte order.
+                remedy = f"set encoding to {self.encoding}-le or {self.encoding}-be."
+                raise InputError(remedy, self.path) from None
+
+    def _chunks(self, size: int) -> Iterator[bytes]:
+        """The first chunk that is not plain ASCII tells the encoding. The last chunk is empty."""
+        stream = self._stream
+        with opening(self.path), nullcontext(stream) if stream else self.path.open("rb") as source:
+            while data := source.read1(size):
+                if not self._bytes_read:
+                    refuse_unsupported_bytes(data, self.path)
+                if not self.encoding and (not data.isascii() or b"\0" in data):
+                    data += b"" if data.endswith(b"\n") else source.readline(FILE_BYTES)
+                    self._detect_encoding(data)
+                self._bytes_read += len(data)
+                yield data
+        yield b""
+
+    def _detect_encoding(self, data: bytes) -> None:
+        """Detection can err, so the warning about a legacy encoding quotes some of the text."""
+        import chardet
+
+        # Given the Mac, DOS and ISO code pages too, it takes many a Western text for one of them.
+        era = chardet.EncodingEra.MODERN_WEB
+        guess = chardet.detect(data, max_bytes=len(data), encoding_era=era)
+        if guess["encoding"] is None:
+            raise InputError(_NOT_TEXT, self.path)
+        name = guess["encoding"] if guess["confidence"] >= _LEAST_CONFIDENCE else "cp1252"
+        self.encoding = name = codecs.lookup(name).name.removesuffix("-sig")
+        warning = f"the encoding was detected as {name}"
+        text = "" if name.startswith("utf") else with_lf(data.decode(name, errors="ignore"))
+        if found := re.search(r"[^\0-\x7f]", text):
+            at = found.start()
+            example = text[max(text.rfind("\n", 0, at) + 1, at - 15) : at + 25].partition("\n")[0]
+            line = self._line + text.count("\n", 0, at)
+            warning += (
+                f" (if that garbles the text, set encoding): line {line} has {excerpt(example)}"
+            )
+        if name != "utf-8":
+            self.warnings.append(warning)
 
 
-def read_encoded(path: Path, encoding: str | None = None) -> tuple[str, str]:
-    """The file's text as `read_text` gives it, and the encoding that was given or detected."""
-    with opening(path):
-        if (size := path.stat().st_size) > FILE_BYTES:
-            raise too_large(size, path)
-        data = path.read_bytes()
-    refuse_foreign_bytes(data, path)
-    check_encoding(encoding := encoding or detect_encoding(data, path))
-    try:
-        text = with_lf(data.decode(encoding))
-    except UnicodeDecodeError as error:
-        raise damaged(error, encoding, path) from None
-    if "\0" in text:
-        raise InputError(NOT_TEXT, path)
-    if not text.strip():
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """Read a file that must not be empty, with LF line ends."""
+    if not (text := TextFile(path, encoding).read().text).strip():
         raise InputError("the file is empty.", path)
-    return text, encoding
+    return text
+
+
+def first_bytes(path: Path) -> bytes:
+    """A pipe gives none, since it can be read only once."""
+    if not path.is_file():
+        return b""
+    with opening(path), path.open("rb") as file:
+        return file.read(512)
 
 
 @contextmanager
 def opening(path: Path) -> Iterator[None]:
-    """Says why the file cannot be read."""
-    if path.is_dir():
-        raise InputError("this is a folder. Name a file in it.", path)
+    """Say why a file cannot be read."""
     try:
         yield
+    except IsADirectoryError:
+        raise InputError("this is a folder. Name a file in it.", path) from None
     except FileNotFoundError:
         raise InputError("there is no such file. Check the path.", path) from None
     except OSError as error:
         raise InputError(f"the file cannot be read: {error.strerror}.", path) from None
 
 
-def too_large(size: int, path: Path) -> InputError:
-    return InputError(
-        f"the file has {size / 1e6:,.0f} MB, and the limit is {FILE_BYTES / 1e6:,.0f} MB. "
-        "Use a part of it.",
-        path,
-    )
+def check_size(size: int, path: Path) -> None:
+    if size > FILE_BYTES:
+        sizes = f"{size / 1e6:,.0f} MB, and the limit is {FILE_BYTES / 1e6:,.0f} MB"
+        raise InputError(f"the file has {sizes}. Use a part of it.", path)
 
 
 def with_lf(text: str) -> str:
-    """Whole lines with LF ends, and without the marks that begin and end a file."""
+    """Give whole lines LF ends, and remove the marks that begin and end a file."""
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return _LEFT_OVER_MARK.sub("", text).removesuffix("\x1a")
 
 
-def is_plain_ascii(data: bytes) -> bool:
-    """Whether these bytes leave the encoding open."""
-    return data.isascii() and b"\0" not in data
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Unlike splitting, this keeps one line in memory at a time."""
+    return enumerate((line[0] for line in re.finditer(r"(?m)^.*", text)), start=1)
 
 
-def detect_encoding(data: bytes, path: Path) -> str:
-    """Of a file, or of some whole lines of a stream."""
-    if is_plain_ascii(data):
-        return "utf-8"
-    # Given the Mac, DOS and ISO code pages too, it takes many a Western text for one of them.
-    guess = chardet.detect(data, max_bytes=len(data), encoding_era=chardet.EncodingEra.MODERN_WEB)
-    if guess["encoding"] is None:
-        raise InputError(NOT_TEXT, path)
-    name = guess["encoding"] if guess["confidence"] >= _LEAST_CONFIDENCE else "cp1252"
-    return codecs.lookup(name).name.removesuffix("-sig")
+def filled_lines(text: str) -> Iterator[tuple[int, str]]:
+    return ((number, line) for number, line in numbered_lines(text) if line.strip())
 
 
-def encoding_warnings(text: str, detected: str, first_line: int = 1) -> list[str]:
-    """Detection can err, so a legacy encoding comes with some of the text that it gave."""
-    if detected == "utf-8":
-        return []
-    warning = f"the encoding was detected as {detected}"
-    if detected.startswith("utf") or not (found := _NOT_ASCII.search(text)):
-        return [warning]
-    at = found.start()
-    start = max(text.rfind("\n", 0, at) + 1, at - 15)
-    example, line = text[start : at + 25].partition("\n")[0], text.count("\n", 0, at) + first_line
-    return [
-        f"{warning} (if that garbles the text, set encoding): line {line} has {excerpt(example)}"
-    ]
-
-
-def damaged(
-    error: UnicodeDecodeError, encoding: str, path: Path, first_line: int = 1
-) -> InputError:
-    line = error.object[: error.start].decode(encoding, errors="replace").count("\n") + first_line
-    return InputError(
-        f"the file is {encoding.upper()}, but this line is damaged or in another encoding. "
-        "Mend it and save the whole file as UTF-8, or set encoding.",
-        path,
-        line,
-    )
+def paragraphs(text: str, markers: tuple[str, ...] = ()) -> Iterator[list[tuple[int, str]]]:
+    """Yield the runs of lines between those that are blank or start with a marker."""
+    lines = ((number, line.rstrip().lstrip(" \t")) for number, line in numbered_lines(text))
+    runs = groupby(lines, lambda numbered: not numbered[1] or numbered[1].startswith(markers))
+    return (list(run) for is_gap, run in runs if not is_gap)

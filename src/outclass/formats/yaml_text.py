@@ -11,7 +11,8 @@ from outclass.runtime.errors import InputError
 MOST_VALUES = 100_000
 MOST_DEPTH = 20
 MOST_CHARACTERS = 10_000_000
-# What comes along when a file is copied from a web page, where YAML takes it for content.
+_USUAL_ADVICE = " Indent with spaces, and quote text that has ':', '#' or brackets."
+# These come along when a file is copied from a web page, and YAML takes them for content.
 _PASTED = {
     r"(^ *|:)[^\S\x00-\x7f]": "has a no-break space or the like. Type a plain space in its place.",
     r"^```": "is a Markdown code fence. Remove it, and the one that closes it.",
@@ -28,7 +29,7 @@ class _Loader(yaml.SafeLoader):
 
 
 def parse_yaml(text: str, path: Path) -> tuple[yaml.Node | None, Any]:
-    """The file's nodes, which know their lines, and its values."""
+    """Parse a file into its nodes, which know their lines, and its values."""
     if len(text) > MOST_CHARACTERS:
         limit = f"the limit for YAML is {MOST_CHARACTERS:,}"
         raise InputError(f"the file has {len(text):,} characters, and {limit}. Use a part.", path)
@@ -40,17 +41,14 @@ def parse_yaml(text: str, path: Path) -> tuple[yaml.Node | None, Any]:
         return root, loader.construct_document(root)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
-        advice = (
-            pasting_advice(text)
-            or " Indent with spaces, and quote text that has ':', '#' or brackets."
-        )
+        advice = pasting_advice(text) or _USUAL_ADVICE
         raise InputError(f"not valid YAML: {error.problem}.{advice}", path, line) from None
     except (yaml.YAMLError, RecursionError, ValueError) as error:
         raise InputError(f"not valid YAML: {str(error).splitlines()[0]}.", path) from None
 
 
 def pasting_advice(text: str) -> str:
-    """A sentence to add to an error, if the file has a trace of pasting that may explain it."""
+    """Give a sentence to add to an error, if a trace of pasting in the file may explain it."""
     for number, line in enumerate(text.splitlines(), start=1):
         for pattern, advice in _PASTED.items():
             if re.search(pattern, line):

@@ -1,20 +1,16 @@
 """Pre-labelled items, in the forms that annotation tools import.
 
-Entities are spans of a text. In every other task an item is a text with one label to choose, and
-what the label is about is marked in the text.
+Entities are spans of a text. In every other task an item is a text with labels to choose, and what
+a label is about is marked in the text.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from outclass.formats.names import CATEGORY
 from outclass.runtime.json_lines import as_json
-from outclass.runtime.marked_text import ARGUMENTS
-from outclass.runtime.raw_text import Passage
+from outclass.runtime.raw_text import ARGUMENTS, TERMS, Passage, with_markers
 from outclass.runtime.tasks import Task
-
-Record = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -25,30 +21,29 @@ class Identified(Passage):
 
 
 def doccano(items: Sequence[Passage], task: Task) -> str:
-    """JSON Lines. doccano counts UTF-16 units, of which an emoji is two."""
+    """Write JSON Lines. doccano counts UTF-16 units, of which an emoji is two."""
     lines = []
     for item in items:
         fields = _fields(item, task)
         labels: list[Any] = [annotation.label for annotation in item.sentence.annotations]
         if task.finds_spans:
-            text = fields["text"]
-            labels = [[_units(text[:a]), _units(text[:b]), name] for a, b, name in _entities(item)]
+            text, entities = fields["text"], zip(_ranges(item), labels, strict=True)
+            labels = [[_units(text[:a]), _units(text[:b]), name] for (a, b), name in entities]
         lines.append(as_json(fields | {"label": labels}) + "\n")
     return "".join(lines)
 
 
 def label_studio(items: Sequence[Passage], task: Task) -> str:
-    """A JSON list, as it reads no JSON Lines. A prediction is an answer that awaits review."""
+    """Write a list, as it reads no JSON Lines. A prediction is an answer that awaits review."""
     tasks = []
     for number, item in enumerate(items, start=1):
-        fields = _fields(item, task)
+        fields, labels = _fields(item, task), [a.label for a in item.sentence.annotations]
+        values: list[dict[str, Any]] = [{"choices": labels}] if labels else []
         if task.finds_spans:
             values = [
                 {"start": start, "end": end, "text": fields["text"][start:end], "labels": [name]}
-                for start, end, name in _entities(item)
+                for (start, end), name in zip(_ranges(item), labels, strict=True)
             ]
-        else:
-            values = [{"choices": [item.sentence.annotations[0].label]}]
         kind = "labels" if task.finds_spans else "choices"
         control = {"from_name": "label", "to_name": "text", "type": kind}
         result = [{"id": f"{number}-{n}", **control, "value": v} for n, v in enumerate(values, 1)]
@@ -57,41 +52,27 @@ def label_studio(items: Sequence[Passage], task: Task) -> str:
     return "[\n" + ",\n".join(tasks) + "\n]\n"
 
 
-TOOLS: dict[str, Callable[[Sequence[Passage], Task], str]] = {
-    "doccano": doccano,
-    "label-studio": label_studio,
-}
+TOOLS = {"doccano": doccano, "label-studio": label_studio}
 
 
-def _fields(item: Passage, task: Task) -> Record:
-    return ({"id": item.id} if isinstance(item, Identified) else {}) | _content(item, task)
-
-
-def _content(item: Passage, task: Task) -> Record:
-    """The item's own words alone, as the sentences of a document share its whole text."""
-    start, end = item.offsets[0][0], item.offsets[-1][1]
-    if task.finds_spans:
-        return {"text": item.text[start:end]}
-    (asked,) = item.sentence.annotations
-    markers = []
-    for name, span in zip(ARGUMENTS if task.spans == 2 else ["aspect"], asked.spans, strict=False):
-        markers.append((item.offsets[span.start][0], f"<{name}>"))
-        markers.append((item.offsets[span.end - 1][1], f"</{name}>"))
-    text = item.text[:end]
-    for at, marker in sorted(markers, reverse=True):
-        text = text[:at] + marker + text[at:]
-    fields = {"text": text[start:]}
+def _fields(item: Passage, task: Task) -> dict[str, Any]:
+    """Take the item's own words alone, since the sentences of a document share its whole text."""
+    fields = {"id": item.id} if isinstance(item, Identified) else {}
+    fields["text"] = text = item.text[item.offsets[0][0] : (end := item.offsets[-1][1])]
+    if task.marks_spans:
+        fields["text"] = with_markers(text, _ranges(item), ARGUMENTS if task.spans == 2 else TERMS)
+        if category := item.sentence.annotations[0].category:
+            fields["aspect_category"] = category
     if item.sentence.second:
         fields["second"] = item.text[end:].strip()
-    return fields | ({CATEGORY: asked.category} if asked.category else {})
+    return fields
 
 
-def _entities(item: Passage) -> Iterator[tuple[int, int, str]]:
-    origin = item.offsets[0][0]
-    for entity in item.sentence.annotations:
-        (span,) = entity.spans
-        start, end = item.offsets[span.start][0], item.offsets[span.end - 1][1]
-        yield start - origin, end - origin, entity.label
+def _ranges(item: Passage) -> list[tuple[int, int]]:
+    """Count each span's characters from the item's first word."""
+    offsets, origin = item.offsets, item.offsets[0][0]
+    spans = (span for annotation in item.sentence.annotations for span in annotation.spans)
+    return [(offsets[s.start][0] - origin, offsets[s.end - 1][1] - origin) for s in spans]
 
 
 def _units(text: str) -> int:

@@ -15,7 +15,8 @@ from outclass.datasets.spec import load_dataset
 from outclass.datasets.splits import SPLITS
 from outclass.encoders.pretrained import fetch
 from outclass.files import digest, scratch_folder
-from outclass.formats.passages import read_passages, request
+from outclass.formats import InMemory, ReadOptions
+from outclass.formats.unlabelled import read_passages
 from outclass.harness.runs.inputs import RunData
 from outclass.harness.runs.kinds import EvaluationSet, RunSpec
 from outclass.harness.runs.layout import DOWNLOADS
@@ -29,7 +30,7 @@ from outclass.model.validation import FOLDS, Validation
 from outclass.runtime.decoders import redecide
 from outclass.runtime.errors import InputError
 from outclass.runtime.sentences import Sentence, fingerprint, labels_in
-from outclass.runtime.word_tokenizer import Cutting
+from outclass.runtime.word_tokenizer import WordTokenizer
 
 if TYPE_CHECKING:
     from outclass.training.model import Model
@@ -148,14 +149,11 @@ class FinalModel:
             raise InputError(
                 f"the head {head} does not learn from unlabelled text. Leave it out.", path
             )
-        cut = Cutting.of(self.dataset.splits["train"])
-        if isinstance(source, Path):
-            passages = read_passages(
-                source, info.task, info.aspects, encoding=encoding, note=self._notes.append, cut=cut
-            )
-        else:
-            requests = (request(item, info.task, info.aspects, cut) for item in source)
-            passages = [passage for each in requests for passage in each.passages]
+        cut = WordTokenizer.of(self.dataset.splits["train"])
+        options = ReadOptions(
+            None, info.aspects, encoding=encoding, predicting=info.task, tokenizer=cut
+        )
+        passages = read_passages(path or InMemory(source), options, self._notes.append)
         if not passages:
             raise InputError("there is no unlabelled text here. Write an item on each line.", path)
         return [passage.sentence for passage in passages]

@@ -13,17 +13,14 @@ from typing import Any
 from outclass.datasets.options import DatasetOptions
 from outclass.datasets.splits import GUESSED
 from outclass.files import scratch_folder
-from outclass.formats import read_file
-from outclass.formats.cells import label_in
-from outclass.formats.frames import records_of
-from outclass.formats.json_layouts import as_records
-from outclass.formats.overrides import as_keys
+from outclass.formats import InMemory, read_file
+from outclass.formats.overrides import as_keys, as_name
+from outclass.formats.readers.memory import as_plain, as_rows
 from outclass.harness.workflow.selection import choose_for
 from outclass.model.final_model import FinalModel
 from outclass.model.pipeline import Pipeline
 from outclass.model.summary import describe_validation
 from outclass.runtime.errors import InputError
-from outclass.settings import listed
 from outclass.training.device import threads_limited
 
 _log = logging.getLogger("outclass")
@@ -40,7 +37,7 @@ def fit(
     with scratch_folder() as scratch:
         files, records = _as_files(data, scratch / "records.jsonl")
         universum = overrides["universum"]
-        overrides = {key: _as_option(value) for key, value in overrides.items()}
+        overrides = {key: as_name(value) for key, value in overrides.items()}
         try:
             chosen = choose_for(files, wanted, overrides)
             final = FinalModel(chosen, _texts(unlabelled, scratch / "unlabelled.jsonl"), with_test)
@@ -61,7 +58,7 @@ def fit(
     _log.info(describe_validation(validation, final.info, quotes=False))
     model.label_values = values
     if not isinstance(universum, str | None):
-        model.label_values[final.info.universum] = records_of([universum])[0]
+        model.label_values[final.info.universum] = as_plain(universum)
     return Pipeline(model)
 
 
@@ -69,7 +66,7 @@ def _as_files(data: Any, file: Path) -> tuple[list[Path], list[Any]]:
     """Records go to a file, since a model is planned as an experiment's is."""
     if isinstance(data, str | PathLike):
         return [Path(data)], []
-    if not (records := records_of(data)):
+    if not (records := as_rows(data)):
         raise InputError("there are no records to learn from.")
     if all(isinstance(name, str) and os.path.exists(name) for name in records):  # noqa: PTH110
         return list(map(Path, records)), []
@@ -81,31 +78,17 @@ def _as_files(data: Any, file: Path) -> tuple[list[Path], list[Any]]:
 def _texts(unlabelled: Any, file: Path) -> Path | list[Any] | None:
     if unlabelled is None or isinstance(unlabelled, str | PathLike):
         return None if unlabelled is None else Path(unlabelled)
-    items = records_of(unlabelled)
+    items = as_rows(unlabelled)
     if any(isinstance(item, dict) for item in items):
         return _as_files(items, file)[0][0]
     return [item or "" for item in items]
-
-
-def _as_option(value: Any) -> Any:
-    """A label is known by its name, and so is a column that a frame has numbered."""
-    if isinstance(value, Mapping):
-        return {role: str(name) for role, name in value.items()}
-    if isinstance(value, list | tuple | set):
-        return list(map(_as_option, value))
-    (value,) = records_of([value])
-    return value if isinstance(value, str | None) else label_in(value)
 
 
 def _label_values(records: list[Any], options: DatasetOptions) -> dict[str, Any]:
     """The labels that were given as numbers or truth values, by their names."""
     if not records:
         return {}
-    (file,) = options.files.values()
-    column = read_file(file, options.reading).columns.get("label", "")
-    cells = (record.get(column) for _, record in as_records(enumerate(records)))
-    labels = (label for cell in cells for label in listed(cell))
-    return {label_in(label): label for label in labels if isinstance(label, int | float)}
+    return dict(read_file(InMemory(records), options.reading).label_values)
 
 
 def _reworded(message: str, scratch: Path, has_records: bool) -> str:

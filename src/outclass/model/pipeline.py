@@ -49,9 +49,9 @@ class Pipeline(Predictor):
             return _unpickle, ({f.relative_to(folder).as_posix(): f.read_bytes() for f in files},)
 
     def _requests_of_records(self, rows: Any) -> list[Request]:
-        from outclass.model.rows import requests_of
+        from outclass.formats.unlabelled import ReadOptions, requests_of
 
-        return requests_of(rows, self)
+        return requests_of(rows, ReadOptions().for_model(self))
 
 
 def _unpickle(files: dict[str, bytes]) -> Pipeline:

@@ -5,7 +5,7 @@ from statistics import fmean
 from textwrap import fill
 
 from outclass.datasets.spec import DatasetInfo
-from outclass.formats.excerpts import excerpt
+from outclass.formats.errors import excerpt
 from outclass.model.validation import Recall, Validation
 
 _THRESHOLDS = (0, 0.5, 0.7, 0.8, 0.9, 0.95)

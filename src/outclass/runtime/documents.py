@@ -5,21 +5,21 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from .words import Cut, Token, cut_between, sentence_starts, tokenize
+from .words import Token, Tokenize, cut_between, sentence_starts, tokenize
 
 _LINE_BREAK = re.compile(r"\r\r\n|\r\n|[\r\n]")
 _GAP = re.compile(r"\s+")
-_LONGEST_SENTENCE = 400  # words, in text that lacks punctuation
+_LONGEST_SENTENCE = 400  # Text that lacks punctuation is cut after at most so many words.
 _WRAPPING_WIDTHS = range(30, 161)
 _NEXT_SENTENCE = re.compile(r"\w\w ?[.!?][\"'”’)]* +[\"'“‘(]*(\w)")
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)]*$")
 
 
-def split_sentences(text: str, cut: Cut = tokenize) -> Iterator[Sequence[Token]]:
-    """The words of each sentence, with their offsets in the whole text."""
+def split_sentences(text: str, tokenizer: Tokenize = tokenize) -> Iterator[Sequence[Token]]:
+    """Yield the words of each sentence, with their offsets in the whole text."""
     plain = tokenize(text)
     starts = [plain[at].start for at in sentence_starts(_GAP.sub(_unwrapped, text), plain)]
-    for tokens in cut_between(text, starts, cut) if plain else ():
+    for tokens in cut_between(text, starts, tokenizer) if plain else ():
         start = 0
         while len(tokens) - start > _LONGEST_SENTENCE:
             yield tokens[start : (start := _break(tokens, start))]
@@ -53,12 +53,12 @@ def is_wrapped(text: str) -> bool:
 
 
 def _unwrapped(gap: re.Match[str]) -> str:
-    """White space of the same length, which has a line break only between paragraphs."""
+    """Give white space of the same length, which has a line break only between paragraphs."""
     return ("\n" if len(_LINE_BREAK.findall(gap[0])) > 1 else " ") * len(gap[0])
 
 
 def _break(tokens: Sequence[Token], start: int) -> int:
-    """As late as may be, and before a word in lower case or a space: seldom within a name."""
+    """Break late, and before a word in lower case or a space, which is seldom within a name."""
 
     def safety(at: int) -> tuple[bool, ...]:
         last, word = tokens[at - 1 : at + 1]

@@ -12,7 +12,7 @@ from .scores import Scores
 from .seen import Seen
 from .sentences import AspectLayer, Sentence
 from .tasks import Task
-from .word_tokenizer import Cutting
+from .word_tokenizer import WordTokenizer
 
 
 class Scorer:
@@ -23,7 +23,7 @@ class Scorer:
     aspects: AspectLayer | None = None
     decoder: DecoderName = "greedy"
     calibration: Calibration | None = None
-    word_tokenizer: Cutting | None = None
+    word_tokenizer: WordTokenizer | None = None
     seen: Seen | None = None
     pairs: bool | None = None  # This is whether it learnt from pairs of texts, if that is known.
     label_values: Mapping[str, Any] = {}  # These labels were given as numbers or truth values.
@@ -55,7 +55,7 @@ class Scorer:
         self.aspects, self.pairs = stored.get("aspects"), stored.get("pairs")
         self.decoder = stored.get("decoder", "greedy")
         self.calibration = Calibration.read(stored.get("calibration"))
-        self.word_tokenizer = Cutting.read(stored.get("cutting"))
+        self.word_tokenizer = WordTokenizer.read(stored.get("cutting"))
         self.seen = Seen.read(stored.get("seen"))
         self.label_values = stored.get("label_values", {})
         self.normalises_unicode = stored.get("reads_plain_form", False)

@@ -17,13 +17,13 @@ _UNSPACED_NAME = re.compile(
 )
 # Unicode does not call these marks, but they belong to the character before them.
 _ATTACHED = re.compile(
-    "[\u200c\u0e33\u0eb3\uff9e\uff9f"  # the non-joiner; Thai, Lao and Japanese signs
-    "\u1160-\u11ff"  # the later letters of a decomposed Korean syllable
-    "\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]"  # skin tones, and the tags of regional flags
+    "[\u200c\u0e33\u0eb3\uff9e\uff9f"  # These are the non-joiner, and Thai, Lao and Japanese signs.
+    "\u1160-\u11ff"  # These are the later letters of a decomposed Korean syllable.
+    "\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]"  # These are skin tones and parts of flags.
 )
-_STACKING = "\u17d2\u1039"  # in Khmer and Burmese, they put the next consonant under the last
+_STACKING = "\u17d2\u1039"  # In Khmer and Burmese, they put the next consonant under the last.
 _JOINER, _AS_EMOJI, _SOFT_HYPHEN = "\u200d", "\ufe0f", "\u00ad"
-_MARK, _UNSPACED, _SYMBOL, _HALF_FLAG = "\u0301", "字", "☺", "🇦"  # stand-ins, as are x and 0
+_MARK, _UNSPACED, _SYMBOL, _HALF_FLAG = "\u0301", "字", "☺", "🇦"  # x and 0 are stand-ins too.
 
 _MARKS = f"[{_MARK}{_AS_EMOJI}{_JOINER}{_STACKING}]"
 _CHARACTER = f".(?:[{_STACKING}].|{_JOINER}{_SYMBOL}|{_MARKS})*+"
@@ -35,7 +35,7 @@ _BETWEEN_SPACES = re.compile(r"\S+")
 
 
 def segment(text: str) -> list[Token]:
-    """Runs of letters and digits, English endings such as 's, and each other character."""
+    """Find the runs of letters and digits, English endings such as 's, and each other character."""
     kinds = text if text.isascii() else "".join(map(_stand_in, text))
     return [
         Token(text[match.start() : match.end()], *match.span())

@@ -9,12 +9,12 @@ from .sentences import OUTSIDE, Annotation, Sentence, Span
 
 Scheme = Literal["IOB2", "IO", "IOB1", "BIOES", "BILOU", "BMES"]
 SCHEMES: tuple[Scheme, ...] = get_args(Scheme)
-UNTYPED = "ENTITY"  # the type of bare B and I tags
+UNTYPED = "ENTITY"  # Bare B and I tags have this type.
 
 _TAG = re.compile(r"O|[BIESLUM](?:-\S(?:.*\S)?)?")
 _PREFIX = re.compile(r"([BIESLUMbi])[-_](\S.*)|([BI])[.:](\S\S.*)")
 _SUFFIX = re.compile(r"(\S.*)[-_]([BIESLUM])")
-# The prefixes of an entity's tags, when it is well formed.
+# The tags of a well-formed entity have these prefixes.
 _SHAPES = {
     "IOB2": re.compile("BI*"),
     "IO": re.compile("I+"),
@@ -33,7 +33,7 @@ class _Shape(NamedTuple):
 
     def suits(self, scheme: Scheme) -> bool:
         if scheme == "IOB1" and self.follows_its_type:
-            scheme = "IOB2"  # B parts two entities of one type
+            scheme = "IOB2"  # B parts two entities of one type.
         return _SHAPES[scheme].fullmatch(self.prefixes) is not None
 
 
@@ -42,7 +42,7 @@ def is_tag(text: str) -> bool:
 
 
 def respelt(text: str) -> str:
-    """B-PER for B_PER, b-PER or PER-B. Any other text stays as it is."""
+    """Write B_PER, b-PER or PER-B as B-PER. Any other text stays as it is."""
     if is_tag(text):
         return text
     if found := _PREFIX.fullmatch(text):
@@ -53,12 +53,12 @@ def respelt(text: str) -> str:
 
 
 def to_tags(sentence: Sentence) -> list[str]:
-    """The sentence's entities in IOB2, which cannot express overlapping ones."""
+    """Write the sentence's entities in IOB2, which cannot express overlapping ones."""
     tags = [OUTSIDE] * len(sentence.words)
     for entity in sentence.annotations:
         (span,) = entity.spans
         if any(tag != OUTSIDE for tag in tags[span.start : span.end]):
-            if any(entity.margins):  # it shares a word with the one before, which keeps the tag
+            if any(entity.margins):  # It shares a word with the one before, which keeps the tag.
                 continue
             raise ValueError(f"the entities of sentence {sentence.id} overlap")
         tags[span.start : span.end] = [f"I-{entity.label}"] * len(span)
@@ -69,7 +69,7 @@ def to_tags(sentence: Sentence) -> list[str]:
 def from_tags(
     tags: Sequence[str], strict: bool = False, scheme: Scheme = "IOB2"
 ) -> tuple[Annotation, ...]:
-    """The entities that the tags mark.
+    """Find the entities that the tags mark.
 
     By default any scheme is read and an ill-formed entity is repaired, as conlleval and seqeval
     do. With `strict`, only the entities that are well formed in `scheme` are kept.
@@ -82,14 +82,14 @@ def from_tags(
 
 
 def ill_formed(tags: Sequence[str], scheme: Scheme) -> list[int]:
-    """The first word of each entity that lenient decoding has to repair."""
+    """Find the first word of each entity that lenient decoding has to repair."""
     return [start for start, end in _chunks(tags) if not _shape(tags, start, end).suits(scheme)]
 
 
 def detect_scheme(sequences: Iterable[Sequence[str]], among: Sequence[Scheme] = SCHEMES) -> Scheme:
-    """The scheme that needs the fewest repairs; the earlier one on a tie."""
+    """Choose the scheme that needs the fewest repairs, or the earlier one on a tie."""
     shapes = Counter(_shape(tags, *chunk) for tags in sequences for chunk in _chunks(tags))
-    return max(among, key=lambda scheme: sum(n for one, n in shapes.items() if one.suits(scheme)))
+    return max(among, key=lambda scheme: sum(shapes[s] for s in shapes if s.suits(scheme)))
 
 
 def _chunks(tags: Sequence[str]) -> Iterator[tuple[int, int]]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from .sentences import Sentence
-from .words import Cut, Token
+from .words import Token, Tokenize
 
 _DRAWINGS = ("<wide>", "<narrow>", "<small>", "<vertical>", "<font>", "<noBreak>")
 _ARABIC_SHAPES = ("<initial>", "<medial>", "<final>", "<isolated>")
@@ -37,7 +37,7 @@ def in_plain_form(sentences: Sequence[Sentence]) -> list[Sentence]:
 class PlainFormTokenizer:
     """It gives the words of a text's plain form, with offsets into the text as it was given."""
 
-    tokenizer: Cut
+    tokenizer: Tokenize
 
     def __call__(self, text: str) -> list[Token]:
         if plain_form(text) == text:

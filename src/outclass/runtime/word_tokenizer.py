@@ -19,14 +19,14 @@ from .words import ABBREVIATIONS, Token
 _SHORTENED = ABBREVIATIONS | {"co", "corp", "gen", "gov", "inc", "jr", "ltd", "mt", "sen", "sr"}
 _HANGUL = re.compile("[\u1100-\u11ff\uac00-\ud7a3]")
 _KOREAN_PARTICLES = set("은는을를의에")
-_LONGEST_WORD = 20  # segments, of a word in the lexicon
-_ENOUGH_SENTENCES = 2000  # to tell a corpus's conventions
+_LONGEST_WORD = 20  # A word in the lexicon has at most so many segments.
+_ENOUGH_SENTENCES = 2000  # So many show a corpus's conventions.
 
 
 class Convention(NamedTuple):
     joins: str
-    is_usual: bool  # among tokenised corpora, and so assumed where the training text has no case
-    shown_by: str | None = None  # what to look for in training text, if not `joins`
+    is_usual: bool  # Most corpora follow it, so it is assumed if the training text has no case.
+    shown_by: str | None = None  # This is looked for in the training text, in place of `joins`.
 
 
 _ANY = "[wAaT0]"
@@ -52,22 +52,22 @@ CONVENTIONS = {
 
 
 @dataclass(frozen=True)
-class Cutting:
+class WordTokenizer:
     """By default each segment is a word, as in text that is labelled with character spans."""
 
     conventions: tuple[str, ...] = ()
-    lexicon: tuple[str, ...] = ()  # the words of scripts without spaces, if a corpus marks them
+    lexicon: tuple[str, ...] = ()  # A corpus may mark the words of scripts without spaces.
 
     @classmethod
-    def of(cls, sentences: Sequence[Sentence]) -> "Cutting":
-        """What the words of these sentences show. Their labels are not read."""
+    def of(cls, sentences: Sequence[Sentence]) -> "WordTokenizer":
+        """Learn from the words of these sentences. Their labels are not read."""
         counts = Counter(word for sentence in sentences for word in sentence.words)
-        shapes = {word: "".join(_symbol(one.text) for one in segment(word)) for word in counts}
+        shapes = {word: "".join(_symbol(part.text) for part in segment(word)) for word in counts}
         if all(len(shape) <= 1 for shape in shapes.values()):
             return cls()
         spread = sentences[:: 1 + len(sentences) // _ENOUGH_SENTENCES]
         rows = [[shapes[word] for word in sentence.words] for sentence in spread]
-        followed = tuple(name for name, one in CONVENTIONS.items() if _is_followed(one, rows))
+        followed = tuple(name for name in CONVENTIONS if _is_followed(CONVENTIONS[name], rows))
         kinds = "x" if "particles" in followed else "xhp"
         unspaced = {word for word, shape in shapes.items() if shape and not shape.strip(kinds)}
         longer = sum(counts[word] for word in unspaced if len(shapes[word]) > 1)
@@ -75,8 +75,8 @@ class Cutting:
         return cls(followed, tuple(sorted(unspaced)) if has_words else ())
 
     @classmethod
-    def read(cls, stored: Mapping[str, Sequence[str]] | None) -> "Cutting | None":
-        """As JSON keeps it. Only entity models have one, and none of format 1."""
+    def read(cls, stored: Mapping[str, Sequence[str]] | None) -> "WordTokenizer | None":
+        """Restore it from JSON. Only entity models have one, and none of format 1 does."""
         if not stored:
             return None
         if unknown := set(stored["conventions"]) - set(CONVENTIONS):
@@ -108,7 +108,7 @@ class Cutting:
     def _looked_up(
         self, text: str, slots: Sequence[Token], start: int, end: int
     ) -> Iterator[tuple[int, int]]:
-        """The longest known word at each place. What lies between two is a word, often a name."""
+        """Take the longest known word at each place. What lies between is a word, often a name."""
         at = unknown_from = start
         while at < end:
             ends = range(min(at + _LONGEST_WORD, end), at, -1)
@@ -140,7 +140,7 @@ def _with_spaces(segments: Sequence[Token]) -> Iterator[Token]:
 
 @lru_cache(maxsize=20_000)
 def _symbol(part: str) -> str:
-    """A segment's symbol in a shape. That of punctuation is the mark itself.
+    """Give a segment's symbol in a shape. That of punctuation is the mark itself.
 
     w word, A capital, a small letter, T abbreviation, 0 number, s 's, c another clitic,
     h Korean syllable, p Korean particle, x character of another script without spaces.

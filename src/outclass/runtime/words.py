@@ -1,4 +1,4 @@
-"""From text to words and sentences. Entities need finer words, which `cutting` gives."""
+"""From text to words and sentences. Entities need finer words, which `word_tokenizer` gives."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -15,7 +15,7 @@ _LETTER = (
     r"[^\s!-/:-@\[-^`{-~\xa1-\xa9\xab-\xb1\xbb\xbf\u2010-\u205e\u20a0-\u20c0"
     r"\u3001-\u30ff\u3400-\u9fff\uff01-\uff0f\uff1a-\uff1f]"
 )
-# Those marks that follow such a character: accents, keycaps, voicing and variation selectors.
+# These marks follow such a character: accents, keycaps, voicing and variation selectors.
 _MARK = r"[\u0300-\u036f\u20d0-\u20ff\u3099\u309a\ufe00-\ufe0f\U000e0100-\U000e01ef]"
 _WORD = re.compile(rf"{_LETTER}+(?:(?:['’-]|(?<=\d)[.,:](?=\d)){_LETTER}+)*|\S{_MARK}*")
 ABBREVIATIONS = {"al", "approx", "cf", "dr", "fig", "mr", "mrs", "ms", "no", "prof", "st", "vs"}
@@ -29,11 +29,11 @@ class Token(NamedTuple):
     end: int
 
 
-Cut = Callable[[str], list[Token]]
+Tokenize = Callable[[str], list[Token]]
 
 
 def tokenize(text: str, breaks: Iterable[int] = ()) -> list[Token]:
-    """Words and punctuation marks; no token crosses a character offset in `breaks`.
+    """Find the words and punctuation marks. No token crosses a character offset in `breaks`.
 
     For a model, those must be part of its input, as a relation's arguments are, and never labels.
     """
@@ -44,21 +44,24 @@ def tokenize(text: str, breaks: Iterable[int] = ()) -> list[Token]:
     ]
 
 
+def words_of(text: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(text))
+
+
 def is_blank(text: str) -> bool:
     """Whether it has only white space and characters of no width, such as U+200B."""
     return all(character.isspace() or category(character) == "Cf" for character in text)
 
 
-def cut_between(text: str, starts: Iterable[int], cut: Cut) -> Iterator[list[Token]]:
-    """The words of each sentence, with their offsets in the whole text, as `starts` are."""
+def cut_between(text: str, starts: Iterable[int], tokenizer: Tokenize) -> Iterator[list[Token]]:
+    """Yield the words of each sentence. Their offsets count in the whole text, as `starts` do."""
     for start, end in pairwise([0, *starts, len(text)]):
-        yield [
-            Token(word, start + left, start + right) for word, left, right in cut(text[start:end])
-        ]
+        tokens = tokenizer(text[start:end])
+        yield [Token(word, start + left, start + right) for word, left, right in tokens]
 
 
 def span_of(tokens: Sequence[Token], start: int, end: int) -> Span | None:
-    """The words between two character offsets, or None if there are none."""
+    """Find the words between two character offsets, or None if there are none."""
     first = bisect_left(tokens, start, key=lambda token: token.start)
     after = bisect_right(tokens, end, key=lambda token: token.end)
     return Span(first, after) if first < after else None

@@ -21,7 +21,7 @@ from outclass.runtime.labels import Labels, label_words
 from outclass.runtime.scores import Scores
 from outclass.runtime.sentences import Annotation, Sentence
 from outclass.runtime.unicode_forms import in_plain_form
-from outclass.runtime.word_tokenizer import Cutting
+from outclass.runtime.word_tokenizer import WordTokenizer
 from outclass.training.checkpoint import Checkpoint, Epoch, Position
 from outclass.training.device import choose_device, own_generators, seed_generators
 from outclass.training.loop import train
@@ -114,7 +114,7 @@ def build(
     facts = network.load().describe_sample(sample, setup.baseline.typed(network))
     model = Model(setup, dataset.task, labels, encoder, facts)
     model.aspects = dataset.aspects
-    model.word_tokenizer = Cutting.of(sample) if dataset.task.finds_spans else None
+    model.word_tokenizer = WordTokenizer.of(sample) if dataset.task.finds_spans else None
     return model.to(choose_device())
 
 

@@ -21,7 +21,7 @@ from outclass.runtime.calibration import Calibration, Curve
 from outclass.runtime.errors import InputError
 from outclass.runtime.onnx_encoder import open_graph
 from outclass.runtime.predictor import Predictor
-from outclass.runtime.word_tokenizer import Cutting
+from outclass.runtime.word_tokenizer import WordTokenizer
 from outclass.training.model import Model
 
 TRAINED = [
@@ -98,7 +98,7 @@ def test_other_encoders(family, train, samples, toy_encoder, tmp_path):
 
 def test_the_way_of_cutting_words_carries_over(tagger, tmp_path):
     model = copy(tagger)
-    model.word_tokenizer = Cutting(("acronyms",), ("ลำปาง",))
+    model.word_tokenizer = WordTokenizer(("acronyms",), ("ลำปาง",))
     model.save(tmp_path / "saved")
     export_onnx(model, tmp_path / "onnx")
     for name in ("saved", "onnx"):

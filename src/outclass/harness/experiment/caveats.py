@@ -10,7 +10,7 @@ from outclass.datasets.partitions import hidden_labels, learnable, without
 from outclass.datasets.sampling import partition as training_sample
 from outclass.datasets.spec import read_test_file
 from outclass.datasets.splits import overlaps
-from outclass.formats.excerpts import without_excerpts
+from outclass.formats.errors import without_excerpts
 from outclass.formats.overrides import as_keys
 from outclass.harness.experiment.design import statistical_warnings
 from outclass.harness.experiment.plan import Plan

@@ -9,8 +9,7 @@ import numpy as np
 
 from outclass.datasets.dataset import Dataset
 from outclass.formats import Reading
-from outclass.formats.predict_output import unanswered_as
-from outclass.formats.predictions import read_predictions
+from outclass.formats.predictions import read_predictions, unanswered_as
 from outclass.harness.runs.inputs import RunData, split_sentences
 from outclass.harness.runs.kinds import (
     DerivedRun,
@@ -97,8 +96,7 @@ def import_predictions(run: ImportedRun, data: RunData, draft: StoredRun) -> Non
 
 def read_imported(path: Path, dataset: Dataset, split: Literal["test", "dev"]) -> Reading:
     gold = tuple(split_sentences(dataset, EvaluationSet(split)))
-    lines = tuple(range(1, len(gold) + 1))
-    truth = Reading(dataset.task, "stored", gold, lines, aspects=dataset.aspects)
+    truth = Reading(dataset.task, "stored", gold, aspects=dataset.aspects)
     read = read_predictions(path, truth)
     answered = (unanswered_as(dataset.universum, one) for one in read.sentences)
     return replace(read, sentences=tuple(answered))

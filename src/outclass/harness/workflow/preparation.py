@@ -17,7 +17,7 @@ from outclass.harness.runs import layout
 from outclass.harness.runs.inputs import split_sentences, stored_set
 from outclass.harness.runs.kinds import EvaluationSet
 from outclass.harness.workflow.work import Work
-from outclass.runtime.word_tokenizer import Cutting
+from outclass.runtime.word_tokenizer import WordTokenizer
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def _further_sets(
 
     def make(target: Path) -> None:
         if own:
-            cut = Cutting.of(read_dataset(source).splits["train"])
+            cut = WordTokenizer.of(read_dataset(source).splits["train"])
             write_sentences(read_test_file(info, own.path, options, cut).sentences, target)
         elif perturbation:
             dataset = read_dataset(source)

@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from outclass.formats import rasa
+from outclass.formats.detection import recognises
 from outclass.formats.text import read_text
 from outclass.harness.experiment.cell import Cell
 from outclass.harness.experiment.design import chooses_on_dev
@@ -39,7 +39,7 @@ class Chosen(NamedTuple):
 def is_experiment(file: Path) -> bool:
     """Rasa's examples are YAML too."""
     is_yaml = file.suffix.lower() in (".yaml", ".yml")
-    return is_yaml and not (file.is_file() and rasa.FORMAT.recognises(read_text(file)))
+    return is_yaml and not (file.is_file() and recognises("rasa", read_text(file)))
 
 
 def choose_for(

@@ -1,0 +1,96 @@
+"""What a cell holds, whether its container has types or only text."""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+from math import isnan
+from typing import Any
+from unicodedata import normalize
+
+from outclass.formats.errors import Fault, excerpt, unexpected
+from outclass.runtime.sentences import OUTSIDE
+from outclass.runtime.tags import is_tag, respelt
+
+SEVERAL_LABELS = "Keep one, or join them with + to make them a class of their own."
+# NumPy prints no commas, and Python would join the texts of ['B-PER' 'O'] into one.
+_ITEM_AND_GAP = re.compile(r"""('(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?|\d+)(\s+(?=['"\d-]))?""")
+_NUMBER = re.compile(r"-?[0-9]{1,9}")
+_WHOLE_NUMBER = re.compile(r"\+?(-?(?:0|[1-9][0-9]*))(?:[.,]0+)?")
+_EXPONENT = re.compile(r"-?[0-9](?:\.[0-9]+)?[eE]\+0[0-8]")
+_DIRECTION = re.compile(r"(?<!\s)\s*\(\s*(e[12])\s*,\s*(e[12])\s*\)$")
+TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+
+
+Record = dict[str, Any]
+Records = Sequence[tuple[int, Record]]  # Each record comes with its line.
+
+
+def listed(cell: Any) -> list[Any]:
+    return cell if isinstance(cell, list) else [cell]
+
+
+def is_number(label: str) -> bool:
+    return _NUMBER.fullmatch(label) is not None
+
+
+def one_spelling(label: str) -> str:
+    """pandas writes 1 as 1.0 in a column that has an empty cell, and macOS é as two characters."""
+    if _EXPONENT.fullmatch(label) and float(label).is_integer():  # NumPy and Excel write these.
+        return str(int(float(label)))
+    whole = _WHOLE_NUMBER.fullmatch(normalize("NFKC", label))
+    return whole[1] if whole else _DIRECTION.sub(r"(\1,\2)", normalize("NFC", label))
+
+
+def are_tags(names: list[str]) -> bool:
+    tags = [tag for name in names if is_tag(tag := respelt(name))]
+    return 5 * len(tags) > 3 * len(names) and any(tag == OUTSIDE or tag[2:] for tag in tags)
+
+
+def parsed_list(cell: str) -> list[Any] | None:
+    """Parse a list as JSON, Python or NumPy writes it."""
+    with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        try:
+            value = json.loads(cell)
+        except ValueError:
+            with warnings.catch_warnings(action="ignore"):  # Backslashes cause them.
+                value = ast.literal_eval(_ITEM_AND_GAP.sub(lambda m: m[1] + "," * bool(m[2]), cell))
+        # Tuples become lists, and whatever JSON cannot hold is an error.
+        value = json.loads(json.dumps(value, ensure_ascii=False).encode())
+        return value if isinstance(value, list) else None
+    return None
+
+
+def as_words(value: Any) -> list[str]:
+    if not isinstance(value, list) or not all(isinstance(word, str) and word for word in value):
+        raise unexpected("a list of words, none of them empty", value)
+    return value
+
+
+def as_label(value: Any) -> str:
+    """A label may be a number or the one item of a list. It is empty if there is none."""
+    match value:
+        case None | []:
+            return ""
+        case bool():
+            return str(value).lower()
+        case str() if value.startswith("[") and (items := parsed_list(value)) is not None:
+            return as_label(items)
+        case str() if not value.startswith('{"'):
+            return value.strip()
+        case int() | float():
+            return "" if isinstance(value, float) and isnan(value) else one_spelling(str(value))
+        case [str() | int() | float() as label]:
+            return as_label(label)
+        case [str() | int() as first, second, *_]:
+            found = f"{excerpt(str(first))} and {excerpt(str(second))}"
+            raise Fault(f"this example has several labels, {found}. {SEVERAL_LABELS}")
+    raise unexpected("one label, as a name or a number", value)
+
+
+def as_offset(value: Any) -> Any:
+    """Make an int of a whole number that was saved as 3.0 or "3". Leave anything else as it is."""
+    is_written = isinstance(value, float | str) and is_number(number := one_spelling(str(value)))
+    return int(number) if is_written else value

@@ -1,0 +1,190 @@
+"""Text for a model to answer, with an item for each line, row, record or document.
+
+Data files go to the same readers as labelled ones. Lines, tables and JSON Lines are read in blocks,
+so that memory stays flat and a pipe is answered as it comes.
+"""
+
+import re
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from io import BufferedIOBase
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple, cast
+
+from outclass.formats.builder import Builder, Document, Item
+from outclass.formats.detection import (
+    BY_SUFFIX,
+    START,
+    check_format,
+    packed_format,
+    read_source,
+    reader,
+    recognises,
+    unfenced,
+)
+from outclass.formats.errors import Fault
+from outclass.formats.reading import InMemory, ReadOptions, Source
+from outclass.formats.text import Block, TextFile
+from outclass.formats.unsupported import refuse_unsupported_text
+from outclass.runtime.documents import is_wrapped
+from outclass.runtime.errors import InputError
+from outclass.runtime.raw_text import Passage, Request, in_sentences, request
+from outclass.runtime.tasks import NER
+
+STANDARD_INPUT = Path("-")
+RAW, DOCUMENT = "raw", "document"
+_BATCH_ITEMS = 1000
+_UNMISTAKABLE = ("webanno", "semeval2014", "mams", "pubtator", "ontonotes", "conllu", "fasttext")
+_JSON = ("clinc", "tacred", "label-studio", "prodigy", "doccano", "json")
+
+Note = Callable[[str], None]
+
+
+class Batch(NamedTuple):
+    """Items with a request for each, and the share of the input that they bring to an end."""
+
+    items: list[Item]
+    requests: list[Request]
+    share: float
+
+
+def read_items(source: Source, options: ReadOptions, note: Note | None = None) -> Iterator[Batch]:
+    """Yield batches in the order of the input. None of them waits for input that is yet to come.
+
+    Wrapped prose is read as one document without asking only if the caller takes a `note` of it.
+    """
+    check_format(options.format, (RAW, DOCUMENT))
+    builder, before = Builder(source, options), 0.0
+    with builder.locating():
+        for after in _read_parts(builder, note):
+            for warning in builder.warnings:
+                if note:
+                    note(f"{builder.path}: {warning}.")
+            items, builder.items, builder.warnings[:] = builder.items, [], []
+            for start in range(0, len(items), _BATCH_ITEMS):
+                batch = items[start : start + _BATCH_ITEMS]
+                share = before + (after - before) * (start + len(batch)) / len(items)
+                yield Batch(batch, [_request(item, options) for item in batch], share)
+            before = after
+
+
+def read_passages(source: Source, options: ReadOptions, note: Note | None = None) -> list[Passage]:
+    """Read all passages at once. Each sentence gets its item's id, or else its line."""
+    passages: list[Passage] = []
+    for items, requests, _ in read_items(source, options, note):
+        for item, asked in zip(items, requests, strict=True):
+            name = str(item.line if item.id is None else item.id)
+            passages += (replace(p, sentence=replace(p.sentence, id=name)) for p in asked.passages)
+    return passages
+
+
+def requests_of(rows: Any, options: ReadOptions) -> list[Request]:
+    """Make a request for each row of a frame, for each of some records, or for a single record."""
+    is_record = isinstance(rows, Mapping) and any(isinstance(v, str) for v in rows.values())
+    batches = read_items(InMemory([rows] if is_record else rows), options)
+    return [asked for batch in batches for asked in batch.requests]
+
+
+def _read_parts(builder: Builder, note: Note | None) -> Iterator[float]:
+    """Pause with the share that is read after each block, or else only at the end."""
+    path, options = builder.path, builder.options
+    is_prose = options.format in (RAW, DOCUMENT)
+    if isinstance(builder.source, InMemory) or (not is_prose and packed_format(path, options)):
+        read_source(builder)
+        yield 1
+        return
+    stream = cast(BufferedIOBase, sys.stdin.buffer) if path == STANDARD_INPUT else None
+    builder.source = builder.path = path = Path("<stdin>") if stream else path
+    file = TextFile(path, options.encoding, stream)
+    file.warnings = builder.warnings
+    if (first := next(rest := file.blocks(), None)) is None:
+        if path.is_file():
+            raise Fault("the file is empty.")
+        return
+    builder.format = format = options.format or _detect(first.text, path, options, note)
+    if format not in (RAW, DOCUMENT):  # In prose, a fence is a part of the text.
+        first = first._replace(text=unfenced(first.text, builder))
+    blocks = chain([first], rest)
+    if format == RAW:
+        yield from (file.share_read for _ in _read_lines(blocks, builder))
+    elif format == DOCUMENT:
+        builder.line = 1
+        builder.offer(Document(file.read(blocks).verbatim.removeprefix("\ufeff")))
+    elif format in ("csv", "tsv"):
+        yield from (file.share_read for _ in reader("csv").read_blocks(first, blocks, builder))
+    elif format in _JSON[2:] and reader("json").is_json_lines(first.text, options):
+        yield from (file.share_read for _ in reader("json").read_blocks(blocks, builder))
+    else:
+        reader(format).read(file.read(blocks).text, builder)
+    yield file.share_read
+
+
+def _read_lines(blocks: Iterator[Block], builder: Builder) -> Iterator[None]:
+    for block in blocks:
+        for text in builder.walk(enumerate(block.text.removesuffix("\n").split("\n"), block.line)):
+            builder.offer(text)
+        yield
+
+
+def _detect(start: str, path: Path, options: ReadOptions, note: Note | None) -> str:
+    refuse_unsupported_text(start, path)
+    suffix = path.suffix.lower()
+    if format := _evident_format(start, suffix) or BY_SUFFIX.get(suffix):
+        return format
+    if "word" in options.columns:
+        return "columns"
+    # Its tabs can part no pair for this model, so they part columns, as they did for `fit`.
+    is_table = suffix == ".tsv" and options.pairs is False and "\t" in start
+    if options.columns or (is_table and options.predicts_texts):
+        return "csv"
+    if note and options.predicts_spans and is_wrapped(start):
+        note(
+            f"{path} is prose with wrapped lines, so it was read as one document. "
+            "For a result for each line, add --format raw."
+        )
+        return DOCUMENT
+    return RAW
+
+
+def _evident_format(text: str, suffix: str) -> str | None:
+    """The text may be prose, so it counts as data only if its structure leaves no doubt."""
+    start = text[:START]
+    if recognises("spacy-examples", start) and reader("spacy-examples").is_not_json_records(start):
+        return "spacy-examples"
+    candidates = list(_UNMISTAKABLE)
+    if "- intent:" in start:
+        candidates.append("rasa")
+    is_named = BY_SUFFIX.get(suffix) == "json"
+    if recognises("json", start) and (is_named or reader("json").starts_with_record(text)):
+        candidates += _JSON
+    if re.match(r'\s*\S+\t"', start):
+        candidates.append("semeval")
+    if found := next((name for name in candidates if recognises(name, start)), None):
+        return found
+    if suffix != ".tsv" and not re.search(r"\n|[\t,;]\S|-DOCSTART-", start.strip()):
+        return None  # One line of prose needs no reader.
+    if reader("columns").is_evident(start):
+        return "columns"
+    return "csv" if reader("csv").is_evident(start, suffix) else None
+
+
+def _request(item: Item, options: ReadOptions) -> Request:
+    content, task = item.content, options.predicting or NER
+    if isinstance(content, Passage):
+        sentence = task.without_labels(content.sentence)
+        # A sentence without aspects has nothing to label.
+        passages = (
+            [replace(content, sentence=sentence)] if task.finds or sentence.annotations else []
+        )
+        return Request(content.text, tuple(passages))
+    if isinstance(content, Document):
+        if task.finds_spans:
+            return in_sentences(content.text, options.tokenizer)
+        content = (content.text, "") if task.labels_texts else content.text  # Tabs make no pair.
+    try:
+        pairs = options.pairs if isinstance(content, str) else None
+        return request(content, task, options.aspects, options.tokenizer, pairs)
+    except InputError as error:
+        raise InputError(str(error), item.place) from None
