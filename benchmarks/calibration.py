@@ -1,20 +1,13 @@
-"""Whether the scores of `fit`'s models are the chance of being right, on text they have not seen.
+"""Whether the scores of `fit`'s models are the chance of being right, on unseen text."""
 
-Run as `OUTCLASS_DATA=FOLDER python benchmarks/calibration.py`. docs/predict.md has the method.
-"""
-
-import argparse
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
-from few_examples import corpus
-from measuring import describe, require_corpus
-from sides import tagged
 
 import outclass
+from benchmarks.shared import Figures, corpus, tagged
 from outclass.datasets.sampling import fixed_sample, partition
 from outclass.metrics.mistakes import matches
 from outclass.runtime.calibration import confidences
@@ -67,24 +60,11 @@ def entities(split: str, most: int, vectors: Path) -> dict[str, Any]:
     conll, found = corpus("conll2003"), {}
     for number in range(SAMPLES):
         sample = tagged(partition(conll.splits["train"], ENTITY_SENTENCES, number))
-        model = outclass.fit([{"tokens": words, "tags": tags} for words, tags in sample]).model
+        model = outclass.fit(sample).model
         found[f"sample {number}"] = errors(model, fixed_sample(conll.splits[split], most), vectors)
     return found
 
 
-def main() -> None:
-    parts = {"intents": intents, "entities": entities}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
-    parser.add_argument("--split", choices=["dev", "test"], default="test")
-    parser.add_argument("--most", type=int, default=2000, help="sentences of that split")
-    options = parser.parse_args()
-    require_corpus()
-    with TemporaryDirectory() as folder:
-        for name in options.only:
-            found = parts[name](options.split, options.most, Path(folder, name))
-            print(describe({name: found}), flush=True)
-
-
-if __name__ == "__main__":
-    main()
+def main(split: Literal["dev", "test"] = "test", most: int = 2000) -> Figures:
+    yield "intents", intents(split, most, Path("intents").resolve())
+    yield "entities", entities(split, most, Path("entities").resolve())

@@ -1,30 +1,16 @@
-"""ONNX exports beside the models that they were made from, and beside the Hugging Face Trainer.
+"""ONNX exports beside the models that they were made from."""
 
-Run as `OUTCLASS_DATA=FOLDER python benchmarks/export.py`. docs/export.md gives the method.
-"""
-
-import argparse
-import sys
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
-from statistics import median
-from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from measuring import OUTCLASS, describe, require_corpus, timed
-from sides import Bench, Exported, Trainer
 
 import outclass
-from outclass.datasets.dataset import Dataset
+from benchmarks.shared import Figures, corpus, encoder_folder
 from outclass.datasets.sampling import fixed_sample, partition
-from outclass.datasets.spec import DatasetOptions, load_dataset
-from outclass.encoders.pretrained import fetch, identify
-from outclass.harness.runs.layout import DOWNLOADS
 from outclass.methods.setup import resolve
 from outclass.metrics.official import Counts, count, main_metric
-from outclass.runtime.cores import available_cores
 from outclass.runtime.decoders import decode
 from outclass.runtime.sentences import Sentence
 
@@ -46,29 +32,19 @@ CASES = {
 }
 SHORT_TRAINING = {"epochs": 4, "lr": 3e-4, "head_lr": 1e-2}  # for the two that are fine-tuned
 FLOAT_SENTENCES = 1000
-RACED = "tagger"  # the one model that does the same work as the Trainer's
-REPEATS = 3
 RESAMPLES = 2000
 
 
-@cache
-def corpus(name: str) -> Dataset:
-    return load_dataset(name, DatasetOptions(accept_terms=True), DOWNLOADS)
-
-
 def prepare(case: Case, folder: Path) -> None:
-    """The model and its two exports, unless an earlier invocation left them."""
-    if (folder / "int8").is_dir():
-        return
+    """Write the model and its two exports."""
     from outclass.model.export.to_onnx import export_onnx
     from outclass.training.model import Model
     from outclass.training.steps import fit
 
-    if not (folder / "model").is_dir():
-        dataset = corpus(case.corpus)
-        setup = resolve(case.baseline, case.head, case.sentences, training=SHORT_TRAINING)
-        sample = partition(dataset.splits["train"], case.sentences, 0)
-        fit(setup, fetch(identify(case.encoder)), dataset, sample, 0).model.save(folder / "model")
+    dataset = corpus(case.corpus)
+    setup = resolve(case.baseline, case.head, case.sentences, training=SHORT_TRAINING)
+    sample = partition(dataset.splits["train"], case.sentences, 0)
+    fit(setup, encoder_folder(case.encoder), dataset, sample, 0).model.save(folder / "model")
     for precision in ("float32", "int8"):
         export_onnx(Model.load(folder / "model").cpu(), folder / precision, precision == "int8")
 
@@ -112,66 +88,7 @@ def quality(case: Case, folder: Path, split: str) -> dict[str, Any]:
     }
 
 
-def race(case: Case, folder: Path) -> dict[str, Any]:
-    dataset, cores = corpus(case.corpus), available_cores()
-    bench = Bench(str(fetch(identify(case.encoder))), dataset, cores)
-    sides = {
-        "trainer_best": Trainer(bench, best=True),
-        "int8": Exported(bench, str(folder / "int8")),
-        "float32": Exported(bench, str(folder / "float32")),
-    }
-    for side in sides.values():
-        side.predict(dataset.splits["dev"][: 8 * cores])
-    seconds: dict[str, list[float]] = {name: [] for name in sides}
-    for repeat in range(REPEATS):
-        for name in list(sides)[:: -1 if repeat % 2 else 1]:
-            seconds[name].append(sides[name].predict(dataset.splits["test"][repeat::REPEATS]))
-    ratios = {
-        name: median(a / b for a, b in zip(seconds["trainer_best"], seconds[name], strict=True))
-        for name in list(sides)[1:]
-    }
-    return {"ratio_to_best": ratios, "seconds": seconds}
-
-
-def first_answer(folder: Path) -> dict[str, float]:
-    """Seconds from starting a process until it has answered one text and ended."""
-    text = "Mia Berg booked a flight from Oslo to Rome."
-    (folder / "one.txt").write_text(text + "\n")
-    commands = {
-        "predict": [*OUTCLASS, "predict", "int8", "one.txt"],
-        "example": [sys.executable, "int8/example.py", text],
-    }
-    return {
-        name: median(timed(command, folder).seconds for _ in range(REPEATS))
-        for name, command in commands.items()
-    }
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    add, parts = parser.add_argument, ["quality", "race", "start"]
-    add("--only", nargs="*", choices=parts, default=parts, help="the measurements to make")
-    add("--models", nargs="+", choices=CASES, default=list(CASES))
-    add("--split", choices=["dev", "test"], default="test", help="for the quality")
-    add("--keep", type=Path, metavar="FOLDER", help="keep the models there, and reuse them")
-    options = parser.parse_args()
-    require_corpus()
-    with TemporaryDirectory() as scratch:
-        for name in options.models:
-            case, folder = CASES[name], (options.keep or Path(scratch)).resolve() / name
-            prepare(case, folder)
-            figures: dict[str, Any] = {}
-            if "quality" in options.only:
-                figures |= quality(case, folder, options.split)
-            if "race" in options.only and name == RACED:
-                figures["race"] = race(case, folder)
-            if "start" in options.only:
-                figures["first_answer_seconds"] = first_answer(folder)
-            print(describe({name: figures}), flush=True)
-
-
-if __name__ == "__main__":
-    try:
-        main()
-    except outclass.InputError as error:
-        sys.exit(f"error: {error}")
+def main(only: str | None = None, split: Literal["dev", "test"] = "test") -> Figures:
+    for name in [only] if only else CASES:
+        prepare(CASES[name], Path(name))
+        yield name, quality(CASES[name], Path(name), split)

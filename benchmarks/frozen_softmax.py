@@ -1,20 +1,14 @@
-"""A frozen `softmax` beside scikit-learn's logistic regression on the same vectors.
-
-Run as `OUTCLASS_DATA=FOLDER python benchmarks/frozen_softmax.py`. docs/methods.md has the method.
-"""
+"""A frozen `softmax` beside scikit-learn's logistic regression on the same vectors."""
 
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
-from few_examples import corpus
-from measuring import describe, require_corpus
 from sklearn.linear_model import LogisticRegression
 
+from benchmarks.shared import Figures, corpus, encoder_folder
 from outclass.datasets.sampling import fixed_sample, partition
-from outclass.encoders.pretrained import DEFAULT_ENCODER, fetch, identify
 from outclass.heads.base import Candidates
 from outclass.methods.setup import resolve
 from outclass.runtime.labels import UNIVERSUM
@@ -54,7 +48,7 @@ def compare(name: str, baseline: str, size: int, vectors: Path) -> dict[str, flo
     setup = resolve(baseline, "softmax", size, training={"freeze": True})
     for number in range(SAMPLES):
         sample = partition(dataset.splits["train"], size, number)
-        encoder = fetch(identify(DEFAULT_ENCODER))
+        encoder = encoder_folder()
         model = fit(setup, encoder, dataset, sample, 0, vectors=vectors).model
         train, on_dev, on_test = map(partial(vectors_of, model), (sample, dev, test))
         tried = [
@@ -75,13 +69,6 @@ def compare(name: str, baseline: str, size: int, vectors: Path) -> dict[str, flo
     return dict(zip(names, np.mean(found, 0).tolist(), strict=True))
 
 
-def main() -> None:
-    require_corpus()
-    with TemporaryDirectory() as folder:
-        for name, baseline, size in SETTINGS:
-            found = compare(name, baseline, size, Path(folder, "vectors"))
-            print(describe({f"{name}, {baseline}, {size}": found}), flush=True)
-
-
-if __name__ == "__main__":
-    main()
+def main() -> Figures:
+    for name, baseline, size in SETTINGS:
+        yield f"{name}, {baseline}, {size}", compare(name, baseline, size, Path("vectors/encoder"))

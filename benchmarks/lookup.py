@@ -1,17 +1,12 @@
-"""What looking up the nearest word or text of each vector in a few-example head gives back.
-
-Run as `OUTCLASS_DATA=FOLDER python benchmarks/lookup.py`. docs/few-examples.md has the method.
-"""
+"""What looking up the nearest word or text of each vector in a few-example head gives back."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from few_examples import corpus
-from measuring import require_corpus
 
+from benchmarks.shared import Figures, corpus, encoder_folder
 from outclass.datasets.dataset import Dataset
 from outclass.datasets.sampling import partition
-from outclass.encoders.pretrained import DEFAULT_ENCODER, fetch, identify
 from outclass.methods.setup import resolve
 from outclass.runtime.heads.arrays import unit
 from outclass.runtime.sentences import Sentence
@@ -23,7 +18,7 @@ SENTENCES, INTENTS, CANDIDATES = 50, 20, 20
 
 def fitted(baseline: str, head: str, dataset: Dataset, sample: Sequence[Sentence]) -> Model:
     setup = resolve(baseline, head, len(sample))
-    return fit(setup, fetch(identify(DEFAULT_ENCODER)), dataset, sample, 0).model
+    return fit(setup, encoder_folder(), dataset, sample, 0).model
 
 
 def stored_vectors(model: Model) -> np.ndarray:
@@ -39,7 +34,7 @@ def entity_words(sentences: Sequence[Sentence]) -> set[str]:
     return {word.lower() for words, span in spans for word in words[span.start : span.end]}
 
 
-def look_up_words() -> None:
+def look_up_words() -> dict[str, str]:
     dataset = corpus("conll2003")
     sentences = partition(dataset.splits["train"], 3 * SENTENCES, 0)
     model = fitted("word-vectors", "two-stage", dataset, sentences[:SENTENCES])
@@ -50,11 +45,11 @@ def look_up_words() -> None:
     found = {words[n] for n in (stored_vectors(model) @ vectors.T).argmax(1)}
     own = entity_words(sentences[:SENTENCES]) & set(words)
     others = entity_words(sentences[SENTENCES:]) & set(words) - own
-    for name, wanted in (("the sample", own), ("other sentences", others)):
-        print(f"two-stage, entity words of {name}: {len(wanted & found)} of {len(wanted)} found")
+    wanted = {"the sample": own, "other sentences": others}
+    return {name: f"{len(words & found)} of {len(words)}" for name, words in wanted.items()}
 
 
-def look_up_texts(shots: int) -> None:
+def look_up_texts(shots: int) -> dict[str, float]:
     dataset, by_label = corpus("banking77"), dict[str, list[Sentence]]()
     for sentence in partition(dataset.splits["train"], len(dataset.splits["train"]), 0):
         by_label.setdefault(sentence.annotations[0].label, []).append(sentence)
@@ -65,15 +60,14 @@ def look_up_texts(shots: int) -> None:
     cosines = stored_vectors(model) @ unit(rows.features.numpy()).T
     scores = model.score_rows(rows).probabilities[np.arange(len(pool)), rows.gold.numpy()]
     tops = scores.reshape(INTENTS, CANDIDATES).argmax(1)
-    print(
-        f"prototypes, {shots} a label: the greatest cosine is {cosines[:, is_own].max():.2f} to a",
-        f"training text and {cosines[:, ~is_own].max():.2f} to another;",
-        f"the top text of {(tops < shots).sum()} of {INTENTS} labels is a training text",
-    )
+    return {
+        "greatest cosine to a training text": float(cosines[:, is_own].max()),
+        "greatest cosine to another": float(cosines[:, ~is_own].max()),
+        f"labels, of {INTENTS}, whose top text is a training text": (tops < shots).sum(),
+    }
 
 
-if __name__ == "__main__":
-    require_corpus()
-    look_up_words()
-    for count in (1, 5):
-        look_up_texts(count)
+def main() -> Figures:
+    yield "two-stage, entity words found", look_up_words()
+    for shots in (1, 5):
+        yield f"prototypes, {shots} a label", look_up_texts(shots)

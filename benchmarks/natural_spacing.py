@@ -1,16 +1,12 @@
-"""Whether a model of tokenised text does as well on text with natural spacing.
+"""Whether a model of tokenised text does as well on text with natural spacing."""
 
-Run as `OUTCLASS_DATA=FOLDER python benchmarks/natural_spacing.py`. docs/predict.md has the method.
-"""
-
-import argparse
 from collections.abc import Sequence
+from typing import Annotated, Literal
 
-from few_examples import corpus
-from measuring import describe, require_corpus
-from sides import tagged
+import typer
 
 import outclass
+from benchmarks.shared import Figures, corpus, tagged
 from outclass.datasets.sampling import fixed_sample, partition
 from outclass.formats.alignment import letters, targets
 from outclass.runtime.predictor import Prediction
@@ -41,22 +37,18 @@ def as_given(sentence: Sentence) -> Passage:
     return Passage(" ".join(sentence.words), Sentence("1", sentence.words), tuple(offsets))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpus", default="conll2003")
-    parser.add_argument("--encoder", help="by default, that of `fit`")
-    parser.add_argument("--sentences", type=int, default=200, help="to train on")
-    parser.add_argument("--split", choices=["dev", "test"], default="test")
-    parser.add_argument("--most", type=int, default=1000, help="sentences of that split")
-    options = parser.parse_args()
-    from sacremoses import MosesDetokenizer  # of the `benchmark` extra; --help works without it
+def main(
+    name: Annotated[str, typer.Option("--corpus")] = "conll2003",
+    encoder: str | None = None,
+    sentences: int = 200,
+    split: Literal["dev", "test"] = "test",
+    most: int = 1000,
+) -> Figures:
+    from sacremoses import MosesDetokenizer  # It is of the `benchmark` extra, which --help lacks.
 
-    require_corpus()
-    splits = corpus(options.corpus).splits
-    sample = tagged(partition(splits["train"], options.sentences, 0))
-    records = [{"tokens": words, "tags": tags} for words, tags in sample]
-    model = outclass.fit(records, encoder=options.encoder)
-    gold, joiner = fixed_sample(splits[options.split], options.most), MosesDetokenizer("en")
+    splits = corpus(name).splits
+    model = outclass.fit(tagged(partition(splits["train"], sentences, 0)), encoder=encoder)
+    gold, joiner = fixed_sample(splits[split], most), MosesDetokenizer("en")
     texts = [joiner.detokenize(one.words, unescape=False) for one in gold]
     found = {
         "tokenised": f1(
@@ -66,8 +58,4 @@ def main() -> None:
     found["natural"] = f1(gold, model.predict(texts))
     model.tokenizer = tokenize
     found["natural, cut as by a model of format 1"] = f1(gold, model.predict(texts))
-    print(describe({options.corpus: found}))
-
-
-if __name__ == "__main__":
-    main()
+    yield name, found

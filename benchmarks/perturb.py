@@ -1,15 +1,9 @@
-"""Run TextFlint's six transformations on the CoNLL-2003 and SemEval test sets, twice.
+"""Run TextFlint's six transformations on two test sets, twice and in separate processes."""
 
-Each round has a process of its own. Running this accepts the terms of both corpora.
-"""
-
-import argparse
-import sys
-import time
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from benchmarks.shared import Figures
 from outclass.datasets.spec import DatasetOptions, describe_dataset, load_dataset
 from outclass.files import cache_folder
 from outclass.harness.robustness import Perturbed, Robustness, choose, perturb
@@ -47,31 +41,19 @@ def invariant(corpus: str, name: str, sentence: Sentence) -> object:
     return labels, [sentence.text_of(span) for span in spans]
 
 
-def main() -> int:
-    argparse.ArgumentParser(description=__doc__).parse_args()
-    started, faults = time.monotonic(), 0
-    print(
-        "| Corpus | Transformation | Changed | Share | Dropped | Broken | Identical | Stand-ins |"
-    )
-    print("|---" * 8 + "|")
-    with TemporaryDirectory() as scratch:
-        first, second = (list(one_round(Path(scratch, name))) for name in ("first", "second"))
-        for (corpus, name, clean, path), (*_, again) in zip(first, second, strict=True):
-            result, identical = Perturbed.read(path), path.read_bytes() == again.read_bytes()
-            broken = sum(
-                invariant(corpus, name, clean[origin]) != invariant(corpus, name, sentence)
-                for origin, sentence in zip(result.origins, result.sentences, strict=True)
-            )
-            count = len(result.sentences)
-            faults += broken + (not identical) + (not count)
-            print(
-                f"| {corpus} | {name} | {count:,} of {result.total:,} | {count / result.total:.1%} "
-                f"| {result.broken} | {broken} | {'yes' if identical else 'no'} "
-                f"| {'; '.join(result.stand_ins) or 'none'} |"
-            )
-    print(f"\n{time.monotonic() - started:.0f} s")
-    return int(faults > 0)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+def main() -> Figures:
+    first, second = (list(one_round(Path(name))) for name in ("first", "second"))
+    for (corpus, name, clean, path), (*_, again) in zip(first, second, strict=True):
+        result = Perturbed.read(path)
+        broken = sum(
+            invariant(corpus, name, clean[origin]) != invariant(corpus, name, sentence)
+            for origin, sentence in zip(result.origins, result.sentences, strict=True)
+        )
+        figures = {
+            "changed": f"{len(result.sentences):,} of {result.total:,}",
+            "dropped": result.broken,
+            "broken": broken,
+            "identical": path.read_bytes() == again.read_bytes(),
+            "stand-ins": list(result.stand_ins),
+        }
+        yield f"{corpus}, {name}", figures

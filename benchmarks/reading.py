@@ -1,51 +1,72 @@
-"""Time and peak memory of reading CoNLL-2003, once and ten times over.
+"""The time and the allocated memory of reading files, with the ratios to a tenth of their size."""
 
-Run as `OUTCLASS_DATA=FOLDER python benchmarks/reading.py`, where FOLDER holds `conll2003`.
-"""
-
-import argparse
-import os
-import sys
+import json
 import time
 import tracemalloc
+from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from outclass.datasets.catalogue import find_corpus
+from openpyxl import Workbook
+
+from benchmarks.shared import Figures, corpus, write_conll, write_csv
 from outclass.formats import read_file
+from outclass.runtime.sentences import Sentence
 
-COPIES = (1, 10)
+
+def entities(sentence: Sentence) -> list[tuple[int, int, str]]:
+    at = list(accumulate((len(word) + 1 for word in sentence.words), initial=0))
+    return [(at[a.spans[0].start], at[a.spans[0].end] - 1, a.label) for a in sentence.annotations]
 
 
-def measure(path: Path) -> tuple[int, float, float]:
-    """Sentences, processor seconds and peak megabytes. Tracing is slow, so it has its own pass."""
+def write_xlsx(name: str, sentences: Sequence[Sentence]) -> None:
+    sheet = (book := Workbook()).active
+    sheet.append(("text", "label"))
+    for sentence in sentences:
+        sheet.append((" ".join(sentence.words), sentence.annotations[0].label))
+    book.save(name)
+
+
+def write_label_studio(name: str, sentences: Sequence[Sentence]) -> None:
+    def task(sentence: Sentence) -> object:
+        values = ({"start": a, "end": b, "labels": [label]} for a, b, label in entities(sentence))
+        annotation = {"result": [{"value": value} for value in values]}
+        return {"data": {"text": " ".join(sentence.words)}, "annotations": [annotation] * 2}
+
+    Path(name).write_text(json.dumps(list(map(task, sentences))))
+
+
+def write_spacy_examples(name: str, sentences: Sequence[Sentence]) -> None:
+    rows = (f"{(' '.join(s.words), {'entities': entities(s)})!a},\n" for s in sentences)
+    Path(name).write_text(f"DATA = [\n{''.join(rows)}]")
+
+
+def measure(path: Path) -> dict[str, float]:
+    """Tracing memory is slow, so it has its own pass."""
     start = time.process_time()
-    sentences = len(read_file(path).sentences)
+    read_file(path)
     seconds = time.process_time() - start
     tracemalloc.start()
     read_file(path)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    return sentences, seconds, peak / 1e6
+    return {"cpu_seconds": seconds, "peak_megabytes": peak / 1e6}
 
 
-def main() -> None:
-    argparse.ArgumentParser(description=__doc__).parse_args()
-    if not (data := os.environ.get("OUTCLASS_DATA")):
-        sys.exit("Set OUTCLASS_DATA to a folder that holds conll2003.")
-    names = (Path(file.path).name for file in find_corpus("conll2003").files.values())
-    corpus = b"".join(Path(data, "conll2003", name).read_bytes() + b"\n" for name in names)
-    results = []
-    for copies in COPIES:
-        with TemporaryDirectory() as folder:
-            path = Path(folder, "corpus.txt")
-            path.write_bytes(corpus * copies)
-            sentences, seconds, memory = measure(path)
-        print(f"{copies:>2} x  {sentences:>7,} sentences  {seconds:5.1f} s  {memory:4.0f} MB")
-        results.append((seconds, memory))
-    (seconds, memory), (more_seconds, more_memory) = results
-    print(f"ratios: time {more_seconds / seconds:.1f}, memory {more_memory / memory:.1f}")
-
-
-if __name__ == "__main__":
-    main()
+def main(sentences: int = 10_000, copies_of_conll: int = 10) -> Figures:
+    conll = [sentence for split in corpus("conll2003").splits.values() for sentence in split]
+    sample = [sentence for sentence in corpus("sample-ner").splits["train"] if sentence.annotations]
+    repeated = (sample * sentences)[:sentences]
+    for name, write, whole in [
+        ("columns.conll", write_conll, conll * copies_of_conll or repeated),
+        ("table.csv", write_csv, repeated),
+        ("table.xlsx", write_xlsx, repeated),
+        ("label-studio.json", write_label_studio, repeated),
+        ("spacy-examples.py", write_spacy_examples, repeated),
+    ]:
+        found = []
+        for size in (20, len(whole) // 10, len(whole)):  # The first pays for the imports.
+            write(name, whole[:size])
+            found.append(measure(Path(name)))
+        _, tenth, figures = found
+        yield name, figures | {"ratios": [figures[key] / tenth[key] for key in figures]}

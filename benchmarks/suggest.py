@@ -1,25 +1,21 @@
 """Is `suggest` better than random choice? Five rounds of labelling, answered by the gold labels.
 
-Run as `python benchmarks/suggest.py conll2003 test`, with OUTCLASS_DATA set to work offline.
-docs/suggest.md has the method.
+On the dev split it also compares other strategies. It writes its tables to --out.
 """
 
-import argparse
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import accumulate, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
+import typer
 
+from benchmarks.shared import Figures, corpus, encoder_folder
 from outclass.datasets.sampling import fixed_sample, partition, shuffled
-from outclass.datasets.spec import DatasetOptions, load_dataset
-from outclass.encoders.pretrained import fetch, identify
-from outclass.files import digest
-from outclass.harness.runs.layout import DOWNLOADS, REPORTS, VECTORS
 from outclass.heads.base import Candidates
 from outclass.methods.setup import resolve
 from outclass.model.selection import Uncertainty, greedy_order, similarities
@@ -100,10 +96,9 @@ STRATEGIES: dict[str, Callable[[Round], Iterable[int]]] = {
 class Simulation:
     """The encoder is frozen, so each sentence is read once and a round only solves the head."""
 
-    def __init__(self, corpus: str, design: Design, split: str):
-        self.design, encoder = design, identify(design.encoder)
-        self.weights, self.vectors = fetch(encoder), VECTORS / digest(encoder.identity)
-        self.dataset = load_dataset(corpus, DatasetOptions(accept_terms=True), DOWNLOADS)
+    def __init__(self, name: str, design: Design, split: str):
+        self.design, self.dataset = design, corpus(name)
+        self.weights, self.vectors = encoder_folder(design.encoder), Path("vectors/encoder")
         splits = self.dataset.splits
         self.scored = fixed_sample(splits["test"], design.test) if split == "test" else self._dev()
         barred = set(map(fingerprint, (*splits["dev"], *splits["test"])))
@@ -173,29 +168,19 @@ def summarise(runs: pd.DataFrame) -> pd.DataFrame:
     return summary.assign(seeds=groups.size()).reset_index()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", choices=DESIGNS)
-    parser.add_argument("split", choices=["dev", "test"], help="dev also compares other strategies")
-    parser.add_argument("--encoder", help="in place of the one that `fit` uses")
-    parser.add_argument("--out", type=Path, default=REPORTS / "suggest", help="a folder for tables")
-    options = parser.parse_args()
+def main(
+    name: Annotated[Literal["conll2003", "clinc150"], typer.Argument()],
+    split: Annotated[Literal["dev", "test"], typer.Argument()],
+    encoder: str | None = None,
+    out: Annotated[Path, typer.Option(resolve_path=True)] = Path("reports/suggest"),
+) -> Figures:
     tune_process(choose_threads(None))
-    strategies = list(STRATEGIES) if options.split == "dev" else ["random", "shortest", "suggest"]
-    design = DESIGNS[options.corpus]
-    design = design._replace(encoder=options.encoder or design.encoder)
-    simulation, rows = Simulation(options.corpus, design, options.split), []
-    for seed in SEEDS[options.split]:
-        rows += simulation.run(seed, strategies)
-        print(f"Seed {seed} is done.", flush=True)
-    runs = pd.DataFrame(rows)
-    summary = summarise(runs)
-    options.out.mkdir(parents=True, exist_ok=True)
-    stem = f"{options.corpus}-{Path(design.encoder).name}-{options.split}"
-    for name, table in {"runs": runs, "summary": summary}.items():
-        table.round(3).to_csv(options.out / f"{stem}-{name}.csv", index=False)
-    print(summary.round(1).to_string(index=False))
-
-
-if __name__ == "__main__":
-    main()
+    strategies = list(STRATEGIES) if split == "dev" else ["random", "shortest", "suggest"]
+    design = DESIGNS[name]._replace(encoder=encoder or DESIGNS[name].encoder)
+    simulation = Simulation(name, design, split)
+    runs = pd.DataFrame([row for seed in SEEDS[split] for row in simulation.run(seed, strategies)])
+    summary, stem = summarise(runs), f"{name}-{Path(design.encoder).name}-{split}"
+    out.mkdir(parents=True, exist_ok=True)
+    for kind, table in {"runs": runs, "summary": summary}.items():
+        table.round(3).to_csv(out / f"{stem}-{kind}.csv", index=False)
+    yield from summary.set_index("strategy").to_dict("index").items()

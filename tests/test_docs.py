@@ -47,7 +47,7 @@ REHEARSALS = {
     r"^make ": "--dry-run",
     r"pip install": "--dry-run --no-deps --no-build-isolation",
     r"pytest ": "--collect-only",
-    r"python benchmarks/": "--help",
+    r"python -m benchmarks": "--help",
     r"^outclass check --device$": "--help",  # tests/training/test_device.py runs it
 }
 
@@ -81,7 +81,7 @@ def shell(project, warm, tmp_path_factory):
         for placeholder, value in PLACEHOLDERS.items():
             command = re.sub(placeholder, value, command)
         flags = [flag for pattern, flag in REHEARSALS.items() if re.search(pattern, command)]
-        in_clone = re.search(r"^make |pip install|pytest |python benchmarks/", command)
+        in_clone = re.search(r"^make |pip install|pytest |python -m benchmarks", command)
         command = re.sub(r"^\.ci/with-slurm |\.venv/bin/", "", command)  # CI is inside both
         done = subprocess.run(
             " ".join([command, *flags]),

@@ -50,6 +50,7 @@ def become(program, arguments, environment, descriptors):
             sys.path[0] = str(Path(program).resolve().parent)
             runpy.run_path(program, run_name="__main__")
         else:
+            sys.path[:0] = [str(Path.cwd())] if program == "benchmarks" else []
             runpy.run_module(program, run_name="__main__", alter_sys=True)
     except SystemExit as ended:
         status = ended.code or 0

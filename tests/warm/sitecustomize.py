@@ -7,7 +7,7 @@ import socket
 import sys
 
 # An export's example is not among the scripts, as it must do without those libraries.
-PROGRAM = re.compile(r"(?:.*/)?(outclass|snakemake|pytest)|(benchmarks/\w+\.py|example\.py)")
+PROGRAM = re.compile(r"(?:.*/)?(outclass|snakemake|pytest|benchmarks)|(example\.py)")
 address, arguments = os.environ.get("OUTCLASS_TEST_SERVER"), sys.orig_argv[1:]
 if arguments[:1] == ["-m"]:
     del arguments[0]
