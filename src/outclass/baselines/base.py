@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from torch import Tensor, nn
 
-from outclass.encoders.transformer import Encoded, Encoder
+from outclass.encoders.transformer import Encoder
 from outclass.heads.base import Candidates
 from outclass.runtime.labels import Labels
+from outclass.runtime.pooling import Encoded
 from outclass.runtime.scores import gold_labels
 from outclass.runtime.sentences import Sentence
 from outclass.runtime.subwords import Text

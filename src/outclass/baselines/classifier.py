@@ -8,7 +8,8 @@ from torch import nn
 from outclass.baselines.base import Baseline, Blueprint
 from outclass.encoders.dropout import Dropout
 from outclass.heads.base import Candidates
-from outclass.runtime.markers import marked_range, marked_texts
+from outclass.runtime.markers import marked_texts
+from outclass.runtime.pooling import subject_columns
 from outclass.runtime.sentences import Sentence
 from outclass.runtime.subwords import Text
 
@@ -24,6 +25,5 @@ class Classifier(Baseline):
         return marked_texts(sentence)
 
     def forward(self, sentences: Sequence[Sentence]) -> Candidates:
-        encoded = self.read(sentences)
-        aspects = encoded.mean_of([marked_range(s, a) for s in sentences for a in s.annotations])
-        return self.candidates(sentences, self.output(torch.cat([encoded.summaries, aspects], 1)))
+        rows = torch.cat(subject_columns(self.read(sentences), sentences), 1)
+        return self.candidates(sentences, self.output(rows))

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor, nn
 
 from outclass.baselines.base import Baseline
-from outclass.encoders.transformer import Encoded
 from outclass.runtime.errors import InputError
 from outclass.runtime.markers import mark_all
+from outclass.runtime.pooling import Encoded
 from outclass.runtime.sentences import Sentence, Span
 from outclass.runtime.subwords import Text
 

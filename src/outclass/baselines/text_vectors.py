@@ -9,6 +9,7 @@ from torch import nn
 from outclass.baselines.base import Baseline, Blueprint
 from outclass.heads.base import Candidates
 from outclass.runtime.markers import plain_ranges, plain_texts
+from outclass.runtime.pooling import text_columns
 from outclass.runtime.sentences import Sentence
 from outclass.runtime.subwords import Text
 
@@ -28,7 +29,5 @@ class TextVectors(Baseline):
         return plain_texts(sentence)
 
     def forward(self, sentences: Sequence[Sentence]) -> Candidates:
-        encoded = self.read(sentences)
-        parts = zip(*(plain_ranges(s, a) for s in sentences for a in s.annotations), strict=True)
-        rows = torch.cat([encoded.means, *map(encoded.mean_of, parts)], 1)
+        rows = torch.cat(text_columns(self.read(sentences), sentences), 1)
         return self.candidates(sentences, self.output(rows))

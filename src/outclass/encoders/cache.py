@@ -34,7 +34,7 @@ class VectorCache:
         self._whole: set[Path] = set()  # A file is checked when its vectors are first wanted.
 
     def read(self, texts: Sequence[Pieces], compute: Compute) -> list[Tensor]:
-        wanted, found = self.fill(texts, compute), {}
+        wanted, found = self.fill(texts, compute), dict[str, Tensor]()
         for path, keys in groupby(sorted(wanted, key=self._paths.__getitem__), self._paths.get):
             with suppress(OSError, SafetensorError), safe_open(path, "pt") as file:
                 found |= {key: file.get_tensor(key).clone() for key in keys}

@@ -10,9 +10,10 @@ import torch
 from torch import Tensor, nn
 
 from outclass.encoders.cache import VectorCache
-from outclass.encoders.transformer import Encoder, States
+from outclass.encoders.transformer import Encoder
 from outclass.files import digest
 from outclass.runtime.encoder_conventions import Conventions
+from outclass.runtime.pooling import States
 from outclass.runtime.subwords import Pieces, Splitter, Text
 
 BATCH_PIECES = {"cpu": 640, "cuda": 10_000}  # On a CPU, small batches stay in the cache.
@@ -49,8 +50,7 @@ class FrozenEncoder(Encoder):
 
     def expect(self, texts: Sequence[Text]) -> None:
         if self.vectors:
-            self.splitter.learn(texts)
-            self._cache().fill(list(map(self.splitter.split, texts)), self._compute)
+            self._cache().fill(self.splitter.split_all(texts), self._compute)
 
     @contextmanager
     def training_on(self, texts: Sequence[Text]) -> Iterator[None]:

@@ -3,9 +3,7 @@
 import inspect
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
@@ -14,56 +12,8 @@ from torch import Tensor, nn
 from outclass.encoders import packed
 from outclass.encoders.dropout import replace_dropout
 from outclass.runtime.errors import InputError
+from outclass.runtime.pooling import Encoded, States
 from outclass.runtime.subwords import Pieces, Splitter, Text, starts_of
-
-
-@dataclass(frozen=True)
-class Encoded:
-    """A batch of texts, laid end to end.
-
-    `pieces` is [pieces, width]. Word i has pieces `starts[i]` up to `ends[i]`, and text t has
-    `lengths[t]` words. `summaries` is [texts, width]: the [CLS] state, or else the mean. `means` is
-    the text's vector as a sentence encoder was trained to give it: the mean over all its tokens,
-    the special ones too, unless the encoder's conventions name another pooling.
-    """
-
-    pieces: Tensor
-    starts: Tensor
-    ends: Tensor
-    lengths: list[int]
-    summaries: Tensor
-    means: Tensor
-
-    @property
-    def offsets(self) -> list[int]:
-        """Return the index of each text's first word."""
-        return [0, *accumulate(self.lengths)][:-1]
-
-    def first_pieces(self) -> Tensor:
-        return self.pieces.index_select(0, self.starts)
-
-    def word_means(self) -> Tensor:
-        return _range_means(self.pieces, self.starts, self.ends - self.starts)
-
-    def mean_of(
-        self, ranges: Sequence[tuple[int, int]], texts: Sequence[int] | None = None
-    ) -> Tensor:
-        """Return [ranges, width], the mean over the pieces of each half-open range of words.
-
-        `texts` says which text each range is in; by default there is one range for each.
-        """
-        offsets = np.array(self.offsets)[slice(None) if texts is None else list(texts)]
-        first, end = (np.array(ranges) + offsets[:, None]).T
-        starts = self.starts[first]
-        return _range_means(self.pieces, starts, self.ends[end - 1] - starts)
-
-
-class States(NamedTuple):
-    """These are the encoder's outputs that `Encoded` describes."""
-
-    pieces: Tensor
-    summaries: Tensor
-    means: Tensor
 
 
 class Encoder(nn.Module):
@@ -133,41 +83,22 @@ class Encoder(nn.Module):
         return summaries if dense is None else dense(summaries).tanh()
 
     def forward(self, texts: Sequence[Text]) -> Encoded:
-        self.splitter.learn(texts)
-        return self.encode([self.splitter.split(text) for text in texts])
+        return self.encode(self.splitter.split_all(texts))
 
     def encode(self, texts: Sequence[Pieces]) -> Encoded:
-        pieces, summaries, means = self.states(texts)
-        shifted = list(zip(texts, starts_of([len(text.ids) for text in texts]), strict=True))
-        return Encoded(
-            pieces,
-            self.indices(np.concatenate([text.starts + shift for text, shift in shifted])),
-            self.indices(np.concatenate([text.ends + shift for text, shift in shifted])),
-            [len(text.starts) for text in texts],
-            summaries,
-            means,
-        )
+        return Encoded(texts, self.states(texts), self.indices, _range_means)
 
     def states(self, texts: Sequence[Pieces]) -> States:
-        layout = self.splitter.lay_out(texts, self.window)
-        ids, types, lengths, window_counts, kept = layout
+        ids, types, lengths, kept, summaries, means = self.splitter.lay_out(texts, self.window)
         run = packed.run_packed if self.packs else packed.run_padded
         type_ids = self.indices(types) if self.reads_types else None
         states = run(self.model, self.embed(self.indices(ids)), type_ids, lengths, self.layers)
-        pieces = states.index_select(0, self.indices(kept))
 
-        def means_of(rows: Tensor, counts: Sequence[int]) -> Tensor:
-            return _range_means(rows, self.indices(starts_of(counts)), self.indices(counts))
+        def pool(positions: np.ndarray, counts: np.ndarray, mode: str) -> Tensor:
+            members, offsets = self.indices(positions), self.indices(starts_of(counts))
+            return nn.functional.embedding_bag(members, states.float(), offsets, mode=mode)
 
-        positions, counts = self.splitter.pooled(layout)
-        mode = "max" if self.splitter.conventions.pooling == "max" else "mean"
-        means = nn.functional.embedding_bag(
-            self.indices(positions), states.float(), self.indices(starts_of(counts)), mode=mode
-        )
-        if self.splitter.specials.prefix:
-            openings = states[self.indices(starts_of(lengths))]
-            return States(pieces, means_of(openings, window_counts), means)
-        return States(pieces, means_of(pieces, [len(text.ids) for text in texts]), means)
+        return States(states.index_select(0, self.indices(kept)), pool(*summaries), pool(*means))
 
     @contextmanager
     def training_on(self, texts: Sequence[Text]) -> Iterator[None]:
@@ -181,8 +112,7 @@ class Encoder(nn.Module):
         if type(table) is not nn.Embedding or not table.weight.requires_grad:
             yield
             return
-        self.splitter.learn(texts)
-        used = [self.splitter.split(text).ids for text in texts]
+        used = [text.ids for text in self.splitter.split_all(texts)]
         specials = self.splitter.tokenizer.all_special_ids
         ids = self.indices(np.unique(np.concatenate([specials, *used])))
         ids = ids[ids < table.num_embeddings]

@@ -36,9 +36,8 @@ def blind_spots(sentences: Sequence[Sentence], task: Task, splitter: Splitter) -
 def _clashes(sentences: Sequence[Sentence], task: Task, splitter: Splitter) -> list[list[Sentence]]:
     """Groups of texts that look the same to the encoder, but ask for different answers."""
     answers: dict[Hashable, dict[Hashable, list[Sentence]]] = defaultdict(lambda: defaultdict(list))
-    splitter.learn(Text(sentence.words, sentence.second) for sentence in sentences)
-    for sentence in sentences:
-        pieces = splitter.split(Text(sentence.words, sentence.second))
+    texts = splitter.split_all([Text(sentence.words, sentence.second) for sentence in sentences])
+    for sentence, pieces in zip(sentences, texts, strict=True):
         seen = pieces.ids.tobytes()
         if task.finds_spans:  # a word's capitals reach the head as flags for its shape
             capitals = tuple(word[:1].isupper() for word in sentence.words)

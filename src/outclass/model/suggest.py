@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import islice, pairwise
 
 import numpy as np
-import torch
 
 from outclass.formats.spans import LONG_TEXT
 from outclass.model.selection import Uncertainty, greedy_order, similarities
 from outclass.runtime.decoders import decode, redecide
 from outclass.runtime.labels import Unit
+from outclass.runtime.model import Scorer
 from outclass.runtime.predictor import WORDS_AT_ONCE, length
 from outclass.runtime.raw_text import Passage
 from outclass.runtime.seen import text_key
@@ -18,7 +18,6 @@ from outclass.runtime.sentences import Annotation, Sentence
 from outclass.runtime.subwords import Text, batches
 from outclass.runtime.unicode_forms import in_plain_form
 from outclass.runtime.words import Token, sentence_starts
-from outclass.training.model import Model
 
 _ENCODED_WORDS = 500
 
@@ -50,7 +49,7 @@ def _items_in(passage: Passage) -> Iterator[Passage]:
 
 
 def suggest(
-    model: Model,
+    model: Scorer,
     pool: Sequence[Passage],
     count: int,
     progress: Callable[[float], None] = lambda share: None,
@@ -70,23 +69,22 @@ def suggest(
 
 
 def choose(
-    model: Model, sentences: Sequence[Sentence], uncertainty: Uncertainty, count: int
+    model: Scorer, sentences: Sequence[Sentence], uncertainty: Uncertainty, count: int
 ) -> list[int]:
     listed = uncertainty.shortlist(count)
     similarity = similarities(vectors_at(model, sentences, listed.where))
     return list(islice(greedy_order(listed, similarity, list(map(length, sentences))), count))
 
 
-@torch.no_grad()
-def vectors_at(model: Model, sentences: Sequence[Sentence], where: np.ndarray) -> np.ndarray:
+def vectors_at(model: Scorer, sentences: Sequence[Sentence], where: np.ndarray) -> np.ndarray:
     """Average the encoder's states over each candidate. A head's rows may be only its logits."""
     numbers, owners = np.unique(where[:, 0], return_inverse=True)
     read, found = in_plain_form([sentences[number] for number in numbers]), []
     for batch in _batches(read, _ENCODED_WORDS):
         rows = slice(*owners.searchsorted([batch.start, batch.stop]))
         ranges = [_words(sentences[n], model.labels.unit, *at) for n, *at in where[rows].tolist()]
-        encoded = model.baseline.encoder([Text(s.words, s.second) for s in read[batch]])
-        found.append(encoded.mean_of(ranges, (owners[rows] - batch.start).tolist()).cpu().numpy())
+        texts = [Text(sentence.words, sentence.second) for sentence in read[batch]]
+        found.append(model.embed(texts, ranges, (owners[rows] - batch.start).tolist()))
     return np.concatenate(found)
 
 

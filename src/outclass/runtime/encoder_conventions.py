@@ -35,11 +35,11 @@ class Conventions(NamedTuple):
             reading.get("max_seq_length"),
         )
 
-    def pooled_range(self, length: int, prefix: int) -> tuple[int, int]:
-        """Which tokens of a window make its vector. `prefix` of them come before the text."""
+    def pooled(self, window: range, prefix: int) -> range:
+        """Select the positions that make a window's vector. `prefix` of them precede the text."""
         if self.pooling in ("cls", "last"):
-            return (0, 1) if self.pooling == "cls" else (length - 1, length)
-        return prefix if self.prompt and not self.pools_prompt else 0, length
+            return window[:1] if self.pooling == "cls" else window[-1:]
+        return window[prefix:] if self.prompt and not self.pools_prompt else window
 
 
 def _settings(file: Path) -> Any:

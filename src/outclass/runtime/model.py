@@ -5,18 +5,23 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from .calibration import Calibration
 from .decoders import DecoderName
 from .labels import Labels
 from .scores import Scores
 from .seen import Seen
 from .sentences import AspectLayer, Sentence
+from .subwords import Text
 from .tasks import Task
 from .word_tokenizer import WordTokenizer
 
+Ranges = Sequence[tuple[int, int]]
+
 
 class Scorer:
-    """A subclass gives `score` and `save`. The attributes say how to read text and answer it."""
+    """A subclass computes the scores. The attributes say how to read text and answer it."""
 
     task: Task
     labels: Labels
@@ -30,6 +35,10 @@ class Scorer:
     normalises_unicode = True
 
     def score(self, sentences: Sequence[Sentence]) -> Scores:
+        raise NotImplementedError
+
+    def embed(self, texts: Sequence[Text], ranges: Ranges, owners: Sequence[int]) -> np.ndarray:
+        """Average the encoder's states over each range of words, in the text that owns it."""
         raise NotImplementedError
 
     def save(self, folder: Path) -> None:

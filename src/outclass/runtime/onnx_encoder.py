@@ -1,38 +1,20 @@
-"""An exported encoder, and the rows that each baseline pools from its states."""
+"""An encoder that ONNX Runtime computes."""
 
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from .encoder_conventions import Conventions
-from .markers import marked_range, marked_texts, plain_ranges, plain_texts
-from .sentences import Sentence
-from .shapes import shapes
-from .subwords import Specials, Text, WordSplitter, starts_of
+from .pooling import Encoded, States, range_means
+from .subwords import Pieces, Specials, Text, WordSplitter, starts_of
 
 _BATCH_PIECES = 256  # Small batches stay in the cache.
-
-
-class Encoded(NamedTuple):
-    """This mirrors the torch encoder's. `starts` and `ends` give each word's rows of `pieces`."""
-
-    pieces: np.ndarray
-    summaries: np.ndarray
-    means: np.ndarray
-    starts: np.ndarray
-    ends: np.ndarray
-    first_words: np.ndarray  # of each text
-
-    def mean_of(self, ranges: Sequence[tuple[int, int]]) -> np.ndarray:
-        """Average the pieces of one half-open range of words in each text."""
-        first, end = (np.array(ranges) + self.first_words[:, None]).T
-        return _range_means(self.pieces, self.starts[first], self.ends[end - 1])
 
 
 def open_graph(graph: Path | bytes) -> Any:
@@ -57,35 +39,23 @@ class OnnxEncoder:
         conventions = Conventions(**settings.get("conventions", {}))
         self._splitter = WordSplitter(self._ids, Specials(**settings["specials"]), conventions)
 
-    def encode(self, given: Sequence[Text]) -> Encoded:
-        self._splitter.learn(given)
-        texts = list(map(self._splitter.split, given))
-        layout = self._splitter.lay_out(texts, self._window)
-        states, openings = self._states(*layout[:3]), starts_of(layout.lengths)
-        sizes = [len(text.ids) for text in texts]
-        pieces = states[layout.kept]
-        positions, counts = self._splitter.pooled(layout)
-        if self._splitter.conventions.pooling == "max":
-            means = np.maximum.reduceat(states[positions], starts_of(counts))
-        else:
-            means = _means(states[positions], counts)
-        has_summary = bool(self._splitter.specials.prefix)
-        summaries = (
-            _means(states[openings], layout.counts) if has_summary else _means(pieces, sizes)
-        )
-        if self._frozen:
-            pieces, summaries, means = map(_as_stored, (pieces, summaries, means))
-        shifted = list(zip(texts, starts_of(sizes), strict=True))
-        return Encoded(
-            pieces,
-            summaries,
-            means,
-            np.concatenate([text.starts + shift for text, shift in shifted]),
-            np.concatenate([text.ends + shift for text, shift in shifted]),
-            starts_of([len(text.starts) for text in texts]),
-        )
+    def encode(self, texts: Sequence[Text]) -> Encoded:
+        pieces = self._splitter.split_all(texts)
+        return Encoded(pieces, self.states(pieces))
 
-    def _states(self, ids: np.ndarray, types: np.ndarray, lengths: list[int]) -> np.ndarray:
+    def states(self, texts: Sequence[Pieces]) -> States:
+        layout = self._splitter.lay_out(texts, self._window)
+        states = self._read(layout.ids, layout.types, layout.lengths)
+
+        def pool(positions: np.ndarray, counts: np.ndarray, mode: str) -> np.ndarray:
+            if mode == "max":
+                return np.maximum.reduceat(states[positions], starts_of(counts))
+            return range_means(states[positions], starts_of(counts), counts)
+
+        found = states[layout.kept], pool(*layout.summaries), pool(*layout.means)
+        return States(*(map(_as_stored, found) if self._frozen else found))
+
+    def _read(self, ids: np.ndarray, types: np.ndarray, lengths: list[int]) -> np.ndarray:
         """Only windows of one length are read together, so nothing is padded."""
         given, openings = {"input_ids": ids, "token_type_ids": types}, starts_of(lengths)
         states, batches = np.empty((len(ids), self._width), np.float32), []
@@ -123,55 +93,3 @@ def _as_stored(states: np.ndarray) -> np.ndarray:
     centred = states - states.mean(1, keepdims=True)
     spread = np.sqrt(np.square(centred).mean(1, keepdims=True) + 1e-5)
     return (centred / spread).astype(np.float16).astype(np.float32)
-
-
-def _means(rows: np.ndarray, counts: Any) -> np.ndarray:
-    return _range_means(rows, starts_of(counts), np.cumsum(counts))
-
-
-def _range_means(rows: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    means = rows[starts]
-    for index in np.flatnonzero(ends - starts > 1):
-        means[index] = rows[starts[index] : ends[index]].mean(0)
-    return means
-
-
-class Pooling(NamedTuple):
-    """What a baseline's encoder reads for a sentence, and the columns of its candidates' rows."""
-
-    texts: Callable[[Sentence], list[Text]]
-    columns: Callable[[Encoded, Sequence[Sentence], float], list[np.ndarray]]
-
-
-def _whole(sentence: Sentence) -> list[Text]:
-    return [Text(sentence.words)]
-
-
-def _first_pieces(encoded: Encoded, sentences: Sequence[Sentence], shape: float) -> list[Any]:
-    return [encoded.pieces[encoded.starts]]
-
-
-def _word_means(encoded: Encoded, sentences: Sequence[Sentence], shape: float) -> list[Any]:
-    """`shape` is the weight of the flags for a word's shape, or zero without them."""
-    means = _range_means(encoded.pieces, encoded.starts, encoded.ends)
-    if not shape:
-        return [means]
-    return [means, shape * np.array([row for s in sentences for row in shapes(s.words)], "float32")]
-
-
-def _subjects(encoded: Encoded, sentences: Sequence[Sentence], shape: float) -> list[Any]:
-    ranges = [marked_range(s, a) for s in sentences for a in s.annotations]
-    return [encoded.summaries, encoded.mean_of(ranges)]
-
-
-def _text_means(encoded: Encoded, sentences: Sequence[Sentence], shape: float) -> list[Any]:
-    parts = zip(*(plain_ranges(s, a) for s in sentences for a in s.annotations), strict=True)
-    return [encoded.means, *map(encoded.mean_of, parts)]
-
-
-POOLINGS = {
-    "tagger": Pooling(_whole, _first_pieces),
-    "word-vectors": Pooling(_whole, _word_means),
-    "classifier": Pooling(marked_texts, _subjects),
-    "text-vectors": Pooling(plain_texts, _text_means),
-}

@@ -15,11 +15,13 @@ from .heads.crf import ChainWeights, LinearChain
 from .heads.migration import migrated
 from .labels import Labels
 from .manifest import opening
-from .model import Scorer
-from .onnx_encoder import POOLINGS, OnnxEncoder, open_graph
+from .model import Ranges, Scorer
+from .onnx_encoder import OnnxEncoder, open_graph
+from .pooling import POOLINGS
 from .scores import Scores, logit
 from .sentences import Sentence
-from .subwords import starts_of
+from .shapes import shapes
+from .subwords import Text, starts_of
 from .tasks import task_named
 from .unicode_forms import in_plain_form
 
@@ -63,10 +65,16 @@ class OnnxModel(Scorer):
         if not len(where):
             return Scores(self.labels, where, np.zeros((0, len(self.labels))), np.zeros(0, int))
         encoded = self._encoder.encode([text for s in sentences for text in self._pooling.texts(s)])
-        rows = np.hstack(self._pooling.columns(encoded, sentences, self._shape_weight))
-        scores, log_odds, decisions = self._answer(rows, where)
-        chosen = np.nan_to_num(log_odds[np.arange(len(rows)), decisions].astype(np.float32))
+        columns = self._pooling.columns(encoded, sentences)
+        if self._shape_weight:
+            flags = [row for sentence in sentences for row in shapes(sentence.words)]
+            columns.append(self._shape_weight * np.array(flags, np.float32))
+        scores, log_odds, decisions = self._answer(np.hstack(columns), where)
+        chosen = np.nan_to_num(log_odds[np.arange(len(where)), decisions].astype(np.float32))
         return Scores(self.labels, where, scores.astype(np.float32), decisions, log_odds=chosen)
+
+    def embed(self, texts: Sequence[Text], ranges: Ranges, owners: Sequence[int]) -> np.ndarray:
+        return self._encoder.encode(texts).mean_of(ranges, owners)
 
     def _answer(self, rows: np.ndarray, where: np.ndarray) -> Sequence[np.ndarray]:
         """Return the scores and the log-odds, each [n, labels], and the decisions [n]."""

@@ -1,6 +1,6 @@
 """Words to sub-words, and sub-words to windows that fit the encoder."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
@@ -51,14 +51,23 @@ def windows(length: int, limit: int) -> list[Window]:
     ]
 
 
+class Bags(NamedTuple):
+    """Each text's vector is the mean or the maximum of the states at so many of the positions."""
+
+    positions: np.ndarray
+    counts: np.ndarray
+    mode: str = "mean"
+
+
 class Layout(NamedTuple):
     """The windows of several texts, end to end and each with its special tokens."""
 
     ids: np.ndarray
     types: np.ndarray
-    lengths: list[int]  # of each window
-    counts: list[int]  # of each text's windows
-    kept: np.ndarray  # the position that speaks for each of the texts' pieces
+    lengths: list[int]  # These are the windows'.
+    kept: np.ndarray  # This has the position that speaks for each of the texts' pieces.
+    summaries: Bags
+    means: Bags
 
 
 class Specials(NamedTuple):
@@ -85,7 +94,7 @@ class WordSplitter:
         self.prefix, self.suffix = specials.prefix + prompt, specials.suffix
         self._known: dict[str, list[int]] = {}
 
-    def learn(self, texts: Iterable[Text]) -> None:
+    def split_all(self, texts: Sequence[Text]) -> list[Pieces]:
         words = dict.fromkeys(chain.from_iterable(chain.from_iterable(texts)))
         if new := [word for word in words if word not in self._known]:
             if len(self._known) > _KNOWN_WORDS:
@@ -93,12 +102,15 @@ class WordSplitter:
             # The space marks a word's start for byte-level BPE; other tokenizers ignore it.
             for word, ids in zip(new, self._encoded([f" {word}" for word in new]), strict=True):
                 self._known[word] = ids or [self.specials.unknown]
+        return list(map(self._pieces, texts))
 
     def _encoded(self, words: list[str]) -> list[list[int]]:
         return self._encode([word.lower() for word in words] if self.conventions.lowers else words)
 
     def split(self, text: Text) -> Pieces:
-        self.learn([text])
+        return self.split_all([text])[0]
+
+    def _pieces(self, text: Text) -> Pieces:
         first, second = ([self._known[word] for word in segment] for segment in text)
         separator = self.specials.separator if second else []
         ids = np.fromiter(chain(*first, separator, *second), dtype=np.int64)
@@ -112,28 +124,29 @@ class WordSplitter:
     def lay_out(self, texts: Sequence[Pieces], limit: int) -> Layout:
         """A text of more than `limit` pieces is read in overlapping windows."""
         prefix, suffix = self.prefix, self.suffix
-        ids: list[Any] = []
-        types: list[Any] = []
-        lengths, kept, counts, position = [], [], [], 0
+        ids: list[int] = []
+        types: list[int] = []
+        kept: list[int] = []
+        pooled: list[range] = []
+        lengths, counts = [], []
         for text in texts:
-            cuts = windows(len(text.ids), limit)
-            counts.append(len(cuts))
+            counts.append(len(cuts := windows(len(text.ids), limit)))
             for start, end, keep in cuts:
-                ids += [prefix, text.ids[start:end], suffix]
-                types += [[0] * len(prefix), text.types[start:end]]
-                types.append([text.types[end - 1]] * len(suffix))
-                kept.append(np.arange(keep.start, keep.stop) + position + len(prefix) - start)
-                lengths.append(len(prefix) + end - start + len(suffix))
-                position += lengths[-1]
-        joined = (np.concatenate(parts).astype(np.int64) for parts in (ids, types))
-        return Layout(next(joined), next(joined), lengths, counts, np.concatenate(kept))
-
-    def pooled(self, layout: Layout) -> tuple[np.ndarray, np.ndarray]:
-        """Return the positions that make the texts' vectors, and how many each text has."""
-        ranges = [self.conventions.pooled_range(n, len(self.prefix)) for n in layout.lengths]
-        firsts, ends = np.array(ranges).T + starts_of(layout.lengths)
-        counts = np.add.reduceat(ends - firsts, starts_of(layout.counts))
-        return np.concatenate(list(map(np.arange, firsts, ends))), counts
+                opening, shift = len(ids), len(ids) + len(prefix) - start
+                ids += [*prefix, *text.ids[start:end].tolist(), *suffix]
+                types += [0] * len(prefix) + text.types[start:end].tolist()
+                types += types[-1:] * len(suffix)
+                kept += range(keep.start + shift, keep.stop + shift)
+                lengths.append(len(ids) - opening)
+                pooled.append(self.conventions.pooled(range(opening, len(ids)), len(prefix)))
+        pooled_counts = np.add.reduceat(list(map(len, pooled)), starts_of(counts))
+        mode = "max" if self.conventions.pooling == "max" else "mean"
+        means = Bags(np.array(list(chain(*pooled))), pooled_counts, mode)
+        if self.specials.prefix:
+            summaries = Bags(starts_of(lengths), np.array(counts))
+        else:
+            summaries = Bags(np.array(kept), np.array([len(text.ids) for text in texts]))
+        return Layout(np.array(ids), np.array(types), lengths, np.array(kept), summaries, means)
 
 
 class Splitter(WordSplitter):

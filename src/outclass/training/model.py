@@ -25,11 +25,11 @@ from outclass.runtime.encoder_conventions import Conventions
 from outclass.runtime.errors import DivergedError
 from outclass.runtime.labels import Labels
 from outclass.runtime.manifest import MODEL, opening
-from outclass.runtime.model import Scorer
+from outclass.runtime.model import Ranges, Scorer
 from outclass.runtime.scores import Scores
 from outclass.runtime.seen import Seen, text_key
 from outclass.runtime.sentences import Sentence
-from outclass.runtime.subwords import batches
+from outclass.runtime.subwords import Text, batches
 from outclass.runtime.tasks import Task, task_named
 from outclass.runtime.unicode_forms import in_plain_form
 from outclass.training.device import autocast, choose_device, own_generators
@@ -137,13 +137,17 @@ class Model(nn.Module, Scorer):
         where, probabilities, decisions, log_odds = map(np.concatenate, zip(*columns, strict=True))
         return Scores(self.labels, where, probabilities, decisions, log_odds)
 
+    @torch.no_grad()
+    def embed(self, texts: Sequence[Text], ranges: Ranges, owners: Sequence[int]) -> np.ndarray:
+        return self.baseline.encoder(texts).mean_of(ranges, owners).cpu().numpy()
+
     def _batches(self, sentences: Sequence[Sentence]) -> list[list[int]]:
         """Group the numbers of the sentences that have candidates by their length."""
         encoder, texts = self.baseline.encoder, list(map(self.baseline.texts, sentences))
-        encoder.splitter.learn(chain(*texts))
-        encoder.expect(list(chain(*texts)))
+        encoder.expect(every := list(chain(*texts)))
+        pieces = dict(zip(every, encoder.splitter.split_all(every), strict=True))
         sizes = {
-            number: sum(len(encoder.splitter.split(text).ids) for text in group)
+            number: sum(len(pieces[text].ids) for text in group)
             for number, group in enumerate(texts)
             if group and (self.labels.unit != "example" or sentences[number].annotations)
         }

@@ -16,8 +16,8 @@ from outclass.model.export.folder import write_card
 from outclass.model.export.graphs import NoOnnxFormError, encoder_graph, head_graph
 from outclass.model.export.int8 import quantise
 from outclass.runtime.manifest import EXPORT
-from outclass.runtime.onnx_encoder import POOLINGS
 from outclass.runtime.onnx_model import FULL_BATCH
+from outclass.runtime.pooling import POOLINGS
 from outclass.runtime.shapes import SHAPE_WEIGHT
 from outclass.training.model import Model
 from outclass.training.writing import writing
