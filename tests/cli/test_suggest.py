@@ -32,7 +32,7 @@ def model(tmp_path_factory, toy_encoder):
     (folder / "intents.csv").write_text("\n".join(["text,label", *rows]))
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
-        patch.setattr("outclass.runtime.cores.limit_threads", lambda threads: None)
+        patch.setattr("outclass.model.pipeline.limit_threads", lambda threads: None)
         fit(folder / "intents.csv", folder / "model", encoder=str(toy_encoder))
     return folder / "model"
 
@@ -81,7 +81,7 @@ def test_earlier_suggestions_can_be_left_out(model, pool, capsys):
 def test_corrected_suggestions_train_a_model_that_does_not_ask_for_them_again(
     model, pool, toy_encoder, capsys, monkeypatch
 ):
-    monkeypatch.setattr("outclass.runtime.cores.limit_threads", lambda threads: None)
+    monkeypatch.setattr("outclass.model.pipeline.limit_threads", lambda threads: None)
     suggest(model, pool, 7, out := Path("next.jsonl"))
     *checked, unread = map(json.loads, out.read_text().splitlines())
     checked[0]["label"] = ["both"]
@@ -142,6 +142,6 @@ def test_every_method_chooses_alike_in_any_batches(
         assert len(set(chosen)) == 3
         assert chosen == decode(chosen, model.score(chosen))
         with monkeypatch.context() as patch:
-            patch.setattr(suggesting, "_SCORED_WORDS", 20)
+            patch.setattr(suggesting, "WORDS_AT_ONCE", 20)
             patch.setattr(suggesting, "_ENCODED_WORDS", 20)
             assert [one.sentence for one in suggesting.suggest(model, items, 3)] == chosen

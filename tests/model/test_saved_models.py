@@ -35,7 +35,7 @@ def made(tmp_path_factory, toy_encoder):
     folder = tmp_path_factory.mktemp("made")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
-        patch.setattr("outclass.runtime.cores.limit_threads", lambda threads: None)
+        patch.setattr("outclass.cli.export.limit_threads", lambda threads: None)
         outclass.fit(NOTES, encoder=toy_encoder).save("model")
         export(Path("model"), "onnx", Path("onnx"))
     return folder

@@ -1,6 +1,7 @@
-"""`outclass predict`."""
+"""`outclass predict`, and what the other commands that open a model share with it."""
 
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, TextIO
@@ -8,13 +9,36 @@ from typing import Annotated, TextIO
 import typer
 
 from outclass.cli.arguments import EncodingFlag, Threads, read_options
+from outclass.cli.progress import progress_display
+from outclass.destinations import Destination
+from outclass.formats.unlabelled import STANDARD_INPUT, read_items
+from outclass.model.pipeline import Pipeline
+from outclass.runtime.cores import choose_threads
+from outclass.runtime.json_lines import as_json, standard_output
+from outclass.runtime.predictor import check_limits
+
+ModelFolder = Annotated[
+    Path, typer.Argument(metavar="MODEL", help="A folder from `outclass fit`, or its ONNX export.")
+]
+TrustPlugins = Annotated[
+    bool, typer.Option("--trust-plugins", help="Run the plug-in code saved with the model.")
+]
+Out = Annotated[Path | None, typer.Option(help="A file to write. By default, print.")]
+Overwrite = Annotated[
+    bool, typer.Option("--overwrite", help="Replace the file even if you wrote or edited it.")
+]
+Format = Annotated[
+    str | None,
+    typer.Option(help="'raw' for an item a line, 'document' for one text, or a data format."),
+]
+Columns = Annotated[
+    str | None,
+    typer.Option(help="Which column holds what, by name or number: text=body,id=ticket."),
+]
 
 
 def predict(
-    model: Annotated[
-        Path,
-        typer.Argument(metavar="MODEL", help="A folder from `outclass fit`, or its ONNX export."),
-    ],
+    model: ModelFolder,
     source: Annotated[
         Path,
         typer.Argument(
@@ -22,18 +46,10 @@ def predict(
             help="Raw text with an item a line, a document or a data file; - is standard input.",
         ),
     ],
-    out: Annotated[Path | None, typer.Option(help="A file to write. By default, print.")] = None,
-    format: Annotated[
-        str | None,
-        typer.Option(help="'raw' for an item a line, 'document' for one text, or a data format."),
-    ] = None,
-    trust_plugins: Annotated[
-        bool, typer.Option("--trust-plugins", help="Run the plug-in code saved with the model.")
-    ] = False,
-    overwrite: Annotated[
-        bool,
-        typer.Option("--overwrite", help="Replace the file even if you wrote or edited it."),
-    ] = False,
+    out: Out = None,
+    format: Format = None,
+    trust_plugins: TrustPlugins = False,
+    overwrite: Overwrite = False,
     cores: Threads = None,
     threshold: Annotated[
         float | None,
@@ -42,47 +58,37 @@ def predict(
     top: Annotated[
         int | None, typer.Option(metavar="K", help="List the K likeliest labels of each answer.")
     ] = None,
-    columns: Annotated[
-        str | None,
-        typer.Option(help="Which column holds what, by name or number: text=body,id=ticket."),
-    ] = None,
+    columns: Columns = None,
     encoding: EncodingFlag = None,
 ) -> None:
     """Label new text, as JSON Lines with character offsets and scores."""
-    from outclass.runtime.cores import choose_threads, limit_threads
-
-    limit_threads(threads := choose_threads(cores))
-
-    from outclass.cli.progress import progress_display
-    from outclass.destinations import Destination
-    from outclass.formats.unlabelled import STANDARD_INPUT, read_items
-    from outclass.model.pipeline import Pipeline
-    from outclass.runtime.json_lines import as_json, standard_output
-    from outclass.runtime.predictor import check_limits
-
     check_limits(threshold, top)
-    options = read_options(columns=columns, encoding=encoding)
-    output: AbstractContextManager[TextIO] = nullcontext(standard_output())
-    if out and out != STANDARD_INPUT:  # which, as an output, is the standard one
-        read = Path("/dev/stdin") if source == STANDARD_INPUT else source
-        output = Destination.file(
-            out, "the predictions", overwrite, inputs=[read], renewable=True
-        ).open()
-    predictor = Pipeline.open(model, trust_plugins, threads)
-    options = replace(options, format=format).for_model(predictor)
-    with ExitStack() as stack:
-        stream = stack.enter_context(output)
+    options = replace(read_options(columns=columns, encoding=encoding), format=format)
+    output = open_output(out, "the predictions", overwrite, [source], renewable=True)
+    pipeline = Pipeline.open(model, trust_plugins, choose_threads(cores))
+    with output as stream:
         # A bar would be drawn over the results, and a pipe's length is not known.
         is_shown = source.is_file() and not stream.isatty()
-        show = stack.enter_context(progress_display()) if is_shown else None
-        for items, requests, share in read_items(source, options, note=_note):
-            for item, result in zip(items, predictor.answer(requests, threshold, top), strict=True):
-                place = {"line": item.line} | ({} if item.id is None else {"id": item.id})
-                stream.write(as_json(place | result) + "\n")
-            stream.flush()
-            if show:
-                show("Predicting", share)
+        with progress_display() if is_shown else nullcontext() as show:
+            for items, requests, share in read_items(source, options.for_model(pipeline), note):
+                results = pipeline.answer(requests, threshold, top)
+                for item, result in zip(items, results, strict=True):
+                    place = {"line": item.line} | ({} if item.id is None else {"id": item.id})
+                    stream.write(as_json(place | result) + "\n")
+                stream.flush()
+                if show:
+                    show("Predicting", share)
 
 
-def _note(message: str) -> None:
+def open_output(
+    out: Path | None, what: str, overwrite: bool, inputs: Sequence[Path], renewable: bool = False
+) -> AbstractContextManager[TextIO]:
+    """As an output, the name of standard input stands for standard output."""
+    if not out or out == STANDARD_INPUT:
+        return nullcontext(standard_output())
+    read = [Path("/dev/stdin") if path == STANDARD_INPUT else path for path in inputs]
+    return Destination.file(out, what, overwrite, inputs=read, renewable=renewable).open()
+
+
+def note(message: str) -> None:
     typer.echo(f"note: {message}", err=True)

@@ -6,8 +6,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from outclass.destinations import Destination
 from outclass.files import read_json, scratch_folder
+from outclass.runtime.cores import limit_threads
 from outclass.runtime.manifest import EXPORT, MODEL, is_export, names_beside
 from outclass.runtime.onnx_model import OnnxModel
 from outclass.runtime.predictor import Predictor
@@ -27,6 +30,9 @@ class Pipeline(Predictor):
         cls, folder: Path, trust_plugins: bool = False, threads: int | None = None
     ) -> "Pipeline":
         """`threads` is for a process that does nothing else, whose settings it changes."""
+        if threads:
+            limit_threads(threads)
+            threadpool_limits(threads, "blas")  # NumPy has read its variables already.
         if is_export(folder):
             return cls(OnnxModel(folder / EXPORT, threads))
         from outclass.training.device import tune_process

@@ -56,14 +56,14 @@ def suggest(
 ) -> list[Passage]:
     """Return the best `count` items, the best first, with the model's annotations."""
     sentences, parts = [passage.sentence for passage in pool], []
-    for batch in _batches(sentences):
+    for batch in _batches(sentences, WORDS_AT_ONCE):
         where, values = Uncertainty.of(model.score(sentences[batch])).shortlist(count)
         parts.append((where + np.array([batch.start, 0, 0]), values))
         progress(batch.stop / len(pool))
     uncertainty = Uncertainty(*map(np.concatenate, zip(*parts, strict=True)))
     numbers = choose(model, sentences, uncertainty, count)
     chosen, labelled = [sentences[number] for number in numbers], []
-    for batch in _batches(chosen):
+    for batch in _batches(chosen, WORDS_AT_ONCE):
         labelled += decode(chosen[batch], redecide(model.score(chosen[batch]), model.decoder))
     return [replace(pool[n], sentence=s) for n, s in zip(numbers, labelled, strict=True)]
 
@@ -96,5 +96,5 @@ def _words(sentence: Sentence, unit: Unit, start: int, end: int) -> tuple[int, i
     return 0, length(sentence)
 
 
-def _batches(sentences: Sequence[Sentence], words: int = WORDS_AT_ONCE) -> Iterator[slice]:
+def _batches(sentences: Sequence[Sentence], words: int) -> Iterator[slice]:
     return batches(list(map(length, sentences)), words)
