@@ -105,7 +105,4 @@ def _scoring(
             raise
         if chosen == "micro-f1":
             raise InputError(f"{error} The option is --universum, which also takes none.") from None
-        return (
-            chosen,
-            "Other" if "Other" in known else NO_UNIVERSUM,
-        )  # This is SemEval's name for it.
+        return chosen, "Other" if "Other" in known else NO_UNIVERSUM  # SemEval calls it so.

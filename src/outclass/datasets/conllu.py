@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
-from outclass.formats.conllu_text import blocks_in, unexpected_word
 from outclass.formats.errors import excerpt, located
+from outclass.formats.readers.conllu import blocks_in, unexpected_word
 from outclass.formats.text import read_text
 from outclass.runtime.errors import InputError
 from outclass.runtime.sentences import Parse, Sentence, Span

@@ -8,7 +8,7 @@
 from dataclasses import replace
 
 from outclass.formats.builder import Builder
-from outclass.formats.detection import FORMATS, read_source
+from outclass.formats.detection import FORMATS, read_source, reader
 from outclass.formats.reading import InMemory, Reading, ReadOptions, Source
 from outclass.runtime.errors import InputError
 
@@ -26,6 +26,6 @@ def read_file(source: Source, options: ReadOptions | None = None) -> Reading:
     reading = replace(builder.reading(), options=options)
     if not reading.sentences:
         causes = "".join(f" Note that {warning}." for warning in reading.warnings)
-        expected = FORMATS[reading.format].description
+        expected = reader(reading.format).EXPECTED
         raise InputError(f"the file has no sentences. Expected {expected}.{causes}", str(source))
     return reading

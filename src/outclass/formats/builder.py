@@ -155,9 +155,8 @@ class Builder:
             sentence = shortened(sentence)
         if asked := self.options.predicting:
             if asked.marks_spans and not asked.reads_like(task):
-                raise InputError(
-                    f"this file's task is {task}, but the model's is {asked}.", self.path
-                )
+                fault = f"this file's task is {task}, but the model's is {asked}."
+                raise InputError(fault, self.path)
             passage = found if isinstance(found, Passage) else Passage.spaced(sentence)
             return self.offer(passage, sentence.id or name)
         if self.task not in (None, task):
@@ -166,9 +165,8 @@ class Builder:
         self.task, name = task, sentence.id or str(len(self.sentences) + 1)
         labelled = tuple(annotation for annotation in sentence.annotations if annotation.label)
         origin = Origin(str(self.path), self.line)
-        return self.sentences.append(
-            replace(sentence, id=name, annotations=labelled, origin=origin)
-        )
+        sentence = replace(sentence, id=name, annotations=labelled, origin=origin)
+        return self.sentences.append(sentence)
 
     def add_tagged(
         self, words: Sequence[str], tags: Sequence[str], lines: Sequence[int] = (), name: Any = None
@@ -215,9 +213,8 @@ class Builder:
             about = [Annotation(label, category=category)]
             self.add_aspects("categories", Passage.of(text, tokenize(text), about))
         else:
-            self.add(
-                TEXT, Sentence("", words_of(text), (Annotation(label),), second=words_of(second))
-            )
+            about = [Annotation(label)]
+            self.add(TEXT, Sentence("", words_of(text), tuple(about), second=words_of(second)))
 
     def unmarked(self, text: str, markers: Sequence[str], label: str, name: str = "") -> Passage:
         try:

@@ -18,12 +18,11 @@ class Format(NamedTuple):
     """A text has this format if its start shows the `sign`, and its module `confirms` it.
 
     That function is optional. The module is in `readers`, and is imported only when it is needed.
-    Its `read` takes the text and the builder. A format that is packed or spans several files has
-    `holds` in place of a sign, and its `read` takes only the builder.
+    It says what is `EXPECTED`, and its `read` takes the text and the builder. A format that is
+    packed or spans several files has `holds` in place of a sign, and `read` takes only the builder.
     """
 
     module: str
-    description: str
     sign: str = ""
     holds: Callable[[Path], bool] | None = None
 
@@ -31,13 +30,12 @@ class Format(NamedTuple):
 JSON_START = (
     r'\A(?:\s*(?:\[\s*|null[\s,]+)*\{\s*["\'}]|\s*\[\s*(?:null\s*,\s*)*\[\s*["\[]|\s*\[\s*\]\s*$)'
 )
-_JSON_WITH = rf"(?s)\A(?={JSON_START}).*"
+_PAIR = r'\[\s*"(?:[^"\\]|\\.)*"\s*,\s*"'
 _XML = r"(?s)\A\s*(?=<\?xml|(?=<).*<(\w+:)?sentences?[\s>/])"
-_ASPECTS = (
-    "XML whose <sentence> elements hold a <text> and <aspectTerm> or <aspectCategory> elements"
-)
-_TABLE = "a table with the columns text and label, two texts and label, or word and tag"
-SEMEVAL_LINE = '1<TAB>"The <e1>fire</e1> came from a <e2>spark</e2>."'
+
+
+def _json_with(keys: str) -> str:
+    return rf'(?s)\A(?={JSON_START}).*"(?:' + keys.replace(":", r"\s*:\s*") + ")"
 
 
 def _starting(mark: bytes, *suffixes: str) -> Callable[[Path], bool]:
@@ -52,90 +50,31 @@ def _is_brat(path: Path) -> bool:
 
 # Detection tries them in this order, the most distinctive first.
 FORMATS = {
-    "spacy-examples": Format(
-        "spacy_examples",
-        'a list of [text, {"entities": ...}] or [text, {"cats": ...}], in JSON or Python',
-        r"""["'](?:entities|cats)["']\s*:""",
-    ),
-    "clinc": Format(
-        "clinc",
-        'CLINC150\'s JSON, with [text, label] pairs under "train", "val", "test" and "oos_train"',
-        r'\A\s*\{\s*"(?:oos_)?(?:train|val|dev|test)"\s*:\s*\[\s*\[\s*"(?:[^"\\]|\\.)*"\s*,\s*"',
-    ),
-    "tacred": Format(
-        "tacred",
-        'TACRED\'s JSON with "token", "relation", "subj_start", "subj_end", "obj_start", "obj_end"',
-        _JSON_WITH + '"subj_start"',
-    ),
-    "label-studio": Format(
-        "label_studio",
-        "Label Studio's JSON or JSON-MIN export, with spans or choices",
-        _JSON_WITH + r'"(?:result"\s*:\s*\[|data"\s*:\s*\{|annotation_id"\s*:)',
-    ),
-    "prodigy": Format(
-        "prodigy",
-        "Prodigy's JSON Lines, with spans or choices",
-        _JSON_WITH + r'"(?:_input_hash"\s*:|answer"\s*:\s*"(?:accept|reject|ignore)")',
-    ),
-    "doccano": Format(
-        "json_records",
-        "Doccano's JSON Lines, with spans or a label",
-        _JSON_WITH + r'"(?:start_offset"\s*:|Comments"\s*:|labels?"\s*:\s*\[\s*\[)',
-    ),
-    "json": Format(
-        "json_records",
-        'JSON or JSON Lines with "tokens" and "tags", "text" and "spans", or "text" and "label"',
-        JSON_START,
-    ),
-    "webanno": Format("webanno", "WebAnno TSV 3 with entities", r"\A\s*#FORMAT=WebAnno TSV 3"),
-    "semeval2014": Format("mams", _ASPECTS, _XML + r".*<sentence\s+id\s*="),
-    "mams": Format("mams", _ASPECTS, _XML),
-    "pubtator": Format(
-        "pubtator",
-        "lines ID|t|title and ID|a|abstract, then ID, start, end, mention and type between tabs",
-        r"\A\s*[^\s|]+\|t\|",
-    ),
-    "ontonotes": Format(
-        "ontonotes", "OntoNotes 5 *gold_conll files, or a folder of them", r"\A\s*#begin document"
-    ),
-    "conllu": Format(
-        "conllu",
-        "CoNLL-U with entities in MISC, as in NER=B-PER",
-        r"(?m)^[ \t]*(1(-[2-4])?|0\.1)\s",
-    ),
-    "rasa": Format(
-        "rasa",
-        "Rasa's YAML, with intents and their examples under nlu",
-        r"""(?m)^["']?nlu["']? *:\s*(?:#|- |\[|$)""",
-    ),
-    "tsv": Format("delimited", _TABLE, r"\t"),
-    "csv": Format("delimited", _TABLE, "[,;|]"),
-    "fasttext": Format("fasttext", "a text a line, with its label as __label__NAME", "__label__"),
-    "semeval": Format(
-        "semeval",
-        f"SemEval-2010 relations, {SEMEVAL_LINE} with the label on the next line",
-        "(?m)^(?=.*<e1>).*<e2>",
-    ),
-    "columns": Format(
-        "conll",
-        "a word a line with its tag (O, B-PER, I-PER), and a blank line between sentences",
-        r"\S",
-    ),
-    "parallel": Format(
-        "parallel",
-        "a text a line, in seq.in beside label or seq.out, or in NAME.words beside NAME.ner",
-    ),
-    "parquet": Format(
-        "parquet", "a Parquet table laid out as for csv or json", holds=_starting(b"PAR1\x15", "")
-    ),
-    "xlsx": Format(
-        "xlsx", "an Excel sheet laid out as for csv", holds=_starting(b"PK", ".xlsx", ".xlsm")
-    ),
-    "spacy": Format(
-        "spacy_docbin", "a .spacy file with entities or cats", holds=_starting(b"x", ".spacy")
-    ),
-    "brat": Format("brat", "a folder with NAME.ann beside each NAME.txt", holds=_is_brat),
-    "folders": Format("folders", "a folder for each label, with a file a text", holds=Path.is_dir),
+    "spacy-examples": Format("spacy_examples", r"""["'](?:entities|cats)["']\s*:"""),
+    "clinc": Format("clinc", rf'\A\s*\{{\s*"(oos_)?(train|val|dev|test)"\s*:\s*\[\s*{_PAIR}'),
+    "tacred": Format("tacred", _json_with(r'subj_start"')),
+    "label-studio": Format("label_studio", _json_with(r'result":\[|data":\{|annotation_id":')),
+    "prodigy": Format("prodigy", _json_with(r'_input_hash":|answer":"(accept|reject|ignore)"')),
+    "doccano": Format("json_records", _json_with(r'start_offset":|Comments":|labels?":\[\s*\[')),
+    "json": Format("json_records", JSON_START),
+    "webanno": Format("webanno", r"\A\s*#FORMAT=WebAnno TSV 3"),
+    "semeval2014": Format("mams", _XML + r".*<sentence\s+id\s*="),
+    "mams": Format("mams", _XML),
+    "pubtator": Format("pubtator", r"\A\s*[^\s|]+\|t\|"),
+    "ontonotes": Format("ontonotes", r"\A\s*#begin document"),
+    "conllu": Format("conllu", r"(?m)^[ \t]*(1(-[2-4])?|0\.1)\s"),
+    "rasa": Format("rasa", r"""(?m)^["']?nlu["']? *:\s*(?:#|- |\[|$)"""),
+    "tsv": Format("delimited", r"\t"),
+    "csv": Format("delimited", "[,;|]"),
+    "fasttext": Format("fasttext", "__label__"),
+    "semeval": Format("semeval", "(?m)^(?=.*<e1>).*<e2>"),
+    "columns": Format("conll", r"\S"),
+    "parallel": Format("parallel"),  # Plain text has no sign, so the file's name tells.
+    "parquet": Format("parquet", holds=_starting(b"PAR1\x15", "")),
+    "xlsx": Format("xlsx", holds=_starting(b"PK", ".xlsx", ".xlsm")),
+    "spacy": Format("spacy_docbin", holds=_starting(b"x", ".spacy")),
+    "brat": Format("brat", holds=_is_brat),
+    "folders": Format("folders", holds=Path.is_dir),
 }
 BY_SUFFIX = {
     ".csv": "csv",
@@ -218,7 +157,7 @@ def _text_format(text: str, builder: Builder) -> str:
         return "columns"
     if labels or parallel.is_named_as_texts(path):
         return "parallel"  # Its reader says what is missing.
-    known = "".join(f"\n  {name}: {format.description}" for name, format in FORMATS.items())
+    known = "".join(f"\n  {name}: {reader(name).EXPECTED}" for name in FORMATS)
     raise Fault(f"the format is not recognised. Set format, or convert the file to one of:{known}")
 
 

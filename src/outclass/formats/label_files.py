@@ -28,9 +28,8 @@ def names_of_numbers(builder: Builder, lines: dict[int, int]) -> dict[int, str]:
         raise Fault(f"{files} name the labels differently. Add --label-file.")
     # A list does not say at which number it starts, but the data may show it.
     given, used = builder.options.first_label, lines.keys() - {-1}
-    starts = (
-        [0] if not is_list else [given] if given is not None else [0, 1, -1][: 2 + (-1 in lines)]
-    )
+    starts = [given] if given is not None else [0, 1, -1] if -1 in lines else [0, 1]
+    starts = starts if is_list else [0]
     fitting = [start for start in starts if all(number - start in names for number in used)]
     if len(fitting) > 1 and used:
         raise Fault(
@@ -91,9 +90,8 @@ def _read(path: Path, encoding: str | None) -> tuple[dict[int, str], bool]:
 def _from_lines(text: str) -> Any:
     lines = [line.strip() for line in text.split("\n")]
     for pattern in _NUMBER_FIRST, _NUMBER_LAST:
-        if len(pairs := [found for line in lines if (found := pattern.fullmatch(line))]) == len(
-            lines
-        ):
+        pairs = [found for line in lines if (found := pattern.fullmatch(line))]
+        if len(pairs) == len(lines):
             names = {pair["number"]: pair["name"] for pair in pairs}
             return names if len(names) == len(pairs) else {}
     return lines

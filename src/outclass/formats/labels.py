@@ -48,9 +48,8 @@ def _with_entities(builder: Builder) -> Iterator[Sentence]:
     sequences = [[names[tag] for tag in tags] for tags, _ in builder.tags]
     builder.scheme = scheme = detect_scheme(filter(all, sequences), builder.options.schemes)
     what = f"entities with ill-formed {scheme} tags were {'left out' if strict else 'repaired'}"
-    for sentence, tags, (given, lines) in zip(
-        builder.sentences, sequences, builder.tags, strict=True
-    ):
+    every = zip(builder.sentences, sequences, builder.tags, strict=True)
+    for sentence, tags, (given, lines) in every:
         if not all(tags):
             builder.leave_out(_UNKNOWN_TAG, lines[at := tags.index("")], excerpt(given[at]))
             continue

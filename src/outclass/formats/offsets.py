@@ -121,15 +121,11 @@ def _choose(texts: Sequence[Marked], usual: Counting) -> tuple[Counting, Countin
 
 def _compare(texts: Sequence[Marked], chosen: Counting, rival: Counting) -> tuple[int, int] | None:
     """Measure the misfit of each on the spans where they disagree, if there are any."""
-    differing = [
-        (text, pair)
-        for text, marks in (texts if chosen != rival else ())
-        for pair in _differences(
-            text, _all_moved(text, marks, chosen), _all_moved(text, marks, rival)
-        )
-    ]
-    first, second = (sum(_misfit(text, [pair[at]]) for text, pair in differing) for at in (0, 1))
-    return (first, second) if differing else None
+    misfits = []
+    for text, marks in texts if chosen != rival else ():
+        pairs = _differences(text, _all_moved(text, marks, chosen), _all_moved(text, marks, rival))
+        misfits += [(_misfit(text, [first]), _misfit(text, [second])) for first, second in pairs]
+    return (sum(a for a, _ in misfits), sum(b for _, b in misfits)) if misfits else None
 
 
 def _differences(text: str, marks: list[Mark], others: list[Mark]) -> list[tuple[Mark, Mark]]:

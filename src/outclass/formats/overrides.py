@@ -77,10 +77,9 @@ class Overrides(Settings):
             return cls(**{key: value for key, value in given.items() if value is not None})
         except ValidationError as invalid:
             first = invalid.errors()[0]
-            keys = [f"--{key}".replace("_", "-") if as_flags else key for key in first["loc"][:1]]
-            raise InputError(
-                first["msg"].removeprefix("Value error, "), str(keys[0]) if keys else None
-            ) from None
+            key = "".join(map(str, first["loc"][:1]))
+            name = "--" + key.replace("_", "-") if as_flags else key
+            raise InputError(first["msg"].removeprefix("Value error, "), name or None) from None
 
     @property
     def reading(self) -> ReadOptions:

@@ -77,9 +77,8 @@ def _in_labels_of(gold: Reading, predicted: Reading) -> Reading:
     truths = {label.lower(): label for label in gold_labels if label.lower() in ("true", "false")}
     if truths and len(truths) == len(gold_labels):
         names = {name: truths.get(name.lower(), name) for name in labels_in(predicted.sentences)}
-        predicted = replace(
-            predicted, sentences=tuple(renamed(s, names) for s in predicted.sentences)
-        )
+        sentences = tuple(renamed(sentence, names) for sentence in predicted.sentences)
+        predicted = replace(predicted, sentences=sentences)
     if unknown := sorted(labels_in(predicted.sentences) - gold_labels - {NO_UNIVERSUM}):
         if any(undirected(label) in gold_labels for label in unknown):
             raise Fault(

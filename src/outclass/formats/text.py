@@ -18,6 +18,7 @@ BLOCK_BYTES = 1 << 20  # A pipe may give less, since it is not waited for.
 # Files that were joined keep their byte order marks. A mark that is a word of its own stays.
 _LEFT_OVER_MARK = re.compile(r"\A\ufeff+|(?<=\n)\ufeff(?![ \t])")
 _LEAST_CONFIDENCE = 0.05  # A few accents fit most code pages, and chardet then scores below this.
+_IF_GARBLED = "if that garbles the text, set encoding"
 _NOT_TEXT = "this is not a text file. Unpack it, or export it as plain text in UTF-8."
 
 
@@ -76,39 +77,32 @@ class TextFile:
         return block
 
     def _decoded(self, size: int) -> Iterator[str]:
-        decoder = None
-        for data in self._chunks(size):
-            if not self.encoding:
-                yield data.decode("ascii")
-                continue
-            decoder = decoder or codecs.getincrementaldecoder(self.encoding)()
-            try:
-                yield decoder.decode(data, final=not data or self._bytes_read == self._size)
-            except UnicodeDecodeError as error:
-                before = error.object[: error.start].decode(self.encoding, errors="replace")
-                raise InputError(
-                    f"the file is {self.encoding.upper()}, but this line is damaged or in another "
-                    "encoding. Mend it and save the whole file as UTF-8, or set encoding.",
-                    self.path,
-                    self._line + before.count("\n"),
-                ) from None
-            except UnicodeError:  # The file does not start with its byte order.
-                remedy = f"set encoding to {self.encoding}-le or {self.encoding}-be."
-                raise InputError(remedy, self.path) from None
-
-    def _chunks(self, size: int) -> Iterator[bytes]:
-        """The first chunk that is not plain ASCII tells the encoding. The last chunk is empty."""
-        stream = self._stream
+        """The first chunk of bytes that is not plain ASCII tells the encoding."""
+        stream, decoder, data = self._stream, None, None
         with opening(self.path), nullcontext(stream) if stream else self.path.open("rb") as source:
-            while data := source.read1(size):
+            while data != b"":
+                data = source.read1(size)
                 if not self._bytes_read:
                     refuse_unsupported_bytes(data, self.path)
                 if not self.encoding and (not data.isascii() or b"\0" in data):
                     data += b"" if data.endswith(b"\n") else source.readline(FILE_BYTES)
                     self._detect_encoding(data)
                 self._bytes_read += len(data)
-                yield data
-        yield b""
+                if self.encoding and not decoder:
+                    decoder = codecs.getincrementaldecoder(self.encoding)()
+                is_last = not data or self._bytes_read == self._size
+                try:
+                    yield decoder.decode(data, is_last) if decoder else data.decode("ascii")
+                except UnicodeError as error:
+                    raise self._undecodable(error, str(self.encoding)) from None
+
+    def _undecodable(self, error: UnicodeError, encoding: str) -> InputError:
+        if not isinstance(error, UnicodeDecodeError):  # The file does not state its byte order.
+            return InputError(f"set encoding to {encoding}-le or {encoding}-be.", self.path)
+        before = error.object[: error.start].decode(encoding, errors="replace")
+        fault = f"the file is {encoding.upper()}, but this line is damaged or in another encoding."
+        remedy = "Mend it and save the whole file as UTF-8, or set encoding."
+        return InputError(f"{fault} {remedy}", self.path, self._line + before.count("\n"))
 
     def _detect_encoding(self, data: bytes) -> None:
         """Detection can err, so the warning about a legacy encoding quotes some of the text."""
@@ -127,9 +121,7 @@ class TextFile:
             at = found.start()
             example = text[max(text.rfind("\n", 0, at) + 1, at - 15) : at + 25].partition("\n")[0]
             line = self._line + text.count("\n", 0, at)
-            warning += (
-                f" (if that garbles the text, set encoding): line {line} has {excerpt(example)}"
-            )
+            warning += f" ({_IF_GARBLED}): line {line} has {excerpt(example)}"
         if name != "utf-8":
             self.warnings.append(warning)
 

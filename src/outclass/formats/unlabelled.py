@@ -175,10 +175,8 @@ def _request(item: Item, options: ReadOptions) -> Request:
     if isinstance(content, Passage):
         sentence = task.without_labels(content.sentence)
         # A sentence without aspects has nothing to label.
-        passages = (
-            [replace(content, sentence=sentence)] if task.finds or sentence.annotations else []
-        )
-        return Request(content.text, tuple(passages))
+        is_asked = task.finds or sentence.annotations
+        return Request(content.text, (replace(content, sentence=sentence),) if is_asked else ())
     if isinstance(content, Document):
         if task.finds_spans:
             return in_sentences(content.text, options.tokenizer)

@@ -16,6 +16,7 @@ from outclass.formats.text import check_size, filled_lines, opening, with_lf
 from outclass.runtime.errors import InputError
 from outclass.runtime.tasks import NER, RELATION
 
+EXPECTED = "a folder with NAME.ann beside each NAME.txt"
 _UNANNOTATED = (
     "documents with no annotations (if they have no entities, add --unannotated negative)"
 )

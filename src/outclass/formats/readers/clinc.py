@@ -4,13 +4,11 @@ from outclass.formats.builder import Builder
 from outclass.formats.errors import Fault, unexpected
 from outclass.formats.json_text import parse_lists
 from outclass.formats.records.cells import as_label
+from outclass.formats.records.names import SPLIT_OF
 from outclass.runtime.errors import suggest
 
-_SPLIT_OF = {
-    prefix + name: split
-    for prefix in ("", "oos_")
-    for name, split in (("train", "train"), ("val", "dev"), ("dev", "dev"), ("test", "test"))
-}
+EXPECTED = 'CLINC150\'s JSON, with [text, label] pairs under "train", "val" and "test"'
+_SPLIT_OF = SPLIT_OF | {f"oos_{name}": split for name, split in SPLIT_OF.items()}
 
 
 def read(text: str, builder: Builder) -> None:

@@ -17,6 +17,7 @@ from outclass.formats.text import paragraphs
 from outclass.runtime.sentences import OUTSIDE
 from outclass.runtime.tags import is_tag, respelt
 
+EXPECTED = "a word a line with its tag (O, B-PER, I-PER), and a blank line between sentences"
 DOCUMENT_MARKER = "-DOCSTART-"
 _SPACES = re.compile("[ \t]+")
 _TABS = re.compile("(?<! ) *\t[ \t]*")

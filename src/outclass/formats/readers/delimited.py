@@ -16,6 +16,7 @@ from outclass.formats.records.names import id_among, usual_roles
 from outclass.formats.records.tables import NAME, Row, TableReader, find_header, is_header
 from outclass.formats.text import Block
 
+EXPECTED = "a table with the columns text and label, two texts and label, or word and tag"
 DELIMITERS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
 _DECLARATION = re.compile(r'"?sep=(.)"?\n')  # Excel writes and reads this line.
 _SAMPLE_CHARACTERS = 50_000
@@ -48,7 +49,7 @@ def read(text: str, builder: Builder) -> None:
 def read_blocks(first: Block, blocks: Iterable[Block], builder: Builder) -> Iterator[None]:
     """Read a stream that starts with the `first` block, and pause after each."""
     delimiter = guess_delimiter(first.text, builder.options) or "\t"
-    parts = filter(None, _row_blocks((block.text for block in blocks), delimiter))
+    parts = filter(None, _row_blocks(blocks, delimiter))
     table = TableReader(builder, start := next(parts, []))
     for rows in chain([start], parts):
         table.add(rows)
@@ -110,27 +111,24 @@ def _starts_with_header(text: str, delimiter: str, suffix: str) -> bool:
     return is_telling or (suffix == ".tsv" and is_header(rows))
 
 
-def _row_blocks(texts: Iterable[str], delimiter: str) -> Iterator[list[Row]]:
+def _row_blocks(blocks: Iterable[Block], delimiter: str) -> Iterator[list[Row]]:
     """A block of lines may end within a quoted cell, whose row then waits for the next block."""
     line, rest = 1, ""
-    for text in texts:
-        lines = (text := rest + text).split("\n", whole := _whole_rows(text, delimiter))
-        rest = lines[whole] if whole < len(lines) else ""
-        yield _rows(text := text[: len(text) - len(rest)], delimiter, line)
+    for block in blocks:
+        text, rest, whole = rest + block.text, "", 0
+        try:
+            for row in _quoted(text, delimiter, strict=True):
+                whole = _last_line(row)
+        except csv.Error as error:
+            if "unexpected end of data" in str(error):
+                rest = text.split("\n", whole)[whole]
+        yield _rows(text := text.removesuffix(rest), delimiter, line)
         line += text.count("\n")
     yield _rows(rest, delimiter, line)
 
 
-def _whole_rows(text: str, delimiter: str) -> int:
-    """Count the lines that come before a row whose quote is still open at the end."""
-    lines = 0
-    try:
-        for row in _quoted(text, delimiter, strict=True):
-            lines = row.line + sum(cell.count("\n") for cell in row.cells)
-    except csv.Error as error:
-        if "unexpected end of data" in str(error):
-            return lines
-    return text.count("\n") + 1
+def _last_line(row: Row) -> int:
+    return row.line + sum(cell.count("\n") for cell in row.cells)
 
 
 def _rows(text: str, delimiter: str, first_line: int = 1) -> list[Row]:
@@ -147,7 +145,7 @@ def _rows(text: str, delimiter: str, first_line: int = 1) -> list[Row]:
     if delimiter == "\t" and any(_spans_cells(cell) for row in rows for cell in row.cells):
         return _unquoted(text, first_line)
     if swallowing := _swallowing(rows, delimiter):
-        last = swallowing.line + sum(cell.count("\n") for cell in swallowing.cells)
+        last = _last_line(swallowing)
         raise Fault(
             f"a quote opens on this line and closes on line {last}, which makes one row of what "
             'look like several. Put quotes around both texts, and write " as "" within them.',
@@ -167,14 +165,12 @@ def _swallowing(rows: Sequence[Row], delimiter: str) -> Row | None:
             continue
         known = known or {(at, _kind(c)) for r in rows for at, c in enumerate(r.cells) if c.strip()}
         quoted = next(at for at, cell in enumerate(row.cells) if "\n" in cell)
-        swallowed = [(at, cells[at]) for cells in lines[1:] for at in range(quoted)]
-        swallowed += [
-            (at, cells[at]) for cells in lines[:-1] for at in range(quoted + 1, len(cells))
-        ]
+        before, after = range(quoted), range(quoted + 1, len(row.cells))
+        swallowed = [(at, cells[at]) for cells in lines[1:] for at in before]
+        swallowed += [(at, cells[at]) for cells in lines[:-1] for at in after]
         is_prose = any(not cell or " " in cell for _, cell in swallowed)
-        if any((at, _kind(cell)) in known for at, cell in swallowed) or (
-            len(lines) > 2 and not is_prose
-        ):
+        is_known = any((at, _kind(cell)) in known for at, cell in swallowed)
+        if is_known or (len(lines) > 2 and not is_prose):
             return row
     return None
 
@@ -210,7 +206,5 @@ def _quoted(text: str, delimiter: str, strict: bool, first_line: int = 1) -> Ite
 
 
 def _unquoted(text: str, first_line: int) -> list[Row]:
-    return [
-        _stripped(Row(number, line.split("\t")))
-        for number, line in enumerate(text.removesuffix("\n").split("\n"), start=first_line)
-    ]
+    lines = enumerate(text.removesuffix("\n").split("\n"), start=first_line)
+    return [_stripped(Row(number, line.split("\t"))) for number, line in lines]

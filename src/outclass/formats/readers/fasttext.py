@@ -6,6 +6,7 @@ from outclass.formats.builder import Builder
 from outclass.formats.records.cells import as_label
 from outclass.formats.text import filled_lines
 
+EXPECTED = "a text a line, with its label as __label__NAME"
 # fastText's own scripts put a comma after the label, which is no part of the text.
 _LABEL = re.compile(r"(?<!\S)__label__(\S+)(?:\s+,(?!\S))?")
 

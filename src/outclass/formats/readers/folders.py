@@ -6,9 +6,11 @@ from outclass.formats.builder import Builder, Document
 from outclass.formats.detection import recognises
 from outclass.formats.errors import Fault
 from outclass.formats.readers import parallel
-from outclass.formats.readers.xlsx import SPLIT_NAMES
+from outclass.formats.records.names import SPLIT_OF
 from outclass.formats.text import TextFile, check_size
 from outclass.formats.unsupported import AS_ROWS
+
+EXPECTED = "a folder for each label, with a file for each text"
 
 
 def data_files(builder: Builder) -> list[Path]:
@@ -32,7 +34,7 @@ def read(builder: Builder) -> None:
             "this is a folder, and holds no brat, Rasa or parallel files, nor a folder for each "
             f"label. Name a file in it. Is there a file for each label? {AS_ROWS}"
         )
-    if {file.parent.name.lower() for file in files} <= set().union(*SPLIT_NAMES.values()):
+    if {file.parent.name.lower() for file in files} <= SPLIT_OF.keys():
         raise Fault("these folders are splits, and not labels. Name one of them.")
     check_size(sum(file.stat().st_size for file in files), folder)
     builder.line = 1

@@ -20,6 +20,8 @@ from outclass.formats.records.reader import RecordReader
 from outclass.formats.text import Block
 from outclass.runtime.errors import InputError
 
+EXPECTED = 'JSON or JSON Lines with "tokens" and "tags", "text" and "spans", or "text" and "label"'
+
 
 def read(text: str, builder: Builder) -> None:
     RecordReader(builder).read(records_in(text, builder))

@@ -14,6 +14,8 @@ from outclass.formats.records.names import USUAL, rank
 from outclass.formats.records.reader import RecordReader
 from outclass.runtime.tasks import NER
 
+EXPECTED = "Label Studio's JSON or JSON-MIN export, with spans or choices"
+
 
 def read(text: str, builder: Builder) -> None:
     tasks = records_in(text, builder)

@@ -9,7 +9,6 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
 from outclass.formats.builder import Builder, Mark
-from outclass.formats.detection import FORMATS
 from outclass.formats.errors import Fault
 from outclass.formats.offsets import checked
 from outclass.formats.records.cells import as_offset
@@ -17,6 +16,7 @@ from outclass.runtime.raw_text import Passage
 from outclass.runtime.sentences import NESTING, PLACEHOLDER, TOO_DEEP, Annotation, AspectLayer
 from outclass.runtime.words import tokenize
 
+EXPECTED = "XML in which a <sentence> holds a <text> and <aspectTerm> or <aspectCategory> elements"
 _ELEMENTS: dict[AspectLayer, str] = {"terms": "aspectTerm", "categories": "aspectCategory"}
 _LINE = "#line"  # No XML can have an attribute of this name.
 
@@ -25,7 +25,7 @@ def read(text: str, builder: Builder) -> None:
     options, root = builder.options, _parse(text)
     present = [layer for layer, tag in _ELEMENTS.items() if root.find(f".//{tag}") is not None]
     if not present:
-        raise Fault(f"the file has no aspects. Expected {FORMATS['mams'].description}.")
+        raise Fault(f"the file has no aspects. Expected {EXPECTED}.")
     layer = options.aspects or present[0]
     if layer not in present:
         raise Fault(f"the file has aspect {present[0]} but no aspect {layer}.")

@@ -6,6 +6,7 @@ from outclass.formats.builder import Builder, Mark
 from outclass.formats.errors import Fault, excerpt
 from outclass.formats.text import paragraphs
 
+EXPECTED = "OntoNotes 5 *gold_conll files, or a folder of them"
 _WORD, _ENTITY = 3, 10
 # A word outside an entity may open one, and a word inside an entity may close it.
 _OUTSIDE, _INSIDE = re.compile(r"\(([^()*]+)\*?\)?|\*"), re.compile(r"\*\)?")

@@ -12,6 +12,7 @@ from outclass.runtime.sentences import OUTSIDE
 from outclass.runtime.tags import is_tag
 from outclass.runtime.tasks import NER, TEXT, Task
 
+EXPECTED = "a text a line, in seq.in beside label or seq.out, or in NAME.words beside NAME.ner"
 # Where the name of the file of texts has one of _TEXTS, that of the labels has one of these.
 _LABELS = ("label", "labels", "intent", "intents")
 _TAGS = ("seq.out", "ner", "tags", "slots")

@@ -8,6 +8,7 @@ from outclass.formats.records.cells import Records
 from outclass.formats.records.reader import RecordReader
 from outclass.formats.unpacking import Allowance, unpacking
 
+EXPECTED = "a Parquet table with the columns of csv or json"
 _VALUE_BYTES = 8  # A value takes at least so much memory, however well it was packed.
 _BATCH_ROWS = 4096
 

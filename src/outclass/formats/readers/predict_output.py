@@ -99,9 +99,8 @@ def _examples(record: Record, task: Task, line: int) -> Passage:
         spans = tuple(span for edges in places if (span := span_of(tokens, *edges)))
         if not isinstance(category, str | None):
             raise unexpected("a category's name", answer)
-        annotations.append(
-            Annotation(one_spelling(as_label(label) or NO_UNIVERSUM), spans, category)
-        )
+        name = one_spelling(as_label(label) or NO_UNIVERSUM)
+        annotations.append(Annotation(name, spans, category))
     return Passage.of(text, tokens, annotations, str(record.get("id", record.get("line", line))))
 
 

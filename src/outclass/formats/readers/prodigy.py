@@ -7,6 +7,7 @@ from outclass.formats.readers.json_records import records_in
 from outclass.formats.records.cells import Record, Records, as_label
 from outclass.formats.records.reader import RecordReader
 
+EXPECTED = "Prodigy's JSON Lines, with spans or choices"
 _REJECTED = "other"
 _ONE_SPAN = (
     "answers about one span (ner.teach says nothing of the other words; complete the texts with "
@@ -45,9 +46,7 @@ def _flattened(builder: Builder, tasks: Records) -> Records:
             spans = {"spans": _merged(builder, group)}
             answers = [spans | {"label": t["accept"]} for _, t in group if "accept" in t] or [spans]
         # Each answer gets a row, as in Label Studio, so that choices are put to the vote.
-        records += [
-            (line, record | given | {"id": number, "annotation_id": 1}) for given in answers
-        ]
+        records += [(line, record | row | {"id": number, "annotation_id": 1}) for row in answers]
     return records
 
 

@@ -2,40 +2,33 @@
 
 import re
 from collections import Counter
-from typing import NamedTuple
 
 from outclass.formats.builder import Builder, Mark
-from outclass.formats.detection import FORMATS
 from outclass.formats.errors import Fault, excerpt
 from outclass.formats.records.cells import is_number
 from outclass.formats.spans import add_marked
 from outclass.formats.text import filled_lines
 
+EXPECTED = "lines ID|t|title and ID|a|abstract, then ID, start, end, mention and type between tabs"
 _PART = re.compile(r"([^\s|]+)\|([ta])\|(.*)")
 
 
-class _Document(NamedTuple):
-    name: str
-    parts: list[str]
-    marks: list[Mark]
-
-
 def read(text: str, builder: Builder) -> None:
-    documents: list[tuple[int, _Document]] = []
+    documents: list[tuple[int, tuple[str, list[str], list[Mark]]]] = []
     for line in builder.walk(filled_lines(text)):
         part, fields = _PART.match(line.lstrip()), [field.strip() for field in line.split("\t")]
-        current = documents[-1][1] if documents else None
+        name, parts, marks = documents[-1][1] if documents else (None, [], [])
         if part and part[2] == "t":
-            documents.append((builder.line, _Document(part[1], [part[3]], [])))
-        elif part and current and part[1] == current.name and len(current.parts) == 1:
-            current.parts.append(part[3])
-        elif current and fields[0] == current.name and _is_mention(fields):
+            documents.append((builder.line, (part[1], [part[3]], [])))
+        elif part and part[1] == name and len(parts) == 1:
+            parts.append(part[3])
+        elif fields[0] == name and _is_mention(fields):
             start, end, quote, label = fields[1:5]
-            current.marks.append(Mark(int(start), int(end), label, builder.line, quote))
-        elif current and fields[0] == current.name and len(fields) > 3 and fields[1][:1].isalpha():
+            marks.append(Mark(int(start), int(end), label, builder.line, quote))
+        elif fields[0] == name and len(fields) > 3 and fields[1][:1].isalpha():
             builder.leave_out("relations between concepts")
         else:
-            raise Fault(f"expected {FORMATS['pubtator'].description}, not {excerpt(line)}.")
+            raise Fault(f"expected {EXPECTED}, not {excerpt(line)}.")
     seen: Counter[str] = Counter()
     for name, parts, marks in builder.walk(documents):
         seen[name] += 1

@@ -13,6 +13,7 @@ from outclass.formats.spans import add_marked
 from outclass.formats.yaml_text import parse_yaml
 from outclass.runtime.tasks import NER, TEXT
 
+EXPECTED = "Rasa's YAML, with intents and their examples under nlu"
 # The forms are [words](type), [words](type:value), [words]{"entity": ...} and [words][{...}, {...}]
 _ENTITY = re.compile(r"\[([^\[\]]+)\](\([^()]+\)|\{[^{}]+\}|\[\s*\{[^\[\]]+\])")
 _NOT_EXAMPLES = {"synonym", "regex", "lookup"}

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from outclass.formats.builder import Builder
-from outclass.formats.detection import SEMEVAL_LINE
 from outclass.formats.errors import Fault, excerpt
 from outclass.formats.reading import Reading, ReadOptions
 from outclass.formats.records.cells import one_spelling
@@ -14,6 +13,8 @@ from outclass.runtime.raw_text import ARGUMENTS
 from outclass.runtime.sentences import PLACEHOLDER, Annotation, Sentence
 from outclass.runtime.tasks import RELATION
 
+_SHAPE = '1<TAB>"The <e1>fire</e1> came from a <e2>spark</e2>."'
+EXPECTED = f"SemEval-2010 relations, {_SHAPE} with the label on the next line"
 _MARKER = re.compile("(</?e[12]>)")
 _NUMBERED = re.compile(r"([^\s\"<]+(?= *\t)|\d+)\s+(.+)")
 
@@ -22,9 +23,7 @@ def read(text: str, builder: Builder) -> None:
     rows = (row for row in filled_lines(text) if not row[1].lstrip().lower().startswith("comment:"))
     if predicting := builder.options.predicting:
         rows = (row for row in rows if _MARKER.search(row[1]) or '"' in row[1])
-    for name, marked in _by_id(
-        builder, rows, f"an id and a sentence, as in {SEMEVAL_LINE}", _MARKER
-    ):
+    for name, marked in _by_id(builder, rows, f"an id and a sentence, as in {_SHAPE}", _MARKER):
         if marked[0] in '"“' and marked[-1] in '"”':
             marked = marked[1:-1]
         label = PLACEHOLDER if predicting else next(rows, (0, ""))[1].strip()

@@ -8,6 +8,7 @@ from outclass.formats.readers.spacy_examples import add_documents
 from outclass.formats.records.cells import Record, Records
 from outclass.formats.unpacking import Allowance, unpacking
 
+EXPECTED = "a .spacy file with entities or cats"
 _BLOCK_BYTES = 1 << 16  # A block unpacks to at most about a thousand times as much.
 _SPAN_GROUP = "sc"  # This is the span categorizer's default.
 

@@ -16,6 +16,7 @@ from outclass.formats.records.reader import RecordReader
 from outclass.formats.text import filled_lines
 from outclass.runtime.tasks import NER, TEXT
 
+EXPECTED = 'a list of [text, {"entities": ...}] or [text, {"cats": ...}], in JSON or Python'
 NO_CATEGORY = "other"
 _ANSWERS = ("entities", "spans", "cats")
 _MOST_PYTHON = 20_000_000  # A syntax tree takes a hundred times the memory of its characters.

@@ -7,6 +7,8 @@ from outclass.formats.records.cells import Record, as_label, as_offset, as_words
 from outclass.runtime.sentences import PLACEHOLDER, Annotation, Parse, Sentence, Span
 from outclass.runtime.tasks import RELATION
 
+EXPECTED = 'TACRED\'s JSON, with "token", "relation", "subj_start", "subj_end" and their like'
+
 
 def read(text: str, builder: Builder) -> None:
     for record in builder.walk(records_in(text, builder)):

@@ -8,6 +8,7 @@ from outclass.formats.errors import Fault, excerpt
 from outclass.formats.records.names import given_columns, which_column
 from outclass.formats.text import filled_lines
 
+EXPECTED = "WebAnno TSV 3 with a layer of entities"
 _ANNOTATION = re.compile(r"((?:\\.|[^\\|\[])+)(?:\[(\d+)\])?")  # A cell may be PER[1]|LOC[2].
 _ESCAPE = re.compile(r"\\(.)")
 _FIRST = 3  # The columns before the features have a word's number, its offsets and the word.

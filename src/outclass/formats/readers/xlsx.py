@@ -11,26 +11,22 @@ from zipfile import ZipFile
 
 from outclass.formats.builder import Builder
 from outclass.formats.errors import excerpt
-from outclass.formats.records.names import plain
+from outclass.formats.records.names import SPLIT_OF, plain
 from outclass.formats.records.tables import Row, TableReader, find_header
 from outclass.formats.unpacking import Allowance, unpacking
 
+EXPECTED = "an Excel sheet laid out as for csv"
 _CELL_BYTES = 8  # Even an empty cell takes so much memory.
 _LONGEST_GAP = 1000  # More blank rows than this lie before a stray cell.
 _LAST_ROW = 1_048_576
 _MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})""")
-SPLIT_NAMES = {
-    "train": ("train", "training"),
-    "dev": ("dev", "val", "valid", "validation"),
-    "test": ("test", "testing"),
-}
 
 
 def read(builder: Builder) -> None:
     with unpacking(builder, "openpyxl"):
         sheets, options = _sheets(builder.path), builder.options
     # The sheet that is named after the split is read, or else the first with a header.
-    named = [name for name in sheets if plain(name) in SPLIT_NAMES[options.split]]
+    named = [name for name in sheets if SPLIT_OF.get(plain(name)) == options.split]
     headed = (name for name in named or sheets if find_header(sheets[name], options))
     name = next(chain(headed, named, sheets), "")
     if len(sheets) > 1 and (not named or options.predicting):

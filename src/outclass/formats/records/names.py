@@ -34,6 +34,8 @@ _NAMES: dict[str, tuple[str, ...]] = {
     ),
     "prediction": ("", "", ".*pred(?!icate).*|yhat|guess"),
 }
+SPLIT_OF = {"train": "train", "training": "train", "test": "test", "testing": "test"}
+SPLIT_OF |= dict.fromkeys(("val", "dev", "valid", "validation"), "dev")
 _KEY = re.compile(r"(?i:(?:^|[\W_])(?:g?u+)?id|^idx)$|[a-z]I[dD]$")
 _BOOKKEEPING = re.compile(
     "source|lang(uage)?|locale|split|set|fold|channel|url|link|file(name)?|path|author|year|month|ordinal|from|to|start|end"

@@ -117,11 +117,8 @@ def _choose_aspect(columns: Columns) -> None:
 def _choose_second(columns: Columns) -> None:
     """If the label of a text changes with another column, that may be a part of the example."""
     options, chosen = columns.options, columns.chosen
-    if (
-        "aspect" in chosen
-        or options.pairs is False
-        or not (options.predicting or TEXT).labels_texts
-    ):
+    is_of_texts = (options.predicting or TEXT).labels_texts
+    if "aspect" in chosen or options.pairs is False or not is_of_texts:
         return
     prose = [column for column in columns.free if column.is_prose and not _has_other_role(column)]
     columns.choose("second", columns.named("second") or (prose if options.pairs else []))
