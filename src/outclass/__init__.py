@@ -1,5 +1,7 @@
 """Compare decision layers for NLP tasks where most labels are "other" and examples are few."""
 
+import logging
+import warnings
 from collections.abc import Iterable
 from os import PathLike, fspath
 from pathlib import Path
@@ -12,6 +14,8 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = ["InputError", "check_contract", "fit", "load"]
+
+_KEYWORD = "{}={!r}"  # Where a command would advise a flag, a message advises this.
 
 
 def fit(
@@ -33,11 +37,40 @@ def fit(
     Each flag that says how to read a file is a keyword, as in `columns={"text": "body"}`.
     An experiment's test file is left out, unless `with_test` is set.
     """
-    from outclass.model import fitting
+    from outclass.datasets.splits import GUESSED
+    from outclass.formats import InMemory
+    from outclass.formats.overrides import as_keys, as_name
+    from outclass.formats.readers.memory import as_plain
+    from outclass.model import fitting, summary
+    from outclass.model.checks import warnings_for
+    from outclass.model.pipeline import Pipeline
+    from outclass.model.spec import as_sources, holds_examples, specify, with_unlabelled
+    from outclass.training.device import threads_limited
 
+    sources, log = as_sources(data), logging.getLogger("outclass")
+    if not all(map(holds_examples, sources)):
+        from outclass.harness.workflow.selection import specify
     wanted = {"head": head, "baseline": baseline, "encoder": fspath(encoder) if encoder else None}
-    overrides = {"universum": universum, **reading}
-    return fitting.fit(data, wanted, overrides, unlabelled, cores, with_test)
+    try:
+        spec = specify(sources, {"universum": as_name(universum), **reading}, wanted, with_test)
+        if isinstance(unlabelled, str | PathLike):
+            spec = with_unlabelled(spec, Path(unlabelled))
+        elif unlabelled is not None:
+            spec = with_unlabelled(spec, InMemory(unlabelled, "the unlabelled texts"))
+    except InputError as error:
+        raise InputError(as_keys(str(error), _KEYWORD)) from None
+    found, name = warnings_for(spec), spec.info.universum
+    if GUESSED in spec.info.summary:  # A program has no other way to see the guess.
+        found.append(f"the Universum is {name}, {GUESSED} (to confirm it, add universum={name!r})")
+    for warning in found:
+        warnings.warn(as_keys(warning, _KEYWORD), stacklevel=2)
+    log.info(summary.describe_method(spec))
+    with threads_limited(cores):
+        model, validation = fitting.fit(spec)
+    log.info(summary.describe_validation(validation, spec.info, quotes=False))
+    if not isinstance(universum, str | None):
+        model.label_values = {**model.label_values, name: as_plain(universum)}
+    return Pipeline(model)
 
 
 def load(path: str | PathLike[str], trust_plugins: bool = False) -> "Pipeline":

@@ -13,9 +13,9 @@ from outclass.cli.init import init
 from outclass.datasets.catalogue import PACKAGE_DATA
 from outclass.harness.experiment.caveats import score_warnings
 from outclass.harness.experiment.grid import read_plan
-from outclass.harness.experiment.starter import starter_plan
 from outclass.harness.runs.store import Store
-from outclass.harness.workflow.selection import choose
+from outclass.harness.workflow.selection import select
+from outclass.model.spec import specify
 from outclass.runtime.errors import InputError
 
 NER = PACKAGE_DATA / "sample/ner"
@@ -64,8 +64,8 @@ def test_it_warns_of_a_script_that_the_encoder_does_not_know(project, capsys):
 
 
 def test_too_few_examples_are_refused_by_the_files_own_name(project):
-    Path("few.csv").write_text("text,label\nhot tea,drink\nthe bus,travel\n")
-    with pytest.raises(InputError, match=r"(?s)^few\.csv: nothing can run.*too few"):
+    Path("few.csv").write_text("text,label\nhot tea,drink\nHot tea!,travel\n")
+    with pytest.raises(InputError, match=r"^few\.csv: .* only one distinct text"):
         fit(Path("few.csv"), Path("model"), encoder=str(project.encoder))
 
 
@@ -83,7 +83,7 @@ def test_validation_cannot_choose_a_head_where_it_cannot_see_rejection(project, 
     own = {"own": {"train": str(intents), "universum": "other"}}
     heads = {"heads": ["softmax", "prototypes"], "reference": "prototypes"}
     project.write(own, baselines=["text-vectors"], sizes=["all"], folds=2, **heads).work()
-    entry, _, reason, _ = choose(project.plan(), Store(), {})
+    (entry, *_), _, reason, _ = select(project.plan(), Store(), {})
     assert (entry.cell.head, reason[:13]) == ("prototypes", "the reference")
 
 
@@ -105,9 +105,9 @@ def test_one_example_a_label_gives_a_model_and_no_estimate(project, capsys):
 def test_pairs_and_many_relations_are_fine_tuned(project, header, row, count, baseline):
     rows = "".join(f"{row.format(n)},{('a', 'other')[n % 2]}\n" for n in range(count))
     Path("rows.csv").write_text(f"{header},label\n{rows}")
-    entry = starter_plan(Path("rows.csv"), None, None, None, {}).entries[0]
-    assert entry.cell.baseline == baseline
-    assert bool(entry.run.spec.setup.training.freeze) == (baseline == "text-vectors")
+    setup = specify([Path("rows.csv")], {}, {}).setup
+    assert setup.baseline.name == baseline
+    assert bool(setup.training.freeze) == (baseline == "text-vectors")
 
 
 def test_a_wrong_label_is_the_first_mistake_and_has_its_line(project, intents, capsys):
@@ -129,3 +129,18 @@ def test_it_takes_the_flags_that_say_how_to_read_a_file(project):
     flags |= {"label_file": Path("names.txt"), "encoder": str(project.encoder)}
     fit(Path("rows.txt"), Path("model"), **flags)
     assert outclass.load("model").predict("thé now")[0]["label"] == "drink"
+
+
+@pytest.mark.parametrize(
+    ("asked", "message"),
+    [
+        ({"head": "crf"}, "cannot train crf on text-vectors: it labels tokens"),
+        ({"baseline": "tagger"}, "it is for ner tasks"),
+        ({"head": "expected-f1"}, "from the scores of softmax"),
+        ({"study": "main"}, "only for an experiment"),
+        ({"encoder": "./absent"}, "there is no folder absent"),
+    ],
+)
+def test_a_method_that_cannot_be_trained_is_refused(intents, asked, message):
+    with pytest.raises(InputError, match=message):
+        fit(intents, Path("model"), **asked)

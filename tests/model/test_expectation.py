@@ -17,10 +17,10 @@ from outclass.datasets.spec import DatasetOptions, describe_dataset, load_datase
 from outclass.harness.runs.inputs import RunData
 from outclass.harness.runs.store import Store
 from outclass.harness.workflow.execute import complete
-from outclass.harness.workflow.selection import choose_for
-from outclass.model.optimism import optimism, optimism_of_choice
+from outclass.harness.workflow.optimism import optimism
+from outclass.harness.workflow.selection import select, specify
+from outclass.model.cross_validation import CrossValidation
 from outclass.model.summary import describe_validation
-from outclass.model.validation import Validation
 from outclass.runtime.labels import Labels
 from outclass.runtime.scores import Scores
 from outclass.runtime.sentences import Annotation, Sentence
@@ -55,7 +55,7 @@ def validated(truths, guesses, texts=None):
         where = np.array([[n, 0, 1] for n in range(len(decisions))])
         scores = Scores(Labels(names, "example"), where, np.eye(len(names))[decisions], decisions)
         folds.append((gold[fold::5], scores))
-    return Validation(Dataset("d", TEXT, "accuracy", "(none)", {"train": tuple(gold)}), folds)
+    return CrossValidation(Dataset("d", TEXT, "accuracy", "(none)", {"train": tuple(gold)}), folds)
 
 
 def test_near_copies_are_counted_and_do_not_raise_the_promise(project, capsys):
@@ -96,13 +96,13 @@ def test_copies_of_a_text_count_once_and_show_its_mistake_once():
     validation = validated(
         list("ab" * 5 + "a" * 20), list("bb" + "ab" * 4 + "b" * 20), texts + texts[:1] * 20
     )
-    assert validation.expectation.mean == pytest.approx(0.9)
+    assert validation.estimate.mean == pytest.approx(0.9)
     assert [recall.share for recall in validation.recalls] == pytest.approx([0.8, 1])
     assert len(validation.mistakes()) == 1
 
 
 def test_folds_that_agree_prove_no_certainty():
-    mean, low, high, _ = validated(list("ab" * 5), list("ab" * 5)).expectation
+    mean, low, high, _ = validated(list("ab" * 5), list("ab" * 5)).estimate
     oracle = binomtest(10, 10).proportion_ci(method="wilson")
     assert (mean, low, high) == pytest.approx((1, oracle.low, 1), abs=1e-3)
 
@@ -148,7 +148,7 @@ def test_a_trial_that_all_folds_chose_together_gives_back_its_luck(project):
     for entry in plan.entries:
         for run in (*entry.run.members, entry.run):
             complete(run, store.need(run), dataset, store, 1, lambda share: None)
-    chosen = choose_for([project.file], {}, {})
+    chosen = select(plan, store, {})
 
     def right(run):
         clean = run.evaluations[0]
@@ -163,7 +163,7 @@ def test_a_trial_that_all_folds_chose_together_gives_back_its_luck(project):
     runs = [entry.run for entry in plan.entries]
     trial = runs[0].members.index(chosen.run)
     lead = np.mean([right(run.members[trial]).mean() - right(run).mean() for run in runs])
-    assert optimism_of_choice(chosen, dataset, store) == pytest.approx(max(lead, 0), abs=0.01)
+    assert specify([project.file], {}, {}).optimism == pytest.approx(max(lead, 0), abs=0.01)
 
 
 def test_the_test_file_is_left_out_unless_it_is_asked_for(project, capsys):
@@ -187,7 +187,7 @@ def test_the_test_file_is_left_out_unless_it_is_asked_for(project, capsys):
         (
             "👍",
             "👎",
-            r"^4 texts, such as those of record 13 and record 14, .* same sub-words.*--encoder",
+            r"^4 texts, such as 'it came 👍' and 'it came 👎', .* same sub-words.*--encoder",
         ),
         ("Us", "us", r"^4 texts.*same sub-words"),
     ],

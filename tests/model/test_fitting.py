@@ -1,6 +1,8 @@
 """`outclass.fit`, on a file, on records and on a frame."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -98,3 +100,17 @@ def test_a_saved_score_is_the_calibrated_one(project):
     expected = 1 / (1 + np.exp(-slope * damped - intercept))
     assert model.predict("the tea")[0]["score"] == pytest.approx(expected, abs=2e-3)
     assert abs(expected - own) > 0.01
+
+
+def test_neither_the_function_nor_the_command_loads_the_harness(project):
+    FRAME.to_csv("intents.csv", index=False)
+    program = f"""
+import sys, outclass
+from outclass.cli.app import app
+encoder = {str(project.encoder)!r}
+outclass.fit({PAIRS!r}, encoder=encoder, universum="other").save("from-python")
+app(["fit", "intents.csv", "--encoder", encoder, "--out", "model"], standalone_mode=False)
+print([name for name in sys.modules if name.startswith(("outclass.harness", "snakemake"))])
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert done.stdout.splitlines()[-1:] == ["[]"], done.stderr

@@ -7,7 +7,7 @@ from tool_files import ANNOTATIONS, CASES, RASA, TEXTS, TOOLS, WORDS, conllu, la
 
 from outclass.datasets.spec import DatasetOptions, load_dataset
 from outclass.formats import ReadOptions, read_file
-from outclass.harness.workflow.selection import is_experiment
+from outclass.model.spec import holds_examples
 from outclass.runtime.errors import InputError
 from outclass.runtime.tasks import RELATION, TASKS
 
@@ -132,8 +132,10 @@ def test_a_rasa_folder_is_read_as_its_files_with_examples(tmp_path):
 
 def test_rasa_examples_know_their_lines_and_are_no_experiment(tmp_path):
     assert read_file(path := write(tmp_path, {"nlu.yaml": RASA})).lines == (5, 11)
-    assert not is_experiment(path)
-    assert is_experiment(write(tmp_path, {"a.yaml": "name: a\ndatasets:\n  nlu:\n    train: b"}))
+    assert holds_examples(path)
+    assert not holds_examples(
+        write(tmp_path, {"a.yaml": "name: a\ndatasets:\n  nlu:\n    train: b"})
+    )
 
 
 @pytest.mark.parametrize(

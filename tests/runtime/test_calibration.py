@@ -6,7 +6,7 @@ from sklearn.calibration import calibration_curve
 from sklearn.linear_model import LogisticRegression
 
 from outclass.datasets.dataset import Dataset
-from outclass.model.validation import Validation
+from outclass.model.cross_validation import CrossValidation
 from outclass.runtime.calibration import Curve
 from outclass.runtime.labels import Labels
 from outclass.runtime.scores import Scores
@@ -77,7 +77,7 @@ def test_a_threshold_trades_answers_for_right_ones():
         log_odds=np.array([5.0, 4, 3, -1, 2]),
     )
     dataset = Dataset("d", TEXT, "accuracy", "other", {"train": tuple(gold)})
-    validation = Validation(dataset, [(gold, scores)])
+    validation = CrossValidation(dataset, [(gold, scores)])
     between = float(validation.calibration.accepted(1))
     assert validation.tradeoff(0) == (0, 4 / 5, 3 / 4)
     assert validation.tradeoff(between) == (between, 3 / 5, 1)

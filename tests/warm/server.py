@@ -30,7 +30,7 @@ LIBRARIES = (
         "outclass.reporting.analysis.drops",
         "outclass.reporting.analysis.summaries",
     ),
-    *("outclass.harness.workflow.preparation", "outclass.model.final_model", "torch.profiler"),
+    *("outclass.harness.workflow.preparation", "outclass.model.fitting", "torch.profiler"),
     *("matplotlib.backends.backend_pdf", "matplotlib.backends.backend_agg", "fontTools.subset"),
     *("snakemake.api", "snakemake.report", "snakemake.executors.local"),
 )

@@ -5,12 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from outclass.cli.arguments import (
-    EncoderFlag,
-    Threads,
-    UniversumFlag,
-    reads_files,
-)
+from outclass.cli.arguments import EncoderFlag, Threads, UniversumFlag, reads_files
+from outclass.runtime.errors import InputError
 
 
 @reads_files
@@ -52,31 +48,36 @@ def fit(
     """Train one model to keep: the best method for a labelled file, or an experiment's best."""
     from outclass.cli.progress import progress_display
     from outclass.encoders.pretrained import fetch, weights_size
-    from outclass.harness.workflow.selection import choose_for
-    from outclass.model.final_model import FinalModel
     from outclass.model.pipeline import model_folder
-    from outclass.model.summary import describe_validation
+    from outclass.model.spec import holds_examples, specify, with_unlabelled
+    from outclass.model.summary import describe_method, describe_validation
     from outclass.runtime.cores import choose_threads, limit_threads
 
-    destination = model_folder(out, overwrite)
+    destination, files = model_folder(out, overwrite), [file, *(more or ())]
+    if not all(map(holds_examples, files)):
+        from outclass.harness.workflow.selection import specify
+    elif study or dataset or variant:
+        raise InputError("--study, --dataset and --variant are only for an experiment.", file)
     wanted = {"study": study, "dataset": dataset, "baseline": baseline, "head": head}
     wanted |= {"variant": variant, "encoder": encoder}
-    chosen = choose_for([file, *(more or ())], wanted, {"universum": universum, **flags})
-    experiment = chosen.plan.experiment
-    stated = experiment.threads if "threads" in experiment.model_fields_set else None
-    limit_threads(threads := choose_threads(cores, stated))
-    final = FinalModel(chosen, unlabelled, with_test)
-    typer.echo(chosen.describe())
-    destination.require_space(weights_size(fetch(chosen.run.encoder)))
+    spec = specify(files, {"universum": universum, **flags}, wanted, with_test)
+    spec = with_unlabelled(spec, unlabelled) if unlabelled else spec
+    typer.echo(describe_method(spec))
+    destination.require_space(weights_size(fetch(spec.encoder)))
+    limit_threads(threads := choose_threads(cores, spec.threads))
 
+    from outclass.model import fitting
+    from outclass.model.checks import warnings_for
     from outclass.training.device import tune_process
 
     tune_process(threads)
-    for warning in final.warnings():
+    for warning in warnings_for(spec):
         typer.echo(f"Warning: {warning}", err=True)
     with progress_display() as show:
-        model, validation = final.fit(show)
+        model, validation = fitting.fit(spec, show)
     with destination.draft() as draft:
         model.save(draft)
-    typer.echo(f"Wrote {out}, trained on {final.describe_sentences()}.")
-    typer.echo(describe_validation(validation, final.info, quotes=final.info.own))
+    told = f"Wrote {out}, trained on {len(spec.dataset.splits['train']):,} sentences"
+    if spec.info.own and (left_out := len(spec.dataset.splits["test"])):
+        told += f", and not on the test file's {left_out:,} (--with-test adds them)"
+    typer.echo(f"{told}.\n{describe_validation(validation, spec.info, quotes=spec.info.own)}")

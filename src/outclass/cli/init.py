@@ -25,9 +25,7 @@ def init(
     **flags: Any,
 ) -> None:
     """Write a commented experiment for your own data."""
-    from outclass.datasets.spec import DatasetOptions, load_dataset
     from outclass.harness.experiment.starter import assign_splits, starter
-    from outclass.harness.runs.layout import DOWNLOADS
 
     remedy = "Name another with --out, or remove it."
     destination = Destination.file(out, "the experiment", remedy=remedy)
@@ -35,13 +33,12 @@ def init(
     overrides = {key: value for key, value in flags.items() if value not in (None, "", [])}
     overrides |= dict(setting.partition("=")[::2] for setting in settings or ())
     splits = assign_splits(files)
-    text, info = starter(splits, out.parent, overrides, encoder)
-    dataset = load_dataset(info.name, DatasetOptions.model_validate(splits | overrides), DOWNLOADS)
+    text, dataset = starter(splits, out.parent, overrides, encoder)
     with destination.open() as stream:
         stream.write(text)
     for split, path in splits.items():
-        typer.echo(f"{split}: {path}, {info.sentences[split]:,} sentences")
-    typer.echo(f"Read {info.summary}.\nLabels: {', '.join(dataset.labels)}")
+        typer.echo(f"{split}: {path}, {len(dataset.splits[split]):,} sentences")
+    typer.echo(f"Read {dataset.summary}.\nLabels: {', '.join(dataset.labels)}")
     for warning in dataset.warnings:
         typer.echo(f"Warning: {warning}")
     typer.echo(f"Wrote {out}. Next: outclass run{'' if out == Path('config.yaml') else f' {out}'}")

@@ -1,9 +1,9 @@
 """A corpus in memory."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import PlainSerializer, PlainValidator
 
@@ -22,6 +22,7 @@ class Dataset:
     splits: Mapping[str, tuple[Sentence, ...]]
     warnings: tuple[str, ...] = ()
     summary: str = ""  # It says what was read, in one line that has none of the text.
+    label_values: Mapping[str, Any] = field(default_factory=dict)  # A program may give numbers.
     # A published split may have several training samples, and a corpus that they were drawn from.
     samples: tuple[tuple[Sentence, ...], ...] = ()
     parent_train: tuple[Sentence, ...] = ()

@@ -1,8 +1,9 @@
 """What a user says about a dataset."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, PositiveInt, model_validator
 
@@ -11,8 +12,18 @@ from outclass.formats.overrides import Overrides
 from outclass.runtime.sentences import Metric
 from outclass.settings import LocalPath, listed
 
+T = TypeVar("T")
 Split = Literal["train", "dev", "test"]
 SPLITS: tuple[Split, ...] = ("train", "dev", "test")
+
+
+def numbered_splits(files: Mapping[str, Sequence[T]]) -> dict[str, T]:
+    """A split's further files are named `train 2`, `train 3` and so on."""
+    return {
+        f"{split} {number}" if number > 1 else split: file
+        for split, listing in files.items()
+        for number, file in enumerate(listing, start=1)
+    }
 
 
 class DatasetOptions(Overrides):
@@ -31,11 +42,7 @@ class DatasetOptions(Overrides):
     @property
     def files(self) -> dict[str, Path]:
         """The user's own files by split; empty for a corpus of the catalogue."""
-        return {
-            f"{split} {number}" if number > 1 else split: path
-            for split in SPLITS
-            for number, path in enumerate(listed(getattr(self, split) or []), start=1)
-        }
+        return numbered_splits({split: listed(getattr(self, split) or []) for split in SPLITS})
 
     @property
     def reading(self) -> ReadOptions:

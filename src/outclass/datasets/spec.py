@@ -17,7 +17,7 @@ from outclass.datasets.published import with_released_parses, with_samples
 from outclass.datasets.splits import about_dataset, read_splits
 from outclass.datasets.storage import encode_sentences
 from outclass.files import digest
-from outclass.formats import Reading, ReadOptions, read_file
+from outclass.formats import Reading, ReadOptions, Source, read_file
 from outclass.formats.overrides import Overrides
 from outclass.formats.text import read_text
 from outclass.runtime.errors import InputError
@@ -95,7 +95,7 @@ def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
 
 
 def read_own(
-    name: str, options: DatasetOptions, sources: Mapping[str, Path] | None = None
+    name: str, options: DatasetOptions, sources: Mapping[str, Source] | None = None
 ) -> tuple[Dataset, DatasetInfo]:
     """Read the user's data once. `sources`, by split, take the place of the options' files."""
     dataset = _with_parses(read_splits(name, sources or options.files, options), options)

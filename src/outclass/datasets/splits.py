@@ -6,7 +6,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, combinations
-from pathlib import Path
 
 from outclass.datasets.conventions import choose_metric, choose_universum
 from outclass.datasets.copies import copy_groups
@@ -14,7 +13,7 @@ from outclass.datasets.dataset import Dataset
 from outclass.datasets.folds import hold_out
 from outclass.datasets.options import SPLITS, DatasetOptions
 from outclass.datasets.sampling import fixed_sample
-from outclass.formats import Reading, ReadOptions, read_file
+from outclass.formats import Reading, ReadOptions, Source, read_file
 from outclass.runtime.errors import InputError
 from outclass.runtime.sentences import (
     MOST_LABELS,
@@ -33,7 +32,7 @@ Splits = Mapping[str, Sequence[Sentence]]
 
 
 def read_splits(
-    name: str, paths: Mapping[str, Path], options: DatasetOptions, dev_size: int | None = None
+    name: str, paths: Mapping[str, Source], options: DatasetOptions, dev_size: int | None = None
 ) -> Dataset:
     """Read each split's file. Further training files are under `train 2`, `train 3` and so on.
 
@@ -51,7 +50,7 @@ def read_splits(
         raise InputError(
             f"there are {labels:,} different labels, and the limit is {MOST_LABELS:,}. If they are "
             "ids, name the column of the labels with --columns label=NAME.",
-            paths["train"],
+            str(paths["train"]),
         )
     summary = _summary(readings, len(train) - len(copy_groups(train))) if is_own else ""
     warnings += overlaps(splits) if is_own else []  # A public split is not the user's to mend.
@@ -60,7 +59,9 @@ def read_splits(
         splits["train"], splits["dev"] = hold_out(train, size, is_own)
     splits = {s: tuple(fixed_sample(splits.get(s, ()), options.subset.get(s))) for s in SPLITS}
     if not labels_in(splits["train"]):
-        raise InputError("the training sentences have no labels to learn from.", paths["train"])
+        raise InputError(
+            "the training sentences have no labels to learn from.", str(paths["train"])
+        )
 
     with about_dataset(name):
         metric, universum = _scoring(task, splits, options)
@@ -69,7 +70,8 @@ def read_splits(
         summary += "; Universum: none, so no text is rejected"
     elif is_own and not task.finds:
         summary += f"; Universum: {universum}" + ("" if options.universum else f", {GUESSED}")
-    return Dataset(name, task, metric, universum, splits, tuple(warnings), summary)
+    values = dict(readings["train"].label_values)
+    return Dataset(name, task, metric, universum, splits, tuple(warnings), summary, values)
 
 
 def _scoring(task: Task, splits: Splits, options: DatasetOptions) -> tuple[Metric, str]:
@@ -117,7 +119,7 @@ def _summary(readings: Mapping[str, Reading], copies: int) -> str:
     return "; ".join([start, *(f"{name}: {found}" for name, found in said.items() if found)])
 
 
-def read_alike(paths: Mapping[str, Path], options: ReadOptions) -> dict[str, Reading]:
+def read_alike(paths: Mapping[str, Source], options: ReadOptions) -> dict[str, Reading]:
     """Read each split's file with the task and the tokenizer of the training file."""
     given = replace(options, split="train")
     first = read_file(paths["train"], replace(given, shares_columns=len(paths) > 1))
@@ -131,7 +133,7 @@ def read_alike(paths: Mapping[str, Path], options: ReadOptions) -> dict[str, Rea
             raise InputError(
                 f"this file's task is {reading.task}, but the training file's is {first.task}. "
                 "Name files of one task.",
-                path,
+                str(path),
             )
     read = {name.casefold() for reading in readings.values() for name in reading.columns.values()}
     if len(paths) > 1 and not {name.casefold() for name in given.columns.values()} <= read:

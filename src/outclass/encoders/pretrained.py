@@ -10,7 +10,7 @@ from outclass.files import cached_sha256, digest, text_sha256
 from outclass.runtime.errors import InputError
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-# Revision, and millions of weights outside the embeddings, which set the cost of a sub-word.
+# Each has its revision, and its millions of weights outside the embeddings, which set its cost.
 _KNOWN = {
     DEFAULT_ENCODER: ("1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 10.6),
     "sentence-transformers/all-mpnet-base-v2": ("e8c3b32edf5434bc2275fc9bab85f82640a19130", 85.0),
@@ -19,7 +19,7 @@ _KNOWN = {
     "FacebookAI/roberta-base": ("e2da8e2f811d1448a5b465c236feacd80ffbac7b", 85.0),
 }
 _SHORT_NAMES = {name.split("/")[1]: name for name in _KNOWN}
-# What transformers and sentence-transformers read besides the weights: text files, then others.
+# Besides the weights, transformers and sentence-transformers read these text and binary files.
 _LOADED = [
     *("config.json", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json"),
     *("added_tokens.json", "vocab.json", "vocab.txt", "merges.txt", "bpe.codes", "dict.txt"),
@@ -35,11 +35,13 @@ _READS_BYTES = re.compile(rb'"(byt5|canine|perceiver)', re.IGNORECASE)  # so has
 
 @dataclass(frozen=True)
 class Pretrained:
-    name: str  # on the hub, or the folder's own name
-    revision: str  # on the hub, or a digest of the folder's content
+    """An encoder on the hub, or a folder with its own name and a digest as its revision."""
+
+    name: str
+    revision: str
     folder: str | None = None
     million_weights: float = 85.0
-    branch: str | None = None  # or the tag, if the revision is the commit that it was found at
+    branch: str | None = None  # The revision was found at this branch or tag.
 
     @property
     def identity(self) -> str:
@@ -60,6 +62,15 @@ def identify(encoder: str) -> Pretrained:
     name = _SHORT_NAMES.get(name, name)
     pinned, millions = _KNOWN.get(name, ("main", 85.0))
     return Pretrained(name, revision or pinned, None, millions)
+
+
+def locate(encoder: str) -> Pretrained:
+    """Identify an encoder as a user gives it, by a name on the hub or any path to a folder."""
+    if (folder := Path(encoder).expanduser()).is_dir():
+        return identify(str(folder.resolve()))
+    if encoder.startswith((".", "/", "~")):
+        raise InputError(f"there is no folder {folder}. Name an encoder that exists.")
+    return identify(encoder)
 
 
 def _lacking(folder: Path) -> str | None:
@@ -127,7 +138,7 @@ def fetch(encoder: Pretrained, download: bool = True) -> Path:
     for source in [*sources, part_of_snapshot]:
         try:
             found = source()
-        except Exception as error:  # the hub client passes on its HTTP library's errors too
+        except Exception as error:  # The hub's client passes on its HTTP library's errors too.
             failure = error
             continue
         if lacking := _lacking(found):
@@ -145,5 +156,5 @@ def fetch(encoder: Pretrained, download: bool = True) -> Path:
 
 
 def weights_size(folder: Path) -> int:
-    """In bytes. A folder may hold the same weights in two formats."""
+    """The weights' size in bytes. A folder may hold the same weights in two formats."""
     return max(sum(file.stat().st_size for file in folder.glob(kind)) for kind in _WEIGHTS)

@@ -1,100 +1,75 @@
-"""`outclass.fit`: the command's work, for a program."""
+"""From labelled sentences to a model: cross-validate, train on all of them, and calibrate."""
 
-import json
-import logging
-import os
-import re
-import warnings
-from collections.abc import Iterable, Mapping
-from os import PathLike
-from pathlib import Path
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from statistics import median
 
-from outclass.datasets.options import DatasetOptions
-from outclass.datasets.splits import GUESSED
+from outclass.datasets.copies import copy_groups
+from outclass.datasets.dataset import Dataset
+from outclass.datasets.parser import parsed
+from outclass.datasets.training_data import TrainingData
+from outclass.encoders.frozen import FrozenEncoder
+from outclass.encoders.pretrained import fetch
 from outclass.files import scratch_folder
-from outclass.formats import InMemory, read_file
-from outclass.formats.overrides import as_keys, as_name
-from outclass.formats.readers.memory import as_plain, as_rows
-from outclass.harness.workflow.selection import choose_for
-from outclass.model.final_model import FinalModel
-from outclass.model.pipeline import Pipeline
-from outclass.model.summary import describe_validation
-from outclass.runtime.errors import InputError
-from outclass.training.device import threads_limited
+from outclass.methods.registry import baseline_spec
+from outclass.model.cross_validation import FOLDS, CrossValidation
+from outclass.model.spec import FitSpec
+from outclass.runtime.decoders import redecide
+from outclass.runtime.scores import Scores
+from outclass.runtime.sentences import Sentence, fingerprint, labels_in
+from outclass.training import steps
+from outclass.training.model import Model
 
-_log = logging.getLogger("outclass")
+_MOST_FOR_ALL_FOLDS = 20_000  # One fold of more sentences than this is a large enough test.
 
 
 def fit(
-    data: Any,
-    wanted: Mapping[str, str | None],
-    overrides: Mapping[str, Any],
-    unlabelled: str | PathLike[str] | Iterable[str] | None,
-    cores: int | None,
-    with_test: bool,
-) -> Pipeline:
+    spec: FitSpec, progress: Callable[[str, float], None] = lambda what, share: None
+) -> tuple[Model, CrossValidation | None]:
+    """Where the examples are too few to cross-validate, the model keeps its head's own scores."""
+    setup, encoder = spec.setup, fetch(spec.encoder)
+    if not setup.training.freeze:  # Rows of sub-words that had learnt would reveal the texts.
+        training = setup.training.model_copy(update={"freeze_embeddings": True})
+        setup = setup.model_copy(update={"training": training})
+    needs_parse = baseline_spec(setup.baseline.name).needs_parse
+    dataset = parsed(spec.dataset) if needs_parse else spec.dataset
+
+    def train(data: TrainingData, advance: Callable[[float], None]) -> Model:
+        # The unlabelled text may well include the labelled, and a fold must not be learnt from it.
+        tested = set(map(fingerprint, data.held_out))
+        others = [sentence for sentence in spec.unlabelled if fingerprint(sentence) not in tested]
+        given = setup, encoder, data.learnable, data.sample, data.partition, advance
+        return steps.fit(*given, unlabelled=others, vectors=scratch / "vectors").model
+
+    def validating(share: float) -> None:
+        progress("Validating", (len(scored) + share) / len(folds))
+
+    folds = _folds(dataset, bool(setup.training.freeze))
+    scored: list[tuple[Sequence[Sentence], Scores]] = []
     with scratch_folder() as scratch:
-        files, records = _as_files(data, scratch / "records.jsonl")
-        universum = overrides["universum"]
-        overrides = {key: as_name(value) for key, value in overrides.items()}
-        try:
-            chosen = choose_for(files, wanted, overrides)
-            final = FinalModel(chosen, _texts(unlabelled, scratch / "unlabelled.jsonl"), with_test)
-        except InputError as error:
-            raise InputError(_reworded(str(error), scratch, bool(records))) from None
-        found = final.warnings()
-        if GUESSED in final.info.summary:  # a program has no other way to see the guess
-            name = final.info.universum
-            found.append(
-                f"the Universum is {name}, {GUESSED} (to confirm it, add --universum {name})"
-            )
-        for warning in found:
-            warnings.warn(_reworded(warning, scratch, bool(records)), stacklevel=3)
-        values = _label_values(records, chosen.plan.experiment.datasets[chosen.cell.dataset])
-    _log.info(chosen.describe())
-    with threads_limited(cores):
-        model, validation = final.fit()
-    _log.info(describe_validation(validation, final.info, quotes=False))
-    model.label_values = values
-    if not isinstance(universum, str | None):
-        model.label_values[final.info.universum] = as_plain(universum)
-    return Pipeline(model)
+        for fold in folds:
+            scores = train(fold, validating).score(fold.held_out)
+            scored.append((fold.held_out, redecide(scores, spec.decoder)))
+        model = train(TrainingData(dataset), partial(progress, "Training"))
+        if isinstance(model.baseline.encoder, FrozenEncoder):
+            model.baseline.encoder.stop_caching()
+    validation = CrossValidation(dataset, scored, spec.optimism) if scored else None
+    model.remember(dataset.splits["train"])
+    model.decoder, model.label_values = spec.decoder, dict(dataset.label_values)
+    model.calibration = validation.calibration if validation else None
+    return model, validation
 
 
-def _as_files(data: Any, file: Path) -> tuple[list[Path], list[Any]]:
-    """Records go to a file, since a model is planned as an experiment's is."""
-    if isinstance(data, str | PathLike):
-        return [Path(data)], []
-    if not (records := as_rows(data)):
-        raise InputError("there are no records to learn from.")
-    if all(isinstance(name, str) and os.path.exists(name) for name in records):  # noqa: PTH110
-        return list(map(Path, records)), []
-    # A line that is a list is read as several records, so each has a list of its own.
-    file.write_text("".join(f"{json.dumps([record])}\n" for record in records), "ascii")
-    return [file], records
-
-
-def _texts(unlabelled: Any, file: Path) -> Path | list[Any] | None:
-    if unlabelled is None or isinstance(unlabelled, str | PathLike):
-        return None if unlabelled is None else Path(unlabelled)
-    items = as_rows(unlabelled)
-    if any(isinstance(item, dict) for item in items):
-        return _as_files(items, file)[0][0]
-    return [item or "" for item in items]
-
-
-def _label_values(records: list[Any], options: DatasetOptions) -> dict[str, Any]:
-    """The labels that were given as numbers or truth values, by their names."""
-    if not records:
-        return {}
-    return dict(read_file(InMemory(records), options.reading).label_values)
-
-
-def _reworded(message: str, scratch: Path, has_records: bool) -> str:
-    """With keywords in place of flags, and records in place of the lines of their file."""
-    message = as_keys(message, "{}={!r}")
-    file = rf"{re.escape(str(scratch.resolve()))}\W(\w+)\.jsonl"
-    message = re.sub(rf"^{file}:(?=\d)", "record ", message)
-    message = re.sub(file, r"the \1", message)
-    return re.sub(r"\bline (?=\d)", "record ", message) if has_records else message
+def _folds(dataset: Dataset, is_frozen: bool) -> list[TrainingData]:
+    """There are none where a fold would take away the only examples of most labels."""
+    train = dataset.splits["train"]
+    # Near copies share a fold, so they count once.
+    groups = (labels_in(train[number] for number in group) for group in copy_groups(train))
+    counts = Counter(label for labels in groups for label in labels - {dataset.universum})
+    if not counts or median(counts.values()) < 2:
+        return []
+    count = FOLDS if is_frozen and len(train) <= _MOST_FOR_ALL_FOLDS else 1
+    folds = (TrainingData(dataset, number, folds=FOLDS) for number in range(count))
+    # Copies can leave a fold empty, or leave it with nothing to learn.
+    return [data for data in folds if data.fold and labels_in(data.sample) & counts.keys()]

@@ -2,19 +2,29 @@
 
 from pathlib import Path
 from statistics import fmean
-from textwrap import fill
+from textwrap import fill, indent
 
 from outclass.datasets.spec import DatasetInfo
 from outclass.formats.errors import excerpt
-from outclass.model.validation import Recall, Validation
+from outclass.model.cross_validation import CrossValidation, Recall
+from outclass.model.spec import FitSpec
 
 _THRESHOLDS = (0, 0.5, 0.7, 0.8, 0.9, 0.95)
 _MISTAKES, _CONFIDENT = 10, 0.5
 _TABLE_ROWS = 20
-_HIDDEN_GAP = 0.05  # between the overall score and the labels' mean recall
+_HIDDEN_GAP = 0.05  # A mean recall this far below the overall score is worth a mention.
 
 
-def describe_validation(validation: Validation | None, info: DatasetInfo, quotes: bool) -> str:
+def describe_method(spec: FitSpec) -> str:
+    setup, read = spec.setup, f"Read {spec.info.summary}.\n" if spec.info.summary else ""
+    state = "frozen" if setup.training.freeze else "fine-tuned"
+    return (
+        f"{read}Training {setup.head.name} on {setup.baseline.name}, {spec.reason}.\n"
+        f"The encoder is {spec.encoder.name}, {state}."
+    )
+
+
+def describe_validation(validation: CrossValidation | None, info: DatasetInfo, quotes: bool) -> str:
     """With `quotes`, it ends with the user's own sentences that the model got wrong."""
     if validation is None:
         return (
@@ -22,12 +32,12 @@ def describe_validation(validation: Validation | None, info: DatasetInfo, quotes
             "how well the model does, to calibrate its scores, or to set a sound boundary for "
             "rejecting texts. Add more of each."
         )
-    parts = [_expectation(validation, info), _recalls(validation), _thresholds(validation)]
+    parts = [_estimate(validation, info), _recalls(validation), _thresholds(validation)]
     return "\n\n".join(filter(None, [*parts, _mistakes(validation) if quotes else ""]))
 
 
-def _expectation(validation: Validation, info: DatasetInfo) -> str:
-    expected = validation.expectation
+def _estimate(validation: CrossValidation, info: DatasetInfo) -> str:
+    expected = validation.estimate
     metric = "an accuracy" if info.metric == "accuracy" else "an F1"
     basis = f"in {expected.folds}-fold cross-validation"
     if expected.folds == 1:
@@ -48,7 +58,7 @@ def _expectation(validation: Validation, info: DatasetInfo) -> str:
     return told
 
 
-def _recalls(validation: Validation) -> str:
+def _recalls(validation: CrossValidation) -> str:
     def percent(recall: Recall) -> str:
         return "untested" if recall.share is None else f"{recall.share:.0%}"
 
@@ -59,34 +69,26 @@ def _recalls(validation: Validation) -> str:
         *(f"  {percent(r):>8}  {r.tested:8,}  {r.label}" for r in recalls[:_TABLE_ROWS]),
     ]
     if rest := ", ".join(f"{r.label}={percent(r)}" for r in recalls[_TABLE_ROWS:]):
-        lines.append(
-            fill(
-                f"The others: {rest}.",
-                100,
-                initial_indent="  ",
-                subsequent_indent="  ",
-                break_on_hyphens=False,
-            )
-        )
+        lines.append(indent(fill(f"The others: {rest}.", 98, break_on_hyphens=False), "  "))
     return "\n".join(lines)
 
 
-def _thresholds(validation: Validation) -> str:
+def _thresholds(validation: CrossValidation) -> str:
     if not (rows := list(filter(None, map(validation.tradeoff, _THRESHOLDS)))):
         return ""
-    kept = "Entities kept" if validation.dataset.task.finds_spans else "Answered"
+    title = "Entities kept" if validation.dataset.task.finds_spans else "Answered"
     lines = [
         "With `predict --threshold`, the model gives fewer answers, and more are right:",
-        f"  Threshold  {kept}  Right, of those",
+        f"  Threshold  {title}  Right, of those",
     ]
     for row in rows:
         lines.append(
-            f"  {row.threshold or 'none':>9}  {row.answered:{len(kept)}.0%}  {row.right:15.0%}"
+            f"  {row.threshold or 'none':>9}  {row.answered:{len(title)}.0%}  {row.precision:15.0%}"
         )
     return "\n".join(lines)
 
 
-def _mistakes(validation: Validation) -> str:
+def _mistakes(validation: CrossValidation) -> str:
     sure = [mistake for mistake in validation.mistakes() if mistake.confidence >= _CONFIDENT]
     lines = ["Its most confident mistakes on held-out sentences. Check their labels:"]
     for mistake in sure[:_MISTAKES]:

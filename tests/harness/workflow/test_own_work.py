@@ -24,7 +24,7 @@ from outclass.formats import read_file
 from outclass.harness.experiment.starter import assign_splits
 from outclass.harness.runs.inputs import RunData
 from outclass.harness.runs.store import Store
-from outclass.harness.workflow.selection import choose
+from outclass.harness.workflow.selection import select
 from outclass.methods import registry
 from outclass.methods.registry import load_entry_points
 from outclass.runtime.errors import InputError
@@ -102,7 +102,7 @@ def test_tuning_takes_the_best_trial_on_dev_and_survives_one_that_diverges(proje
         Scores.load(one.scores(run.evaluations[0])) for one in (store.open(run), trials[100])
     )
     np.testing.assert_array_equal(ours.probabilities, best.probabilities)
-    assert choose(project.plan(), store, {})[1].spec.setup.training.lr_scale == 100
+    assert select(project.plan(), store, {}).run.spec.setup.training.lr_scale == 100
 
 
 def test_every_head_must_have_as_many_trials(project):
@@ -181,7 +181,7 @@ def test_another_tools_predictions_join_the_comparison(project):
 
 def test_scores_on_a_test_split_never_choose_the_model(project):
     project.write(heads=["crf", "softmax"], reference="softmax").work()
-    entry, _, reason, _ = choose(project.plan(), Store(), {})
+    (entry, *_), _, reason, _ = select(project.plan(), Store(), {})
     assert (entry.cell.head, reason[:13]) == ("softmax", "the reference")
 
 

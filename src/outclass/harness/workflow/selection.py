@@ -1,4 +1,4 @@
-"""Which model `fit` trains."""
+"""Which of an experiment's models `fit` trains."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -6,72 +6,70 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from outclass.formats.detection import recognises
-from outclass.formats.text import read_text
+from outclass.datasets.spec import load_dataset
+from outclass.encoders.pretrained import locate
+from outclass.formats import Source
 from outclass.harness.experiment.cell import Cell
 from outclass.harness.experiment.design import chooses_on_dev
 from outclass.harness.experiment.grid import read_plan
 from outclass.harness.experiment.plan import Entry, Plan
-from outclass.harness.experiment.starter import encoder_name, starter_plan
-from outclass.harness.runs.kinds import Run, TrainedRun, TunedRun
+from outclass.harness.runs.kinds import TrainedRun, TunedRun
+from outclass.harness.runs.layout import DOWNLOADS
 from outclass.harness.runs.store import Store
 from outclass.harness.workflow.launch import find_experiment
+from outclass.harness.workflow.optimism import optimism_of_choice
+from outclass.methods.setup import Setup
+from outclass.methods.training import tuned_schedule
+from outclass.model.spec import FitSpec, for_training, holds_examples
 from outclass.runtime.errors import InputError, suggest
 
 
-class Chosen(NamedTuple):
-    plan: Plan
-    cell: Cell
-    run: TrainedRun
+class Selection(NamedTuple):
+    entries: list[Entry]  # These are the runs of the chosen cell.
+    run: TrainedRun  # The model takes this run's settings.
     reason: str
-    compared: Mapping[Cell, list[Entry]]  # those whose validation scores led to this one
-
-    def describe(self) -> str:
-        state = "frozen" if self.run.spec.setup.training.freeze else "fine-tuned"
-        method = f"Training {self.cell.head} on {self.cell.baseline}, {self.reason}."
-        read = self.plan.datasets[self.cell.dataset].summary
-        return (
-            f"Read {read}.\n" * bool(read)
-            + f"{method}\nThe encoder is {self.cell.encoder}, {state}."
-        )
+    rivals: list[list[Entry]]  # These cells were compared in validation, if any were.
 
 
-def is_experiment(file: Path) -> bool:
-    """Rasa's examples are YAML too."""
-    is_yaml = file.suffix.lower() in (".yaml", ".yml")
-    return is_yaml and not (file.is_file() and recognises("rasa", read_text(file)))
-
-
-def choose_for(
-    files: Sequence[Path], wanted: Mapping[str, str | None], overrides: Mapping[str, Any]
-) -> Chosen:
-    """The model for labelled files or an experiment. `overrides` has keys of a dataset."""
-    head, baseline, encoder = map(wanted.get, ("head", "baseline", "encoder"))
-    given = {key: value for key, value in overrides.items() if value not in (None, "", [], {})}
-    if not (file := next(filter(is_experiment, files), None)):
-        plan = starter_plan(files, head, baseline, encoder, given)
-    elif len(files) > 1:
+def specify(
+    sources: Sequence[Source],
+    keywords: Mapping[str, Any],
+    wanted: Mapping[str, str | None],
+    with_test: bool = False,
+) -> FitSpec:
+    """The experiment's best model among those whose cells have the `wanted` values."""
+    file = Path(str(next(source for source in sources if not holds_examples(source))))
+    if len(sources) > 1:
         raise InputError("an experiment names its own files. List them there, under 'train'.", file)
-    elif given:
-        key = next(iter(given))
-        raise InputError(f"an experiment has '{key}' under 'datasets'. Set it there.", file)
-    else:
-        plan = read_plan(find_experiment(file))
-    entry, run, reason, compared = choose(
-        plan, Store(), {**wanted, "encoder": encoder and encoder_name(encoder)}
+    if given := [key for key, value in keywords.items() if value not in (None, "", [], {})]:
+        raise InputError(f"an experiment has '{given[0]}' under 'datasets'. Set it there.", file)
+    plan, store = read_plan(find_experiment(file)), Store()
+    if encoder := wanted.get("encoder"):
+        wanted = {**wanted, "encoder": locate(encoder).name}
+    entries, run, reason, rivals = select(plan, store, wanted)
+    cell, experiment = entries[0].cell, plan.experiment
+    info, options = plan.datasets[cell.dataset], experiment.datasets[cell.dataset]
+    whole = load_dataset(cell.dataset, options, DOWNLOADS)
+    dataset = for_training(whole, info, with_test)
+    size = len(dataset.splits["train"])
+    return FitSpec(
+        dataset,
+        info,
+        options,
+        _resized(run, size) if cell.recipe == "tuned" else run.spec.setup,
+        run.encoder,
+        cell.decoder,
+        reason,
+        optimism=optimism_of_choice(entries, run, rivals, whole, store) if info.own else 0,
+        threads=experiment.threads if "threads" in experiment.model_fields_set else None,
     )
-    if not (file or head or baseline):
-        reason = "the default for this task and size"
-    return Chosen(plan, entry.cell, run, reason, compared)
 
 
-def choose(
-    plan: Plan, store: Store, wanted: Mapping[str, str | None]
-) -> tuple[Entry, TrainedRun, str, Mapping[Cell, list[Entry]]]:
-    """An entry, the run whose settings to use, why, and its rivals. A test split never decides."""
-    entries = [entry for entry in plan.entries if _is_one_model(entry.run)]
+def select(plan: Plan, store: Store, wanted: Mapping[str, str | None]) -> Selection:
+    """Scores on a test split never decide."""
+    entries = [entry for entry in plan.entries if isinstance(entry.run, TrainedRun | TunedRun)]
     # A study that hides labels or skews its samples measures something else.
-    plain = [one for one in entries if not (one.run.spec.hidden or one.run.spec.entity_share)]
+    plain = [e for e in entries if not (e.run.spec.hidden or e.run.spec.entity_share)]
     entries = entries if wanted.get("study") else plain or entries
     for axis, value in wanted.items():
         offered = {getattr(entry.cell, axis) for entry in entries}
@@ -87,9 +85,10 @@ def choose(
         if entry.run.spec.sentences == largest:
             cells[entry.cell].append(entry)
     means = {cell: _validation_mean(plan, store, group) for cell, group in cells.items()}
+    rivals = [] if None in means.values() else list(cells.values())
     if len(cells) == 1:
         best, reason = next(iter(cells)), "as asked"
-    elif None not in means.values():
+    elif rivals:
         best = max(cells, key=lambda cell: means[cell] or 0)
         reason = f"which did best of {len(cells)} in validation"
     else:
@@ -99,12 +98,7 @@ def choose(
             "the reference, as some heads have no validation score that is fair to choose by "
             "(--head picks another)"
         )
-    compared = {} if None in means.values() else cells
-    return cells[best][0], _usual_trial(store, cells[best]), reason, compared
-
-
-def _is_one_model(run: Run) -> bool:
-    return isinstance(run, TrainedRun | TunedRun)
+    return Selection(cells[best], _usual_trial(store, cells[best]), reason, rivals)
 
 
 def _validation_mean(plan: Plan, store: Store, entries: list[Entry]) -> float | None:
@@ -121,7 +115,7 @@ def _validation_mean(plan: Plan, store: Store, entries: list[Entry]) -> float | 
 
 
 def _usual_trial(store: Store, entries: list[Entry]) -> TrainedRun:
-    """Of a tuned run, the trial that was most often chosen."""
+    """A tuned cell gives the trial that its runs chose most often."""
     run = entries[0].run
     if isinstance(run, TunedRun):
         records = (store.records_of(e.run).get(e.evaluations[0], e.cell.decoder) for e in entries)
@@ -129,3 +123,11 @@ def _usual_trial(store: Store, entries: list[Entry]) -> TrainedRun:
         run = run.members[votes.most_common(1)[0][0] if votes else 0]
     assert isinstance(run, TrainedRun)
     return run
+
+
+def _resized(run: TrainedRun, size: int) -> Setup:
+    """The settings that followed the size of the study's sample now follow this size."""
+    setup, training = run.spec.setup, run.spec.setup.training
+    before, now = (tuned_schedule(count, training.freeze) for count in (run.spec.sentences, size))
+    changed = {key: now[key] for key in now if getattr(training, key) == before[key]}
+    return setup.model_copy(update={"training": training.model_copy(update=changed)})

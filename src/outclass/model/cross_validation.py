@@ -1,4 +1,4 @@
-"""What cross-validation says of a kept model: how well it does, and what its scores mean."""
+"""What cross-validation says of a method: how well it does, and what its scores mean."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ import numpy as np
 from outclass.datasets.copies import copy_groups
 from outclass.datasets.dataset import Dataset
 from outclass.datasets.folds import fold_numbers
-from outclass.harness.experiment.power import fold_overlap
+from outclass.metrics.intervals import fold_overlap, student_interval, wilson_interval
 from outclass.metrics.mistakes import Mistake, confident_mistakes, matches
 from outclass.metrics.official import count, main_metric
 from outclass.runtime.calibration import Calibration, Curve, confidences
@@ -19,10 +19,9 @@ from outclass.runtime.scores import Scores
 from outclass.runtime.sentences import Sentence, labels_in
 
 FOLDS = 5
-_Z = 1.96
 
 
-class Expectation(NamedTuple):
+class Estimate(NamedTuple):
     """The official metric in cross-validation, with its 95% interval."""
 
     mean: float
@@ -33,7 +32,7 @@ class Expectation(NamedTuple):
 
 class Recall(NamedTuple):
     label: str
-    share: float | None  # None if no fold tested the label
+    share: float | None  # It is None if no fold tested the label.
     tested: int
 
 
@@ -42,7 +41,7 @@ class Tradeoff(NamedTuple):
 
     threshold: float
     answered: float
-    right: float  # of those answered
+    precision: float
 
 
 class _Answers(NamedTuple):
@@ -59,7 +58,7 @@ class _Answers(NamedTuple):
         return Curve.fit(self.log_odds, self.is_right, self.weights)
 
 
-class Validation:
+class CrossValidation:
     """Out-of-fold predictions: each is by a model that did not train on its sentence.
 
     A group of near copies counts as one sentence. `optimism` is what the choice of this method
@@ -87,27 +86,25 @@ class Validation:
         self.weights = np.array([1 / len(self.groups[sentence]) for sentence in self.gold])
 
     @cached_property
-    def expectation(self) -> Expectation:
+    def estimate(self) -> Estimate:
         """Folds can agree by chance, so the interval is at least that of a binomial share."""
-        from outclass.reporting.analysis.statistics import interval
-
         metric = main_metric(self.dataset.metric)
         counts = count(self.dataset.metric, self.dataset.universum, self.gold, self.predicted)
         mean = counts.overall(self.weights)[metric]
-        each = [counts.overall(self.weights * (self.folds == n))[metric] for n in set(self.folds)]
-        margin = np.nan_to_num(np.ptp(interval(np.array(each), fold_overlap(FOLDS))) / 2)
+        folds = [counts.overall(self.weights * (self.folds == n))[metric] for n in set(self.folds)]
+        margin = np.nan_to_num(np.ptp(student_interval(folds, fold_overlap(FOLDS))) / 2)
         scored = [
             sum(a.label != self.dataset.universum or metric == "accuracy" for a in s.annotations)
             for s in self.gold
         ]
-        low, high = _wilson(mean, max(float(self.weights @ scored), 1))
+        low, high = wilson_interval(mean, max(float(self.weights @ scored), 1))
         bounds = np.array([mean, min(low, mean - margin), max(high, mean + margin)])
         mean, low, high = (bounds - self.optimism).clip(0, 1).tolist()
-        return Expectation(mean, low, high, len(each))
+        return Estimate(mean, low, high, len(folds))
 
     @cached_property
     def recalls(self) -> list[Recall]:
-        """Of every label in the training sentences, the lowest first."""
+        """Every label of the training sentences has one. The lowest comes first."""
         outcomes = defaultdict(list)
         for gold, predicted, weight in zip(self.gold, self.predicted, self.weights, strict=True):
             for match in matches(self.dataset.task, gold, predicted):
@@ -130,16 +127,16 @@ class Validation:
         return Calibration(accepted, answers.only(answers.is_universum).curve())
 
     def tradeoff(self, threshold: float) -> Tradeoff | None:
-        """None if nothing is answered."""
+        """There is none if nothing is answered at this threshold."""
         answers = self._answers
-        kept = answers.only(~answers.is_universum & (self._unseen_chances >= threshold))
-        if not len(kept.weights):
+        given = answers.only(~answers.is_universum & (self._held_out_scores >= threshold))
+        if not len(given.weights):
             return None
-        right = float(np.average(kept.is_right, weights=kept.weights)) - self.optimism
-        return Tradeoff(threshold, kept.weights.sum() / answers.weights.sum(), max(right, 0))
+        right = float(np.average(given.is_right, weights=given.weights)) - self.optimism
+        return Tradeoff(threshold, given.weights.sum() / answers.weights.sum(), max(right, 0))
 
     def mistakes(self) -> list[Mistake]:
-        """The most confident first, with calibrated scores. Near copies show a mistake once."""
+        """The most confident come first, by calibrated score. Near copies show a mistake once."""
         chances = [
             [
                 self.calibration.chance(value, answer.label == self.dataset.universum)
@@ -158,7 +155,7 @@ class Validation:
         return list(distinct.values())
 
     @cached_property
-    def _unseen_chances(self) -> np.ndarray:
+    def _held_out_scores(self) -> np.ndarray:
         """Each answer's score from a curve that was learnt without its sentence."""
         answers, chances = self._answers, np.zeros(len(self._answers.weights))
         folds = self.folds if self.folds.any() else np.array(fold_numbers(self.gold, FOLDS))
@@ -180,9 +177,3 @@ class Validation:
         sentences = np.repeat(range(len(self.gold)), [len(values) for values in self.log_odds])
         flags = np.array(is_right, bool), np.array(is_universum, bool)
         return _Answers(log_odds, *flags, self.weights[sentences], sentences)
-
-
-def _wilson(share: float, trials: float) -> tuple[float, float]:
-    centre = share * trials + _Z**2 / 2
-    margin = _Z * (trials * share * (1 - share) + _Z**2 / 4) ** 0.5
-    return (centre - margin) / (trials + _Z**2), (centre + margin) / (trials + _Z**2)

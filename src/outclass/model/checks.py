@@ -1,10 +1,14 @@
-"""What an encoder cannot see in a user's training sentences."""
+"""What `fit` warns of before it trains."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain
 
+from outclass.encoders.loading import frozen_encoder
+from outclass.encoders.pretrained import fetch
 from outclass.encoders.scripts import unknown_share
+from outclass.formats.errors import excerpt
+from outclass.model.spec import FitSpec
 from outclass.runtime.sentences import Sentence
 from outclass.runtime.subwords import Splitter, Text
 from outclass.runtime.tasks import Task
@@ -15,8 +19,14 @@ _MULTILINGUAL_FOR_TEXTS = "sentence-transformers/paraphrase-multilingual-MiniLM-
 _READS_BYTES = "FacebookAI/roberta-base"
 
 
-def blind_spots(sentences: Sequence[Sentence], task: Task, splitter: Splitter) -> Iterator[str]:
-    """Warnings, each with a remedy."""
+def warnings_for(spec: FitSpec) -> list[str]:
+    """What was mended in reading the data, and what the encoder cannot see in it."""
+    splitter = frozen_encoder(fetch(spec.encoder), spec.setup.training.max_length).splitter
+    read = (warning.removeprefix("train: ") for warning in spec.info.warnings)
+    return [*read, *spec.notes, *_unseen(spec.dataset.splits["train"], spec.info.task, splitter)]
+
+
+def _unseen(sentences: Sequence[Sentence], task: Task, splitter: Splitter) -> Iterator[str]:
     words = [word for sentence in sentences for word in sentence.words]
     if is_foreign := (unknown := unknown_share(splitter.tokenizer, words)) > _MOST_UNKNOWN:
         yield (
@@ -24,33 +34,35 @@ def blind_spots(sentences: Sequence[Sentence], task: Task, splitter: Splitter) -
             f"know. Name one for your language with --encoder, such as "
             f"{_MULTILINGUAL_FOR_WORDS if task.finds_spans else _MULTILINGUAL_FOR_TEXTS}."
         )
-    if unseen := _clashes(sentences, task, splitter):
+    if groups := _collisions(sentences, task, splitter):
         example = "" if is_foreign else f", such as {_READS_BYTES}, which reads any character"
         yield (
-            f"{_counted(unseen)} have different labels but the same sub-words, so no head can tell "
+            f"{_counted(groups)} have different labels but the same sub-words, so no head can tell "
             "them apart. This encoder drops what they differ in, which may be emoji, accents or "
             f"capitals. Name one that keeps it with --encoder{example}."
         )
 
 
-def _clashes(sentences: Sequence[Sentence], task: Task, splitter: Splitter) -> list[list[Sentence]]:
+def _collisions(
+    sentences: Sequence[Sentence], task: Task, splitter: Splitter
+) -> list[list[Sentence]]:
     """Groups of texts that look the same to the encoder, but ask for different answers."""
     answers: dict[Hashable, dict[Hashable, list[Sentence]]] = defaultdict(lambda: defaultdict(list))
     texts = splitter.split_all([Text(sentence.words, sentence.second) for sentence in sentences])
     for sentence, pieces in zip(sentences, texts, strict=True):
         seen = pieces.ids.tobytes()
-        if task.finds_spans:  # a word's capitals reach the head as flags for its shape
+        if task.finds_spans:  # A word's capitals reach the head as flags for its shape.
             capitals = tuple(word[:1].isupper() for word in sentence.words)
             answers[seen, pieces.ends.tobytes(), capitals][sentence.annotations].append(sentence)
         else:
             for asked in sentence.annotations:
                 answers[seen, asked.spans, asked.category][asked.label].append(sentence)
-    clashes = (list(chain(*found.values())) for found in answers.values() if len(found) > 1)
+    collisions = (list(chain(*found.values())) for found in answers.values() if len(found) > 1)
     # The reader counts a text that is repeated with another label.
-    return [clash for clash in clashes if len({(s.words, s.second) for s in clash}) > 1]
+    return [group for group in collisions if len({(s.words, s.second) for s in group}) > 1]
 
 
-def _counted(clashes: Sequence[Sequence[Sentence]]) -> str:
-    total = len({id(sentence) for clash in clashes for sentence in clash})
-    first, last = (s.origin.line if s.origin else s.id for s in (clashes[0][0], clashes[0][-1]))
-    return f"{total:,} texts, such as those of line {first} and line {last},"
+def _counted(collisions: Sequence[Sequence[Sentence]]) -> str:
+    total = len({id(sentence) for group in collisions for sentence in group})
+    first, last = (excerpt(" ".join(collisions[0][at].words)) for at in (0, -1))
+    return f"{total:,} texts, such as {first} and {last},"

@@ -11,9 +11,8 @@ from outclass.datasets.copies import copy_groups
 from outclass.datasets.dataset import Dataset
 from outclass.harness.experiment.plan import Entry
 from outclass.harness.runs.inputs import RunData
-from outclass.harness.runs.kinds import TunedRun
+from outclass.harness.runs.kinds import Run, TunedRun
 from outclass.harness.runs.store import Store
-from outclass.harness.workflow.selection import Chosen
 from outclass.metrics.official import count, main_metric
 from outclass.runtime.decoders import decode, redecide
 from outclass.runtime.scores import Scores
@@ -25,25 +24,24 @@ Score = Callable[[np.ndarray], float]
 _DRAWS = 200
 
 
-def optimism(kept: Score, rivals: Sequence[Score], groups: int) -> float:
-    """The kept method's lead over the winner of a resample, on what that resample left out."""
+def optimism(chosen: Score, rivals: Sequence[Score], groups: int) -> float:
+    """The chosen method's lead over the winner of a resample, on what that resample left out."""
     leads = []
     for drawn in np.random.default_rng(0).multinomial(groups, [1 / groups] * groups, _DRAWS):
         winner = rivals[int(np.argmax([score(drawn) for score in rivals]))]
         left_out = (drawn == 0).astype(float)
-        leads.append(kept(left_out) - winner(left_out))
+        leads.append(chosen(left_out) - winner(left_out))
     return max(float(np.mean(leads)), 0)
 
 
-def optimism_of_choice(chosen: Chosen, dataset: Dataset, store: Store) -> float:
-    """The same over the training and dev sentences, of which some may have had no say."""
-    if not chosen.compared:
+def optimism_of_choice(
+    chosen: list[Entry], run: Run, rivals: list[list[Entry]], dataset: Dataset, store: Store
+) -> float:
+    """The chosen cell's optimism over all training and dev sentences, even those with no say."""
+    final = _with_trial(chosen, run, store) if rivals else chosen
+    if len(rivals) < 2 and final == chosen:
         return 0
-    rivals = chosen.compared.values()
-    kept = _with_kept_trial(chosen, store)
-    if len(rivals) == 1 and kept == chosen.compared[chosen.cell]:
-        return 0
-    answers = [_answers(entries, dataset, store) for entries in (kept, *rivals)]
+    answers = [_answers(entries, dataset, store) for entries in (final, *rivals)]
     tested = list(dict.fromkeys(sentence for gold, _ in answers for sentence in gold))
     groups = copy_groups(tested)
     group_of = {tested[n]: at for at, group in enumerate(groups) for n in group}
@@ -59,12 +57,11 @@ def optimism_of_choice(chosen: Chosen, dataset: Dataset, store: Store) -> float:
     return min(share, 1) * optimism(own, others, len(groups))
 
 
-def _with_kept_trial(chosen: Chosen, store: Store) -> list[Entry]:
-    """Each fold of a tuned cell chose its own trial, but the kept model has one for all."""
-    entries = chosen.compared[chosen.cell]
+def _with_trial(entries: list[Entry], run: Run, store: Store) -> list[Entry]:
+    """Each fold of a tuned cell chose its own trial, but the final model has one for all."""
     if not isinstance(first := entries[0].run, TunedRun):
         return entries
-    trial = first.members.index(chosen.run)
+    trial = first.members.index(run)
     trials = [e._replace(run=e.run.members[trial]) for e in entries if isinstance(e.run, TunedRun)]
     return trials if all(store.open(entry.run) for entry in trials) else entries
 
