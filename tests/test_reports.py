@@ -10,12 +10,11 @@ from projects import ROOT
 
 from outclass.harness.experiment.grid import read_plan
 from outclass.harness.workflow.work import Work
-from outclass.reporting.analysis.claims import claims_table
-from outclass.reporting.analysis.steps import STEPS, analyse
+from outclass.reporting.analysis import analyse, compute
 from outclass.reporting.collection.collect import collect
-from outclass.reporting.page.facets import read_report
-from outclass.reporting.page.wording import interval, points
+from outclass.reporting.stored import read_report
 from outclass.reporting.tables import read_table
+from outclass.reporting.text import interval, points
 
 COMMITTED = [
     "auc-bert-20",
@@ -48,7 +47,7 @@ def test_a_report_is_redrawn_from_its_tables_alone(project):
 def test_its_verdicts_follow_from_its_runs_and_the_manual_repeats_them(name):
     report = read_report(ROOT / "reports" / name)
     stored, columns = report.tables["claims"], ["id", "recipe", "ours", "ci_low", "verdict"]
-    pd.testing.assert_frame_equal(claims_table(report)[columns], stored[columns], atol=1e-5)
+    pd.testing.assert_frame_equal(compute("claims", report)[columns], stored[columns], atol=1e-5)
     for row in stored.query("verdict != 'not run'").itertuples():
         words = IN_THE_PAPERS_SETTING if row.scope == "paper" else IN_OTHER_SETTINGS
         verdict = words.get(row.verdict, row.verdict)
@@ -69,8 +68,7 @@ def test_the_committed_records_give_the_committed_reproduction(project, monkeypa
     work = Work(read_plan(ROOT / "experiments/reproduction.yaml"), deadline=0)
     assert not work.jobs
     collect(work)
-    for step in STEPS:
-        analyse(step, work.tables)
+    analyse(work.tables)
     committed = tables("reproduction")
     assert (committed["runs"].status == "ok").any()
     for name in ("runs", "summary", "comparisons", "claims"):

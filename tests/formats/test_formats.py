@@ -11,9 +11,9 @@ import outclass
 from outclass.harness.experiment.grid import read_plan
 from outclass.harness.workflow.preparation import fetch_inputs
 from outclass.harness.workflow.work import Work
-from outclass.reporting.analysis.steps import STEPS, analyse
+from outclass.reporting.analysis import analyse
 from outclass.reporting.collection.collect import collect
-from outclass.reporting.page.page import draw_report
+from outclass.reporting.page.render import draw_report
 from outclass.reporting.tables import read_table
 
 # Earlier releases left test-set noise out of intervals, and the first let Holm's families follow
@@ -116,8 +116,7 @@ def test_records_of_format_1_give_the_tables_of_format_3_that_they_gave(tmp_path
     assert work.remaining.needs == {}
     fetch_inputs(work)
     collect(work)
-    for step in STEPS:
-        analyse(step, work.tables)
+    analyse(work.tables)
     stored = Path("reports/kept")
     for path in stored.glob("tables/*.csv"):
         if path.stem != "score-scatter":  # it needs the scores

@@ -5,7 +5,7 @@ from sklearn.metrics import roc_auc_score
 
 from outclass.metrics.confusion import confusion_counts
 from outclass.metrics.measures import label_aucs
-from outclass.reporting.analysis.summaries import _with_probabilities
+from outclass.reporting.analysis import confusion_areas
 from outclass.runtime.labels import Labels
 from outclass.runtime.scores import Scores, average
 
@@ -34,7 +34,7 @@ def test_the_counts_of_table_3_give_the_papers_probabilities():
         "one_incorrect": 148,
         "one_correct": 2214,
     }
-    found = _with_probabilities(pd.DataFrame([counts["all"]])).filter(regex="^p_")
+    found = confusion_areas.compute(pd.DataFrame([counts["all"]])).filter(regex="^p_")
     assert found.iloc[0].round(4).tolist() == [
         0.0105,
         0.5738,

@@ -5,10 +5,12 @@ from itertools import product
 import numpy as np
 
 from outclass.harness.experiment.contrasts import Contrast
-from outclass.reporting.analysis.about import About, write_about
-from outclass.reporting.analysis.migration import parse_variant
-from outclass.reporting.analysis.steps import STEPS, analyse
-from outclass.reporting.tables import WITHOUT_PART, make_table, write_table
+from outclass.reporting.about import About, read_about, write_about
+from outclass.reporting.analysis import compute
+from outclass.reporting.report import Report
+from outclass.reporting.schemas import STATISTICS, WITHOUT_PART, statistic
+from outclass.reporting.stored import parse_variant, read_report
+from outclass.reporting.tables import make_table, read_table, write_table
 
 AGAINST_SOFTMAX = [Contrast("curve", {}, {"head": "softmax"})]
 RUN = {
@@ -89,7 +91,46 @@ def store(folder, table, demonstration=False, metric="f1", contrasts=(), **about
 def add_table(folder, name, rows):
     """Also brings the summaries of that table up to date."""
     write_table(folder / "tables", name, make_table(name, rows))
-    for step in ("summaries", "comparisons", "confusion_areas", "learning_curves"):
-        if name in STEPS[step].inputs:
-            analyse(step, folder / "tables")
+    wanted = [s for s in STATISTICS if s not in ("claims", "published", "robustness")]
+    return update(folder, *(table for table in wanted if name in statistic(table).SOURCES))
+
+
+def update(folder, *names):
+    tables = folder / "tables"
+    for name in names:
+        sources = {s: read_table(tables, s) for s in statistic(name).SOURCES if s != "about"}
+        write_table(tables, name, compute(name, Report(read_about(tables), sources)))
     return folder
+
+
+def section_of(folder):
+    (section,) = read_report(folder).sections
+    return section
+
+
+def shown(draw, folder):
+    """Give the figures, or the views that have rows, of all sections."""
+    found = (item for section in read_report(folder).sections for item in draw(section))
+    return [item for item in found if getattr(item, "rows", True)]
+
+
+def _computed(name, tables, **about):
+    about = About(**{"name": "made-up", "studies": {}, "datasets": {}} | about)
+    return compute(name, Report(about, tables))
+
+
+def summarise(table):
+    return _computed("summary", {"runs": table})
+
+
+def compare(table, contrasts, test="t", changes=None):
+    tables = {
+        "runs": table,
+        "jackknife": make_table("jackknife", []) if changes is None else changes,
+    }
+    return _computed("comparisons", tables, contrasts=contrasts, test=test)
+
+
+def robustness_table(table, comparisons, sets, reference=None):
+    tables = {"runs": table, "comparisons": comparisons, "test-sets": sets}
+    return _computed("robustness", tables, studies={"curve": {"reference": reference}})

@@ -3,8 +3,8 @@
 import numpy as np
 from made_up import cell, runs, store
 
-from outclass.reporting.analysis.claims import claims_table
-from outclass.reporting.page.facets import read_report
+from outclass.reporting.analysis import compute
+from outclass.reporting.stored import read_report
 
 BASE = np.array([0.50, 0.56, 0.47, 0.53, 0.51])
 NOISE = np.array([0.002, -0.003, 0.001, 0.003, -0.003])  # sums to nothing
@@ -21,7 +21,7 @@ def stored(folder, *cells, paper="ova-auc", **study):
 
 
 def claims(folder):
-    return claims_table(read_report(folder)).set_index("id")
+    return compute("claims", read_report(folder)).set_index("id")
 
 
 def judged(folder, *cells, **options):

@@ -16,7 +16,11 @@ from importlib import import_module
 from pathlib import Path
 
 LIBRARIES = (
-    *("outclass.cli.app", "outclass.reporting.collection.collect", "outclass.reporting.page.page"),
+    *(
+        "outclass.cli.app",
+        "outclass.reporting.collection.collect",
+        "outclass.reporting.page.render",
+    ),
     *(
         "outclass.harness.workflow.execute",
         "outclass.harness.workflow.snakefile",
@@ -25,11 +29,7 @@ LIBRARIES = (
     *("outclass.heads", "outclass.baselines", "outclass.encoders.loading"),
     *("transformers.models.bert.modeling_bert", "transformers.models.bert.tokenization_bert"),
     *("torch._dynamo", "sklearn.mixture", "pandas", "snakemake.cli", "snakemake.workflow"),
-    *(
-        "outclass.reporting.analysis.claims",
-        "outclass.reporting.analysis.drops",
-        "outclass.reporting.analysis.summaries",
-    ),
+    "scipy.optimize",
     *("outclass.harness.workflow.preparation", "outclass.model.fitting", "torch.profiler"),
     *("matplotlib.backends.backend_pdf", "matplotlib.backends.backend_agg", "fontTools.subset"),
     *("snakemake.api", "snakemake.report", "snakemake.executors.local"),

@@ -22,7 +22,7 @@ def report(
     if folder is not None and not folder.exists():
         raise InputError(f"no such folder. {suggest(str(folder), map(str, stored))}", folder)
 
-    from outclass.reporting.page.page import draw_report
+    from outclass.reporting.page.render import draw_report
 
-    for each in [folder] if folder else stored:
-        typer.echo(f"Wrote {draw_report(each)}")
+    for report_folder in [folder] if folder else stored:
+        typer.echo(f"Wrote {draw_report(report_folder)}")

@@ -1,1 +1,5 @@
-"""From run records to tables, and from tables to a page."""
+"""From run records to a page.
+
+`collection` turns the records into tables, `analysis` computes each statistic from those with the
+methods in `estimation`, and `page` draws a report from the stored tables alone.
+"""

@@ -53,7 +53,8 @@ def test_its_studies_run_to_a_report_at_toy_size(project):
         "misc-next-least-compact",
     ]
     assert "stand in for GloVe" in claims.setting["coolu-beats-softmax"]
-    assert project.table("published").empty  # these are not the corpora that they are named after
+    # These are not the corpora that they are named after.
+    assert not (project.report / "tables/published.csv").exists()
     assert "stand in for GloVe" in (project.report / "index.html").read_text()
     labels = {Scores.load(path).labels.names for path in project.stored("*a-gcn-softmax*/scores/*")}
     assert sorted(sum("Born-In" in name for name in names) for names in labels) == [0, 2]

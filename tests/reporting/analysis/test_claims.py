@@ -1,20 +1,20 @@
 import numpy as np
-import pandas as pd
 import pytest
-from made_up import add_table, cell, runs, store
+from made_up import add_table, cell, runs, store, update
 from made_up_claims import BASE, NOISE, claims, conll, judged, stored
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 from outclass.harness.experiment.claims import PAPERS
-from outclass.reporting.analysis.claims import claims_table, published_table
+from outclass.reporting.analysis import compute
 from outclass.reporting.analysis.claims.observations import published
 from outclass.reporting.analysis.claims.pairs import estimate, pairs_of, weighted
-from outclass.reporting.analysis.papers import read_figures, read_paper
-from outclass.reporting.page.facets import read_report
-from outclass.reporting.page.page import draw_report
+from outclass.reporting.page.render import draw_report
 from outclass.reporting.page.verdicts import paper_verdicts
-from outclass.reporting.tables import WITHOUT_PART, write_table
+from outclass.reporting.papers import read_paper
+from outclass.reporting.schemas import WITHOUT_PART
+from outclass.reporting.stored import read_report
+from outclass.reporting.tables import write_table
 
 
 def test_made_up_results_get_each_of_the_four_verdicts(tmp_path):
@@ -137,7 +137,7 @@ def test_the_setting_says_when_one_side_had_more_labels(tmp_path):
 
 @pytest.mark.parametrize("name", PAPERS)
 def test_each_papers_own_figures_point_the_way_it_claims(name):
-    figures = published(read_paper(name), read_figures(name))
+    figures = published(read_paper(name))
     found = {
         claim.expects: mean
         for claim in read_paper(name).claims.values()
@@ -154,9 +154,7 @@ def test_each_papers_own_figures_point_the_way_it_claims(name):
 
 def test_the_page_shows_verdicts_and_published_figures(tmp_path):
     stored(tmp_path, conll("softmax"), conll("ova-auc", -0.05))
-    report = read_report(tmp_path)
-    write_table(tmp_path / "tables", "claims", claims_table(report))
-    write_table(tmp_path / "tables", "published", published_table(report.tables["summary"]))
+    update(tmp_path, "claims", "published")
     page = draw_report(tmp_path).read_text()
     assert '<span class="verdict contradicted">reverses here</span>' in page
     assert "We measured −5.0 points" in page
@@ -218,7 +216,7 @@ def test_scopes_and_decoders_are_never_pooled(tmp_path):
     rows = table.loc["auc-beats-crf"]
     assert set(zip(rows.scope, rows.decoder, rows.ours.round(9), strict=True)) == set(gains)
     write_table(tmp_path / "tables", "claims", table.reset_index())
-    shown = [one.verdict for one in next(paper_verdicts(read_report(tmp_path))).results]
+    shown = [result.words for result in next(paper_verdicts(read_report(tmp_path))).results]
     assert shown == ["replicated", "holds here", "holds here", "reverses here"]
 
 
@@ -270,7 +268,7 @@ def test_a_lead_that_rests_on_one_part_of_the_test_set_is_in_doubt(tmp_path):
 )
 def test_a_margin_is_a_share_of_the_effect_that_the_paper_claims(paper, claim, effect, share):
     stated = read_paper(paper).claims
-    figures = read_figures(paper).query("source == 'Table 2' and variant == ''")
+    figures = read_paper(paper).figures.query("source == 'Table 2' and variant == ''")
     if baselines := stated[claim].tested_on.get("baseline"):
         figures = figures[figures["baseline"].isin(baselines)]
     means = figures.groupby("head")["value"].mean()
@@ -278,5 +276,5 @@ def test_a_margin_is_a_share_of_the_effect_that_the_paper_claims(paper, claim, e
     assert stated[claim].margin_points == pytest.approx(100 * share * gain, abs=0.001)
 
 
-def test_other_corpora_get_no_published_figures():
-    assert published_table(pd.DataFrame({"dataset": ["notes"], "baseline": ["tagger"]})).empty
+def test_other_corpora_get_no_published_figures(tmp_path):
+    assert compute("published", read_report(store(tmp_path, runs(cell("crf", [0.5]))))).empty

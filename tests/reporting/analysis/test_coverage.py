@@ -7,11 +7,11 @@ sentence suits that head, and on the run. The truth is the mean over all runs an
 import numpy as np
 import pytest
 
+from outclass.metrics.intervals import critical_t, student_interval
 from outclass.metrics.jackknife import PARTS, PartCounts
 from outclass.metrics.official import count
-from outclass.reporting.analysis import statistics
-from outclass.reporting.analysis.bootstrap import two_level_se
-from outclass.reporting.analysis.pooling import Term, pool
+from outclass.reporting.estimation.pooling import Term, pool
+from outclass.reporting.estimation.significance import two_level_se
 from outclass.runtime.sentences import Annotation, Sentence, Span
 
 RUNS, SENTENCES, CELLS, TRIALS = 3, 600, 3, 800
@@ -48,14 +48,14 @@ def test_coverage(world):
             Term(1 / CELLS, "corpus", dict(enumerate(gain)), 0, dict(enumerate(change)))
             for gain, change in zip(gains, changes, strict=True)
         ]
-        margin = statistics.t_margin(two_level_se(gains[0], changes[0]), RUNS)
+        margin = critical_t(RUNS) * two_level_se(gains[0], changes[0]) * (RUNS / (RUNS - 1)) ** 0.5
         found.append(
             {
                 "verdict": covers(pool(terms).interval, GAIN),
                 "bootstrap": abs(gains[0].mean() - GAIN) <= margin,
                 "t": covers(pool([terms[0]._replace(weight=1)]).interval, GAIN),
-                "summary": covers(statistics.interval(right[0, 0].mean(axis=-1)), on_this_set[0]),
-                "t, runs alone": covers(statistics.interval(gains[0]), GAIN),
+                "summary": covers(student_interval(right[0, 0].mean(axis=-1)), on_this_set[0]),
+                "t, runs alone": covers(student_interval(gains[0]), GAIN),
                 "verdict, runs alone": covers(
                     pool([term._replace(jackknife=None) for term in terms]).interval, GAIN
                 ),

@@ -1,13 +1,11 @@
 import numpy as np
 import pytest
-from made_up import AGAINST_SOFTMAX, cell, runs, store
+from made_up import AGAINST_SOFTMAX, cell, compare, runs, store, summarise
 from scipy import stats
 
-from outclass.harness.experiment.power import design_warnings, fold_overlap
-from outclass.reporting.analysis import statistics
-from outclass.reporting.analysis.comparisons import compare
-from outclass.reporting.analysis.summaries import summarise
-from outclass.reporting.page.page import draw_report
+from outclass.harness.experiment.power import design_warnings
+from outclass.metrics.intervals import fold_overlap, student_interval
+from outclass.reporting.page.render import draw_report
 
 CRF = np.array([0.60, 0.66, 0.58, 0.71, 0.63, 0.65])
 SOFTMAX = np.array([0.55, 0.64, 0.59, 0.62, 0.60, 0.58])
@@ -50,7 +48,7 @@ def test_only_the_corrected_test_holds_its_level_on_overlapping_folds():
             accuracy = (predicted == sign[held_out]).mean(-1)
             gains.append(accuracy[:, 0] - accuracy[:, 1])
     plain, corrected = (
-        np.mean([np.prod(statistics.interval(one, shared)) > 0 for one in np.transpose(gains)])
+        np.mean([np.prod(student_interval(study, shared)) > 0 for study in np.transpose(gains)])
         for shared in (0, fold_overlap(folds))
     )
     print(f"plain t rejects {plain:.1%}, corrected t {corrected:.1%}")

@@ -3,14 +3,13 @@ import re
 import numpy as np
 import pytest
 import yaml
-from made_up import cell, runs, store
+from made_up import cell, runs, store, update
 from projects import LEARNS
 from scipy import stats
 
 from outclass.harness.experiment.design import statistical_warnings
 from outclass.harness.workflow.work import Work
-from outclass.reporting.analysis.steps import analyse
-from outclass.reporting.page.page import draw_report
+from outclass.reporting.page.render import draw_report
 from outclass.reporting.tables import read_table
 from outclass.runtime.errors import InputError
 
@@ -28,7 +27,7 @@ claims:
 def judged(folder, cells, **claim):
     file = {"claims": {"mine": {"statement": "It helps"} | claim}}
     store(folder, runs(*cells), studies={"curve": {"own_claims": [file]}})
-    analyse("claims", folder / "tables")
+    update(folder, "claims", "published")
     return read_table(folder / "tables", "claims")
 
 

@@ -5,7 +5,8 @@ import pytest
 from scipy import stats
 
 from outclass.harness.experiment.claims import Assertion
-from outclass.reporting.analysis.pooling import Noise, Pooled, Term, evidence, pool, verdict
+from outclass.reporting.analysis.claims.effects import evidence, verdict
+from outclass.reporting.estimation.pooling import Noise, Pooled, Term, pool
 
 
 def term(weight, corpus, values):
@@ -74,5 +75,5 @@ def test_coverage_where_cells_share_their_samples(units):
 )
 def test_a_verdict_needs_the_whole_interval(low, high, higher, lower, same):
     error = (high - low) / 2 / stats.t.isf(0.025, 4)
-    found = Pooled((low + high) / 2, (Noise(error**2, 4),))
+    found = Pooled((low + high) / 2, Noise(error**2, 4))
     assert [judged(found, way) for way in ("higher", "lower", "same")] == [higher, lower, same]

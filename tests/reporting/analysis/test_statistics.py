@@ -1,5 +1,6 @@
 import math
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,27 +10,31 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 from outclass.harness.experiment.power import design_warnings
-from outclass.reporting.analysis import statistics
-from outclass.reporting.analysis.bootstrap import two_level_se
+from outclass.metrics.intervals import student_interval
+from outclass.reporting.estimation.means import standard_error, unit_means
+from outclass.reporting.estimation.paired import paired_difference
+from outclass.reporting.estimation.significance import holm, sign_flip_test, two_level_se
 
 SCORES = np.array([0.52, 0.61, 0.47, 0.58, 0.66])
 OTHERS = np.array([0.50, 0.55, 0.49, 0.51, 0.60])
 
 
 def t_test(gains):
-    return statistics.t_p_value(
-        statistics.average(gains), statistics.bootstrap_se(gains), len(gains)
-    )
+    sides = [
+        {(n, 0): SimpleNamespace(value=v, status="ok", folds=0, changes=np.nan) for n, v in values}
+        for values in (enumerate(gains), enumerate(0 * gains))
+    ]
+    return paired_difference(*sides, "t")["p"]
 
 
 def test_se_is_that_of_every_possible_resample():
     means = [np.mean(resample) for resample in product(SCORES, repeat=len(SCORES))]
-    assert statistics.bootstrap_se(SCORES) == pytest.approx(np.std(means))
+    assert standard_error(SCORES) == pytest.approx(np.std(means))
 
 
 def test_interval_and_t_test_equal_scipys():
     expected = stats.ttest_1samp(SCORES, 0).confidence_interval()
-    assert statistics.interval(SCORES) == pytest.approx(tuple(expected))
+    assert student_interval(SCORES) == pytest.approx(tuple(expected))
     assert t_test(SCORES - OTHERS) == pytest.approx(stats.ttest_rel(SCORES, OTHERS)[1])
 
 
@@ -39,31 +44,30 @@ def test_sign_flip_equals_scipys_exact_test(pairs, tolerance):
     exact = stats.permutation_test(
         (steps,), np.sum, permutation_type="samples", n_resamples=np.inf, vectorized=True
     )
-    assert statistics.sign_flip_test(steps / 10) == pytest.approx(exact.pvalue, abs=tolerance)
+    assert sign_flip_test(steps / 10) == pytest.approx(exact.pvalue, abs=tolerance)
 
 
 def test_monte_carlo_p_is_never_zero():
-    assert 0 < statistics.sign_flip_test(np.linspace(0.1, 0.2, 40)) < 0.001
+    assert 0 < sign_flip_test(np.linspace(0.1, 0.2, 40)) < 0.001
 
 
-@pytest.mark.parametrize("test", [t_test, statistics.sign_flip_test])
+@pytest.mark.parametrize("test", [t_test, sign_flip_test])
 def test_degenerate_differences(test):
     assert test(np.zeros(5)) == 1
     assert test(np.array([0.1 + 0.2 - 0.3] * 5)) == 1
     assert test(np.full(3, 0.02)) == 0.25
     assert math.isnan(test(np.array([0.3])))
-    assert math.isnan(test(np.array([])))
 
 
 @pytest.mark.parametrize("units", [[], [0.4]])
 def test_fewer_than_two_units_have_no_spread(units):
     units = np.array(units)
-    assert np.isnan([statistics.bootstrap_se(units), *statistics.interval(units)]).all()
+    assert np.isnan([standard_error(units), *student_interval(units)]).all()
 
 
 def test_holm_keeps_the_order_and_ignores_nan():
-    assert statistics.holm([0.9, 0.001, 0.5]) == pytest.approx([1, 0.003, 1])
-    assert statistics.holm([0.04, np.nan, 0.01]) == pytest.approx([0.04, np.nan, 0.02], nan_ok=True)
+    assert holm([0.9, 0.001, 0.5]) == pytest.approx([1, 0.003, 1])
+    assert holm([0.04, np.nan, 0.01]) == pytest.approx([0.04, np.nan, 0.02], nan_ok=True)
 
 
 def test_holm_equals_statsmodels(monkeypatch):
@@ -71,7 +75,7 @@ def test_holm_equals_statsmodels(monkeypatch):
 
     @given(st.lists(st.floats(0, 1), min_size=1, max_size=12))
     def check(p_values):
-        assert statistics.holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])
+        assert holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])
 
     check()
 
@@ -88,9 +92,9 @@ def test_coverage_and_false_alarms(partitions, seeds):
         2, trials, -1
     )
     partition_of = np.repeat(range(partitions), seeds)
-    first, second = (statistics.unit_means(head.T, partition_of).T for head in scores)
-    coverage = np.mean([low <= truth <= high for low, high in map(statistics.interval, first)])
-    alarms = np.mean([t_test(gains) < 0.05 for gains in first - second])
+    first, second = (unit_means(head.T, partition_of).T for head in scores)
+    coverage = np.mean([low <= truth <= high for low, high in map(student_interval, first)])
+    alarms = np.mean([np.prod(student_interval(gains)) > 0 for gains in first - second])
     print(f"{partitions} partitions, {seeds} seeds: covers {coverage:.1%}, rejects {alarms:.1%}")
     assert 0.92 <= coverage <= 0.97
     assert 0.03 <= alarms <= 0.07

@@ -39,7 +39,7 @@ def test_only_optional_tables_may_be_absent(tmp_path):
 @pytest.mark.parametrize("values", [[], [0.25, 0.5]])
 def test_a_table_from_an_earlier_release_gets_the_defaults(tmp_path, values):
     table = runs(cell("crf", values, clean_value=float("nan"), engine="", stand_ins=""))
-    earlier = table.loc[:, :"entity_share_reached"]
+    earlier = table.loc[:, :"entity_share_reached"].drop(columns="decoder")
     earlier.to_csv(tmp_path / "runs.csv", index=False)
     pd.testing.assert_frame_equal(read_table(tmp_path, "runs"), table)
 

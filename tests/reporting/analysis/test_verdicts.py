@@ -2,13 +2,12 @@
 
 import pandas as pd
 import pytest
-from made_up import cell
+from made_up import cell, update
 from made_up_claims import BASE, NOISE, conll, judged, stored
 from scipy import stats
 
-from outclass.reporting.analysis.effects import with_effects
-from outclass.reporting.analysis.steps import analyse
-from outclass.reporting.page.page import draw_report
+from outclass.reporting.analysis.claims.effects import with_effects
+from outclass.reporting.page.render import draw_report
 from outclass.reporting.tables import read_table
 
 PAPERS_OWN = {"recipe": "published", "encoder": "google-bert/bert-base-cased"}
@@ -32,7 +31,7 @@ def test_each_reading_of_the_baseline_has_its_own_verdict_in_the_papers_scope(tm
         conll("softmax", -0.07, **PAPERS_OWN),
         conll("softmax", -0.268, variant="schedule=linear", **PAPERS_OWN),
     )
-    analyse("claims", folder / "tables")
+    update(folder, "claims", "published")
     found = read_table(folder / "tables", "claims").query("verdict != 'not run'")
     assert found[["id", "reading", "scope", "published_gain"]].to_numpy().tolist() == [
         ["auc-beats-softmax", "", "paper", "ruled out"],

@@ -2,18 +2,25 @@
 
 import numpy as np
 import pytest
-from made_up import add_table, cell, grid, jackknife, runs, store
+from made_up import (
+    add_table,
+    cell,
+    compare,
+    grid,
+    jackknife,
+    robustness_table,
+    runs,
+    section_of,
+    store,
+)
 from scipy import stats
 
 from outclass.harness.experiment.contrasts import Contrast
-from outclass.reporting.analysis.claims import claims_table
-from outclass.reporting.analysis.comparisons import compare
-from outclass.reporting.analysis.drops import robustness_table
-from outclass.reporting.page.facets import read_report
-from outclass.reporting.page.figures.curves import learning_curves
+from outclass.reporting.analysis import compute, summary
+from outclass.reporting.page.figures import score_plots
 from outclass.reporting.page.findings import findings
-from outclass.reporting.page.page import draw_report
-from outclass.reporting.page.views.performance import score_grids
+from outclass.reporting.page.render import draw_report
+from outclass.reporting.stored import read_report
 from outclass.reporting.tables import make_table
 
 AXES = [("encoder", "small", "large"), ("decoder", "greedy", "valid")]
@@ -35,18 +42,18 @@ def test_methods_are_named_ranked_and_compared(tmp_path, axis, first, second):
         cell("crf", SOFTMAX + 0.05, **{axis: second}),
     )
     across = Contrast("curve", {axis: second}, {axis: first})
-    (study,) = read_report(store(tmp_path, table, contrasts=[across])).studies()
-    (row,) = study.table("comparisons").query("head == 'softmax'").to_dict("records")
+    section = section_of(store(tmp_path, table, contrasts=[across]))
+    (row,) = section.tables["comparisons"].query("head == 'softmax'").to_dict("records")
     assert (row[axis], row[f"reference_{axis}"]) == (second, first)
     assert row["p"] == pytest.approx(stats.ttest_rel(SOFTMAX + GAIN, SOFTMAX).pvalue)
-    (scores,) = score_grids(study)
+    (scores,) = summary.views(section)
     assert [(row[0].text, row[1].strong, row[4].text) for row in scores.rows] == [
         (f"softmax ({first})", False, ""),
         (f"softmax ({second})", True, ""),
         (f"crf ({first})", False, "+2.0"),
         (f"crf ({second})", False, "−5.0"),
     ]
-    told = findings(next(study.facets())).shown[0]
+    told = findings(section).shown[0]
     assert f"softmax ({second}) scored highest: F1 61.0" in told
     assert f"is significantly better than softmax ({first})" in told
 
@@ -54,12 +61,14 @@ def test_methods_are_named_ranked_and_compared(tmp_path, axis, first, second):
 @pytest.mark.parametrize(("axis", "first", "second"), AXES)
 def test_each_has_its_own_curve_and_gain(tmp_path, axis, first, second):
     table = runs(*grid(["softmax"], size=["20", "50"], **{axis: [first, second]}))
-    (study,) = read_report(store(tmp_path, table)).studies()
-    (plot,) = learning_curves(study)
+    section = section_of(store(tmp_path, table))
+    (plot,) = score_plots(section)
     names = [text.get_text() for text in plot.figure.legends[0].get_texts()]
     assert names == [f"softmax ({first})", f"softmax ({second})"]
     means = table.groupby(["size", axis], sort=False)["value"].mean()
-    assert list(study.table("size-gains")["gain"]) == pytest.approx(list(means["50"] - means["20"]))
+    assert list(section.tables["size-gains"]["gain"]) == pytest.approx(
+        list(means["50"] - means["20"])
+    )
 
 
 @pytest.mark.parametrize(("axis", "first", "second"), AXES)
@@ -69,7 +78,7 @@ def test_a_perturbed_gain_is_on_the_reference_with_the_same_setup(axis, first, s
     asked = [Contrast("curve", {}, {"head": "softmax", axis: value}) for value in (first, second)]
     made = {"test_set": "OOV", "engine": "builtin", "sentences": 9, "total": 9, "broken": 0}
     sets = make_table("test-sets", [{"study": "curve", "dataset": "notes"} | made])
-    found = robustness_table(table, compare(table, asked), sets, {"curve": "softmax"})
+    found = robustness_table(table, compare(table, asked), sets, "softmax")
     assert list(found["difference"]) == pytest.approx([np.nan, np.nan, 0.4], nan_ok=True)
 
 
@@ -100,7 +109,7 @@ def test_a_claim_counts_a_trained_run_once_under_each_decoder(tmp_path, decoders
         for row in decoded(name, cell("softmax", SOFTMAX) + cell("ova-auc", SOFTMAX + gains[name]))
     ]
     store(tmp_path, runs(rows), studies={study: {"claims": ["ova-auc"]} for study in decoders})
-    found = claims_table(read_report(tmp_path)).query("id == 'auc-beats-softmax'")
+    found = compute("claims", read_report(tmp_path)).query("id == 'auc-beats-softmax'")
     assert list(found.decoder) == sorted(decoders["curve"])
     for row in found.itertuples():
         assert (row.pairs, row.cells) == (3, 1)
@@ -121,5 +130,5 @@ def test_the_page_counts_trained_runs_and_names_the_decoders(tmp_path):
 
 @pytest.mark.parametrize(("decoder", "named"), [("greedy", False), ("valid", True)])
 def test_a_studys_only_decoder_is_named_unless_it_is_the_default(tmp_path, decoder, named):
-    (study,) = read_report(store(tmp_path, runs(cell("crf", [0.5], decoder=decoder)))).studies()
-    assert (f"decoder {decoder}" in next(study.facets()).naming.common) == named
+    section = section_of(store(tmp_path, runs(cell("crf", [0.5], decoder=decoder))))
+    assert (f"decoder {decoder}" in section.naming.common) == named

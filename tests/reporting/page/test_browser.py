@@ -3,11 +3,10 @@ import re
 from html import unescape
 
 import pytest
-from made_up import RUN, add_table, grid, runs, store
+from made_up import RUN, add_table, grid, runs, section_of, store
 
-from outclass.reporting.page.browser import browsers
-from outclass.reporting.page.facets import read_report
-from outclass.reporting.page.page import draw_report
+from outclass.reporting.page.disagreements import browser
+from outclass.reporting.page.render import draw_report
 from outclass.runtime.errors import InputError
 
 AWKWARD = '</script><b>"it\'s"&amp;'
@@ -31,24 +30,23 @@ def stored(folder, rows):
 
 
 def browse(folder, rows):
-    (study,) = read_report(stored(folder, rows)).studies()
-    return next(browsers(study, folder / "tables"))
+    return browser(section_of(stored(folder, rows)), folder / "tables")
 
 
 def test_nested_and_wrong_entities_are_marked(tmp_path):
     bank, town = note("ORG", (1, 4)), note("LOC", (3, 4))
     said = {"softmax": [bank, town], "adb": [town, bank], "crf": [note("PER", (3, 4))]}
-    browser = browse(tmp_path, case(7, "the Bank of Leeds shut", [bank, town], said))
-    (shown,) = browser.cases
-    assert shown.gold.pieces == [
+    found = browse(tmp_path, case(7, "the Bank of Leeds shut", [bank, town], said))
+    (shown,) = found.cases
+    assert shown.gold.phrases == [
         ("the", False, False, []),
         ("Bank of", True, False, []),
         ("Leeds", True, False, ["ORG", "LOC"]),
         ("shut", False, False, []),
     ]
-    assert shown.predictions[2].answer.pieces[1] == ("Leeds", True, True, ["PER"])
-    assert [one.opinion for one in shown.predictions] == [0, 0, 1]
-    assert browser.first_pair == (0, 2)
+    assert shown.predictions[2].phrases[1] == ("Leeds", True, True, ["PER"])
+    assert [answer.opinion for answer in shown.predictions] == [0, 0, 1]
+    assert found.first_pair == (0, 2)
 
 
 def test_relations_show_their_direction_and_categories_their_name(tmp_path):
@@ -57,7 +55,7 @@ def test_relations_show_their_direction_and_categories_their_name(tmp_path):
         0, "Ada has Rex", [owns], {"softmax": [owns], "crf": [note("owns", (2, 3), (0, 1))]}
     )
     rows += case(1, "Fine soup", [good], {"softmax": [good], "crf": []})
-    labels = [[one.answer.labels for one in c.predictions] for c in browse(tmp_path, rows).cases]
+    labels = [[said.labels for said in c.predictions] for c in browse(tmp_path, rows).cases]
     assert labels == [[["owns: Ada → Rex"], ["owns: Rex → Ada"]], [["food: good"], ["no label"]]]
 
 

@@ -1,22 +1,17 @@
 import numpy as np
 import pytest
-from made_up import add_table, cell, runs, store
+from made_up import add_table, cell, runs, section_of, shown, store
 from scipy import stats
 
-from outclass.reporting.page.facets import read_report
+from outclass.reporting.analysis import comparisons, label_summary, rejection_summary, summary
+from outclass.reporting.page import corpora
+from outclass.reporting.page.exports import markdown
+from outclass.reporting.page.figures import score_plots
 from outclass.reporting.page.figures.bars import compactness_bars
 from outclass.reporting.page.figures.boundaries import boundary_pictures
 from outclass.reporting.page.figures.curves import sweep_curves
-from outclass.reporting.page.figures.dots import dot_plots
 from outclass.reporting.page.findings import findings
-from outclass.reporting.page.markup import markdown
-from outclass.reporting.page.views.breakdowns import class_grids, unseen_grids
-from outclass.reporting.page.views.corpora import corpus_grids
-from outclass.reporting.page.views.performance import comparison_grids, score_grids
-
-
-def shown(view, folder):
-    return list(view(*read_report(folder).studies()))
+from outclass.reporting.stored import read_report
 
 
 def lines(grid):
@@ -29,7 +24,7 @@ def test_universum_shares_of_spans_and_entities(tmp_path):
     add_table(store(tmp_path, runs(cell("softmax", [0.5]))), "corpora", [split | sizes])
     counts = {"O": 80, "B-MISC": 1, "I-MISC": 11, "B-PER": 7}
     rows = [split | {"label": label, "count": count} for label, count in counts.items()]
-    (grid,) = corpus_grids(read_report(add_table(tmp_path, "label-distribution", rows)))
+    grid, _ = corpora.views(read_report(add_table(tmp_path, "label-distribution", rows)))
     assert grid.header[-2:] == ["Universum spans (%)", "MISC entities (%)"]
     assert lines(grid) == ["notes | train | 9 | 99 | 4 | 97.0 | 12.5"]
 
@@ -40,7 +35,7 @@ def test_one_size_puts_each_gain_beside_its_score(tmp_path):
         *(cell("softmax", low, baseline="a"), cell("coolu", coolu, baseline="a")),
         *(cell("softmax", high, baseline="b"), cell("coolu", coolu, baseline="b")),
     )
-    (grid,) = shown(score_grids, store(tmp_path, table))
+    (grid,) = shown(summary.views, store(tmp_path, table))
     smaller, larger = (stats.ttest_rel(coolu, softmax).pvalue for softmax in (low, high))
     assert lines(grid) == [
         "softmax (a) | 50.0 | 25.2 to 74.8 |  |  | ",
@@ -48,14 +43,18 @@ def test_one_size_puts_each_gain_beside_its_score(tmp_path):
         "softmax (b) | 72.0 | 65.4 to 78.6 |  |  | ",
         f"coolu (b) | 61.0 | 33.7 to 88.3 | softmax | −11.0 | {larger:.3f}",
     ]
-    assert shown(comparison_grids, tmp_path)[0].folded
+    assert shown(comparisons.views, tmp_path)[0].folded
 
 
 def test_a_substitute_is_named_beside_its_baselines_numbers(tmp_path):
     table = runs(cell("softmax", [0.5]), cell("softmax", [0.5], dataset="memos", baseline="other"))
     store(tmp_path, table, studies={"curve": {"substitutes": {"tagger": "a stand-in"}}})
-    exports = [markdown(grid) for grid in shown(score_grids, tmp_path)]
-    titles = [plot.figure.get_suptitle().replace("\n", " ") for plot in shown(dot_plots, tmp_path)]
+    exports = [
+        markdown(*summary.views(section), section) for section in read_report(tmp_path).sections
+    ]
+    titles = [
+        plot.figure.get_suptitle().replace("\n", " ") for plot in shown(score_plots, tmp_path)
+    ]
     for texts in (exports, titles):
         assert ["in tagger, a stand-in" in text for text in texts] == [True, False]
 
@@ -69,7 +68,7 @@ def test_classes_are_averaged_at_the_largest_size(tmp_path):
         for run, label, p, r in scores
     ]
     add_table(store(tmp_path, runs([first, second])), "per-label", rows)
-    assert lines(*shown(class_grids, tmp_path)) == [
+    assert lines(shown(label_summary.views, tmp_path)[0]) == [
         "LOC | coolu | 4 | 20.0 | 10.0 | 2.0",
         "PER | coolu | 4 | 80.0 | 40.0 | 33.0",
     ]
@@ -82,10 +81,10 @@ def test_rejection_has_its_interval_over_partitions(tmp_path):
         for run, n in zip(done, [30, 50, 50, 50, 55, 65], strict=True)
     ]
     add_table(store(tmp_path, runs(done), studies={"curve": {"hidden": ["LOC"]}}), "unseen", rows)
-    assert lines(*shown(unseen_grids, tmp_path)) == [
+    assert lines(*shown(rejection_summary.views, tmp_path)) == [
         "coolu | 20 | 6 | 100 | 50.0 | 25.2 to 74.8 | 200 | 5.0 | 5.0 to 5.0"
     ]
-    assert findings(*shown(lambda study: study.facets(), tmp_path)).shown[-1] == (
+    assert findings(section_of(tmp_path)).shown[-1] == (
         "Training had no example of LOC, so a method should reject those test examples, that is, "
         "call them Universum. With 20 training sentences, coolu rejected 50.0% "
         "(95% interval 25.2 to 74.8) of them, and wrongly rejected 5.0% of the others."

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from made_up import cell, runs, store
 from markdown_it import MarkdownIt
 
-from outclass.reporting.page.markup import Entry, Grid, latex, markdown, write_exports
-from outclass.reporting.page.page import draw_report
+from outclass.reporting.page.exports import export, latex, markdown
+from outclass.reporting.page.render import draw_report
+from outclass.reporting.views import View
 
 
 def test_a_report_exports_its_scores_and_comparisons(tmp_path):
@@ -36,7 +37,7 @@ def test_a_report_exports_its_scores_and_comparisons(tmp_path):
 @given(st.text("\\`*_[]()<>|&~$#!;\n ab", min_size=1))
 def test_any_text_stays_text_in_markdown(name):
     html = MarkdownIt("js-default", {"html": True}).render(
-        markdown(Grid("Title", [name, "n"], [[Entry(name), Entry("1")]]))
+        markdown(View("Title", [name, "n"], [[name, "1"]]))
     )
     cells = [unescape(text) for text in re.findall(r"<t[hd] [^>]*>([^<]*)</t", html)]
     assert cells == [" ".join(name.split()), "n", " ".join(name.split()), "1"]
@@ -48,11 +49,11 @@ def test_commands_stay_text_in_latex():
         r"{[}a{]}\textbackslash{}input\{x\} 5\% \& \$\_\#"
         r"\textasciicircum{}\textasciitilde{}\textless{}\textbar{}"
     )
-    assert latex(Grid(name, [name], [[Entry(name)]])).count(escaped) == 3
+    assert latex(View(name, [name], [[name]])).count(escaped) == 3
 
 
 def test_a_wide_and_long_table_fits_its_pages():
-    text = latex(Grid("Wide", ["h"] * 12, [[Entry(f"row{n}")] * 12 for n in range(99)]))
+    text = latex(View("Wide", ["h"] * 12, [[f"row{n}"] * 12 for n in range(99)]))
     assert text.startswith("% Needs \\usepackage{booktabs,adjustbox}.\n")
     boxes = re.findall(
         r"\\begin{adjustbox}{max width=\\linewidth}(.*?)\\end{adjustbox}", text, re.S
@@ -64,5 +65,6 @@ def test_a_wide_and_long_table_fits_its_pages():
 
 
 def test_similar_names_get_files_of_their_own(tmp_path):
-    write_exports([Grid(name, ["a"], [], export=name) for name in ("../A b", "a_b")], tmp_path)
+    for name in ("../A b", "a_b"):
+        export(View(name, ["a"], [], export=name), tmp_path)
     assert sorted(path.name for path in tmp_path.glob("*.md")) == ["a-b.md", "a-b_1.md"]

@@ -1,14 +1,11 @@
 import pytest
-from made_up import cell, grid, runs, store
+from made_up import cell, compare, grid, runs, section_of, store
 from scipy import stats
 
 from outclass.harness.experiment.contrasts import Contrast
-from outclass.reporting.analysis.comparisons import compare
-from outclass.reporting.page.facets import read_report
-from outclass.reporting.page.figures.curves import learning_curves
-from outclass.reporting.page.figures.dots import dot_plots
+from outclass.reporting.analysis import summary
+from outclass.reporting.page.figures import score_plots
 from outclass.reporting.page.findings import findings
-from outclass.reporting.page.views.performance import score_grids
 
 TOOL = {"baseline": "external", "recipe": ""}
 CONTRAST = Contrast("curve", {"head": "spacy", **TOOL}, {"head": "softmax"})
@@ -20,11 +17,11 @@ def tool(**axes):
 
 
 def study_of(folder, *cells):
-    return read_report(store(folder, runs(*cells), contrasts=[CONTRAST])).studies()[0]
+    return section_of(store(folder, runs(*cells), contrasts=[CONTRAST]))
 
 
-def texts(study):
-    return [[entry.text for entry in row] for row in next(score_grids(study)).rows]
+def texts(section):
+    return [[entry.text for entry in row] for row in next(summary.views(section)).rows]
 
 
 def test_one_set_of_predictions_meets_every_run():
@@ -46,27 +43,27 @@ def test_baselines_keep_to_their_own_encoder_where_they_can():
 
 
 def test_a_tool_joins_the_ranking_and_the_table(tmp_path):
-    study = study_of(tmp_path, cell("softmax", SOFTMAX), tool())
-    assert texts(study)[1] == ["spacy (external)", "60.0", "–", "softmax", "+10.0", "0.013"]
-    told = findings(next(study.facets())).shown[0]
+    section = study_of(tmp_path, cell("softmax", SOFTMAX), tool())
+    assert texts(section)[1] == ["spacy (external)", "60.0", "–", "softmax", "+10.0", "0.013"]
+    told = findings(section).shown[0]
     assert "spacy (external) scored highest: F1 60.0 (1 run). It leads softmax by 10.0" in told
 
 
 def test_a_tool_of_another_size_leaves_a_study_of_one_size_as_it_is(tmp_path):
-    study = study_of(tmp_path, cell("softmax", SOFTMAX), tool(size="5000"))
+    section = study_of(tmp_path, cell("softmax", SOFTMAX), tool(size="5000"))
     name = "spacy (external), trained on 5000 sentences"
-    assert texts(study) == [["softmax", "50.0", "45.0 to 55.0"], [name, "60.0", "–"]]
-    (plot,) = [*dot_plots(study), *learning_curves(study)]
+    assert texts(section) == [["softmax", "50.0", "45.0 to 55.0"], [name, "60.0", "–"]]
+    (plot,) = score_plots(section)
     assert plot.figure.axes[0].get_yticklabels()[1].get_text().split() == name.split()
-    _, alone = findings(next(study.facets())).shown
+    _, alone = findings(section).shown
     assert "spacy (external) scored F1 60.0 (1 run). No other method was trained on" in alone
 
 
 @pytest.mark.parametrize("size", ["20", "all", "5000"])
 def test_a_tool_is_a_level_among_the_curves(tmp_path, size):
-    study = study_of(tmp_path, *grid(["softmax"], size=["20", "50"]), tool(size=size))
-    (plot,) = learning_curves(study)
+    section = study_of(tmp_path, *grid(["softmax"], size=["20", "50"]), tool(size=size))
+    (plot,) = score_plots(section)
     assert [60, 60] in [list(line.get_ydata()) for line in plot.figure.axes[0].lines]
     legend = [text.get_text() for text in plot.figure.legends[0].get_texts()]
     assert legend == ["softmax", "spacy (external)"]
-    assert "from 20 to 50 training sentences, softmax" in findings(next(study.facets())).shown[-1]
+    assert "from 20 to 50 training sentences, softmax" in findings(section).shown[-1]

@@ -1,11 +1,8 @@
 import numpy as np
 import pytest
-from made_up import add_table, cell, grid, runs, store
+from made_up import add_table, cell, grid, runs, section_of, store
 
-from outclass.reporting.page.facets import read_report
-from outclass.reporting.page.figures.bars import imbalance_bars
-from outclass.reporting.page.figures.curves import learning_curves
-from outclass.reporting.page.figures.dots import dot_plots
+from outclass.reporting.page.figures import score_plots
 from outclass.reporting.page.figures.scatter import score_scatters
 from outclass.reporting.page.figures.style import HEADS, look
 
@@ -13,8 +10,8 @@ from outclass.reporting.page.figures.style import HEADS, look
 @pytest.fixture
 def figure(tmp_path):
     def draw(kind, *cells):
-        (study,) = read_report(store(tmp_path, runs(*cells))).studies()
-        (plot,) = kind(study)
+        section = section_of(store(tmp_path, runs(*cells)))
+        (plot,) = kind(section)
         return plot.figure
 
     return draw
@@ -22,7 +19,7 @@ def figure(tmp_path):
 
 def test_a_curve_shows_means_and_intervals_in_order_of_size(figure):
     everything = cell("crf", [0.79, 0.8, 0.81], size="all", train_sentences=900)
-    (panel,) = figure(learning_curves, everything, cell("crf", [0.4, 0.5, 0.6])).axes
+    (panel,) = figure(score_plots, everything, cell("crf", [0.4, 0.5, 0.6])).axes
     (line,) = panel.lines
     assert line.get_xydata() == pytest.approx(np.array([[20, 50], [900, 80]]))
     assert (line.get_color(), line.get_marker()) == HEADS["crf"]
@@ -31,7 +28,7 @@ def test_a_curve_shows_means_and_intervals_in_order_of_size(figure):
 
 
 def test_dots_sit_beside_their_names(figure):
-    (panel,) = figure(dot_plots, cell("softmax", [0.3, 0.4]), cell("coolu", [0.7])).axes
+    (panel,) = figure(score_plots, cell("softmax", [0.3, 0.4]), cell("coolu", [0.7])).axes
     names = [label.get_text() for label in panel.get_yticklabels()]
     dots = [line.get_xydata()[0] for line in panel.lines if line.get_marker() != "None"]
     assert {names[int(y)]: x for x, y in dots} == pytest.approx({"softmax": 35, "coolu": 70})
@@ -40,13 +37,13 @@ def test_dots_sit_beside_their_names(figure):
 @pytest.mark.parametrize(("recipe", "is_ours"), [("tuned", True), ("published", False)])
 def test_the_title_says_which_head_is_our_variant(figure, recipe, is_ours):
     heads = (cell(head, [0.5], recipe=recipe) for head in ("softmax", "coolu"))
-    title = " ".join(figure(dot_plots, *heads).get_suptitle().split())
+    title = " ".join(figure(score_plots, *heads).get_suptitle().split())
     assert title.endswith("(our variant, not the paper's method: tuned coolu)") == is_ours
 
 
 def test_a_long_name_is_wrapped_at_its_hyphens(figure):
     encoders = ("sentence-transformers/all-mpnet-base-v2", "google-bert/bert-base-uncased")
-    (panel,) = figure(dot_plots, *(cell("crf", [0.5], encoder=name) for name in encoders)).axes
+    (panel,) = figure(score_plots, *(cell("crf", [0.5], encoder=name) for name in encoders)).axes
     labels = [label.get_text() for label in panel.get_yticklabels()]
     assert {label.replace("-\n", "-") for label in labels} == {f"crf ({one})" for one in encoders}
 
@@ -61,7 +58,7 @@ def test_a_long_name_is_wrapped_at_its_hyphens(figure):
 )
 def test_every_line_is_drawn_and_can_be_told_apart(figure, axes):
     cells = grid(["softmax", "coolu"], size=["20", "50"], **axes)
-    panels = figure(learning_curves, *cells).axes
+    panels = figure(score_plots, *cells).axes
     assert sum(len(panel.lines) for panel in panels) == len(cells) / 2
     for panel in panels:
         looks = {(line.get_color(), line.get_linestyle()) for line in panel.lines}
@@ -75,7 +72,7 @@ def test_heads_look_different():
 
 def test_recipes_and_ensembles_get_rows_of_their_own(figure):
     axes = {"size": ["20", "50"], "recipe": ["tuned", "published"], "variant": ["", "ensemble=5"]}
-    panels = figure(learning_curves, *grid(list(HEADS)[:7], **axes)).axes
+    panels = figure(score_plots, *grid(list(HEADS)[:7], **axes)).axes
     assert [len(panel.lines) for panel in panels] == [7] * 4
 
 
@@ -85,9 +82,8 @@ def test_entity_shares_get_bars_in_place_of_curves(tmp_path):
         cell("crf", [0.2], entity_share="0.02", entity_share_reached=0.0205),
         cell("crf", [0.7], entity_share="0.1", size="100"),
     )
-    (study,) = read_report(store(tmp_path, table)).studies()
-    assert not [*learning_curves(study), *dot_plots(study)]
-    ((small, large),) = (plot.figure.axes for plot in imbalance_bars(study))
+    section = section_of(store(tmp_path, table))
+    ((small, large),) = (plot.figure.axes for plot in score_plots(section))
     assert [tick.get_text() for tick in small.get_xticklabels()] == ["2%\n(2.05%)", "10%\n(9.80%)"]
     for panel, heights in [(small, {0: 20, 1: 50}), (large, {1: 70})]:
         bars = {round(bar.get_center()[0]): bar.get_height() for bar in panel.patches}
@@ -100,7 +96,7 @@ def test_the_scatter_has_a_panel_for_each_method(tmp_path):
     scores = [(auc, "B", 0.1, 0.9), (auc, "O", 0.8, 0.2), (bce, "B", 0.3, 0.4)]
     points = [r | {"group": g, "universum_score": x, "target_score": y} for r, g, x, y in scores]
     add_table(store(tmp_path, runs([auc, bce])), "score-scatter", points)
-    (plot,) = score_scatters(*read_report(tmp_path).studies())
+    (plot,) = score_scatters(section_of(tmp_path))
     drawn = {
         panel.get_title(): [line.get_xydata().tolist() for line in panel.lines]
         for panel in plot.figure.axes
@@ -114,4 +110,4 @@ def test_the_scatter_needs_a_universum(tmp_path, universum, count):
     datasets = {run["dataset"]: {"task": "text", "metric": "f1", "universum": universum}}
     point = run | {"group": "target", "universum_score": 0.1, "target_score": 0.9}
     add_table(store(tmp_path, runs([run]), datasets=datasets), "score-scatter", [point])
-    assert len(list(score_scatters(*read_report(tmp_path).studies()))) == count
+    assert len(list(score_scatters(section_of(tmp_path)))) == count

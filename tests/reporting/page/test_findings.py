@@ -1,10 +1,9 @@
 import pytest
-from made_up import cell, grid, runs, store
+from made_up import cell, grid, runs, section_of, store
 
 from outclass.harness.experiment.contrasts import Contrast
-from outclass.reporting.page.facets import read_report
 from outclass.reporting.page.findings import findings
-from outclass.reporting.page.page import draw_report
+from outclass.reporting.page.render import draw_report
 
 SOFTMAX = cell("softmax", [0.50, 0.52, 0.48])
 
@@ -12,8 +11,8 @@ SOFTMAX = cell("softmax", [0.50, 0.52, 0.48])
 @pytest.fixture
 def told(tmp_path):
     def tell(*cells, **options):
-        (study,) = read_report(store(tmp_path, runs(*cells), **options)).studies()
-        return " ".join(findings(next(study.facets())).shown)
+        section = section_of(store(tmp_path, runs(*cells), **options))
+        return " ".join(findings(section).shown)
 
     return tell
 
@@ -115,8 +114,8 @@ def test_a_large_grid_folds_its_rankings_away_but_not_its_failures(tmp_path):
     shares = [str(share / 100) for share in range(1, 8)]
     lost = cell("adb", [None], entity_share=shares[0])
     table = runs(*grid(["softmax", "crf"], entity_share=shares), lost)
-    (facet,) = read_report(store(tmp_path, table)).studies()[0].facets()
-    (tally, failures), folded = findings(facet)
+    section = section_of(store(tmp_path, table))
+    (tally, failures), folded = findings(section)
     assert tally.startswith("Of the 8 comparisons")
     assert failures.startswith("1 of 43 runs did not finish")
     assert sum("scored highest" in sentence for sentence in folded) == 7

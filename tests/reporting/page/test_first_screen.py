@@ -3,29 +3,29 @@
 import html
 
 import pytest
-from made_up import add_table, cell, grid, runs, store
+from made_up import add_table, cell, grid, runs, section_of, store, update
 from made_up_claims import conll, stored
 from matplotlib.image import imread
 
-from outclass.reporting.analysis.steps import analyse
-from outclass.reporting.page.facets import read_report
+from outclass.reporting.page import verdicts
 from outclass.reporting.page.figures.matrix import confusion_matrices
-from outclass.reporting.page.page import draw_report
-from outclass.reporting.page.summary import summarise
-from outclass.reporting.page.verdicts import paper_verdicts, verdict_grids
+from outclass.reporting.page.first_screen import first_screen
+from outclass.reporting.page.render import draw_report
+from outclass.reporting.page.verdicts import paper_verdicts
+from outclass.reporting.stored import read_report
 
 OWN = {"task": "ner", "metric": "f1", "universum": "O", "own": True}
 
 
 def summary_of(folder):
     report = read_report(folder)
-    return summarise(report, list(paper_verdicts(report)))
+    return first_screen(report, list(paper_verdicts(report)))
 
 
 @pytest.fixture
 def claims(tmp_path):
     folder = stored(tmp_path, conll("ova-auc"), conll("softmax", -0.05), conll("crf", 0.08))
-    analyse("claims", folder / "tables")
+    update(folder, "claims", "published")
     return folder
 
 
@@ -55,12 +55,12 @@ def test_a_verdict_on_our_variant_is_marked_as_one(tmp_path, recipe, is_ours):
     gains = {"coolu": 0, "softmax": -0.05, "ova-auc": 0.05}
     cells = (conll(head, gain, recipe=recipe) for head, gain in gains.items())
     folder = stored(tmp_path, *cells, claims=["coolu", "ova-auc"])
-    analyse("claims", folder / "tables")
+    update(folder, "claims", "published")
     results = [one for paper in paper_verdicts(read_report(folder)) for one in paper.results]
     marked = {one.row.id: "our variant" in one.setting for one in results}
     assert marked["coolu-beats-softmax"] == is_ours
     assert not marked["auc-beats-softmax"]
-    (table,) = verdict_grids(read_report(folder))
+    (table,) = verdicts.views(read_report(folder))
     assert any("(our variant)" in row[0].text for row in table.rows) == is_ours
     picture = summary_of(folder).picture
     assert ("our variant" in picture.caption) == is_ours
@@ -119,6 +119,5 @@ def test_a_corpus_with_no_universum_has_a_confusion_matrix(tmp_path):
     closed = {"notes": {"task": "text", "metric": "accuracy", "universum": None}}
     folder = add_table(store(tmp_path, runs(finished), datasets=closed), "confusion-matrix", rows)
     draw_report(folder)
-    (study,) = read_report(folder).studies()
-    (plot,) = confusion_matrices(study)
+    (plot,) = confusion_matrices(section_of(folder))
     assert [text.get_text() for text in plot.figure.axes[0].texts] == ["3", "2", "5"]

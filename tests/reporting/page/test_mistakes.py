@@ -1,10 +1,9 @@
 import pytest
-from made_up import add_table, cell, runs, store
+from made_up import add_table, cell, runs, section_of, store
 
-from outclass.reporting.page.facets import read_report
+from outclass.reporting.analysis import universum_summary
 from outclass.reporting.page.figures.matrix import confusion_matrices
 from outclass.reporting.page.findings import findings
-from outclass.reporting.page.views.mistakes import universum_grids
 
 
 @pytest.fixture
@@ -20,9 +19,9 @@ def test_the_best_score_is_told_with_how_little_of_the_universum_it_rejects(fold
         run | {"recall": recall, "precision": 1, "f1": 0.6, "support": support, "predicted": 4}
         for run, (recall, support) in zip(cell("softmax", [0] * 3), scores, strict=True)
     ]
-    (study,) = read_report(add_table(folder, "universum", rows)).studies()
-    (facet,), (grid,) = study.facets(), universum_grids(study)
-    assert "It recognised only 45.0% of the Universum (“oos”)." in findings(facet).shown[0]
+    section = section_of(add_table(folder, "universum", rows))
+    (grid,) = universum_summary.views(section)
+    assert "It recognised only 45.0% of the Universum (“oos”)." in findings(section).shown[0]
     assert [entry.text for entry in grid.rows[0][:5]] == ["softmax", "20", "97.0", "10", "45.0"]
 
 
@@ -36,7 +35,7 @@ def test_a_matrix_of_hundreds_of_labels_keeps_the_universum_and_the_most_confuse
         for one in cells
     ]
     add_table(folder, "confusion-matrix", [row | {"n": 3} for row in rows])
-    (plot,) = confusion_matrices(*read_report(folder).studies())
+    (plot,) = confusion_matrices(section_of(folder))
     panel = plot.figure.axes[0]
     names = [tick.get_text() for tick in panel.get_xticklabels()]
     assert names[-2:] == ["oos (Universum)", "any of 286 more"]

@@ -7,9 +7,9 @@ import pytest
 from made_up import cell, runs, store
 
 from outclass.files import write_text
-from outclass.reporting.page.ownership import RECORD, is_missing, replacing
-from outclass.reporting.page.page import draw_report
-from outclass.reporting.page.unrecorded import own_files
+from outclass.reporting.own_files import own_files
+from outclass.reporting.ownership import RECORD, is_missing, replacing
+from outclass.reporting.page.render import draw_report
 from outclass.runtime.errors import InputError
 
 ROOT = Path(__file__).parents[3]

@@ -5,7 +5,7 @@ import pytest
 from made_up import add_table, cell, grid, runs, store
 
 from outclass.cli.report import report
-from outclass.reporting.page.page import draw_report
+from outclass.reporting.page.render import draw_report
 from outclass.runtime.errors import InputError
 
 AWKWARD = r"<b>$\nope$ ../数据"

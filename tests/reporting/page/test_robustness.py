@@ -1,15 +1,21 @@
 import numpy as np
 import pytest
-from made_up import AGAINST_SOFTMAX, add_table, cell, runs, store
+from made_up import (
+    AGAINST_SOFTMAX,
+    add_table,
+    cell,
+    compare,
+    robustness_table,
+    runs,
+    section_of,
+    store,
+)
 from scipy import stats
 
 from outclass.harness.experiment.contrasts import Contrast
-from outclass.reporting.analysis.comparisons import compare
-from outclass.reporting.analysis.drops import robustness_table
-from outclass.reporting.page.facets import read_report
 from outclass.reporting.page.figures.dots import robustness_plots
 from outclass.reporting.page.findings import findings
-from outclass.reporting.page.page import draw_report
+from outclass.reporting.page.render import draw_report
 from outclass.reporting.tables import make_table, write_table
 
 WHERE = {"study": "curve", "dataset": "notes"}
@@ -90,7 +96,7 @@ def test_other_comparisons_do_not_displace_the_reference_head():
     means = {"softmax": 0.5, "crf": 0.6, "coolu": 0.8}
     table = runs(*(perturbed(head, [mean], [0.9], test_set="OOV") for head, mean in means.items()))
     comparisons = compare(table, [Contrast("curve", {}, {"head": "crf"}), *AGAINST_SOFTMAX])
-    found = robustness_table(table, comparisons, sets(), {"curve": "softmax"})
+    found = robustness_table(table, comparisons, sets(), "softmax")
     assert list(found["reference"]) == ["", "softmax", "softmax"]
     assert list(found["difference"]) == pytest.approx([np.nan, 0.1, 0.3], nan_ok=True)
 
@@ -122,8 +128,8 @@ def test_examples_mark_changed_words_and_are_escaped(folder):
 
 
 def test_findings_name_the_largest_drop(folder):
-    (facet,) = read_report(folder).studies()[0].facets()
-    assert findings(facet).shown[1:] == [
+    section = section_of(folder)
+    assert findings(section).shown[1:] == [
         "With 20 training sentences, the largest drop in F1 came from the transformation OOV "
         "(engine TextFlint 0.1.0, with substitute resources): softmax fell from 80.0 to 50.0 on "
         "the 50 test sentences that it changed (30.0 points; 95% interval 17.6 to 42.4).",
@@ -136,14 +142,14 @@ def test_findings_name_the_largest_drop(folder):
 def test_a_drop_on_a_handful_of_sentences_is_not_the_headline(tmp_path):
     few = make_table("test-sets", [made("OOV", "builtin", 5), made("AppendIrr", "builtin", 197)])
     stored(tmp_path, few)
-    (facet,) = read_report(tmp_path).studies()[0].facets()
-    headline, remark = findings(facet).shown[1:3]
+    section = section_of(tmp_path)
+    headline, remark = findings(section).shown[1:3]
     assert "OOV" not in headline
     assert remark == "The transformation OOV changed only 5 sentences, too few to judge its effect."
 
 
 def test_the_figure_joins_clean_to_perturbed(folder):
-    (plot,) = robustness_plots(read_report(folder).studies()[0])
+    (plot,) = robustness_plots(section_of(folder))
     first = plot.figure.axes[0]
     assert first.get_title() == "OOV, 25.0% changed\nTextFlint 0.1.0, with stand-ins"
     joins = [line.get_xydata() for line in first.lines if len(line.get_xdata()) == 2]

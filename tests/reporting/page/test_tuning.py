@@ -1,8 +1,6 @@
-from made_up import add_table, cell, runs, store
+from made_up import add_table, cell, runs, section_of, store
 
-from outclass.reporting.page.facets import read_report
-from outclass.reporting.page.views.effort import tuning_grids
-from outclass.reporting.page.views.performance import score_grids
+from outclass.reporting.analysis import summary, tuning_summary
 
 
 def test_choices_are_counted_and_their_cost_is_stated(tmp_path):
@@ -12,11 +10,11 @@ def test_choices_are_counted_and_their_cost_is_stated(tmp_path):
         run | {"trials": 4, "chosen": chosen, "dev_value": value}
         for run, (chosen, value) in zip(made, choices, strict=True)
     ]
-    (study,) = read_report(add_table(store(tmp_path, runs(made)), "tuning", rows)).studies()
-    (grid,) = tuning_grids(study)
+    section = section_of(add_table(store(tmp_path, runs(made)), "tuning", rows))
+    (grid,) = tuning_summary.views(section)
     assert grid.folded
     assert [[entry.text for entry in row] for row in grid.rows] == [
         ["softmax", "lr_scale=1", "20", "1", "90.0"],
         ["softmax", "lr_scale=2", "20", "2", "45.0"],
     ]
-    assert next(score_grids(study)).caption.endswith("from 4 trials on 40 dev sentences.")
+    assert next(summary.views(section)).caption.endswith("from 4 trials on 40 dev sentences.")

@@ -1,109 +1,70 @@
-"""Paired differences: between methods, and between the sizes of a learning curve."""
+"""The paired differences between methods, with p-values that are corrected for their number."""
 
+import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
-from itertools import pairwise
-from typing import Any
+from collections.abc import Hashable, Iterable, Iterator
 
-import numpy as np
 import pandas as pd
 
-from outclass.harness.experiment.cell import EXTERNAL, Cell
+from outclass.harness.experiment.cell import CLEAN, EXTERNAL, METHOD_AXES, Cell
 from outclass.harness.experiment.contrasts import Contrast, pair_cells
-from outclass.harness.experiment.power import ALPHA, CORRECTED_T, TESTS
-from outclass.reporting.analysis import statistics
-from outclass.reporting.analysis.bootstrap import two_level_se
-from outclass.reporting.analysis.phrases import sorted_sizes
-from outclass.reporting.analysis.pooling import Term, coverage, pool
-from outclass.reporting.analysis.repeats import (
-    Repeats,
-    Scored,
-    count_partitions,
-    finished,
-    group_runs,
-    overlap_of,
-    units_of,
-)
-from outclass.reporting.tables import REFERENCE, make_table
+from outclass.harness.experiment.power import TESTS
+from outclass.metrics.intervals import ALPHA
+from outclass.reporting import text
+from outclass.reporting.about import About
+from outclass.reporting.estimation import paired
+from outclass.reporting.estimation.paired import Repeats, Scored
+from outclass.reporting.estimation.significance import holm
+from outclass.reporting.naming import reference_of
+from outclass.reporting.report import Section
+from outclass.reporting.schemas import INTERVAL, REFERENCE, SCORE, SCORED, SETUP, typed
+from outclass.reporting.selection import by_size, first, grouped, trained_sizes
+from outclass.reporting.tables import make_table
+from outclass.reporting.views import Styled, View
 from outclass.runtime.errors import InputError, suggest
 
+COLUMNS = SCORE | {"reference": str, "n": int, "difference": float} | INTERVAL
+COLUMNS |= typed(float, "p", "p_holm") | SETUP | typed(str, *REFERENCE.values(), "test", "family")
+COLUMNS |= typed(int, "family_size", "planned", "units") | {"interval_covers": str}
+SOURCES = ["about", "runs", "jackknife"]
+
 FAMILY = ["dataset", "metric", "test_set"]
+CORRECTED = "Intervals and p-values are from Nadeau and Bengio's corrected resampled t-test."
 
 
-def compare(
-    runs: pd.DataFrame,
-    contrasts: Iterable[Contrast],
-    test: str = "t",
-    jackknife: pd.DataFrame | None = None,
-) -> pd.DataFrame:
-    """A row for each pair of cells: the candidate's mean gain on the reference, and its p-value.
+def compute(about: About, runs: pd.DataFrame, jackknife: pd.DataFrame) -> pd.DataFrame:
+    """Give a row for each pair of cells, with the candidate's mean gain on the reference.
 
     Holm's correction covers all comparisons on one dataset, metric and test set, in whichever
-    studies they are. Cross-validated cells get the corrected resampled t-test, whatever `test` is.
+    studies they are. Cross-validated cells get the corrected resampled t-test, whatever the test.
     """
-    if test not in TESTS:
-        raise InputError(f"unknown statistical test '{test}'. {suggest(test, TESTS)}")
-    cells = group_runs(runs, jackknife)
+    if about.test not in TESTS:
+        raise InputError(f"unknown statistical test '{about.test}'. {suggest(about.test, TESTS)}")
+    cells = paired.group_runs(runs, jackknife)
     rows, identities = [], []
-    for candidate, reference in _pairs(cells, contrasts):
-        row, sides = candidate.columns(), _sides(cells, candidate, reference)
-        rows.append(
-            row
-            | _difference(*sides, test)
-            | {column: getattr(reference.cell, axis) for axis, column in REFERENCE.items()}
-            | {"family": "/".join(row[column] for column in FAMILY), "p_holm": np.nan}
-        )
-        identities.append(frozenset(map(_identity, (candidate, reference), sides)))
+    for candidate, reference in _pairs(cells, about.contrasts):
+        sides = _side(cells, candidate, reference), _side(cells, reference, candidate)
+        row = candidate.columns() | paired.paired_difference(*sides, about.test)
+        row |= {column: getattr(reference.cell, axis) for axis, column in REFERENCE.items()}
+        rows.append(row | {"family": "/".join(row[column] for column in FAMILY)})
+        identities.append(frozenset(map(_identity, sides)))
     table = make_table("comparisons", rows)
     # A comparison that several studies list counts once, whichever way round.
     distinct = table.assign(identity=identities).groupby([*FAMILY, "identity"], sort=False)
-    tests = distinct[["p"]].first().groupby(level=FAMILY)["p"]
-    of_row = distinct.ngroup().to_numpy()
+    tests, of_row = distinct[["p"]].first().groupby(level=FAMILY)["p"], distinct.ngroup().to_numpy()
     return table.assign(
-        p_holm=tests.transform(statistics.holm).to_numpy()[of_row],
+        p_holm=tests.transform(holm).to_numpy()[of_row],
         family_size=tests.transform("count").to_numpy()[of_row],
     )
 
 
-def _identity(side: Scored, runs: Repeats) -> Hashable:
+def _identity(side: Repeats) -> Hashable:
     """The values tell a sample of the test set from the whole, which share the runs' keys."""
-    return side.cell.decoder, frozenset((one.run_key, one.value) for one in finished(runs).values())
-
-
-def size_gains(runs: pd.DataFrame, jackknife: pd.DataFrame | None = None) -> pd.DataFrame:
-    """For each step of each learning curve, the paired gain on the size before."""
-    curves: dict[Scored, dict[str, Repeats]] = defaultdict(dict)
-    for scored, repeats in group_runs(runs, jackknife).items():
-        if scored.cell.baseline != EXTERNAL and finished(repeats):
-            curves[scored._replace(cell=scored.cell._replace(size=""))][scored.cell.size] = repeats
-    rows = (
-        curve.columns()
-        | {"size": larger, "smaller_size": smaller}
-        | _size_gain(sizes[smaller], sizes[larger])
-        for curve, sizes in curves.items()
-        for smaller, larger in pairwise(sorted_sizes(sizes))
-    )
-    return make_table("size-gains", rows)
-
-
-def _size_gain(few: Repeats, many: Repeats) -> dict[str, Any]:
-    shared = 0
-    if count_partitions(many) == 1 < count_partitions(few):
-        # The whole training set is one sample, and pairs with every partition. Its own noise is
-        # unknown, and taken to be as large as that of one partition.
-        runs = list(finished(many).values())
-        changes = [run.changes for run in runs if run.changes is not None]
-        whole = runs[0]._replace(
-            value=float(np.mean([run.value for run in runs])),
-            changes=np.mean(changes, axis=0) if changes else None,
-        )
-        many, shared = dict.fromkeys(few, whole), 1
-    found = _difference(many, few, "t", shared)
-    return found | {"gain": found["difference"]}
+    return frozenset((run.run_key, run.decoder, run.value) for run in paired.finished(side))
 
 
 def _pairs(cells: Iterable[Scored], contrasts: Iterable[Contrast]) -> list[tuple[Scored, Scored]]:
-    """Each contrast's pairs on every test set and metric, in the order of their candidates."""
+    """Give each contrast's pairs on every test set and metric, in the order of their candidates."""
     position = {scored: index for index, scored in enumerate(cells)}
     families: dict[str, dict[tuple[str, str], list[Cell]]] = defaultdict(lambda: defaultdict(list))
     for cell, test_set, metric in position:
@@ -120,58 +81,78 @@ def _pairs(cells: Iterable[Scored], contrasts: Iterable[Contrast]) -> list[tuple
     return list(pairs.values())
 
 
-def _sides(
-    cells: dict[Scored, Repeats], candidate: Scored, reference: Scored
-) -> tuple[Repeats, Repeats]:
+def _side(cells: dict[Scored, Repeats], side: Scored, other: Scored) -> Repeats:
     """Another tool's one set of predictions meets every run of the other side."""
-
-    def side(own: Scored, other: Scored) -> Repeats:
-        runs = cells[own]
-        if own.cell.baseline == EXTERNAL and len(runs) == 1 and not overlap_of(cells[other]):
-            return dict.fromkeys(cells[other], next(iter(runs.values())))
-        return runs
-
-    return side(candidate, reference), side(reference, candidate)
+    runs = cells[side]
+    if side.cell.baseline == EXTERNAL and len(runs) == 1 and not paired.overlap_of(cells[other]):
+        return dict.fromkeys(cells[other], *runs.values())
+    return runs
 
 
-def _difference(
-    candidate: Repeats, reference: Repeats, test: str, shared: float = 0
-) -> dict[str, Any]:
-    """The interval is that of a verdict. `shared` is noise that more units would not remove."""
-    if overlap := overlap_of(candidate, reference):
-        test = CORRECTED_T
-    planned = [repeat for repeat in candidate if repeat in reference]
-    pairs = {
-        repeat: (candidate[repeat], reference[repeat])
-        for repeat in planned
-        if candidate[repeat].status == reference[repeat].status == "ok"
-    }
-    units = units_of(pairs, planned)
-    gains = statistics.unit_means([a.value - b.value for a, b in pairs.values()], units)
-    term = Term(1, "", dict(enumerate(gains)), overlap + shared)
-    sides = [(a.changes, b.changes) for a, b in pairs.values()]
-    changes = [a - b for a, b in sides if a is not None and b is not None]
-    # Each fold tests on other sentences, so the spread of folds has their noise already.
-    if by_part := bool(not overlap and pairs and len(changes) == len(pairs)):
-        term = term._replace(jackknife=dict(enumerate(statistics.unit_means(changes, units))))
-    mean, count = statistics.average(gains), len(gains)
-    found = pool([term] if count else [])
-    if test == "bootstrap" and term.jackknife and count > 1:
-        se = two_level_se(gains, np.array(list(term.jackknife.values())))
-        margin, p = statistics.t_margin(se, count), statistics.t_p_value(mean, se, count)
-    elif found.noise:
-        margin, p = found.half_width(ALPHA), found.p_value(0)
-    else:
-        margin, p = statistics.t_margin(0, count), statistics.t_p_value(mean, 0, count)
-    low, high = np.clip([mean - margin, mean + margin], -1, 1)
-    return {
-        "n": len(pairs),
-        "difference": mean,
-        "ci_low": low,
-        "ci_high": high,
-        "p": statistics.sign_flip_test(gains) if test == "sign-flip" else p,
-        "test": test,
-        "planned": len(planned),
-        "units": count,
-        "interval_covers": coverage(by_part or bool(overlap)) if count > 1 else "",
-    }
+def outcome(comparison: text.Row) -> str:
+    """Say what a comparison shows of its candidate. A large p proves no tie."""
+    if math.isnan(comparison.p_holm):
+        return "not tested"
+    if comparison.p_holm >= ALPHA:
+        return "not significant"
+    return "better" if comparison.difference > 0 else "worse"
+
+
+def reversed_sides(table: pd.DataFrame) -> pd.DataFrame:
+    swapped = REFERENCE | {theirs: ours for ours, theirs in REFERENCE.items()}
+    return table.rename(columns=swapped).assign(
+        difference=-table["difference"], ci_low=-table["ci_high"], ci_high=-table["ci_low"]
+    )
+
+
+def between_heads(table: pd.DataFrame) -> pd.Series:
+    """Tell which comparisons have sides that differ in nothing but the head and its variant."""
+    shared = [axis for axis in METHOD_AXES if axis not in ("head", "variant")]
+    return (table[shared] == table[[REFERENCE[axis] for axis in shared]].to_numpy()).all(axis=1)
+
+
+def against_reference(section: Section, test_set: str, metric: str) -> pd.DataFrame:
+    """In a study of one size, these comparisons with the reference head stand beside the scores."""
+    table = section.tables["comparisons"]
+    return table[
+        (table["test_set"] == test_set)
+        & (table["metric"] == metric)
+        & (table["reference"] == section.design.reference)
+        & (between_heads(table) | (table["baseline"] == EXTERNAL))
+        & (len(trained_sizes(section.tables["summary"])) == 1)
+    ].drop_duplicates(SCORED)
+
+
+def views(section: Section) -> Iterator[View]:
+    table = section.unperturbed("comparisons")
+    for (test_set, metric), group in grouped(table, "test_set", "metric"):
+        group, name = by_size(group), text.metric_name(metric)
+        family = text.counted(first(group).family_size, "tested comparison")
+        beside_scores = len(against_reference(section, test_set, metric)) == len(group)
+        yield View(
+            f"Differences in {name} on {section.place(test_set)}",
+            [
+                *("Candidate", "Reference", "Sentences", "Pairs", "Difference", "95% interval"),
+                *("p", "Corrected p", "Candidate is"),
+            ],
+            [_row(section, row) for row in group.itertuples()],
+            "Candidate minus reference in points, with uncorrected 95% intervals. "
+            f"Holm's correction covers this {section.report.corrected_within}'s {family} "
+            f"of {name} on this test set." + (f" {CORRECTED}" if section.folds else ""),
+            text_columns=2,
+            blocks=group["size"],
+            folded=beside_scores or test_set not in CLEAN or metric != section.corpus.metric,
+            export=f"{test_set} {metric} comparisons",
+        )
+
+
+def _row(section: Section, row: text.Row) -> list[str | Styled]:
+    lost = f"{row.planned - row.n} unfinished" if row.n < row.planned else ""
+    return [
+        *(section.method(row), section.method(reference_of(row)), row.size),
+        Styled(str(row.n), warning=lost),
+        text.points(row.difference, signed=True),
+        text.interval(row, signed=True) or text.ABSENT,
+        *map(text.p_value, (row.p, row.p_holm)),
+        Styled(outcome(row), strong=outcome(row) in ("better", "worse")),
+    ]

@@ -1,1 +1,1 @@
-"""The tables that the analysis starts from are collected from the records."""
+"""Collects the tables that the analysis starts from, out of the records."""

@@ -1,34 +1,29 @@
-"""From the run records to the tables that the analysis starts from."""
+"""Turns each run's records into rows, and writes all the collected tables."""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from itertools import chain
-from pathlib import Path
 
-from outclass.files import read_json, write_json
 from outclass.harness.experiment.cell import Cell
 from outclass.harness.experiment.contrasts import pair_cells
 from outclass.harness.experiment.plan import Entry, Plan
 from outclass.harness.runs.kinds import EvaluationSet, TunedRun
-from outclass.harness.runs.layout import METRICS
 from outclass.harness.runs.records import Record
 from outclass.harness.runs.run_records import RunRecord
 from outclass.harness.runs.store import Store
-from outclass.harness.workflow.run_metrics import entry_records, metrics_files, run_metrics
+from outclass.harness.workflow.run_metrics import entry_records
 from outclass.harness.workflow.work import Work
 from outclass.metrics.measures import decoded_by
 from outclass.metrics.official import main_metric
-from outclass.reporting.analysis.about import About, write_about
-from outclass.reporting.analysis.phrases import counted, listed
-from outclass.reporting.analysis.steps import COLLECTED
-from outclass.reporting.collection.corpus_records import corpus_rows
-from outclass.reporting.collection.outcomes import Outcomes
-from outclass.reporting.collection.quotations import Rows, quoted_rows
-from outclass.reporting.tables import WITHOUT_PART, make_table, write_table
+from outclass.reporting.about import About, write_about
+from outclass.reporting.collection.corpora import Rows, corpus_rows
+from outclass.reporting.collection.quotations import StoredScores, quoted_rows
+from outclass.reporting.schemas import COLLECTED, WITHOUT_PART
+from outclass.reporting.tables import make_table, write_table
+from outclass.reporting.text import counted, listed
 
-_PICTURED_SIZE = 100  # sentences, as in the AUC paper's Figure 1
+_PICTURED_SIZE = 100  # The AUC paper's Figure 1 has so many sentences.
 _SINGLE_ROWS = {
     "unseen": "unseen",
     "universum": "universum_scores",
@@ -37,17 +32,15 @@ _SINGLE_ROWS = {
 
 
 def collect(work: Work) -> None:
-    """Write each run's metrics file, and the tables of all runs. Failed runs are rows too."""
-    plan, outcomes = work.plan, Outcomes(work.plan)
-    store, pictured, files = outcomes.store, _pictured(plan), metrics_files(plan)
+    """Write the tables of all runs. Failed runs are rows too."""
+    plan, scores = work.plan, StoredScores(work.plan)
+    store, pictured = scores.store, _pictured(plan)
     rows: dict[str, list[Record]] = defaultdict(list)
     provenance: dict[str, set[str]] = defaultdict(set)
     precisions: dict[Cell, set[str]] = defaultdict(set)
     matrices = _Matrices(plan)
-    _remove_outdated(METRICS / plan.experiment.name, files)
-    for path, entry in files.items():
+    for entry in plan.entries:
         records = entry_records(entry, store)
-        write_json(path, run_metrics(entry, store, records))
         place = entry.cell._asdict()
         place |= {"partition": entry.partition, "seed": entry.seed, "run_key": entry.run.key}
         for table, row in _run_rows(plan, store, entry, records):
@@ -57,14 +50,14 @@ def collect(work: Work) -> None:
         measured = record.measures
         matrices.add(entry, measured)
         if pictured.get(entry.cell) is entry and record.content["in_store"]:
-            stored = outcomes.stored(entry, clean)
+            stored = scores.open(entry)
             metrics = stored.read("metrics").get(clean.key, {}) if stored else {}
             measured = decoded_by(metrics, entry.cell.decoder) | measured
         is_first = entry.cell not in precisions
         details = chain(_detail_rows(measured), _effort_rows(plan, entry, record, is_first))
         for table, row in details:
             rows[table].append(place | {"test_set": clean.name} | row)
-        precisions[entry.cell].update(filter(None, record.content["precision"].split(" and ")))
+        precisions[entry.cell].add(record.content["precision"])
         if made := record.provenance:
             facts = made["versions"] | {"device": made["device"], "encoder": made["encoder"]}
             for name, value in facts.items():
@@ -72,14 +65,14 @@ def collect(work: Work) -> None:
     for key, content in plan.sample_records.items():
         store.records.add("samples", content["dataset"], key, content)
     described = chain(corpus_rows(plan, store.records), matrices.rows())
-    for table, row in chain(described, quoted_rows(outcomes, work.quotes)):
+    for table, row in chain(described, quoted_rows(scores, work.quotes)):
         rows[table].append(row)
     rows["skipped"] = [skipped._asdict() for skipped in plan.skipped]
 
     for name in COLLECTED:
         write_table(work.tables, name, make_table(name, rows[name]))
     notes = [*work.about["notes"], *_mixed_precisions(plan, precisions)]
-    if absent := {key for key in outcomes.absent if store.records.files("runs", key)}:
+    if absent := {key for key in scores.absent if store.records.files("runs", key)}:
         notes.append(
             f"The scores of {counted(len(absent), 'run')} are not stored here, so the figures and "
             "tables of single examples leave them out. All other numbers come from their records."
@@ -90,20 +83,12 @@ def collect(work: Work) -> None:
     )
 
 
-def _remove_outdated(folder: Path, current: Mapping[Path, Entry]) -> None:
-    """The metrics files of runs that the experiment no longer has, but no file of the user's."""
-    for path in set(folder.glob("*/*/*/*/n*-p*-s*.json")) - set(current):
-        with suppress(ValueError, TypeError, KeyError):
-            content = read_json(path)
-            if path.stem == "n{size}-p{partition}-s{seed}".format(**content) and content["run_key"]:
-                path.unlink()
-
-
 def _mixed_precisions(plan: Plan, precisions: Mapping[Cell, set[str]]) -> Iterator[str]:
     mixed: dict[str, dict[str, None]] = defaultdict(dict)
     pairs = pair_cells(precisions, plan.contrasts)
     for first, second in [*pairs, *((cell, cell) for cell in precisions)]:
-        if len(precisions[first] | precisions[second]) > 1:
+        used = " ".join(precisions[first] | precisions[second])  # An ensemble may name both.
+        if "bfloat16" in used and "float32" in used:
             mixed[first.study] |= dict.fromkeys((first.head, second.head))
     for study, heads in mixed.items():
         yield (
@@ -128,7 +113,7 @@ def _run_rows(
             for metric in ("f1", "precision", "recall") if headline == "f1" else (headline,):
                 yield "runs", sample | tested | failure | {"metric": metric, "value": math.nan}
             continue
-        if not (measured := record.measures)["sentences"]:  # a transformation changed no sentence
+        if not (measured := record.measures)["sentences"]:  # A transformation changed no sentence.
             continue
         outcome = {
             "status": "ok",
@@ -173,15 +158,12 @@ def _detail_rows(measured: Record) -> Rows:
     for group, counts in measured.get("confusion", {}).items():
         yield "confusion-counts", {"group": group} | counts
     for group, points in measured.get("points", {}).items():
-        for universum, target in points:
-            yield (
-                "score-scatter",
-                {"group": group, "universum_score": universum, "target_score": target},
-            )
+        for x, y in points:
+            yield "score-scatter", {"group": group, "universum_score": x, "target_score": y}
 
 
 class _Matrices:
-    """Each method's confusion matrix at its largest size, summed over its runs.
+    """Sums each method's confusion matrix at its largest size over its runs.
 
     With hundreds of labels, a matrix for each run would dwarf the rest of the report.
     """
@@ -207,7 +189,7 @@ class _Matrices:
 
 
 def _pictured(plan: Plan) -> dict[Cell, Entry]:
-    """The runs whose single candidates are drawn: each method's first, at one size of a study."""
+    """Single candidates are drawn for each method's first run, at one size of a study."""
     chosen: dict[Cell, Entry] = {}
     for entry in sorted(plan.entries, key=lambda e: abs(e.run.spec.sentences - _PICTURED_SIZE)):
         chosen.setdefault(entry.cell._replace(size="", entity_share=""), entry)

@@ -7,41 +7,73 @@ import json
 import math
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from outclass.datasets.spec import load_dataset
+from outclass.datasets.storage import read_dataset
 from outclass.files import write_text
 from outclass.harness.experiment.cell import EXTERNAL, Cell
 from outclass.harness.experiment.plan import Entry, Plan
-from outclass.harness.runs.inputs import perturbed_set, split_sentences
+from outclass.harness.runs.inputs import RunData, perturbed_set, split_sentences
 from outclass.harness.runs.kinds import EvaluationSet
 from outclass.harness.runs.layout import DOWNLOADS, dataset_file, further_set_file
+from outclass.harness.runs.store import Store, StoredRun
 from outclass.metrics.mistakes import Mistake, confident_mistakes
-from outclass.reporting.collection.outcomes import Outcomes
+from outclass.reporting.collection.corpora import Rows
 from outclass.reporting.tables import make_table, write_table
 from outclass.runtime.calibration import confidences
+from outclass.runtime.decoders import decode, redecide
 from outclass.runtime.errors import InputError
+from outclass.runtime.scores import Scores
 from outclass.runtime.sentences import Origin, Sentence
 
-Rows = Iterator[tuple[str, dict[str, Any]]]  # each with the name of its table
 _MOST_DISAGREEMENTS = 200
-_MOST_MISTAKES = 100  # of each method
-_EXAMPLES = 2  # of each perturbed set
+_MOST_MISTAKES = 100  # Each method keeps so many.
+_EXAMPLES = 2  # Each perturbed set shows so many.
 _TABLES = ("disagreements", "mistakes", "perturbation-examples")
 
 
-def quoted_rows(outcomes: Outcomes, private: Path) -> Rows:
-    """The rows that the report may show. The others go into the folder `private`.
+class Decoded(NamedTuple):
+    gold: Sequence[Sentence]
+    predicted: Sequence[Sentence]
+    scores: Scores
+
+
+class StoredScores:
+    """Reads runs' scores, for the few tables that their records cannot fill."""
+
+    def __init__(self, plan: Plan):
+        self.plan, self.store, self.datasets = plan, Store(), cache(read_dataset)
+        self.absent: set[str] = set()  # The scores of these runs were asked for in vain.
+
+    def open(self, entry: Entry) -> StoredRun | None:
+        stored = self.store.open(entry.run)
+        if stored and stored.scores(entry.evaluations[0]).exists():
+            return stored
+        self.absent.add(entry.run.key)
+        return None
+
+    def decoded(self, entry: Entry) -> Decoded | None:
+        if not (stored := self.open(entry)):
+            return None
+        dataset = self.datasets(dataset_file(self.plan.datasets[entry.cell.dataset]))
+        gold = RunData(dataset, entry.run.spec).gold(entry.evaluations[0])
+        scores = redecide(Scores.load(stored.scores(entry.evaluations[0])), entry.cell.decoder)
+        return Decoded(gold, decode(gold, scores), scores)
+
+
+def quoted_rows(scores: StoredScores, private: Path) -> Rows:
+    """Give the rows that the report may show. The others go into the folder `private`.
 
     Unless the experiment says otherwise, a report quotes only the packaged samples.
     """
-    plan, held_back = outcomes.plan, defaultdict(list)
-    found = chain(_disagreement_rows(outcomes), _mistake_rows(outcomes), _example_rows(outcomes))
+    plan, held_back = scores.plan, defaultdict(list)
+    found = chain(_disagreement_rows(scores), _mistake_rows(scores), _example_rows(scores))
     for table, row in found:
         quotes = plan.experiment.quotes
         if plan.datasets[row["dataset"]].demonstration if quotes is None else quotes:
@@ -50,16 +82,16 @@ def quoted_rows(outcomes: Outcomes, private: Path) -> Rows:
             held_back[table].append(row)
     for table in _TABLES:
         if held_back[table] or (private / f"{table}.csv").exists():
-            write_text(private / ".gitignore", "*\n")  # whatever the folders above say
+            write_text(private / ".gitignore", "*\n")  # This holds whatever the folders above say.
             write_table(private, table, make_table(table, held_back[table]))
 
 
-def _example_rows(outcomes: Outcomes) -> Rows:
-    for study, name, evaluation in outcomes.plan.test_sets():
-        info = outcomes.plan.datasets[name]
+def _example_rows(scores: StoredScores) -> Rows:
+    for study, name, evaluation in scores.plan.test_sets():
+        info = scores.plan.datasets[name]
         files = dataset_file(info), further_set_file(info.digest, evaluation)
         if evaluation.perturbation and info.quotable and all(map(Path.exists, files)):
-            clean = split_sentences(outcomes.datasets(files[0]), evaluation)
+            clean = split_sentences(scores.datasets(files[0]), evaluation)
             made = perturbed_set(info.digest, evaluation)
             place = {"study": study, "dataset": name, "test_set": evaluation.name}
             for origin, after in zip(made.origins, made.sentences[:_EXAMPLES], strict=False):
@@ -67,55 +99,54 @@ def _example_rows(outcomes: Outcomes) -> Rows:
                 yield "perturbation-examples", place | texts
 
 
-def _disagreement_rows(outcomes: Outcomes) -> Rows:
-    for entries in _each_sentence_once(outcomes.plan):
+def _disagreement_rows(scores: StoredScores) -> Rows:
+    for entries in _each_sentence_once(scores.plan):
         answers: dict[tuple[int, int, Sentence], dict[Cell, Sentence]] = defaultdict(dict)
         for entry in entries:
-            if found := outcomes.of(entry, entry.evaluations[0]):
+            if found := scores.decoded(entry):
                 for number, gold in enumerate(found.gold):
                     answers[entry.partition, number, gold][entry.cell] = found.predicted[number]
         contested = (
             (key[2], theirs)
             for key, theirs in answers.items()
-            if len({frozenset(one.annotations) for one in theirs.values()}) > 1
+            if len({frozenset(answer.annotations) for answer in theirs.values()}) > 1
         )
         for number, (gold, theirs) in enumerate(islice(contested, _MOST_DISAGREEMENTS)):
-            shown = {
-                "sentence": number,
-                "text": " ".join(gold.words + gold.second),
-                "gold": _json(gold),
-            }
+            text = " ".join(gold.words + gold.second)
+            shown = {"sentence": number, "text": text, "gold": _json(gold)}
             for cell, predicted in theirs.items():
                 correct = set(predicted.annotations) == set(gold.annotations)
                 answer = {"predicted": _json(predicted), "correct": int(correct)}
                 yield "disagreements", cell._asdict() | shown | answer
 
 
-def _mistake_rows(outcomes: Outcomes) -> Rows:
-    """Of the user's own files. Another tool's predictions come without confidence."""
-    plan = outcomes.plan
+def _mistake_rows(scores: StoredScores) -> Rows:
+    """Only the user's own files get these. Another tool's predictions come without confidence."""
+    plan = scores.plan
     origins = cache(partial(_origins, plan))
     made: dict[tuple[Cell, EvaluationSet], list[Mistake]] = defaultdict(list)
     for entry in (entry for entries in _each_sentence_once(plan) for entry in entries):
         info, tested = plan.datasets[entry.cell.dataset], entry.evaluations[0]
-        if info.own and entry.cell.baseline != EXTERNAL and (found := outcomes.of(entry, tested)):
+        if info.own and entry.cell.baseline != EXTERNAL and (found := scores.decoded(entry)):
             sure = confidences(found.scores, found.predicted)
             mistakes = confident_mistakes(info.task, found.gold, found.predicted, sure)
             made[entry.cell, tested] += mistakes[:_MOST_MISTAKES]
     for (cell, tested), mistakes in made.items():
-        mistakes.sort(key=lambda one: -one.confidence)
-        for rank, one in enumerate(mistakes[:_MOST_MISTAKES], start=1):
-            origin = origins(cell.dataset, tested).get((one.sentence.id, one.sentence.words))
+        mistakes.sort(key=lambda mistake: -mistake.confidence)
+        for rank, mistake in enumerate(mistakes[:_MOST_MISTAKES], start=1):
+            origin = origins(cell.dataset, tested).get(
+                (mistake.sentence.id, mistake.sentence.words)
+            )
             row = {
                 "test_set": tested.name,
                 "rank": rank,
                 "file": os.path.relpath(origin.file) if origin else "",
                 "line": origin.line if origin else 0,
-                "kind": one.kind,
-                "gold": one.describe(one.gold),
-                "predicted": one.describe(one.predicted),
-                "log_odds": one.confidence if math.isfinite(one.confidence) else math.nan,
-                "text": one.text,
+                "kind": mistake.kind,
+                "gold": mistake.describe(mistake.gold),
+                "predicted": mistake.describe(mistake.predicted),
+                "log_odds": mistake.confidence if math.isfinite(mistake.confidence) else math.nan,
+                "text": mistake.text,
             }
             yield "mistakes", cell._asdict() | row
 
@@ -123,15 +154,15 @@ def _mistake_rows(outcomes: Outcomes) -> Rows:
 def _origins(
     plan: Plan, name: str, tested: EvaluationSet
 ) -> dict[tuple[str, tuple[str, ...]], Origin | None]:
-    """From the files as they are now: a stored dataset is shared by all with its sentences."""
-    with suppress(InputError):  # they were changed while the runs trained
+    """Read the files as they are now, since a stored dataset does not know its lines."""
+    with suppress(InputError):  # They were changed while the runs trained.
         dataset = load_dataset(name, plan.experiment.datasets[name], DOWNLOADS)
-        return {(one.id, one.words): one.origin for one in split_sentences(dataset, tested)}
+        return {(s.id, s.words): s.origin for s in split_sentences(dataset, tested)}
     return {}
 
 
 def _each_sentence_once(plan: Plan) -> Iterator[list[Entry]]:
-    """By study and dataset: at the largest size, the first partition or round of folds."""
+    """Give each section's first partition or round of folds at the largest size."""
     groups, firsts = defaultdict(list), dict[Cell, Entry]()
     for entry in plan.entries:
         info, folds = plan.datasets[entry.cell.dataset], entry.run.spec.folds or 1

@@ -1,4 +1,4 @@
-"""The plain sentences that open a study on the page."""
+"""The plain sentences that open a section of the page."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,15 +7,17 @@ from typing import NamedTuple
 import pandas as pd
 
 from outclass.harness.experiment.cell import axes_without
-from outclass.reporting.analysis.phrases import counted, listed
-from outclass.reporting.page import wording
-from outclass.reporting.page.facets import Facet, at_largest_size, rejections
-from outclass.reporting.page.rankings import outcome, rankings, size_trends
-from outclass.reporting.page.rows import RejectionRow, RobustnessRow
-from outclass.reporting.page.wording import points, training_sentences
+from outclass.reporting import text
+from outclass.reporting.analysis.comparisons import outcome
+from outclass.reporting.analysis.rejection_summary import rejections
+from outclass.reporting.estimation.pooling import ROUNDING
+from outclass.reporting.page.rankings import rankings, size_trends
+from outclass.reporting.report import Section
+from outclass.reporting.selection import at_largest_size, first
+from outclass.reporting.text import Row, counted, listed, points, training_sentences
 
-_MOST_RANKINGS = 6  # a larger grid is told by its tally, and its rankings are folded away
-_FEWEST_RANKED = 20  # in fewer changed sentences, one error would pass for a large drop
+_MOST_RANKINGS = 6  # A larger grid is told by its tally, and its rankings are folded away.
+_FEWEST_RANKED = 20  # In fewer changed sentences, one error would pass for a large drop.
 
 
 class Findings(NamedTuple):
@@ -23,14 +25,14 @@ class Findings(NamedTuple):
     folded: list[str]
 
 
-def findings(facet: Facet) -> Findings:
-    """Who scored highest at each size, whether that stands up, and what went wrong."""
-    ranked, comparisons = list(rankings(facet)), facet.headline("comparisons")
-    remarks = [*_robustness(facet), *_unseen(facet), *_troubles(facet)]
+def findings(section: Section) -> Findings:
+    """Tell who scored highest at each size, whether that stands up, and what went wrong."""
+    ranked, comparisons = list(rankings(section)), section.headline("comparisons")
+    remarks = [*_robustness(section), *_unseen(section), *_troubles(section)]
     if len(ranked) > _MOST_RANKINGS:
         tally = [] if comparisons.empty else [_tally(comparisons)]
-        return Findings([*tally, *remarks], [*ranked, *size_trends(facet)])
-    return Findings([*ranked, *size_trends(facet), *remarks], [])
+        return Findings([*tally, *remarks], [*ranked, *size_trends(section)])
+    return Findings([*ranked, *size_trends(section), *remarks], [])
 
 
 def _tally(comparisons: pd.DataFrame, scope: str = "in this study") -> str:
@@ -45,61 +47,53 @@ def _tally(comparisons: pd.DataFrame, scope: str = "in this study") -> str:
     return f"Of the {counted(len(comparisons), 'comparison')} {scope}, {told}."
 
 
-def _robustness(facet: Facet) -> Iterator[str]:
-    cells = at_largest_size(facet.robustness().query("n > 0"))
+def _robustness(section: Section) -> Iterator[str]:
+    cells = at_largest_size(section.official(section.tables["robustness"]).query("n > 0"))
     enough = cells["sentences"] >= _FEWEST_RANKED
     if enough.any():
-        yield _drop(facet, next(cells[enough].nlargest(1, "drop").itertuples()))
+        yield _drop(section, first(cells[enough].nlargest(1, "drop")))
     for small in cells[~enough].drop_duplicates("test_set").itertuples():
-        changed = counted(small.sentences, "sentence")
-        name = f"The transformation {small.test_set}"
-        yield f"{name} changed only {changed}, too few to judge its effect."
+        changed = f"{small.test_set} changed only {counted(small.sentences, 'sentence')}"
+        yield f"The transformation {changed}, too few to judge its effect."
     if not (compared := cells[cells["reference"] != ""]).empty:
         yield _tally(compared, "on perturbed sentences")
-    if idle := ", ".join(facet.perturbed_sets().query("sentences == 0")["test_set"]):
+    if idle := ", ".join(section.perturbed_sets.query("sentences == 0")["test_set"]):
         yield f"No test sentence was changed by {idle}, so there was nothing to score there."
 
 
-def _drop(facet: Facet, worst: RobustnessRow) -> str:
-    opening, metric = f"With {training_sentences(worst.size)},", wording.metric_name(worst.metric)
-    if worst.drop < wording.TIED:
+def _drop(section: Section, worst: Row) -> str:
+    opening, metric = f"With {training_sentences(worst.size)},", text.metric_name(worst.metric)
+    if worst.drop < ROUNDING:
         return f"{opening} no transformation of the test set lowered any method's mean {metric}."
     engine = f"engine {worst.engine}" + (", with substitute resources" if worst.stand_ins else "")
-    spread = f"; 95% interval {wording.interval(worst)}" if wording.interval(worst) else ""
+    drop = text.joined(f"{points(worst.drop)} points", text.named_interval(worst), by="; ")
     return (
-        f"{opening} the largest drop in {metric} came from the transformation "
-        f"{worst.test_set} ({engine}): "
-        f"{facet.naming.method(worst)} fell "
-        f"from {points(worst.clean)} to {points(worst.perturbed)} "
-        f"on the {counted(worst.sentences, 'test sentence')} that it changed "
-        f"({points(worst.drop)} points{spread})."
+        f"{opening} the largest drop in {metric} came from the transformation {worst.test_set} "
+        f"({engine}): {section.naming.method(worst)} fell from {points(worst.clean)} to "
+        f"{points(worst.perturbed)} on the {counted(worst.sentences, 'test sentence')} that it "
+        f"changed ({drop})."
     )
 
 
-def _unseen(facet: Facet) -> Iterator[str]:
-    def share(found: RejectionRow) -> str:
-        spread = wording.interval(found)
-        return f"{points(found.mean)}%" + (f" (95% interval {spread})" if spread else "")
-
-    methods = rejections(at_largest_size(facet.clean("rejection-summary")))
+def _unseen(section: Section) -> Iterator[str]:
+    methods = rejections(at_largest_size(section.clean("rejection-summary")))
     if scored := [(unseen, known) for unseen, known in methods if unseen.n]:
         told = "; ".join(
-            f"{facet.naming.method(unseen)} rejected {share(unseen)} of them"
+            f"{section.naming.method(unseen)} rejected {points(unseen.mean)}%"
+            + (f" ({text.named_interval(unseen)}) of them" if text.interval(unseen) else " of them")
             + (f", and wrongly rejected {points(known.mean)}% of the others" if known.n else "")
             for unseen, known in scored
         )
-        labels = ", ".join(facet.study.about.hidden) or facet.about.universum
-        size = training_sentences(scored[0][0].size)
+        labels = ", ".join(section.design.hidden) or section.corpus.universum
         yield (
             f"Training had no example of {labels}, so a method should reject those test examples, "
-            f"that is, call them Universum. With {size}, {told}."
+            f"that is, call them Universum. With {training_sentences(scored[0][0].size)}, {told}."
         )
 
 
-def _troubles(facet: Facet) -> Iterator[str]:
+def _troubles(section: Section) -> Iterator[str]:
     # A run has a row for each decoder, and counts once.
-    run = [*axes_without("decoder"), "partition", "seed"]
-    rows = facet.headline("runs")
+    run, rows = [*axes_without("decoder"), "partition", "seed"], section.headline("runs")
     runs = rows.drop_duplicates(run)
     if waiting := int((runs["status"] == "missing").sum()):
         yield f"Runs not made yet: {waiting:,} of {len(runs):,}."

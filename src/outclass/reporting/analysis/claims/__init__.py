@@ -1,4 +1,4 @@
-"""The papers' claims and the user's own, set against the runs. See docs/statistics.md."""
+"""The verdicts on the papers' claims and the user's own. docs/statistics.md has the rules."""
 
 import math
 from collections.abc import Iterator
@@ -9,14 +9,9 @@ from typing import Any
 import pandas as pd
 
 from outclass.harness.experiment.claims import PAPERS, Assertion, ClaimFile
-from outclass.reporting.analysis.about import Results
-from outclass.reporting.analysis.claims.departures import departures, own_setting
-from outclass.reporting.analysis.claims.observations import (
-    as_in_papers,
-    observed,
-    published,
-    under_reading,
-)
+from outclass.reporting.about import About
+from outclass.reporting.analysis.claims import observations, scope
+from outclass.reporting.analysis.claims.effects import evidence, verdict, with_effects
 from outclass.reporting.analysis.claims.pairs import (
     estimate,
     finished,
@@ -26,104 +21,92 @@ from outclass.reporting.analysis.claims.pairs import (
     pairs_of,
     weighted,
 )
-from outclass.reporting.analysis.claims.scope import SCOPES, names_on, scopes
-from outclass.reporting.analysis.effects import with_effects
-from outclass.reporting.analysis.papers import Claim, Paper, as_published, read_figures, read_paper
-from outclass.reporting.analysis.pooling import coverage, evidence, verdict
-from outclass.reporting.analysis.statistics import holm
+from outclass.reporting.estimation.pooling import coverage
+from outclass.reporting.estimation.significance import holm
+from outclass.reporting.papers import Claim, Paper, read_paper
+from outclass.reporting.report import Report
+from outclass.reporting.schemas import INTERVAL, typed
 from outclass.reporting.tables import make_table
 
-Row = dict[str, Any]
-_UNPUBLISHED = {"source": "", "published": math.nan, "published_cells": 0}
+COLUMNS = typed(str, "paper", "id", "claim", "source", "expects", "recipe")
+COLUMNS |= {"published": float, "published_cells": int, "ours": float} | INTERVAL
+COLUMNS |= typed(int, "pairs", "cells")
+COLUMNS |= typed(str, "setting", "verdict", "scope", "decoder", "effect_size", "interval_covers")
+COLUMNS |= typed(float, "margin", "p", "p_holm") | typed(str, "role", "reading", "published_gain")
+SOURCES = [
+    *("about", "runs", "per-label", "auc", "compactness"),
+    *("confusion-areas", "test-sets", "jackknife"),
+]
+Rows = Iterator[dict[str, Any]]
 
 
-def claims_table(results: Results) -> pd.DataFrame:
-    """A row for each claim that the studies name, and each recipe, decoder and scope of its runs.
+def compute(about: About, *tables: pd.DataFrame) -> pd.DataFrame:
+    """Give a row for each claim that the studies name, and each recipe, decoder and scope.
 
     A paper's primary claim is judged alone. Holm's correction covers its other verdicts of one
     scope and reading, or all verdicts on the user's claims.
     """
-    studies = results.about.studies
+    report, studies = Report(about, dict(zip(SOURCES[1:], tables, strict=True))), about.studies
     if not any(study.claims or study.own_claims for study in studies.values()):
         return make_table("claims", [])
-    ours = observed(results)
-    rows: list[Row] = []
+    ours, rows = observations.observed(report), list[dict[str, Any]]()
     for name in PAPERS:
         testing = [key for key, study in studies.items() if name in study.claims]
-        found = _paper_rows(name, ours[ours["study"].isin(testing)], results)
-        rows += [row | {"family": _family(name, row)} for row in found]
+        rows += _paper_rows(read_paper(name), ours[ours["study"].isin(testing)], report)
     files = {f.model_dump_json(): f for study in studies.values() for f in study.own_claims}
     for file in files.values():
         testing = [key for key, study in studies.items() if file in study.own_claims]
-        found = _own_rows(file, ours[ours["study"].isin(testing)], results)
-        rows += [row | {"family": ("own",)} for row in found]
-    return with_effects(make_table("claims", _judged(rows)))
-
-
-def published_table(cells: pd.DataFrame) -> pd.DataFrame:
-    """The papers' figures for the corpora and baselines of these cells."""
-    figures = pd.concat(map(read_figures, PAPERS))
-    ours = cells[["dataset", "baseline"]].drop_duplicates()
-    figures = figures.merge(
-        ours.assign(ours=ours["dataset"], dataset=as_published(ours["dataset"]))
-    )
-    figures = figures.assign(dataset=figures["ours"])
-    return make_table("published", figures.to_dict("records"))
-
-
-def _family(paper: str, row: Row) -> tuple[str, ...]:
-    alone = (row["id"], row["recipe"], row["decoder"]) if row["role"] == "primary" else ()
-    return paper, row["scope"], row["reading"], *alone
-
-
-def _judged(rows: list[Row]) -> Iterator[Row]:
+        rows += _own_rows(file, ours[ours["study"].isin(testing)], report)
     tests = pd.DataFrame(rows, columns=["family", "p"])
     for row, p_holm in zip(rows, tests.groupby("family")["p"].transform(holm), strict=True):
-        found = verdict(row["as_claimed"], p_holm) if row["pairs"] else "not run"
-        yield row | {"p_holm": p_holm, "verdict": found}
+        row["p_holm"] = p_holm
+        row["verdict"] = verdict(row["as_claimed"], p_holm) if row["pairs"] else "not run"
+    return with_effects(make_table("claims", rows))
 
 
-def _paper_rows(name: str, ours: pd.DataFrame, results: Results) -> Iterator[Row]:
-    paper, figures = read_paper(name), read_figures(name)
+def _paper_rows(paper: Paper, ours: pd.DataFrame, report: Report) -> Rows:
     tables = {
-        reading: as_in_papers(under_reading(ours, reading), results.about.variants)
+        reading: observations.as_in_papers(ours, report.about.variants, reading)
         for reading in ("", *paper.readings)
         if not reading or (ours["variant"] == reading).any()
     }
     for (key, claim), (reading, methods) in product(paper.claims.items(), tables.items()):
         for recipe, runs in methods.groupby("recipe"):
             every = pairs_of(claim, runs)
-            if reading:  # its other pairs are those of the plain reading
+            if reading:  # Its other pairs are those of the plain reading.
                 keys = ours.loc[ours["variant"] == reading, "run_key"]
                 every = every[every["run_key"].isin(keys) | every["run_key_rival"].isin(keys)]
-            parts = _by_setting(paper, claim, every, figures, results)
+            parts = _by_setting(paper, claim, every, report)
             for pairs in parts or [weighted(claim, every[:0].assign(scope=""))] * (not reading):
                 done = finished(pairs)
-                figure, alike = _published(name, key, done)
-                differences = departures(paper, claim, figures, pairs, results) if len(done) else ()
-                yield _measured(_allowing(claim, figure), pairs) | {
+                figure, alike = _published(paper, key, done)
+                setting = scope.paper_setting(paper, claim, pairs, report) if len(done) else ()
+                row = _measured(_allowing(claim, figure), pairs)
+                alone = (key, recipe, row["decoder"]) if key == paper.primary else ()
+                yield row | {
                     "paper": paper.title,
                     "id": key,
-                    "role": "primary" if key == paper.primary else "secondary",
+                    "role": "primary" if alone else "secondary",
+                    "family": (paper.name, row["scope"], reading, *alone),
                     "source": claim.source,
                     "recipe": recipe,
                     "reading": reading,
                     "published": figure,
                     "published_cells": alike,
-                    "setting": "; ".join(differences),
+                    "setting": "; ".join(setting),
                 }
 
 
 def _by_setting(
-    paper: Paper, claim: Claim, pairs: pd.DataFrame, figures: pd.DataFrame, results: Results
+    paper: Paper, claim: Claim, pairs: pd.DataFrame, report: Report
 ) -> list[pd.DataFrame]:
-    """The weighted pairs of each decoder and scope that has results, the closest scope first."""
+    """Give the weighted pairs of each decoder and scope that has results, the closest first."""
     if pairs.empty:
         return []
-    pairs = once(pairs.assign(scope=scopes(pairs, paper, claim, figures, results)), results)
+    pairs = once(pairs.assign(scope=scope.scopes(pairs, paper, claim, report)), report)
     parts = [weighted(claim, part) for _, part in pairs.groupby(["decoder", "scope"])]
     ran = [part for part in parts if len(finished(part))]
-    return sorted(ran, key=lambda part: SCOPES.index(part["scope"].iloc[0]))
+    return sorted(ran, key=lambda part: scope.SCOPES.index(part["scope"].iloc[0]))
 
 
 def _allowing(claim: Claim, published: float) -> Claim:
@@ -134,21 +117,17 @@ def _allowing(claim: Claim, published: float) -> Claim:
     return claim.model_copy(update={"margin_points": max(claim.margin_points, just_above)})
 
 
-def _own_rows(file: ClaimFile, ours: pd.DataFrame, results: Results) -> Iterator[Row]:
+def _own_rows(file: ClaimFile, ours: pd.DataFrame, report: Report) -> Rows:
     for key, claim in file.claims.items():
-        every = once(own_pairs(claim, ours).assign(scope="elsewhere"), results)
-        parts = [part for _, part in every.groupby(["recipe", "decoder"])]
-        for part in parts or [every]:
+        every = once(own_pairs(claim, ours).assign(scope="elsewhere"), report)
+        for part in [part for _, part in every.groupby(["recipe", "decoder"])] or [every]:
             pairs = weighted(claim, part)
-            yield (
-                _measured(claim, pairs)
-                | _UNPUBLISHED
-                | {"paper": file.title, "id": key, "recipe": next(iter(part["recipe"]), "")}
-                | {"setting": "; ".join(own_setting(claim, pairs, results))}
-            )
+            row = _measured(claim, pairs) | {"paper": file.title, "id": key, "family": ("own",)}
+            row |= {"source": "", "published_cells": 0, "recipe": next(iter(part["recipe"]), "")}
+            yield row | {"setting": "; ".join(scope.own_setting(claim, pairs, report))}
 
 
-def _measured(claim: Assertion, pairs: pd.DataFrame) -> Row:
+def _measured(claim: Assertion, pairs: pd.DataFrame) -> dict[str, Any]:
     found, done = estimate(pairs), finished(pairs)
     (low, high), (as_claimed, p) = found.interval, evidence(found, claim)
     return {
@@ -166,20 +145,18 @@ def _measured(claim: Assertion, pairs: pd.DataFrame) -> Row:
     } | {axis: next(iter(done[axis]), "") for axis in ("scope", "decoder")}
 
 
-def _published(name: str, key: str, ours: pd.DataFrame) -> tuple[float, int]:
-    """The same contrast of the paper's means: on our cells, as far as the paper has them."""
-    claim, pairs = read_paper(name).claims[key], _published_pairs(name, key)
+def _published(paper: Paper, key: str, ours: pd.DataFrame) -> tuple[float, int]:
+    """Take the same contrast of the paper's means, on our cells as far as the paper has them."""
+    claim, pairs = paper.claims[key], _published_pairs(paper.name, key)
     for axis in ("dataset", "baseline", "head", "size", "test_set") if len(ours) else ():
-        narrower = pairs[pairs[axis].isin(names_on(ours, axis))]
+        narrower = pairs[pairs[axis].isin(scope.names_on(ours, axis))]
         if axis not in claim.candidate and not weighted(claim, narrower).empty:
             pairs = narrower
     pairs = weighted(claim, pairs)
-    mean = (pairs["weight"] * pairs["difference"]).sum(min_count=1)
-    return float(mean), len(pairs)
+    return float((pairs["weight"] * pairs["difference"]).sum(min_count=1)), len(pairs)
 
 
 @cache
 def _published_pairs(name: str, key: str) -> pd.DataFrame:
-    """One pair for each cell, since a published mean counts as one run."""
-    paper = read_paper(name)
-    return pairs_of(paper.claims[key], published(paper, read_figures(name)))
+    """Each cell has one pair, since a published mean counts as one run."""
+    return pairs_of(read_paper(name).claims[key], observations.published(read_paper(name)))

@@ -5,28 +5,26 @@ in, and the `difference`, which is NaN where either side did not finish. `change
 difference's jackknife over test sentences, or NaN for a measure that has none.
 """
 
-from typing import Any
-
-import numpy as np
 import pandas as pd
 
 from outclass.harness.experiment.cell import AXES, Cell, axes_without
 from outclass.harness.experiment.claims import OwnClaim
-from outclass.harness.experiment.power import fold_overlap
-from outclass.reporting.analysis.about import Results
-from outclass.reporting.analysis.claims.observations import CLAIM_AXES, SPECIAL, select
+from outclass.metrics.intervals import fold_overlap
+from outclass.reporting.analysis.claims.observations import CLAIM_AXES, SPECIAL
 from outclass.reporting.analysis.claims.scope import SCOPES
-from outclass.reporting.analysis.papers import Claim, Selector
-from outclass.reporting.analysis.pooling import Pooled, Term, pool
-from outclass.reporting.analysis.repeats import unit_of
+from outclass.reporting.estimation.means import unit_of
+from outclass.reporting.estimation.paired import is_known
+from outclass.reporting.estimation.pooling import Pooled, Term, by_unit, pool
+from outclass.reporting.papers import Besides, Claim, Selector
+from outclass.reporting.report import Report
+from outclass.reporting.schemas import REPEAT
 
-_REPEAT = ["partition", "seed"]
 _CURVE = ["dataset", "baseline", "encoder"]
 _OF_RIVAL = ["value", "run_key", "dev_sentences", "changes"]
 
 
 def pairs_of(claim: Claim, observations: pd.DataFrame) -> pd.DataFrame:
-    """The pairs of a paper's claim. Those among its `beyond` cells have a `cell` below zero."""
+    """Give the pairs of a paper's claim. Those of its `beyond` cells have a negative `cell`."""
     pairs = _pairs(claim, observations, claim.where)
     if claim.beyond is None:
         return pairs
@@ -35,11 +33,11 @@ def pairs_of(claim: Claim, observations: pd.DataFrame) -> pd.DataFrame:
 
 
 def own_pairs(claim: OwnClaim, observations: pd.DataFrame) -> pd.DataFrame:
-    table = select(observations, {"measure": claim.measure})
+    table = observations[observations["measure"] == claim.measure]
     cells = map(Cell._make, table[AXES].drop_duplicates().itertuples(index=False))
     rival = [f"{axis}_rival" for axis in AXES]
     matched = [(*ours, *theirs) for ours, theirs in claim.pairs(cells)]
-    shared = ["test_set", *_REPEAT]
+    shared = ["test_set", *REPEAT]
     rivals = table.set_index(shared)[[*AXES, *_OF_RIVAL]].add_suffix("_rival").reset_index()
     pairs = table.merge(pd.DataFrame(matched, columns=[*AXES, *rival], dtype=str))
     pairs = pairs.merge(rivals, on=[*rival, *shared])
@@ -47,17 +45,17 @@ def own_pairs(claim: OwnClaim, observations: pd.DataFrame) -> pd.DataFrame:
     return _with_differences(pairs, [*cell, "test_set"])
 
 
-def once(pairs: pd.DataFrame, results: Results) -> pd.DataFrame:
+def once(pairs: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Studies share runs, and a pair counts once: in its closest scope, and on a whole test set."""
-    samples = {name: bool(one.test_samples) for name, one in results.about.studies.items()}
+    samples = {name: bool(study.test_samples) for name, study in report.about.studies.items()}
     ranks = {"scope": SCOPES.index, "study": samples.get}
     ordered = pairs.sort_values(list(ranks), key=lambda column: column.map(ranks[column.name]))
-    same = ["run_key", "run_key_rival", "decoder", "decoder_rival", "test_set", *_REPEAT]
+    same = ["run_key", "run_key_rival", "decoder", "decoder_rival", "test_set", *REPEAT]
     return ordered.drop_duplicates([column for column in same if column in pairs])
 
 
 def weighted(claim: Claim | OwnClaim, pairs: pd.DataFrame) -> pd.DataFrame:
-    """With each cell's `weight` in the contrast. Cells weigh the same."""
+    """Add each cell's `weight` in the contrast. Cells weigh the same."""
     pairs = _without_lone_pairs(pairs)
     if isinstance(claim, OwnClaim) or claim.beyond is None:
         return pairs.assign(weight=1 / max(finished(pairs)["cell"].nunique(), 1))
@@ -80,23 +78,20 @@ def _without_lone_pairs(pairs: pd.DataFrame) -> pd.DataFrame:
 
 
 def estimate(pairs: pd.DataFrame) -> Pooled:
-    """Of weighted pairs."""
+    """Pool pairs that have been weighted."""
     terms, by_part = [], has_sentence_noise(finished(pairs))
     for _, planned in pairs.groupby("cell"):
-        unit, first = unit_of(planned["partition"].nunique()), planned.iloc[0]
-        units = finished(planned).groupby(unit)
-        if differences := units["difference"].mean().to_dict():
-            term = Term(first.weight, first.dataset, differences, fold_overlap(first.folds))
-            if by_part and not first.folds:
-                changes = _mean_changes(units["changes"].agg(list))
-                term = term._replace(jackknife=dict(zip(differences, changes, strict=True)))
-            terms.append(term)
+        done, first = finished(planned), planned.iloc[0]
+        if units := list(done[unit_of(planned["partition"])]):
+            differences, overlap = by_unit(done["difference"], units), fold_overlap(first.folds)
+            changes = by_unit(list(done["changes"]), units) if by_part and not overlap else None
+            terms.append(Term(first.weight, first.dataset, differences, overlap, changes))
     return pool(terms)
 
 
 def has_sentence_noise(done: pd.DataFrame) -> bool:
     """Each fold tests on other sentences, so the spread of folds has that noise already."""
-    return bool(((done["folds"] > 0) | done["changes"].notna()).all())
+    return all(map(is_known, done.loc[done["folds"] == 0, "changes"]))
 
 
 def finished(pairs: pd.DataFrame) -> pd.DataFrame:
@@ -106,16 +101,18 @@ def finished(pairs: pd.DataFrame) -> pd.DataFrame:
 def _pairs(claim: Claim, observations: pd.DataFrame, where: Selector) -> pd.DataFrame:
     crossed = {*claim.candidate, *claim.reference}
     plain = dict.fromkeys(axis for axis in SPECIAL if axis not in {*crossed, *where})
-    table = select(observations, {"measure": claim.measure, **plain, **where})
+    table = _select(observations, {"measure": claim.measure, **plain, **where})
     cell = [axis for axis in CLAIM_AXES if axis not in crossed]
-    shared = ["study", *cell, *_REPEAT]
+    shared = ["study", *cell, *REPEAT]
 
     def side(selector: Selector, combine: str) -> pd.DataFrame:
-        rows = select(table, selector)
+        rows = _select(table, selector)
         runs = rows.groupby(rows.groupby(shared, dropna=False, sort=False).ngroup(), sort=False)
         value = runs["value"].agg(combine).where(runs["value"].count() == runs.size())
-        changes = pd.Series(_mean_changes(runs["changes"].agg(list)), dtype=object)
-        found = runs.head(1).reset_index(drop=True)  # in the order of the groups
+        changes = pd.Series(
+            [sum(run) / len(run) for run in runs["changes"].agg(list)], dtype=object
+        )
+        found = runs.head(1).reset_index(drop=True)  # These have the order of the groups.
         return found.assign(value=value.to_numpy(), changes=changes)
 
     rivals = side(claim.reference, "max" if claim.rival == "highest" else "mean")
@@ -125,16 +122,21 @@ def _pairs(claim: Claim, observations: pd.DataFrame, where: Selector) -> pd.Data
     return _with_differences(pairs, cell)
 
 
-def _mean_changes(groups: pd.Series) -> list[Any]:
-    """The mean of each list of arrays. A list with a NaN among them gives NaN."""
-    return [sum(runs) / len(runs) if all(map(np.ndim, runs)) else np.nan for runs in groups]
+def _select(table: pd.DataFrame, selector: Selector) -> pd.DataFrame:
+    for axis, wanted in selector.items():
+        column = table[axis]
+        if wanted is None:
+            table = table[column.isna()]
+        elif isinstance(wanted, Besides):
+            table = table[~column.isin(wanted.besides)]
+        else:
+            table = table[column == wanted if isinstance(wanted, str) else column.between(*wanted)]
+    return table
 
 
 def _with_differences(pairs: pd.DataFrame, cell: list[str]) -> pd.DataFrame:
-    sides = zip(pairs["changes"], pairs["changes_rival"], strict=True)
-    changes = [a - b if np.ndim(a) and np.ndim(b) else np.nan for a, b in sides]
     return pairs.assign(
         difference=pairs["value"] - pairs["value_rival"],
-        changes=pd.Series(changes, pairs.index, dtype=object),
+        changes=pairs["changes"] - pairs["changes_rival"],
         cell=pairs.groupby(cell, dropna=False).ngroup(),
     )

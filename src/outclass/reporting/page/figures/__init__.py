@@ -1,60 +1,34 @@
-"""The figures of a report. To add one, write a function of a study and list it in `FIGURES`."""
+"""The figures of a report. To add one, write a function of a section and list it in `FIGURES`."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
 
-from matplotlib.figure import Figure
+from outclass.reporting.page.figures import bars, boundaries, curves, dots, matrix, scatter
+from outclass.reporting.page.figures.layout import Plot
+from outclass.reporting.report import Section
+from outclass.reporting.selection import trained_sizes
 
-from outclass.reporting.page import wording
-from outclass.reporting.page.facets import Facet, Report, Study
-from outclass.reporting.page.figures.bars import compactness_bars, imbalance_bars
-from outclass.reporting.page.figures.boundaries import boundary_pictures
-from outclass.reporting.page.figures.curves import learning_curves, sweep_curves
-from outclass.reporting.page.figures.dots import dot_plots, robustness_plots
-from outclass.reporting.page.figures.epochs import epoch_curves
-from outclass.reporting.page.figures.matrix import confusion_matrices
-from outclass.reporting.page.figures.panels import Plot
-from outclass.reporting.page.figures.saving import save
-from outclass.reporting.page.figures.scatter import score_scatters
 
-FIGURES: list[Callable[[Study], Iterable[Plot]]] = [
-    learning_curves,
-    dot_plots,
-    imbalance_bars,
-    sweep_curves,
-    epoch_curves,
-    robustness_plots,
-    confusion_matrices,
-    score_scatters,
-    boundary_pictures,
-    compactness_bars,
+def score_plots(section: Section, brief: bool = False) -> Iterator[Plot]:
+    """A figure for the first screen is `brief`: it has only the official metric, and few panels."""
+    cells = section.clean("summary")
+    wanted = dict.fromkeys([section.corpus.metric, *(() if brief else ("precision", "recall"))])
+    if not (metrics := [m for m in wanted if m in set(cells.loc[cells["n"] > 0, "metric"])]):
+        return
+    if (cells["entity_share"] != "").any():
+        yield from bars.imbalance_bars(section, cells, metrics, most_sizes=2 if brief else 6)
+    elif len(trained_sizes(cells)) > 1:
+        yield curves.learning_curves(section, cells, metrics, most_rows=2 if brief else 8)
+    else:
+        yield dots.dot_plot(section, cells, metrics)
+
+
+FIGURES: list[Callable[[Section], Iterable[Plot]]] = [
+    score_plots,
+    curves.sweep_curves,
+    curves.epoch_curves,
+    dots.robustness_plots,
+    matrix.confusion_matrices,
+    scatter.score_scatters,
+    boundaries.boundary_pictures,
+    bars.compactness_bars,
 ]
-
-
-@dataclass(frozen=True)
-class SavedFigure:
-    file: Path
-    """The PNG or, if there is one, the SVG."""
-    title: str
-    caption: str
-    inches: float
-    numbered: list[str]
-    """The words that are [1], [2], ... in the PNG and the PDF."""
-
-
-def draw_figures(report: Report, folder: Path) -> list[tuple[Facet, SavedFigure]]:
-    """Write every study's figures into `folder`. Call it within `house_style`."""
-    saved: dict[str, tuple[Facet, SavedFigure]] = {}
-    for study in report.studies():
-        for plot in (plot for draw in FIGURES for plot in draw(study)):
-            stem = wording.file_stem(plot.facet.file_name(plot.name), saved)
-            figure = save_figure(plot.figure, folder / stem, plot.title, plot.caption)
-            saved[stem] = plot.facet, figure
-    return list(saved.values())
-
-
-def save_figure(figure: Figure, stem: Path, title: str, caption: str) -> SavedFigure:
-    numbered = save(figure, stem)
-    file = stem.with_suffix(".svg" if numbered else ".png")
-    return SavedFigure(file, title, caption, figure.get_figwidth(), numbered)

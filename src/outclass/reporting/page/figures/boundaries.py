@@ -1,6 +1,5 @@
 """What each head decides over the plane of a two-dimensional last layer, with test points."""
 
-import math
 from collections.abc import Iterator, Mapping
 
 import numpy as np
@@ -8,83 +7,70 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from outclass.reporting.page import wording
-from outclass.reporting.page.facets import Facet, Study
-from outclass.reporting.page.figures.panels import (
-    Plot,
-    add_legend,
-    describe,
-    fitted,
-    split,
-    titled_figure,
-)
+from outclass.reporting.page.figures import layout
 from outclass.reporting.page.figures.style import Look, label_looks, label_name
+from outclass.reporting.report import Section
+from outclass.reporting.selection import first, matching, split
+from outclass.reporting.text import left_out
 
 MOST_COLUMNS, MOST_PANELS, MOST_NAMED = 3, 12, 24
 TINT = 0.16
 
 
-def boundary_pictures(study: Study) -> Iterator[Plot]:
-    for facet in study.facets():
-        axes = [*facet.naming.varying, "size"]
-        for regions in split(facet.clean("boundary-regions"), axes):
-            yield _draw(facet, regions)
+def boundary_pictures(section: Section) -> Iterator[layout.Plot]:
+    for regions in split(section.clean("boundary-regions"), [*section.naming.varying, "size"]):
+        yield _draw(section, regions)
 
 
-def _draw(facet: Facet, regions: pd.DataFrame) -> Plot:
-    axes, universum = list(facet.naming.varying), facet.about.universum
-    points = facet.clean("boundary-points")
-    points = points.merge(regions[["run_key", "decoder"]].drop_duplicates())
+def _draw(section: Section, regions: pd.DataFrame) -> layout.Plot:
+    axes, universum = section.naming.varying, section.corpus.universum
+    runs = regions[["run_key", "decoder"]].drop_duplicates()
+    points = section.clean("boundary-points").merge(runs)
     looks = label_looks({*regions["label"], *points["label"]}, universum)
-    every = split(regions, ["head", "variant"])
-    methods = every[:MOST_PANELS]
-    rows = math.ceil(len(methods) / MOST_COLUMNS)
-    columns = math.ceil(len(methods) / rows)
-    conditions = describe(regions, axes)
-    setting = ", ".join(filter(None, [conditions, f"{regions['size'].iloc[0]} training sentences"]))
-    figure = titled_figure(facet, columns, 1.3 + (3.2 if columns > 2 else 4.6) * rows, setting)
-    for index, method in enumerate(methods):
-        run = next(method.itertuples())
-        panel = figure.add_subplot(rows, columns, index + 1)
-        own = points[(points["head"] == run.head) & (points["variant"] == run.variant)]
+    methods, setting = split(regions, ["head", "variant"]), layout.setting_of(regions, axes)
+    rows, columns = layout.grid_shape(len(methods[:MOST_PANELS]), MOST_COLUMNS)
+    height = 1.3 + (3.2 if columns > 2 else 4.6) * rows
+    figure = layout.titled_figure(section, columns, height, setting)
+    for number, method in enumerate(methods[:MOST_PANELS], start=1):
+        panel = figure.add_subplot(rows, columns, number)
+        theirs = matching(points, first(method), ["head", "variant"])
         for label, (colour, marker) in looks.items():
-            xy = own.loc[own["label"] == label, ["x", "y"]].to_numpy()
+            xy = theirs.loc[theirs["label"] == label, ["x", "y"]].to_numpy()
             panel.plot(*xy.T, marker, color=colour, markersize=3.5, markeredgewidth=0, alpha=0.8)
         _draw_regions(panel, method, {k: look for k, look in looks.items() if k != universum})
+        name = section.naming.method(first(method), omit=axes)
         panel.set(xlabel="Dimension 1", ylabel="Dimension 2")
-        panel.set_title(
-            fitted(facet.naming.method(run, omit=axes), min(50, 100 // columns)), fontweight="bold"
-        )
+        panel.set_title(layout.fitted(name, min(50, 100 // columns)), fontweight="bold")
         panel.grid(visible=False)
     legend = {
         label_name(label, universum): Line2D([], [], color=colour, marker=marker, linestyle="")
         for label, (colour, marker) in list(looks.items())[:MOST_NAMED]
     }
-    add_legend(figure, legend)
-    title = f"Decision boundaries on {facet.dataset} ({setting})"
+    layout.add_legend(figure, legend)
+    title = f"Decision boundaries on {section.dataset} ({setting})"
     caption = (
         "Each panel is one run of a method whose last layer has only two dimensions, so that its "
         "decisions can be drawn. Anything in a tinted region gets its label, and anything "
         "in the white area is called Universum. The points are test examples, coloured by their "
         "right label. Rare labels are over-sampled so that they can be seen."
-        + wording.left_out(len(methods), len(every), "methods", "boundary-regions.csv")
+        + left_out(MOST_PANELS, len(methods), "methods", "boundary-regions.csv")
     )
     if len(looks) > MOST_NAMED:
         caption += f" The legend names only {MOST_NAMED} of the {len(looks):,} labels."
-    return Plot(facet, f"boundaries {conditions}", title, caption, figure)
+    return layout.Plot(f"boundaries {layout.shared(regions, axes)}", title, caption, figure)
 
 
 def _draw_regions(panel: Axes, boxes: pd.DataFrame, looks: Mapping[str, Look]) -> None:
     left, right = boxes["left"].min(), boxes["right"].max()
     bottom, top = boxes["bottom"].min(), boxes["top"].max()
-    side = round((top - bottom) / (boxes["top"] - boxes["bottom"]).mean())  # of the square grid
-    # One cell beyond each edge, so that a region that runs off the picture is drawn open.
+    side = round((top - bottom) / (boxes["top"] - boxes["bottom"]).mean())  # The grid is square.
+    # It gets one more cell beyond each edge, so that a region that runs off it is drawn open.
     centres = (np.arange(-1, side + 1) + 0.5) / side
     xs, ys = left + (right - left) * centres, bottom + (top - bottom) * centres
-    for label, own in boxes[boxes["label"].isin(looks)].groupby("label"):
+    for label, region in boxes[boxes["label"].isin(looks)].groupby("label"):
         inside = np.zeros((side, side))
-        across = np.searchsorted(xs[1:-1], own[["left", "right"]].to_numpy())
-        up = np.searchsorted(ys[1:-1], own[["bottom", "top"]].to_numpy())
+        across = np.searchsorted(xs[1:-1], region[["left", "right"]].to_numpy())
+        up = np.searchsorted(ys[1:-1], region[["bottom", "top"]].to_numpy())
         for columns, rows in zip(across, up, strict=True):
             inside[slice(*rows), slice(*columns)] = 1
         inside, colours = np.pad(inside, 1, mode="edge"), [looks[label].color]

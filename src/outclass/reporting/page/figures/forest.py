@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
+import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -11,19 +12,77 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.transforms import blended_transform_factory
 
-from outclass.reporting.page.figures.panels import fitted
-from outclass.reporting.page.rows import ClaimRow
-from outclass.reporting.page.verdicts import Result
-from outclass.reporting.page.wording import points
+from outclass.reporting.page.figures.layout import Plot, fitted
+from outclass.reporting.page.verdicts import SCOPES, Verdict, doubt
+from outclass.reporting.report import Report
+from outclass.reporting.selection import trained
+from outclass.reporting.text import UNIVERSUM, Row, left_out, listed, points, short_name
 
 MOST_RESULTS = 20
-LINEAR_UP_TO = 15  # points; one larger effect would squeeze all the others into the zero line
-LINE = 0.175  # inches for a line of text
+LINEAR_UP_TO = 15  # A larger effect, in points, would squeeze all others into the zero line.
+LINE = 0.175  # A line of text takes so many inches.
 COLOURS = {"supported": "#007A58", "contradicted": "#B84A00", "inconclusive": "#555555"}
 CLAIMED, PUBLISHED = "#E6F0F8", "#222222"
+_TERMS = {
+    SCOPES["near"]: "A similar setting has the paper's corpus and training settings, but a "
+    "substitute for some part, such as a smaller encoder.",
+    SCOPES["elsewhere"]: "A different setting has other data, training settings or decoding.",
+    "our variant": "A row marked “our variant” tests our own version of a method, so it does not "
+    "judge the published one.",
+    "recipe": "The published recipe is the paper's training settings, and the tuned one is ours.",
+    "schedule": "The paper names no schedule for its learning rate. It is constant unless a row "
+    "says otherwise.",
+    "decoder": "The valid decoder allows only well-formed sequences of tags, and the greedy one "
+    "takes each word's best tag.",
+}
 
 
-def forest_plot(results: Sequence[Result], heading: str, narrow: bool) -> Figure:
+def forest_plot(report: Report, results: Sequence[Verdict]) -> Plot:
+    """The closest settings must come first. Every claim gets a row before any gets a second."""
+    numbers = [result.number for result in results]
+    turns = sorted(range(len(results)), key=lambda at: numbers[:at].count(numbers[at]))
+    shown = [results[at] for at in sorted(turns[:MOST_RESULTS], key=numbers.__getitem__)]
+    caption = (
+        "Each dot is the difference that we measured between the two sides of a claim, in "
+        "percentage points, and its line is the 95% interval. A claim holds if the difference is "
+        "significant and lies in the shaded range. It reverses if the difference is significant "
+        "and lies outside, and is otherwise inconclusive."
+    )
+    if report.about.format > 1:
+        caption += (
+            " The test is corrected for multiple comparisons and the interval is not, so a result "
+            "can be inconclusive although its line is clear of zero."
+        )
+    if any(result.row.role == "primary" for result in shown):
+        caption += " A paper's primary claim is tested alone."
+    if any(result.row.published_cells for result in shown):
+        caption += " A diamond is the same difference in the paper."
+        caption += "".join(dict.fromkeys(f" {doubt(result.row)}".rstrip() for result in shown))
+    if any(result.row.expects == "same" for result in shown):
+        caption += " A narrow shaded band holds the differences that are small enough to ignore."
+    settings = " ".join(result.setting for result in shown)
+    caption += "".join(f" {meaning}" for word, meaning in _TERMS.items() if word in settings)
+    if any("Universum" in result.row.claim for result in shown):
+        caption += f" The Universum is {UNIVERSUM}."
+    caption += left_out(len(shown), len(results), "results", "claims.csv")
+    wide, narrow = (_draw(shown, _material(report), narrow) for narrow in (False, True))
+    return Plot("claims", "Our results beside the claims", caption, wide, for_phones=narrow)
+
+
+def _material(report: Report) -> str:
+    """A figure is often shown without its page, so it names what its numbers come from."""
+    sections = [s for s in report.sections if s.design.claims or s.design.own_claims]
+    sections = [s for s in sections if s.tables["summary"]["n"].any()]
+    if not sections:
+        return ""
+    cells = trained(pd.concat(section.tables["summary"].query("n > 0") for section in sections))
+    encoders = listed(list(cells["encoder"].map(short_name).unique()))
+    corpora = listed(list(dict.fromkeys(section.corpus_title for section in sections)))
+    setting = "; ".join(dict.fromkeys(part for section in sections for part in section.caveats))
+    return f"Our runs use {encoders} on {corpora}{f' ({setting})' * bool(setting)}."
+
+
+def _draw(results: Sequence[Verdict], heading: str, narrow: bool) -> Figure:
     """The words stand beside each row or, in a `narrow` figure for a phone, above it."""
     width, left, right = (4.3, 0.15, 4.15) if narrow else (10.5, 4.55, 7.7)
     figure = Figure()
@@ -32,7 +91,7 @@ def forest_plot(results: Sequence[Result], heading: str, narrow: bool) -> Figure
     _set_axis(panel, [result.row for result in results])
 
     def write(x: float, y: float, text: str, color: str = "#1D2430", ha: str = "left") -> float:
-        """Gives the height. The panel's vertical unit is the inch."""
+        """Give the height. The panel's vertical unit is the inch."""
         panel.text(x, y, text, transform=beside, va="top", color=color, ha=ha, size=9.5)
         return LINE * (text.count("\n") + 1)
 
@@ -49,7 +108,7 @@ def forest_plot(results: Sequence[Result], heading: str, narrow: bool) -> Figure
             text = fitted(f"{result.number}. {row.claim}", 57 if narrow else 66, lines=3)
             statement = write(0.1, y := y + 0.06, text)
         previous, colour = result.number, COLOURS[row.verdict]
-        verdict = f"{result.verdict}: {points(row.ours, signed=True)}"
+        verdict = f"{result.words}: {points(row.ours, signed=True)}"
         if row.published_cells:
             ruled_out = " ruled out" * (row.published_gain == "ruled out")
             verdict += f" (paper {points(row.published, signed=True)}{ruled_out})"
@@ -76,7 +135,7 @@ def forest_plot(results: Sequence[Result], heading: str, narrow: bool) -> Figure
     return figure
 
 
-def _set_axis(panel: Axes, rows: Sequence[ClaimRow]) -> None:
+def _set_axis(panel: Axes, rows: Sequence[Row]) -> None:
     values = [100 * x for row in rows for x in (row.ours, row.ci_low, row.ci_high, row.published)]
     values = [-1, 1, *(x for x in values if not math.isnan(x))]
     low, high, label = min(values), max(values), "Difference in points"
@@ -94,7 +153,7 @@ def _set_axis(panel: Axes, rows: Sequence[ClaimRow]) -> None:
     panel.grid(visible=False)
 
 
-def _draw_row(panel: Axes, row: ClaimRow, top: float, bottom: float) -> None:
+def _draw_row(panel: Axes, row: Row, top: float, bottom: float) -> None:
     (left, right), margin = panel.get_xlim(), 100 * row.margin
     claimed = {"higher": (0, right), "lower": (left, 0), "same": (-margin, margin)}[row.expects]
     y, colour = (top + bottom) / 2, COLOURS[row.verdict]
@@ -105,7 +164,7 @@ def _draw_row(panel: Axes, row: ClaimRow, top: float, bottom: float) -> None:
     panel.plot(100 * row.ours, y, "o", color=colour)
 
 
-def _keys(results: Sequence[Result]) -> dict[str, Artist]:
+def _keys(results: Sequence[Verdict]) -> dict[str, Artist]:
     keys: dict[str, Artist] = {
         "ours, with its 95% interval": Line2D([], [], color="#555555", marker="o", linewidth=2)
     }

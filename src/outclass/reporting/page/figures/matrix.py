@@ -5,25 +5,20 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from outclass.reporting.analysis.phrases import counted
-from outclass.reporting.page import wording
-from outclass.reporting.page.facets import Facet, Study
-from outclass.reporting.page.figures.panels import Plot, titled_figure
+from outclass.reporting.page.figures.layout import Plot, titled_figure
 from outclass.reporting.page.figures.style import label_name
+from outclass.reporting.report import Section
+from outclass.reporting.text import counted, training_sentences
 
 MOST_LABELS = 15
 
 
-def confusion_matrices(study: Study) -> Iterator[Plot]:
-    for facet in study.facets():
-        if not (cells := facet.of_best("confusion-matrix")).empty:
-            yield _draw(facet, cells)
-
-
-def _draw(facet: Facet, cells: pd.DataFrame) -> Plot:
-    first, universum = next(cells.itertuples()), facet.about.universum
+def confusion_matrices(section: Section) -> Iterator[Plot]:
+    if (cells := section.of_best("confusion-matrix")).empty:
+        return
+    first, universum = next(cells.itertuples()), section.corpus.universum
     every = _by_mistakes(cells, universum)
-    labels = sorted(every[:MOST_LABELS], key=lambda one: (one == universum, one))
+    labels = sorted(every[:MOST_LABELS], key=lambda label: (label == universum, label))
     names = [label_name(label, universum) for label in labels]
 
     # Columns go by number, as a label may have any name.
@@ -32,7 +27,7 @@ def _draw(facet: Facet, cells: pd.DataFrame) -> Plot:
     if len(every) > len(labels):
         column = column.fillna(len(columns))
         columns.append(f"any of {len(every) - len(labels):,} more")
-    if facet.about.finds_spans:
+    if section.corpus.finds_spans:
         column = column.mask(cells["kind"] == "wrong-boundary", len(columns))
         columns.append("wrong boundary")
         columns[len(labels) - 1] = f"{universum} (missed)"
@@ -42,14 +37,13 @@ def _draw(facet: Facet, cells: pd.DataFrame) -> Plot:
     at = (cells["gold"].map(places)[shown].to_numpy(int), column[shown].to_numpy(int))
     np.add.at(counts, at, cells.loc[shown, "examples"].to_numpy())
     shares = 100 * counts / np.maximum(counts.sum(1, keepdims=True), 1)
-    if facet.about.finds_spans:
-        shares[-1] = 0  # that row has only mistakes, so its shares would alarm and say nothing
+    if section.corpus.finds_spans:
+        shares[-1] = 0  # That row has only mistakes, so its shares would alarm and say nothing.
 
-    setting = f"{facet.naming.method(first)}, {wording.training_sentences(first.size)}"
+    setting = f"{section.naming.method(first)}, {training_sentences(first.size)}"
     margin = 0.055 * max(map(len, columns))
-    figure = titled_figure(
-        facet, 1 + (len(columns) > 7 or margin > 1.1), 1.6 + margin + 0.36 * len(labels), setting
-    )
+    is_wide = len(columns) > 7 or margin > 1.1
+    figure = titled_figure(section, 1 + is_wide, 1.6 + margin + 0.36 * len(labels), setting)
     panel = figure.subplots()
     image = panel.imshow(shares, cmap="Blues", vmin=0, vmax=100, aspect="auto")
     for y, x in zip(*counts.nonzero(), strict=True):
@@ -69,7 +63,7 @@ def _draw(facet: Facet, cells: pd.DataFrame) -> Plot:
         f"{counted(first.n, 'run')}. Each row is a right label and each column a predicted one, "
         "so the diagonal counts right answers and every other square counts one kind of mistake."
     )
-    if facet.about.finds_spans:
+    if section.corpus.finds_spans:
         caption += (
             " The counts are of entities. The Universum's column has those that the method missed, "
             "and its unshaded row has those that the method found where there is none."
@@ -79,11 +73,11 @@ def _draw(facet: Facet, cells: pd.DataFrame) -> Plot:
             f" Of {len(every):,} labels, those with the most mistakes are shown; "
             "confusion-matrix.csv has all."
         )
-    return Plot(facet, "confusion matrix", f"Confusion matrix on {facet.dataset}", caption, figure)
+    yield Plot("confusion matrix", f"Confusion matrix on {section.dataset}", caption, figure)
 
 
 def _by_mistakes(cells: pd.DataFrame, universum: str | None) -> list[str]:
-    """The Universum, and then the labels from the most often confused down."""
+    """Give the Universum, and then the labels from the most often confused down."""
     wrong = cells["examples"].where(cells["kind"] != "correct", 0)
     sides = (wrong.groupby(cells[side]).sum() for side in ("gold", "predicted"))
     totals = pd.concat(sides).groupby(level=0).sum().drop([universum], errors="ignore")

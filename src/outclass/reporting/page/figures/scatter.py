@@ -1,66 +1,52 @@
 """Where a one-vs-all head puts its candidates: the Universum's score against the best target's."""
 
-import math
 from collections.abc import Iterator
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 
-from outclass.reporting.page import wording
-from outclass.reporting.page.facets import Facet, Study
-from outclass.reporting.page.figures.panels import (
-    SERIES_AXES,
-    Plot,
-    add_legend,
-    describe,
-    fitted,
-    split,
-    titled_figure,
-)
+from outclass.reporting.analysis.confusion_summary import sorted_groups
+from outclass.reporting.page.figures import layout
 from outclass.reporting.page.figures.style import GROUPS, look
+from outclass.reporting.report import Section
+from outclass.reporting.selection import first, split
+from outclass.reporting.text import left_out
 
-FIGURE_AXES = [
-    *(axis for axis in SERIES_AXES if axis not in ("variant", "baseline")),
-    "entity_share",
-]
+FIGURE_AXES = ["encoder", "recipe", "decoder", "entity_share"]
 MOST_COLUMNS, MOST_PANELS = 4, 16
 CONFIDENT = 0.5
 QUADRANTS = {"none": (0, 0), "Universum": (1, 0), "target": (0, 1), "several": (1, 1)}
-MARGIN = 0.1  # above and below the scores, for the quadrants' names
+MARGIN = 0.1  # The quadrants' names go into this room above and below the scores.
 
 
-def score_scatters(study: Study) -> Iterator[Plot]:
-    for facet in study.facets():
-        if not facet.about.universum:  # one of the axes would score a label that nothing has
-            continue
-        points = facet.clean("score-scatter")
-        axes = [axis for axis in FIGURE_AXES if axis in facet.naming.varying]
-        for group in split(points, [*axes, "size"]):
-            yield _draw(facet, group, axes)
+def score_scatters(section: Section) -> Iterator[layout.Plot]:
+    if section.corpus.universum:  # Without one, an axis would score a label that nothing has.
+        axes = [axis for axis in FIGURE_AXES if axis in section.naming.varying]
+        for points in split(section.clean("score-scatter"), [*axes, "size"]):
+            yield _draw(section, points, axes)
 
 
-def _draw(facet: Facet, points: pd.DataFrame, axes: list[str]) -> Plot:
-    # Variant by variant, so that an ensemble tends to lie under its single model.
-    variants = split(points, ["variant"])
-    every = [method for each in variants for method in split(each, ["head", "baseline"])]
-    methods = every[:MOST_PANELS]
-    rows = math.ceil(len(methods) / MOST_COLUMNS)
-    columns = math.ceil(len(methods) / rows)
-    size = f"{points['size'].iloc[0]} training sentences"
-    setting = ", ".join(filter(None, [describe(points, axes), size]))
-    figure = titled_figure(facet, columns, 1.1 + (3 if columns > 2 else 4) * rows, setting)
-    legend: dict[str, Line2D] = {}
-    for index, method in enumerate(methods):
+def _draw(section: Section, points: pd.DataFrame, axes: list[str]) -> layout.Plot:
+    # Panels go variant by variant, so that an ensemble tends to lie under its single model.
+    variants, setting = split(points, ["variant"]), layout.setting_of(points, axes)
+    methods = [method for variant in variants for method in split(variant, ["head", "baseline"])]
+    rows, columns = layout.grid_shape(len(methods[:MOST_PANELS]), MOST_COLUMNS)
+    figure = layout.titled_figure(section, columns, 1.1 + (3 if columns > 2 else 4) * rows, setting)
+    legend = {}
+    for index, method in enumerate(methods[:MOST_PANELS]):
         panel = figure.add_subplot(rows, columns, index + 1)
-        legend |= _draw_points(panel, method)
+        for group in sorted_groups(method["group"]):
+            xy = method.loc[method["group"] == group, ["universum_score", "target_score"]]
+            colour, marker = GROUPS.get(group) or look(group)
+            (legend[f"gold {group}"],) = panel.plot(
+                *xy.to_numpy().T, marker, color=colour, markersize=4, markeredgewidth=0, alpha=0.6
+            )
         _mark_quadrants(panel)
-        name = facet.naming.method(next(method.itertuples()), omit=axes)
-        panel.set_title(fitted(name, min(50, 100 // columns)), fontweight="bold")
-        if index % columns == 0:
-            panel.set_ylabel("Highest target score")
-    add_legend(figure, legend)
-    title = f"Confidence of the one-vs-all classifiers on {facet.dataset} ({setting})"
+        name = section.naming.method(first(method), omit=axes)
+        panel.set_title(layout.fitted(name, min(50, 100 // columns)), fontweight="bold")
+        panel.set_ylabel("" if index % columns else "Highest target score")
+    layout.add_legend(figure, legend)
+    title = f"Confidence of the one-vs-all classifiers on {section.dataset} ({setting})"
     caption = (
         "These methods train a separate yes-or-no classifier for each label, and a score above 0.5 "
         "means yes. Each point is a test example in one run, placed by the Universum classifier's "
@@ -69,21 +55,9 @@ def _draw(facet: Facet, points: pd.DataFrame, axes: list[str]) -> Plot:
         "label is a guess. An example that two target classifiers both accept is as ambiguous, but "
         "is not set apart here. Colours show the right answer (for entities, B is a first word, I "
         "a later one and O any other). Rare groups are over-sampled so that they can be seen."
-        + wording.left_out(len(methods), len(every), "methods", "score-scatter.csv")
+        + left_out(MOST_PANELS, len(methods), "methods", "score-scatter.csv")
     )
-    name = f"score-scatter {describe(points, axes)}"
-    return Plot(facet, name, title, caption, figure)
-
-
-def _draw_points(panel: Axes, points: pd.DataFrame) -> dict[str, Line2D]:
-    legend: dict[str, Line2D] = {}
-    for group in wording.sorted_groups(points["group"]):
-        scores = points.loc[points["group"] == group, ["universum_score", "target_score"]]
-        colour, marker = GROUPS.get(group) or look(group)
-        (legend[f"gold {group}"],) = panel.plot(
-            *scores.to_numpy().T, marker, color=colour, markersize=4, markeredgewidth=0, alpha=0.6
-        )
-    return legend
+    return layout.Plot(f"score-scatter {layout.shared(points, axes)}", title, caption, figure)
 
 
 def _mark_quadrants(panel: Axes) -> None:

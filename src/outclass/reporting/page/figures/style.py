@@ -15,7 +15,7 @@ class Look(NamedTuple):
     marker: str
 
 
-# Okabe and Ito's palette, then Paul Tol's muted one. The marker tells close colours apart.
+# The colours are Okabe and Ito's, then Paul Tol's muted ones. Markers tell close ones apart.
 HEADS = {
     "softmax": Look("#333333", "o"),
     "crf": Look("#E69F00", "s"),
@@ -32,7 +32,7 @@ HEADS = {
 SPARE_COLOURS = ("#117733", "#AA4499", "#44AA99", "#CC6677", "#6699CC", "#997700", "#661100")
 SPARE_MARKERS = ("*", "d", "H", "8")
 LINE_STYLES = ("solid", "dashed", "dotted", "dashdot", (0, (8, 2)), (0, (4, 1, 1, 1, 1, 1)))
-HATCHES = ("", "////", "....", "xxxx", "----", "\\" * 4)  # one for each line style
+HATCHES = ("", "////", "....", "xxxx", "----", "\\" * 4)  # Each line style has one.
 GROUPS = {
     "B": Look("#D55E00", "^"),
     "I": Look("#009E73", "s"),
@@ -45,12 +45,12 @@ LABEL_COLOURS = (
     *("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00"),
     *("#56B4E9", "#332288", "#882255", "#999933"),
 )
-LABEL_MARKERS = ("^", "s", "D", "v", "P")  # with the colours, 45 different pairs
-LONGEST_LABEL = 28  # characters
+LABEL_MARKERS = ("^", "s", "D", "v", "P")  # With the colours, these make 45 different pairs.
+LONGEST_LABEL = 28  # This counts characters.
 
 SETTINGS = {
     "font.size": 9.5,
-    "text.parse_math": False,  # names come from users, and may hold a "$"
+    "text.parse_math": False,  # Names come from users, and may hold a "$".
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": "#888888",
@@ -65,8 +65,8 @@ SETTINGS = {
     "lines.markersize": 5.5,
     "pdf.fonttype": 42,
     "savefig.dpi": 140,
-    "svg.fonttype": "none",  # text stays text
-    "svg.hashsalt": "outclass",  # in place of a random one
+    "svg.fonttype": "none",  # Text stays text.
+    "svg.hashsalt": "outclass",  # A random one would change the file at each drawing.
 }
 
 
@@ -85,15 +85,12 @@ def label_looks(labels: Collection[str], universum: str | None) -> dict[str, Loo
 
 
 def label_name(label: str, universum: str | None) -> str:
-    return f"{shortened(label)} (Universum)" if label == universum else shortened(label)
-
-
-def shortened(label: str) -> str:
-    """Both ends stay, as a relation's direction is at the end."""
-    label, half = " ".join(label.split()), LONGEST_LABEL // 2
-    return label if len(label) <= LONGEST_LABEL else f"{label[: half - 1]}…{label[-half:]}"
+    """A long label keeps both ends, as a relation's direction is at the end."""
+    name, half = " ".join(label.split()), LONGEST_LABEL // 2
+    name = name if len(name) <= LONGEST_LABEL else f"{name[: half - 1]}…{name[-half:]}"
+    return name + " (Universum)" * (label == universum)
 
 
 def house_style() -> AbstractContextManager[None]:
-    """Also sets aside the user's matplotlibrc, so that figures come out the same for everyone."""
+    """The user's matplotlibrc is set aside, so that figures come out the same for everyone."""
     return matplotlib.style.context(["default", SETTINGS])

@@ -5,12 +5,12 @@ for (const browser of document.querySelectorAll(".browser")) {
     const right = [0, 0];
     for (const sentence of browser.querySelectorAll(".case")) {
       const answers = [...sentence.querySelectorAll("[data-method]")];
-      const pair = menus.map(menu => answers.find(one => one.dataset.method === menu.value));
-      for (const one of answers) one.hidden = !pair.includes(one);
+      const pair = menus.map(menu => answers.find(answer => answer.dataset.method === menu.value));
+      for (const answer of answers) answer.hidden = !pair.includes(answer);
       sentence.hidden = pair.includes(undefined) || pair[0].dataset.opinion === pair[1].dataset.opinion;
       if (sentence.hidden) continue;
       shown += 1;
-      pair.forEach((one, side) => { right[side] += one.querySelector(".right") ? 1 : 0; });
+      pair.forEach((answer, side) => { right[side] += answer.querySelector(".right") ? 1 : 0; });
     }
     const [first, second] = menus.map(menu => menu.selectedOptions[0].text);
     form.querySelector("output").textContent = shown

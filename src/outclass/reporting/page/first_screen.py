@@ -1,0 +1,111 @@
+"""The first screen has one picture and at most five sentences, which the README repeats."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from outclass.reporting.page.advice import advise, leading_section, other_corpora
+from outclass.reporting.page.figures import score_plots
+from outclass.reporting.page.figures.forest import forest_plot
+from outclass.reporting.page.figures.layout import Plot
+from outclass.reporting.page.verdicts import SCOPES, PaperVerdicts, Verdict, in_brief
+from outclass.reporting.report import Report
+from outclass.reporting.text import counted, listed
+
+MOST_SENTENCES = 5
+
+
+class FirstScreen(NamedTuple):
+    sentences: list[str]
+    picture: Plot | None = None
+    command: str = ""  # The last sentence introduces it.
+    others: Sequence[str] = ()  # Each further corpus has a sentence.
+    is_advice: bool = False
+
+
+def first_screen(report: Report, papers: Sequence[PaperVerdicts]) -> FirstScreen:
+    if results := _closest_first([result for paper in papers for result in paper.results]):
+        sentences = [_tested(report, papers), *_primary(papers), *_outcomes(results)]
+        return FirstScreen(sentences[:MOST_SENTENCES], forest_plot(report, results))
+    if not (section := leading_section(report)):
+        return FirstScreen(["No run finished, so there are no scores to compare."])
+    (sentences, command), picture = advise(section), next(score_plots(section, brief=True), None)
+    return FirstScreen(sentences, picture, command, other_corpora(section), is_advice=True)
+
+
+def _closest_first(results: Sequence[Verdict]) -> list[Verdict]:
+    return sorted(results, key=lambda result: [*SCOPES, ""].index(result.row.scope))
+
+
+def _tested(report: Report, papers: Sequence[PaperVerdicts]) -> str:
+    def claims(paper: PaperVerdicts) -> str:
+        tested = len({result.number for result in paper.results})
+        share = counted(tested + len(paper.not_run), "claim")
+        share = f"{tested} of the {share}" if paper.not_run else share
+        if paper.is_paper:
+            return f"{share} of the paper on {paper.title[0].lower()}{paper.title[1:]}"
+        return f"{share} in “{paper.title}”"
+
+    numbers = [result.number for paper in papers for result in paper.results]
+    text = f"This experiment tests {listed([claims(paper) for paper in papers if paper.results])}"
+    if len(set(numbers)) < len(numbers):
+        text += f", with {len(numbers)} results over several settings"
+    if (report.tables["runs"]["status"] == "missing").any():
+        text += ". Some of its runs have not been made, so no verdict is final"
+    return f"{text}."
+
+
+def _primary(papers: Sequence[PaperVerdicts]) -> Iterator[str]:
+    """Tell the verdict on each paper's primary claim in the closest setting, under each reading."""
+
+    def setting(result: Verdict) -> tuple[str, ...]:
+        return result.row.scope, result.row.recipe, result.row.decoder
+
+    for paper in papers:
+        if results := _closest_first([r for r in paper.results if r.row.role == "primary"]):
+            plain, *others = (r for r in results if setting(r) == setting(results[0]))
+            opening = f"On the primary claim, “{plain.row.claim}”, the verdict is"
+            readings = "".join(f" With {r.row.reading} it is {in_brief(r)}." for r in others)
+            yield f"{opening} {in_brief(plain)}.{readings}"
+
+
+def _outcomes(results: Sequence[Verdict]) -> Iterator[str]:
+    exact = [result for result in results if result.row.scope == "paper"]
+    others = [result for result in results if result.row.source and result.row.scope != "paper"]
+    if exact:
+        yield f"In the paper's own setting, {_tally(exact)}."
+    if others and exact:
+        yield f"In other settings, {_tally(others)}."
+    elif others:
+        yield "No run has the paper's exact setting, so the verdicts apply only to ours."
+        yield f"In ours, {_tally(others)}."
+    if own := [result for result in results if not result.row.source]:
+        yield f"On the claims stated for this experiment, {_tally(own)}."
+    if against := [result for result in results if result.row.verdict == "contradicted"]:
+        first, rest = against[0], sorted({r.number for r in against} - {against[0].number})
+        where = f" ({first.setting})" if first.setting else ""
+        text = f"The evidence goes against claim {first.number}, “{first.row.claim}”{where}"
+        if rest:
+            text += f", and against claim{'s' * (len(rest) > 1)} {listed(list(map(str, rest)))}"
+        yield f"{text}."
+    if sizes := Counter(result.row.effect_size for result in results if result.row.effect_size):
+        kinds = ("as published", "smaller", "larger", "opposite")
+        told = listed([f"{kind} in {sizes[kind]}" for kind in kinds if sizes[kind]])
+        told, cases = told.replace(kinds[0], "consistent with it"), counted(sizes.total(), "case")
+        yield f"The paper gives the size of the effect in {cases}, and ours is {told}."
+
+
+def _tally(results: Sequence[Verdict]) -> str:
+    counts, exact = Counter(r.row.verdict for r in results), results[0].row.scope == "paper"
+    verbs = {
+        "supported": "replicate{s} {claim}" if exact else "support{s} {claim}",
+        "contradicted": "contradict{s} {claim}",
+        "inconclusive": "{be} inconclusive (not statistically significant)",
+    }
+    told: list[str] = []
+    for verdict in filter(counts.get, verbs):
+        count = counts[verdict]
+        subject, claim = (str(count), "one") if told else (counted(count, "result"), "a claim")
+        s, be = ("s", "is") if count == 1 else ("", "are")
+        told.append(f"{subject} {verbs[verdict].format(s=s, be=be, claim=claim)}")
+    return listed(told)

@@ -1,0 +1,101 @@
+"""Draws a report's figures, its README and its self-contained page from the stored tables alone."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+
+from outclass.files import write_text
+from outclass.harness.experiment.power import TESTS
+from outclass.metrics.intervals import ALPHA
+from outclass.reporting import text
+from outclass.reporting.own_files import PICTURE, README, signed
+from outclass.reporting.ownership import replacing
+from outclass.reporting.page import corpora, mistakes, problems, verdicts
+from outclass.reporting.page.disagreements import browser
+from outclass.reporting.page.exports import export, free_name, markdown_paragraph
+from outclass.reporting.page.figures import FIGURES
+from outclass.reporting.page.figures.saving import save
+from outclass.reporting.page.figures.style import house_style, look
+from outclass.reporting.page.findings import findings
+from outclass.reporting.page.first_screen import first_screen
+from outclass.reporting.report import Report, Section
+from outclass.reporting.schemas import STATISTICS, statistic
+from outclass.reporting.stored import read_report
+from outclass.reporting.views import View
+
+_DRAWN = ("index.html", README, "figures/*", "tables/*.md", "tables/*.tex")
+_DISPENSABLE = (README, f"{PICTURE}.*", "figures/*.svg")  # The page holds all that they do.
+
+
+def draw_report(folder: Path) -> Path:
+    """Write everything that is drawn from `folder/tables`, and return the page."""
+    report = read_report(folder)
+    with replacing(folder, _DRAWN, _DISPENSABLE) as draft, house_style():
+        (draft / "figures").mkdir()
+        content, template = _content(report, folder, draft), _environment().get_template
+        write_text(draft / README, signed(template("README.md.jinja").render(content), draft))
+        write_text(draft / "index.html", template("page.html").render(content))
+    return folder / "index.html"
+
+
+def _content(report: Report, folder: Path, draft: Path) -> dict[str, Any]:
+    papers = list(verdicts.paper_verdicts(report))
+    opening, runs = first_screen(report, papers), report.tables["runs"].drop_duplicates("run_key")
+    return {
+        "about": report.about,
+        "opening": opening,
+        "picture": opening.picture and save(opening.picture, draft / PICTURE),
+        "papers": papers,
+        "verdict_views": _shown(verdicts.views(report), draft),
+        "corpora": _shown(corpora.views(report), draft),
+        "sections": [_section(section, folder, draft) for section in report.sections],
+        "problems": _shown(problems.views(report), draft),
+        "corrected_within": report.corrected_within,
+        "planned": len(runs),
+        "finished": int((runs["status"] == "ok").sum()),
+        "test": TESTS.get(report.about.test, report.about.test),
+        "cross_validated": list(runs.loc[runs["folds"] > 0, "dataset"].unique()),
+        "fixed_splits": runs.empty or (runs["folds"] == 0).any(),
+    }
+
+
+def _section(section: Section, folder: Path, draft: Path) -> dict[str, Any]:
+    plots = (plot for draw in FIGURES for plot in draw(section))
+    modules = [module for module in map(statistic, STATISTICS) if hasattr(module, "views")]
+    views = (view for module in (*modules, mistakes) for view in module.views(section))
+    return {
+        "section": section,
+        "findings": findings(section),
+        "figures": [save(plot, free_name(draft / "figures", plot.name, section)) for plot in plots],
+        "views": _shown(views, draft, section),
+        "browser": browser(section, folder / "tables"),
+    }
+
+
+def _shown(views: Iterable[View], draft: Path, section: Section | None = None) -> list[View]:
+    """Export the views that have rows, and put the folded ones last."""
+    shown = [export(view, draft / "tables", section) for view in views if view.rows]
+    return sorted(shown, key=lambda view: view.folded)
+
+
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("outclass.reporting.page"),
+        autoescape=select_autoescape(),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(
+        demonstration=text.DEMONSTRATION, universum=text.UNIVERSUM, alpha=ALPHA
+    )
+    environment.filters.update(
+        colour=lambda head: look(head).color,
+        counted=text.counted,
+        listed=text.listed,
+        metric_name=text.metric_name,
+        text=markdown_paragraph,
+    )
+    return environment

@@ -1,0 +1,79 @@
+"""A paper's claims and published figures, read from the two data files that bear its name."""
+
+from collections.abc import Mapping
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Literal
+
+import pandas as pd
+import yaml
+from pydantic import ConfigDict
+
+from outclass.datasets.catalogue import catalogue
+from outclass.harness.experiment.cell import Variant
+from outclass.harness.experiment.claims import PAPERS, Assertion, Measure
+from outclass.settings import Settings
+
+_FOLDER = Path(__file__).parent
+
+
+class Besides(Settings):
+    besides: list[str]
+
+
+# An axis is selected by a name, a range with both ends, every name but some, or None for "not set".
+Selector = Mapping[str, str | tuple[float, float] | Besides | None]
+TestedOn = Mapping[Literal["dataset", "baseline", "size", "ensemble", "test_set"], list[str]]
+
+
+class Claim(Assertion):
+    """Its contrast is the candidate minus the reference in the cells of `where`, all else equal."""
+
+    model_config = ConfigDict(allow_inf_nan=True)
+
+    source: str
+    measure: Measure | Literal["spread"] = "score"
+    where: Selector = {}
+    beyond: Selector | None = None  # The same difference among these cells is subtracted.
+    candidate: Selector
+    reference: Selector
+    rival: Literal["mean", "highest"] = "mean"  # This picks among several references.
+    tested_on: TestedOn = {}  # The paper tested the claim here, if not on its whole grid.
+    doubt: str = ""  # The paper's figure may be wrong for this reason, so it is no yardstick.
+
+
+class Paper(Settings):
+    name: str
+    title: str
+    runs: int  # So many stand behind each of its means.
+    primary: str  # This claim is judged alone.
+    tested_on: TestedOn
+    left_open: list[str] = []  # It does not state these settings, so any value is its own.
+    readings: list[str] = []  # These variants fit its text as well as the published recipe does.
+    variants: dict[str, Variant] = {}  # The names among its figures stand for these settings.
+    claims: dict[str, Claim]
+
+    @cached_property
+    def figures(self) -> pd.DataFrame:
+        """Scores are fractions. `error` is whatever the paper prints beside its mean."""
+        table = pd.read_csv(_FOLDER / f"{self.name}.csv", dtype=str, keep_default_na=False)
+        numbers = {column: pd.to_numeric(table[column]) for column in ("value", "error")}
+        return table.assign(paper=self.name, **numbers)
+
+
+@cache
+def read_paper(name: str) -> Paper:
+    return Paper(name=name, **yaml.safe_load((_FOLDER / f"{name}.yaml").read_bytes()))
+
+
+def as_published(datasets: pd.Series) -> pd.Series:
+    """A corpus with its released parses is the one that a paper names."""
+    return datasets.replace({name: c.parent for name, c in catalogue().items() if c.parsed})
+
+
+def paper_claim(key: str) -> Claim | None:
+    return next(filter(None, (read_paper(name).claims.get(key) for name in PAPERS)), None)
+
+
+def doubt_about(key: str) -> str:
+    return claim.doubt if (claim := paper_claim(key)) else ""
