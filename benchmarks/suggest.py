@@ -18,9 +18,9 @@ from benchmarks.shared import Figures, corpus, encoder_folder
 from outclass.datasets.sampling import fixed_sample, partition, shuffled
 from outclass.heads.base import Candidates
 from outclass.methods.setup import resolve
+from outclass.metrics.intervals import student_interval
 from outclass.model.selection import Uncertainty, greedy_order, similarities
 from outclass.model.suggest import choose, vectors_at
-from outclass.reporting.analysis.statistics import interval
 from outclass.runtime.cores import choose_threads
 from outclass.runtime.predictor import length
 from outclass.runtime.sentences import Sentence, fingerprint
@@ -164,7 +164,7 @@ def summarise(runs: pd.DataFrame) -> pd.DataFrame:
     random = runs[runs.strategy == "random"].set_index("seed").f1
     groups = runs.assign(gain=runs.f1 - runs.seed.map(random)).groupby("strategy", sort=False)
     summary = groups[["sentences", "words", "annotations", "f1", "gain"]].mean()
-    summary[["ci_low", "ci_high"]] = [interval(gains.to_numpy()) for _, gains in groups.gain]
+    summary[["ci_low", "ci_high"]] = [student_interval(gains) for _, gains in groups.gain]
     return summary.assign(seeds=groups.size()).reset_index()
 
 

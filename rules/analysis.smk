@@ -1,11 +1,10 @@
 # Snakemake deletes a rule's outputs before its job, so the tables are made outside the report,
 # where users keep files too. `page` copies them there.
-from outclass.reporting.analysis.steps import COLLECTED, STEPS
+from outclass.reporting.schemas import COLLECTED, STATISTICS
 
 ABOUT = WORK.tables / "experiment.json"
 ANALYSIS_CODE = source_digest("reporting", "harness")
 MAIN_TABLES = ("runs", "summary", "comparisons", "claims")
-COMPUTED = [name for step in STEPS.values() for name in step.outputs]
 
 
 def tables(names):
@@ -15,15 +14,6 @@ def tables(names):
 def outputs(names):
     paths = zip(names, tables(names))
     return [report(p, category="Tables") if name in MAIN_TABLES else p for name, p in paths]
-
-
-# `use rule` does not pass `localrule` on.
-localrules:
-    comparisons,
-    robustness,
-    confusion_areas,
-    learning_curves,
-    claims,
 
 
 rule collect:
@@ -49,66 +39,16 @@ rule collect:
         "{OUTCLASS} step collect {WORK_FILE:q} 2>&1 | tee {log:q} >&2"
 
 
-rule summaries:
+rule analyse:
     input:
         ABOUT,
-        tables(STEPS["summaries"].inputs),
+        tables(COLLECTED),
     output:
-        outputs(STEPS["summaries"].outputs),
+        outputs(STATISTICS),
     params:
         code=ANALYSIS_CODE,
     log:
-        WORK.logs / "summaries.log",
+        WORK.logs / "analyse.log",
     localrule: True
     shell:
-        "{OUTCLASS} step analyse {rule} {WORK.tables:q} 2>&1 | tee {log:q} >&2"
-
-
-use rule summaries as comparisons with:
-    input:
-        ABOUT,
-        tables(STEPS["comparisons"].inputs),
-    output:
-        outputs(STEPS["comparisons"].outputs),
-    log:
-        WORK.logs / "comparisons.log",
-
-
-use rule summaries as robustness with:
-    input:
-        ABOUT,
-        tables(STEPS["robustness"].inputs),
-    output:
-        outputs(STEPS["robustness"].outputs),
-    log:
-        WORK.logs / "robustness.log",
-
-
-use rule summaries as confusion_areas with:
-    input:
-        ABOUT,
-        tables(STEPS["confusion_areas"].inputs),
-    output:
-        outputs(STEPS["confusion_areas"].outputs),
-    log:
-        WORK.logs / "confusion_areas.log",
-
-
-use rule summaries as learning_curves with:
-    input:
-        ABOUT,
-        tables(STEPS["learning_curves"].inputs),
-    output:
-        outputs(STEPS["learning_curves"].outputs),
-    log:
-        WORK.logs / "learning_curves.log",
-
-
-use rule summaries as claims with:
-    input:
-        ABOUT,
-        tables(STEPS["claims"].inputs),
-    output:
-        outputs(STEPS["claims"].outputs),
-    log:
-        WORK.logs / "claims.log",
+        "{OUTCLASS} step analyse {WORK.tables:q} 2>&1 | tee {log:q} >&2"

@@ -1,6 +1,6 @@
 from uuid import uuid4
 
-from outclass.reporting.page.ownership import is_missing
+from outclass.reporting.ownership import is_missing
 
 # `snakemake --report` shows only outputs, so it gets copies of the page and its figures.
 COPIES = WORK.folder / "report"
@@ -14,7 +14,7 @@ def if_report_is_incomplete():
 rule page:
     input:
         ABOUT,
-        tables([*COLLECTED, *COMPUTED]),
+        tables([*COLLECTED, *STATISTICS]),
     output:
         if_report_is_incomplete(),
         page=report(COPIES / "index.html", category="Page"),

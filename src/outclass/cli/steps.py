@@ -49,26 +49,28 @@ def metrics(work: Path, target: Path) -> None:
 
 @app.command()
 def collect(work: Path) -> None:
+    from outclass.harness.workflow.run_metrics import write_metrics_files
     from outclass.harness.workflow.work import Work
     from outclass.reporting.collection.collect import collect
 
-    collect(Work.load(work))
+    write_metrics_files((loaded := Work.load(work)).plan)
+    collect(loaded)
 
 
 @app.command()
-def analyse(name: str, tables: Path) -> None:
-    from outclass.reporting.analysis.steps import analyse
+def analyse(tables: Path) -> None:
+    from outclass.reporting.analysis import analyse
 
-    analyse(name, tables)
+    analyse(tables)
 
 
 @app.command()
 def page(tables: Path, report: Path, copies: Path) -> None:
-    from outclass.reporting.page.ownership import publish_tables
+    from outclass.reporting.ownership import publish_tables
 
     publish_tables(tables, report)
 
-    from outclass.reporting.page.page import draw_report
+    from outclass.reporting.page.render import draw_report
 
     (copies / "figures").mkdir(parents=True, exist_ok=True)
     for file in (draw_report(report), *report.glob("figures/*.png")):

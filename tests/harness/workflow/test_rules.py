@@ -114,10 +114,10 @@ def test_changed_code_redraws_the_report_and_trains_nothing(project, tmp_path_fa
     assert project.command("run", project.file).returncode == 0
     clone = tmp_path_factory.mktemp("clone")
     shutil.copytree(ROOT / "src", clone / "src")
-    analyses = {"summaries", "comparisons", "robustness", "confusion_areas", "learning_curves"}
+    analyses = {"collect", "analyse"}
     for changed, expected in (
-        ("report/templates/page.css", set()),
-        ("analysis/statistics.py", {"collect", "claims", *analyses}),
+        ("reporting/page/templates/page.css", analyses),
+        ("reporting/estimation/means.py", analyses),
     ):
         with (clone / "src/outclass" / changed).open("a") as file:
             file.write("\n")

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from outclass.files import digest
+from outclass.files import digest, read_json, write_json
 from outclass.harness.experiment.cell import Cell
 from outclass.harness.experiment.plan import Entry, Plan
 from outclass.harness.runs.kinds import EvaluationSet
@@ -73,3 +74,15 @@ def run_metrics(
             }
         }
     )
+
+
+def write_metrics_files(plan: Plan) -> None:
+    """The files of runs that the experiment no longer has are removed, but none of the user's."""
+    files, store = metrics_files(plan), Store()
+    for path in set((METRICS / plan.experiment.name).glob("*/*/*/*/n*-p*-s*.json")) - set(files):
+        with suppress(ValueError, TypeError, KeyError):
+            content = read_json(path)
+            if path.stem == "n{size}-p{partition}-s{seed}".format(**content) and content["run_key"]:
+                path.unlink()
+    for path, entry in files.items():
+        write_json(path, run_metrics(entry, store, entry_records(entry, store)))
