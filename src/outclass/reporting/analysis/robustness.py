@@ -33,9 +33,10 @@ def compute(
     """Give each perturbed cell's scores before and after, and its gain on the reference head."""
     sets = perturbed_sets(test_sets).query("sentences > 0")
     runs = runs.merge(sets[TEST_SET], on=TEST_SET)
+    before, after = runs["clean_value"].where(runs["status"] == "ok"), runs["value"]
     clean, perturbed, drop = (
         estimates(runs.assign(value=values), SCORED, runs, bounds=(-1, 1))
-        for values in (runs["clean_value"], runs["value"], runs["clean_value"] - runs["value"])
+        for values in (before, after, before - after)
     )
     cells = drop.assign(drop=drop["mean"], clean=clean["mean"], perturbed=perturbed["mean"])
     cells = cells.merge(grouped(runs, *SCORED).agg(planned=("run_key", "size")))
