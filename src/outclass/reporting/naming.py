@@ -4,10 +4,9 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from outclass.harness.experiment.cell import AXES, EXTERNAL, Cell, axes_without
+from outclass.harness.experiment.cell import EXTERNAL, Cell, axes_without
 from outclass.methods.heads import HEADS
 from outclass.reporting.about import AboutStudy
-from outclass.reporting.schemas import REFERENCE
 from outclass.reporting.selection import trained
 from outclass.reporting.text import Row, joined
 
@@ -62,7 +61,3 @@ class Naming:
     def beside(self, row: Row, size: str) -> str:
         """Name a method among others of one `size`, which another tool need not share."""
         return self.method(row) + ("" if row.size == size else f", trained on {row.size} sentences")
-
-
-def reference_of(comparison: Row) -> Cell:
-    return Cell._make(getattr(comparison, REFERENCE.get(axis, axis)) for axis in AXES)

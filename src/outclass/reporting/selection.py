@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from outclass.harness.experiment.cell import EXTERNAL, axes_without
+from outclass.harness.experiment.cell import AXES, EXTERNAL, Cell, axes_without
+from outclass.reporting.schemas import REFERENCE
 from outclass.reporting.text import Row
 
 CURVE = axes_without("study", "dataset", "size")  # In a section, these make one learning curve.
@@ -49,6 +50,14 @@ def perturbed_sets(test_sets: pd.DataFrame) -> pd.DataFrame:
 
 def first(table: pd.DataFrame) -> Row:
     return next(table.itertuples())
+
+
+def cell_of(row: Row) -> Cell:
+    return Cell._make(getattr(row, axis) for axis in AXES)
+
+
+def reference_of(comparison: Row) -> Cell:
+    return Cell._make(getattr(comparison, REFERENCE.get(axis, axis)) for axis in AXES)
 
 
 def matching(table: pd.DataFrame, row: Row, columns: list[str]) -> pd.DataFrame:

@@ -15,10 +15,9 @@ from outclass.reporting.about import About
 from outclass.reporting.estimation import paired
 from outclass.reporting.estimation.paired import Repeats, Scored
 from outclass.reporting.estimation.significance import holm
-from outclass.reporting.naming import reference_of
 from outclass.reporting.report import Section
 from outclass.reporting.schemas import INTERVAL, REFERENCE, SCORE, SCORED, SETUP, typed
-from outclass.reporting.selection import by_size, first, grouped, trained_sizes
+from outclass.reporting.selection import by_size, first, grouped, reference_of, trained_sizes
 from outclass.reporting.tables import make_table
 from outclass.reporting.views import Styled, View
 from outclass.runtime.errors import InputError, suggest

@@ -10,7 +10,6 @@ from outclass.reporting import text
 from outclass.reporting.analysis.comparisons import CORRECTED, against_reference
 from outclass.reporting.analysis.tuning_summary import tuning_effort
 from outclass.reporting.estimation.means import estimates
-from outclass.reporting.naming import reference_of
 from outclass.reporting.report import Section
 from outclass.reporting.schemas import INTERVAL, SCORE, SCORED, SETUP, typed
 from outclass.reporting.selection import (
@@ -19,6 +18,7 @@ from outclass.reporting.selection import (
     first,
     grouped,
     matching,
+    reference_of,
     sorted_sizes,
     split,
     trained,

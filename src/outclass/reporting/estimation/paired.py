@@ -22,6 +22,7 @@ from outclass.reporting.estimation.pooling import (
 )
 from outclass.reporting.estimation.significance import sign_flip_test, two_level_se
 from outclass.reporting.schemas import REPEAT, WITHOUT_PART
+from outclass.reporting.selection import cell_of
 from outclass.reporting.text import Row
 from outclass.runtime.errors import InputError
 
@@ -53,7 +54,7 @@ def group_runs(runs: pd.DataFrame, jackknife: pd.DataFrame) -> dict[Scored, Repe
     runs = with_changes(runs.assign(measure=runs["metric"].map(jackknife_measure)), jackknife)
     cells: dict[Scored, Repeats] = defaultdict(dict)
     for run in runs.astype(object).itertuples():
-        cell = Cell._make(getattr(run, axis) for axis in AXES)
+        cell = cell_of(run)
         repeats = cells[Scored(cell, run.test_set, run.metric)]
         if repeats.setdefault((run.partition, run.seed), run) is not run:
             raise InputError(

@@ -11,16 +11,17 @@ from outclass.metrics.breakdown import POOR_RECALL
 from outclass.reporting import text
 from outclass.reporting.analysis.comparisons import outcome, reversed_sides
 from outclass.reporting.estimation.pooling import ROUNDING
-from outclass.reporting.naming import reference_of
 from outclass.reporting.report import Section
 from outclass.reporting.schemas import SCORED
 from outclass.reporting.selection import (
     STRATUM,
     at_largest_size,
     best_first,
+    cell_of,
     first,
     grouped,
     matching,
+    reference_of,
     sorted_sizes,
     trained,
 )
@@ -115,7 +116,7 @@ def against(section: Section, cell: Row, rivals: list[Row]) -> list[Row | None]:
     table = section.headline("comparisons")
     table = matching(pd.concat([table, reversed_sides(table)]), cell, AXES)
     found = {reference_of(row): row for row in table.itertuples()}
-    return [found.get(tuple(getattr(rival, axis) for axis in AXES)) for rival in rivals]
+    return [found.get(cell_of(rival)) for rival in rivals]
 
 
 def lead(other: str, row: Row) -> str:

@@ -165,9 +165,9 @@ def epoch_curves(section: Section) -> Iterator[Plot]:
     figure = layout.titled_figure(section, 1, 4.2, layout.setting_of(table, []))
     panel, legend, lines = figure.subplots(), {}, _dashed(table, CURVE)
     for dash, line in lines[:MOST_METHODS]:
-        style = {"color": look(first(line).head).color, "linestyle": LINE_STYLES[dash]}
+        colour, style = look(first(line).head).color, LINE_STYLES[dash]
         name = section.naming.method(first(line), omit=["decoder"])
-        (legend[name],) = panel.plot(line["epoch"], 100 * line["dev_value"], **style)
+        (legend[name],) = panel.plot(line["epoch"], 100 * line["dev_value"], c=colour, ls=style)
     metric = metric_title(section.corpus.metric)
     panel.set(xlabel="Epoch", ylabel=f"{metric} on dev data (%)")
     panel.xaxis.set_major_locator(MaxNLocator(integer=True))
