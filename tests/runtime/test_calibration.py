@@ -79,6 +79,4 @@ def test_a_threshold_trades_answers_for_right_ones():
     dataset = Dataset("d", TEXT, "accuracy", "other", {"train": tuple(gold)})
     validation = CrossValidation(dataset, [(gold, scores)])
     between = float(validation.calibration.accepted(1))
-    assert validation.tradeoff(0) == (0, 4 / 5, 3 / 4)
-    assert validation.tradeoff(between) == (between, 3 / 5, 1)
-    assert validation.tradeoff(1) is None
+    assert list(validation.tradeoffs([0, between, 1])) == [(0, 4 / 5, 3 / 4), (between, 3 / 5, 1)]

@@ -1,8 +1,9 @@
 """What cross-validation says of a method: how well it does, and what its scores mean."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from outclass.datasets.copies import copy_groups
 from outclass.datasets.dataset import Dataset
 from outclass.datasets.folds import fold_numbers
 from outclass.metrics.intervals import fold_overlap, student_interval, wilson_interval
-from outclass.metrics.mistakes import Mistake, confident_mistakes, matches
+from outclass.metrics.mistakes import Mistake, matches
 from outclass.metrics.official import count, main_metric
 from outclass.runtime.calibration import Calibration, Curve, confidences
 from outclass.runtime.decoders import decode
@@ -44,20 +45,6 @@ class Tradeoff(NamedTuple):
     precision: float
 
 
-class _Answers(NamedTuple):
-    log_odds: np.ndarray
-    is_right: np.ndarray
-    is_universum: np.ndarray
-    weights: np.ndarray
-    sentences: np.ndarray
-
-    def only(self, chosen: np.ndarray) -> "_Answers":
-        return _Answers(*(column[chosen] for column in self))
-
-    def curve(self) -> Curve:
-        return Curve.fit(self.log_odds, self.is_right, self.weights)
-
-
 class CrossValidation:
     """Out-of-fold predictions: each is by a model that did not train on its sentence.
 
@@ -72,18 +59,27 @@ class CrossValidation:
         optimism: float = 0,
     ):
         self.dataset, self.optimism = dataset, optimism
-        self.gold: list[Sentence] = []
-        self.predicted: list[Sentence] = []
-        self.log_odds: list[list[float]] = []
+        self.gold = [sentence for gold, _ in folds for sentence in gold]
         self.folds = np.repeat(range(len(folds)), [len(gold) for gold, _ in folds])
-        for gold, scores in folds:
-            predicted = decode(gold, scores)
-            self.gold += gold
-            self.predicted += predicted
-            self.log_odds += confidences(scores, predicted)
         train = dataset.splits["train"]
         self.groups = {train[n]: group for group in copy_groups(train) for n in group}
         self.weights = np.array([1 / len(self.groups[sentence]) for sentence in self.gold])
+        self.predicted: list[Sentence] = []
+        log_odds: dict[int, float] = {}  # It goes by identity, as two answers can be equal.
+        for gold, scores in folds:
+            self.predicted += (predicted := decode(gold, scores))
+            answers = (answer for sentence in predicted for answer in sentence.annotations)
+            log_odds |= zip(map(id, answers), chain(*confidences(scores, predicted)), strict=True)
+        pairs = zip(self.gold, self.predicted, strict=True)
+        self.matches = [matches(dataset.task, *pair) for pair in pairs]
+        # These arrays have an item for each answer, which is an entity or an example's label.
+        answered = [(n, m) for n, found in enumerate(self.matches) for m in found if m.predicted]
+        self.answers = [match for _, match in answered]
+        self.sentences = np.array([number for number, _ in answered], int)
+        self.log_odds = np.array([log_odds[id(match.predicted)] for match in self.answers])
+        self.is_right = np.array([match.kind == "correct" for match in self.answers], bool)
+        labels = [match.predicted and match.predicted.label for match in self.answers]
+        self.is_target = np.array([label != dataset.universum for label in labels], bool)
 
     @cached_property
     def estimate(self) -> Estimate:
@@ -106,8 +102,8 @@ class CrossValidation:
     def recalls(self) -> list[Recall]:
         """Every label of the training sentences has one. The lowest comes first."""
         outcomes = defaultdict(list)
-        for gold, predicted, weight in zip(self.gold, self.predicted, self.weights, strict=True):
-            for match in matches(self.dataset.task, gold, predicted):
+        for matched, weight in zip(self.matches, self.weights, strict=True):
+            for match in matched:
                 if match.gold:
                     outcomes[match.gold.label].append((match.kind == "correct", weight))
         found = []
@@ -119,61 +115,36 @@ class CrossValidation:
 
     @cached_property
     def calibration(self) -> Calibration:
-        answers = self._answers
-        accepted = answers.only(~answers.is_universum).curve()
         # Without examples of the Universum every rejection here is wrong, which in use it is not.
-        if self.dataset.universum not in labels_in(self.gold):
-            return Calibration(accepted)
-        return Calibration(accepted, answers.only(answers.is_universum).curve())
+        has_universum = self.dataset.universum in labels_in(self.gold)
+        rejected = self._curve(~self.is_target) if has_universum else Curve()
+        return Calibration(self._curve(self.is_target), rejected)
 
-    def tradeoff(self, threshold: float) -> Tradeoff | None:
-        """There is none if nothing is answered at this threshold."""
-        answers = self._answers
-        given = answers.only(~answers.is_universum & (self._held_out_scores >= threshold))
-        if not len(given.weights):
-            return None
-        right = float(np.average(given.is_right, weights=given.weights)) - self.optimism
-        return Tradeoff(threshold, given.weights.sum() / answers.weights.sum(), max(right, 0))
+    def tradeoffs(self, thresholds: Iterable[float]) -> Iterator[Tradeoff]:
+        """Each answer's score comes from a curve that was learnt without its sentence."""
+        folds = self.folds if self.folds.any() else np.array(fold_numbers(self.gold, FOLDS))
+        scores, weights = np.zeros(len(self.answers)), self.weights[self.sentences]
+        for fold in set(folds):
+            is_held = folds[self.sentences] == fold
+            scores[is_held] = self._curve(~is_held & self.is_target)(self.log_odds[is_held])
+        for threshold in thresholds:
+            if (given := weights * self.is_target * (scores >= threshold)).any():
+                precision = max(given @ self.is_right / given.sum() - self.optimism, 0)
+                yield Tradeoff(threshold, given.sum() / weights.sum(), precision)
 
     def mistakes(self) -> list[Mistake]:
-        """The most confident come first, by calibrated score. Near copies show a mistake once."""
-        chances = [
-            [
-                self.calibration.chance(value, answer.label == self.dataset.universum)
-                for answer, value in zip(sentence.annotations, values, strict=True)
-            ]
-            for sentence, values in zip(self.predicted, self.log_odds, strict=True)
-        ]
-        found = confident_mistakes(self.dataset.task, self.gold, self.predicted, chances)
-        # A boundary that no examples of the Universum placed rejects some sound texts by design.
-        labels = labels_in(self.gold)
+        """The wrong answers, the most confident first. Near copies show a mistake once."""
+        accepted, rejected = (curve(self.log_odds) for curve in self.calibration)
+        scores, labels = np.where(self.is_target, accepted, rejected), labels_in(self.gold)
         distinct: dict[tuple[int, str, str], Mistake] = {}
-        for mistake in found:
-            if not mistake.predicted or mistake.predicted.label in labels:
+        for at in np.argsort(-scores, kind="stable"):
+            mistake = Mistake(self.gold[self.sentences[at]], *self.answers[at], float(scores[at]))
+            # A boundary that no examples of the Universum placed rejects sound texts by design.
+            if not self.is_right[at] and mistake.predicted and mistake.predicted.label in labels:
                 sides = mistake.describe(mistake.gold), mistake.describe(mistake.predicted)
                 distinct.setdefault((self.groups[mistake.sentence][0], *sides), mistake)
         return list(distinct.values())
 
-    @cached_property
-    def _held_out_scores(self) -> np.ndarray:
-        """Each answer's score from a curve that was learnt without its sentence."""
-        answers, chances = self._answers, np.zeros(len(self._answers.weights))
-        folds = self.folds if self.folds.any() else np.array(fold_numbers(self.gold, FOLDS))
-        for fold in set(folds):
-            is_held = folds[answers.sentences] == fold
-            curve = answers.only(~is_held & ~answers.is_universum).curve()
-            chances[is_held] = curve(answers.log_odds[is_held])
-        return chances
-
-    @cached_property
-    def _answers(self) -> _Answers:
-        is_right, is_universum = [], []
-        for gold, predicted in zip(self.gold, self.predicted, strict=True):
-            found = matches(self.dataset.task, gold, predicted)
-            right = {id(match.predicted) for match in found if match.kind == "correct"}
-            is_right += [id(answer) in right for answer in predicted.annotations]
-            is_universum += [a.label == self.dataset.universum for a in predicted.annotations]
-        log_odds = np.array([value for values in self.log_odds for value in values])
-        sentences = np.repeat(range(len(self.gold)), [len(values) for values in self.log_odds])
-        flags = np.array(is_right, bool), np.array(is_universum, bool)
-        return _Answers(log_odds, *flags, self.weights[sentences], sentences)
+    def _curve(self, chosen: np.ndarray) -> Curve:
+        weights = self.weights[self.sentences[chosen]]
+        return Curve.fit(self.log_odds[chosen], self.is_right[chosen], weights)

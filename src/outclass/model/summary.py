@@ -74,7 +74,7 @@ def _recalls(validation: CrossValidation) -> str:
 
 
 def _thresholds(validation: CrossValidation) -> str:
-    if not (rows := list(filter(None, map(validation.tradeoff, _THRESHOLDS)))):
+    if not (rows := list(validation.tradeoffs(_THRESHOLDS))):
         return ""
     title = "Entities kept" if validation.dataset.task.finds_spans else "Answered"
     lines = [

@@ -56,14 +56,10 @@ def assign_splits(files: Sequence[Path]) -> dict[str, Path]:
     if not 1 <= len(files) <= 3:
         raise InputError("name one file, or a training and a test file, with a dev file between.")
     order = [["train"], ["train", "test"], ["train", "dev", "test"]][len(files) - 1]
-    named = {}
-    for file in files if len(files) > 1 else ():
-        if (split := split_named(file)) and split not in named:
-            named[split] = file
-    rest = [file for file in files if file not in named.values()]
-    assigned = named | dict(
-        zip((split for split in order if split not in named), rest, strict=False)
-    )
+    named = {split_named(file): file for file in reversed(files) if len(files) > 1}
+    assigned = {split: file for split, file in named.items() if split}
+    rest = [file for file in files if file not in assigned.values()]
+    assigned |= zip([split for split in order if split not in assigned], rest, strict=False)
     if "train" not in assigned:
         raise InputError("none of these looks like a training file. Name that one first.")
     return {split: assigned[split] for split in SPLIT_NAMES if split in assigned}
