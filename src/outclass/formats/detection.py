@@ -76,6 +76,7 @@ FORMATS = {
     "brat": Format("brat", holds=_is_brat),
     "folders": Format("folders", holds=Path.is_dir),
 }
+JSON_FORMATS = ("spacy-examples", "clinc", "tacred", "label-studio", "prodigy", "doccano", "json")
 BY_SUFFIX = {
     ".csv": "csv",
     ".conllu": "conllu",
@@ -91,8 +92,7 @@ _LINES_BEFORE_A_FENCE = 20
 def read_source(builder: Builder) -> None:
     """Hand the builder's source, or each data file in that folder, to the reader of its format."""
     if isinstance(builder.source, InMemory):
-        builder.format = "json"
-        reader("json").read_values(builder.source.records, builder)
+        import_module("outclass.formats.readers.memory").read(builder.source.records, builder)
         return
     path, options = builder.path, builder.options
     check_format(options.format)

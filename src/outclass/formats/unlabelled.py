@@ -36,8 +36,8 @@ from outclass.runtime.tasks import NER
 STANDARD_INPUT = Path("-")
 RAW, DOCUMENT = "raw", "document"
 _BATCH_ITEMS = 1000
+_JSON_LINES = ("label-studio", "prodigy", "doccano", "json")  # These can be read in blocks.
 _UNMISTAKABLE = ("webanno", "semeval2014", "mams", "pubtator", "ontonotes", "conllu", "fasttext")
-_JSON = ("clinc", "tacred", "label-studio", "prodigy", "doccano", "json")
 
 Note = Callable[[str], None]
 
@@ -114,7 +114,7 @@ def _read_parts(builder: Builder, note: Note | None) -> Iterator[float]:
         builder.offer(Document(file.read(blocks).verbatim.removeprefix("\ufeff")))
     elif format in ("csv", "tsv"):
         yield from (file.share_read for _ in reader("csv").read_blocks(first, blocks, builder))
-    elif format in _JSON[2:] and reader("json").is_json_lines(first.text, options):
+    elif format in _JSON_LINES and reader("json").is_json_lines(first.text, options):
         yield from (file.share_read for _ in reader("json").read_blocks(blocks, builder))
     else:
         reader(format).read(file.read(blocks).text, builder)
@@ -158,7 +158,7 @@ def _evident_format(text: str, suffix: str) -> str | None:
         candidates.append("rasa")
     is_named = BY_SUFFIX.get(suffix) == "json"
     if recognises("json", start) and (is_named or reader("json").starts_with_record(text)):
-        candidates += _JSON
+        candidates += ["clinc", "tacred", *_JSON_LINES]
     if re.match(r'\s*\S+\t"', start):
         candidates.append("semeval")
     if found := next((name for name in candidates if recognises(name, start)), None):

@@ -7,14 +7,9 @@ from typing import Any
 
 from outclass.formats.builder import Builder
 from outclass.formats.errors import Fault, unexpected
-from outclass.formats.json_text import (
-    has_half_a_character,
-    parse_document,
-    parse_lists,
-    parse_values,
-)
+from outclass.formats.json_text import parse_document, parse_lists, parse_values
 from outclass.formats.reading import ReadOptions
-from outclass.formats.records.cells import Record, Records, as_label, listed
+from outclass.formats.records.cells import Record, Records
 from outclass.formats.records.names import usual_roles
 from outclass.formats.records.reader import RecordReader
 from outclass.formats.text import Block
@@ -34,26 +29,6 @@ def read_blocks(blocks: Iterable[Block], builder: Builder) -> Iterator[None]:
         reader.add(as_records(parse_values(block.text, block.line), builder))
         yield
     reader.close()
-
-
-def read_values(values: list[Any], builder: Builder) -> None:
-    """Read a program's data. To predict on, it may also be bare texts or pairs of texts."""
-    numbered = list(enumerate(values, start=1))
-    if not values and not builder.options.predicting:
-        raise InputError("there are no records to learn from.")
-    for value in builder.walk(numbered):
-        if has_half_a_character(value):
-            raise Fault("a text has half of a character. Remove it, or decode the text again.")
-    if builder.options.predicting and not any(isinstance(value, dict) for value in values):
-        for value in builder.walk(numbered):
-            if not isinstance(value, str | None) and not _are_strings(value):
-                raise unexpected("a text or a pair of texts", value)
-            builder.offer(value or "")
-        return
-    RecordReader(builder).read(records := as_records(numbered, builder))
-    cells = (record.get(builder.columns.get("label", "")) for _, record in records)
-    labels = (label for cell in cells for label in listed(cell) if isinstance(label, int | float))
-    builder.label_values = {as_label(label): label for label in labels}
 
 
 def records_in(text: str, builder: Builder) -> Records:
