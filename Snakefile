@@ -5,12 +5,10 @@ include: "rules/common.smk"
 include: "rules/data.smk"
 include: "rules/robustness.smk"
 include: "rules/train.smk"
-include: "rules/analysis.smk"
 include: "rules/report.smk"
 
 
 rule all:
     default_target: True
     input:
-        rules.page.output,
-        rules.check.output,
+        f"results/experiments/{NAME}/complete.json",

@@ -6,8 +6,9 @@ from pathlib import Path
 from benchmarks.shared import Figures
 from outclass.datasets.spec import DatasetOptions, describe_dataset, load_dataset
 from outclass.files import cache_folder
-from outclass.harness.robustness import Perturbed, Robustness, choose, perturb
-from outclass.harness.robustness.process import Worker
+from outclass.harness.robustness.choice import Robustness, choose
+from outclass.harness.robustness.perturbing import Perturbed, perturb
+from outclass.harness.robustness.process import running_textflint
 from outclass.runtime.sentences import Sentence
 
 CORPORA = ("conll2003", "semeval2010-task8")
@@ -16,7 +17,7 @@ SWAPS = ("CrossCategory", "OOV", "SwapEnt")
 
 def one_round(folder: Path) -> Iterator[tuple[str, str, tuple[Sentence, ...], Path]]:
     options, downloads = DatasetOptions(accept_terms=True), cache_folder() / "downloads"
-    with Worker() as worker:
+    with running_textflint() as worker:
         for corpus in CORPORA:
             dataset = load_dataset(corpus, options, downloads)
             clean = dataset.splits["test"]

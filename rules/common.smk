@@ -1,42 +1,59 @@
-# The experiment is validated and expanded before any job. There is no `configfile:` directive, as
-# Snakemake would merge the user's file into it.
-import os
-from pathlib import Path
-
+# The experiment is validated and packed into jobs before the rules are read. There is no `configfile:`
+# directive, because Snakemake would merge the user's file into it.
 from snakemake.exceptions import WorkflowError
 
-from outclass.harness.runs import layout
-from outclass.harness.workflow.launch import WORK_VARIABLE
-from outclass.harness.workflow.preparation import preparations
-from outclass.harness.workflow.snakefile import OUTCLASS, Invocation, source_digest
+from outclass.datasets.parser import PARSER
+from outclass.harness.robustness.environment import environment_stamp
+from outclass.harness.workflow import snakefile
+from outclass.harness.workflow.snakefile import rerun_if
+from outclass.reporting.schemas import COLLECTED, STATISTICS
 
 try:
     CORES = workflow.cores
-except WorkflowError:  # a cluster's profile sets none
+except WorkflowError:  # A cluster's profile sets none.
     CORES = 1
 
-INVOCATION = Invocation(config, CORES)
-WORK, WORK_FILE = INVOCATION.work, os.environ[WORK_VARIABLE]
-PREPARATIONS = preparations(WORK.plan)
-FIRST = len(WORK.jobs) + 1  # the priority of the quick jobs that a pair of runs waits for
+SCHEDULE = snakefile.find_schedule(config, CORES)
+NAME = SCHEDULE.plan.experiment.name
+FIRST = 1_000_000  # This priority is for the quick jobs that others wait for.
+
+OUTCLASS_FUNCTION = snakefile.shell_function()
+
+shell.prefix("set -euo pipefail; {OUTCLASS_FUNCTION};")
 
 
 envvars:
-    WORK_VARIABLE,
+    "OUTCLASS_SCHEDULE",
 
 
 wildcard_constraints:
     digest="[0-9a-f]{16}",
+    experiment="[^/]+",
     study="[^/]+",
     dataset="[^/]+",
     baseline="[^/]+",
     head="[^/]+",
-    size=r"[\d.]+|all",
+    size=r"[\d.]+|\d+-shot|all",
     partition=r"[\d.]+",
     seed=r"[\d.]+",
-    # When nothing is to do, the last round's manifests are plain files that no rule makes.
-    runs="[0-9a-f]{8}" if WORK.is_new else "(?!)",
+    job="[0-9a-f]{8}",
 
 
 onstart:
-    INVOCATION.start()
+    snakefile.start(SCHEDULE)
+
+
+def job(wildcards):
+    return SCHEDULE.jobs[wildcards.job]
+
+
+def job_inputs(wildcards):
+    """These are datasets, test sets and an encoder, and the jobs whose runs this one reads."""
+    return ancient(SCHEDULE.inputs(job(wildcards)))
+
+
+def tables(names):
+    """The main tables are also shown by `snakemake --report`."""
+    main = ("runs", "summary", "comparisons", "claims")
+    paths = {name: f"results/experiments/{NAME}/tables/{name}.csv" for name in names}
+    return [report(path, category="Tables") if name in main else path for name, path in paths.items()]

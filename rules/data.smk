@@ -1,38 +1,37 @@
-# These files are named after their content, so they are never stale. The rules are local, as
+# These files are named after their content, so they are never stale. The rules are local, because
 # compute nodes are often offline.
-from outclass.datasets.parser import PARSER
 
 
 rule dataset:
     output:
-        layout.DATASETS / "{digest}.json",
+        "results/datasets/{digest}.json",
     log:
-        layout.LOGS / "dataset-{digest}.log",
+        "results/logs/dataset-{digest}.log",
     priority: FIRST
     localrule: True
     shell:
-        "{OUTCLASS} step prepare {WORK_FILE:q} {output:q} 2>&1 | tee {log:q} >&2"
+        "outclass step prepare {output:q} 2>&1 | tee {log:q} >&2"
 
 
-localrules:
-    parse,
-
-
-use rule dataset as parse with:
+rule parse:
     input:
-        rules.dataset.output,
+        ancient("results/datasets/{digest}.json"),
     output:
-        layout.DATASETS / f"{{digest}}.{PARSER}.json",
+        f"results/datasets/{{digest}}.{PARSER}.json",
     log:
-        layout.LOGS / "parse-{digest}.log",
+        "results/logs/parse-{digest}.log",
+    priority: FIRST
+    localrule: True
+    shell:
+        "outclass step prepare {output:q} 2>&1 | tee {log:q} >&2"
 
 
 rule encoder:
     output:
-        layout.ENCODERS / "{digest}.json",
+        "results/encoders/{digest}.json",
     log:
-        layout.LOGS / "encoder-{digest}.log",
+        "results/logs/encoder-{digest}.log",
     priority: FIRST
     localrule: True
     shell:
-        "{OUTCLASS} step prepare {WORK_FILE:q} {output:q} 2>&1 | tee {log:q} >&2"
+        "outclass step prepare {output:q} 2>&1 | tee {log:q} >&2"

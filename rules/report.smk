@@ -1,46 +1,68 @@
-from uuid import uuid4
-
-from outclass.reporting.ownership import is_missing
-
-# `snakemake --report` shows only outputs, so it gets copies of the page and its figures.
-COPIES = WORK.folder / "report"
+# Snakemake deletes a rule's outputs before its job, and users keep files of their own in
+# reports/NAME. So no rule has an output there, and `page` copies the tables there itself.
 
 
-def if_report_is_incomplete():
-    """One more output, which no job has made yet, if the report has lost a file."""
-    return [touch(WORK.flag(f"restored-{uuid4().hex}"))] if is_missing(WORK.report, ["*"]) else []
-
-
-rule page:
+rule collect:
     input:
-        ABOUT,
-        tables([*COLLECTED, *STATISTICS]),
+        manifests=SCHEDULE.manifests,
+        datasets=ancient(SCHEDULE.quoted_datasets),
+        changes=rerun_if(not SCHEDULE.is_reported),
     output:
-        if_report_is_incomplete(),
-        page=report(COPIES / "index.html", category="Page"),
-        figures=report(
-            directory(COPIES / "figures"), patterns=["{figure}.png"], category="Figures"
-        ),
-    params:
-        code=source_digest("reporting"),
+        f"results/experiments/{NAME}/tables/experiment.json",
+        tables(COLLECTED),
     log:
-        WORK.logs / "page.log",
+        f"results/logs/{NAME}/collect.log",
     localrule: True
     shell:
-        "{OUTCLASS} step page {WORK.tables:q} {WORK.report:q} {COPIES:q} 2>&1 | tee {log:q} >&2"
+        "outclass step collect 2>&1 | tee {log:q} >&2"
+
+
+rule analyse:
+    input:
+        rules.collect.output,
+    output:
+        tables(STATISTICS),
+    log:
+        f"results/logs/{NAME}/analyse.log",
+    params:
+        tables=subpath(output[0], parent=True),
+    localrule: True
+    shell:
+        "outclass step analyse {params.tables:q} 2>&1 | tee {log:q} >&2"
+
+
+# The outputs are copies of the page and its figures, because `snakemake --report` shows only outputs.
+rule page:
+    input:
+        rules.collect.output,
+        rules.analyse.output,
+    output:
+        page=report(f"results/experiments/{NAME}/report/index.html", category="Page"),
+        figures=report(
+            directory(f"results/experiments/{NAME}/report/figures"),
+            patterns=["{figure}.png"],
+            category="Figures",
+        ),
+    log:
+        f"results/logs/{NAME}/page.log",
+    params:
+        tables=subpath(input[0], parent=True),
+        report=f"reports/{NAME}",
+        copies=subpath(output.page, parent=True),
+    localrule: True
+    shell:
+        "outclass step page {params.tables:q} {params.report:q} {params.copies:q} 2>&1 | tee {log:q} >&2"
 
 
 # A failed run stops nothing else. It fails the workflow here, once the page shows it.
 rule check:
     input:
-        rules.collect.output.flag,
-        rules.page.output.page,
-        runs=tables(["runs"]),
+        f"results/experiments/{NAME}/report/index.html",
     output:
-        WORK.flag("complete"),
+        f"results/experiments/{NAME}/complete.json",
     log:
-        WORK.logs / "check.log",
+        f"results/logs/{NAME}/check.log",
     retries: 0
     localrule: True
     shell:
-        "{OUTCLASS} step check {WORK_FILE:q} {input.runs:q} {output:q} 2>&1 | tee {log:q} >&2"
+        "outclass step check 2>&1 | tee {log:q} >&2"

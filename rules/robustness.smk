@@ -1,41 +1,40 @@
 # A test set is made once for its dataset, transformation and seed, and all runs share it.
-from outclass.harness.robustness import environment_stamp
 
 
-localrules:
-    test_set,
-    parse_test_set,
-
-
-def test_set_sources(wildcards):
-    return PREPARATIONS[layout.TEST_SETS / f"{wildcards.digest}.json"].needs
-
-
-use rule dataset as test_set with:
+rule test_set:
     input:
-        lambda wildcards: [ancient(path) for path in test_set_sources(wildcards)],
+        # These are the dataset and, for one of TextFlint's transformations, its environment.
+        lambda wildcards: ancient(SCHEDULE.sources(f"results/test-sets/{wildcards.digest}.json")),
     output:
-        layout.TEST_SETS / "{digest}.json",
+        "results/test-sets/{digest}.json",
     log:
-        layout.LOGS / "test-set-{digest}.log",
+        "results/logs/test-set-{digest}.log",
+    priority: FIRST
+    localrule: True
+    shell:
+        "outclass step prepare {output:q} 2>&1 | tee {log:q} >&2"
 
 
-use rule dataset as parse_test_set with:
+rule parse_test_set:
     input:
-        rules.test_set.output,
+        ancient("results/test-sets/{digest}.json"),
     output:
-        layout.TEST_SETS / f"{{digest}}.{PARSER}.json",
+        f"results/test-sets/{{digest}}.{PARSER}.json",
     log:
-        layout.LOGS / "parse-test-set-{digest}.log",
+        "results/logs/parse-test-set-{digest}.log",
+    priority: FIRST
+    localrule: True
+    shell:
+        "outclass step prepare {output:q} 2>&1 | tee {log:q} >&2"
 
 
-# TextFlint is GPL and has pins of its own, so it lives in its own environment and process.
+# TextFlint is GPL and has pins of its own, so it has its own environment, in the user's cache.
 rule textflint:
     output:
         environment_stamp(),
     log:
-        layout.LOGS / "textflint.log",
+        "results/logs/textflint.log",
     priority: FIRST
     localrule: True
     shell:
-        "{OUTCLASS} step textflint 2>&1 | tee {log:q} >&2"
+        "outclass step textflint 2>&1 | tee {log:q} >&2"

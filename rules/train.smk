@@ -1,66 +1,61 @@
-# A job puts its runs into the store, and declares only a manifest: Snakemake deletes the outputs
-# of a job that fails, and finished runs must outlive that.
-from outclass.harness.workflow import run_metrics
-
-TRAINER = INVOCATION.trainer
-METRICS_FILE = f"{layout.METRICS / WORK.plan.experiment.name}/{run_metrics.PATTERN}"
-
-
-def job(rule, wildcards):
-    return WORK.jobs[Path(WORK.manifest_pattern(rule).format(**wildcards))]
-
-
-def jobs_from(first):
-    """Jobs start in the order of the experiment file."""
-    return len(WORK.jobs) - list(WORK.jobs.values()).index(first)
+# Short runs share a job, whose wildcards are then ranges such as 0..4, or names such as softmax+crf.
+# A job writes its runs to results/runs and results/records, and declares only a manifest of them:
+# Snakemake deletes the outputs of a job that fails, and finished runs must outlive that.
 
 
 rule train:
     input:
-        lambda wildcards: WORK.inputs(job("train", wildcards)),
+        job_inputs,
     output:
-        WORK.manifest_pattern("train"),
+        "results/experiments/{experiment}/train/{dataset}/{baseline}/{head}/n{size}-p{partition}-s{seed}-{job}.json",
     log:
-        WORK.log_pattern("train"),
-    threads: lambda wildcards: job("train", wildcards).threads
-    priority: lambda wildcards: jobs_from(job("train", wildcards))
+        "results/logs/{experiment}/train/{dataset}/{baseline}/{head}/n{size}-p{partition}-s{seed}-{job}.log",
+    threads: lambda wildcards: job(wildcards).threads
+    priority: lambda wildcards: FIRST - 1 - job(wildcards).position
     resources:
         gpu=1,
-        mem_mb=lambda wildcards, attempt: job("train", wildcards).memory_mb(attempt),
-        runtime=lambda wildcards, attempt: job("train", wildcards).minutes(attempt),
+        mem_mb=lambda wildcards, attempt: job(wildcards).memory_mb(attempt),
+        runtime=lambda wildcards, attempt: job(wildcards).minutes(attempt),
     conda:
         "../envs/main.yaml"
     shell:
-        "{TRAINER} step job {WORK_FILE:q} {output:q} {threads} > {log:q} 2>&1"
+        "outclass step job {wildcards.job} {threads} > {log:q} 2>&1"
 
 
-# Ensembles, tuned runs, other decoders and the like only read stored scores.
+# Ensembles, tuned runs, other decoders and other tools' predictions need no model.
 rule derive:
     input:
-        lambda wildcards: WORK.inputs(job("derive", wildcards)),
+        job_inputs,
     output:
-        WORK.manifest_pattern("derive"),
+        "results/experiments/{experiment}/derive/{dataset}/{baseline}/{head}/n{size}-p{partition}-s{seed}-{job}.json",
     log:
-        WORK.log_pattern("derive"),
+        "results/logs/{experiment}/derive/{dataset}/{baseline}/{head}/n{size}-p{partition}-s{seed}-{job}.log",
     priority: FIRST
     resources:
-        mem_mb=lambda wildcards, attempt: job("derive", wildcards).memory_mb(attempt),
-        runtime=lambda wildcards, attempt: job("derive", wildcards).minutes(attempt),
+        mem_mb=lambda wildcards, attempt: job(wildcards).memory_mb(attempt),
+        runtime=lambda wildcards, attempt: job(wildcards).minutes(attempt),
     conda:
         "../envs/main.yaml"
     shell:
-        "{TRAINER} step job {WORK_FILE:q} {output:q} {threads} > {log:q} 2>&1"
+        "outclass step job {wildcards.job} {threads} > {log:q} 2>&1"
 
 
-# One run, asked for by name. For a whole experiment, `collect` writes all these files in one job.
+# Runs that another experiment or another machine made are in results/records, and need no job.
+rule recorded:
+    output:
+        touch("results/experiments/{experiment}/recorded/{dataset}/{baseline}/{head}"),
+    localrule: True
+
+
+# This makes one run that is asked for by name. For a whole experiment, `collect` writes these files.
 rule metrics:
     input:
-        lambda wildcards: INVOCATION.jobs_behind(Path(METRICS_FILE.format(**wildcards))),
+        lambda wildcards: snakefile.jobs_behind(SCHEDULE, wildcards),
     output:
-        METRICS_FILE,
+        "results/metrics/{experiment}/{study}/{dataset}/{baseline}/{head}/n{size}-p{partition}-s{seed}.json",
     log:
-        f"{WORK.logs}/metrics/{run_metrics.PATTERN}.log",
+        "results/logs/{experiment}/metrics/{study}/{dataset}/{baseline}/{head}/n{size}-p{partition}-s{seed}.log",
     retries: 0
     localrule: True
     shell:
-        "{OUTCLASS} step metrics {WORK_FILE:q} {output:q} 2>&1 | tee {log:q} >&2"
+        "outclass step metrics {output:q} 2>&1 | tee {log:q} >&2"

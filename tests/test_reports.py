@@ -9,7 +9,7 @@ import pytest
 from projects import ROOT
 
 from outclass.harness.experiment.grid import read_plan
-from outclass.harness.workflow.work import Work
+from outclass.harness.workflow.schedule import Schedule
 from outclass.reporting.analysis import analyse, compute
 from outclass.reporting.collection.collect import collect
 from outclass.reporting.stored import read_report
@@ -65,14 +65,14 @@ def test_the_committed_records_give_the_committed_reproduction(project, monkeypa
     monkeypatch.delenv("OUTCLASS_DATA", raising=False)
     records = shutil.copytree(ROOT / "results/records", project.folder / "results/records")
     assert sum(path.stat().st_size for path in records.rglob("*.json")) < 15e6
-    work = Work(read_plan(ROOT / "experiments/reproduction.yaml"), deadline=0)
-    assert not work.jobs
-    collect(work)
-    analyse(work.tables)
+    schedule = Schedule(read_plan(ROOT / "experiments/reproduction.yaml"), deadline=0)
+    assert not schedule.pending
+    collect(schedule)
+    analyse(schedule.tables)
     committed = tables("reproduction")
     assert (committed["runs"].status == "ok").any()
     for name in ("runs", "summary", "comparisons", "claims"):
-        pd.testing.assert_frame_equal(read_table(work.tables, name), committed[name], obj=name)
+        pd.testing.assert_frame_equal(read_table(schedule.tables, name), committed[name], obj=name)
     primary = committed["claims"].query("role == 'primary' and scope == 'paper'")
     for row in primary.itertuples():
         ours = f"{points(row.ours, signed=True)} ({interval(row, signed=True)})"

@@ -9,8 +9,7 @@ import pytest
 
 import outclass
 from outclass.harness.experiment.grid import read_plan
-from outclass.harness.workflow.preparation import fetch_inputs
-from outclass.harness.workflow.work import Work
+from outclass.harness.workflow.schedule import Schedule
 from outclass.reporting.analysis import analyse
 from outclass.reporting.collection.collect import collect
 from outclass.reporting.page.render import draw_report
@@ -112,15 +111,17 @@ def test_records_of_format_1_give_the_tables_of_format_3_that_they_gave(tmp_path
     for name in ("format-1-grid", "records-1"):  # the first has the data and the encoder
         shutil.copytree(Path(__file__).with_name(name), tmp_path / name)
     monkeypatch.chdir(tmp_path / "records-1")
-    work = Work(read_plan(Path("experiment.yaml")))
-    assert work.remaining.needs == {}
-    fetch_inputs(work)
-    collect(work)
-    analyse(work.tables)
+    schedule = Schedule(read_plan(Path("experiment.yaml")))
+    assert schedule.remaining.needs == {}
+    schedule.fetch_inputs()
+    collect(schedule)
+    analyse(schedule.tables)
     stored = Path("reports/kept")
     for path in stored.glob("tables/*.csv"):
         if path.stem != "score-scatter":  # it needs the scores
-            before, now = (read_table(folder, path.stem) for folder in (path.parent, work.tables))
+            before, now = (
+                read_table(folder, path.stem) for folder in (path.parent, schedule.tables)
+            )
             pd.testing.assert_frame_equal(now, before, obj=path.stem)
-    assert set(read_table(work.tables, "runs").status) == {"ok", "diverged"}
+    assert set(read_table(schedule.tables, "runs").status) == {"ok", "diverged"}
     assert "ova-auc" in draw_report(stored).read_text()

@@ -45,17 +45,17 @@ def test_a_gpu_compiles_neither_attention_nor_operators(cards, monkeypatch):
 
 
 def test_a_run_gives_each_card_one_job_unless_told_otherwise(cards, monkeypatch):
-    assert launch.gpu_arguments(None) == ["--resources", "gpu=2"]
-    assert launch.gpu_arguments("local-gpu") == []
+    assert launch.Launcher().gpu_arguments() == ["--resources", "gpu=2"]
+    assert launch.Launcher("local-gpu").gpu_arguments() == []
     monkeypatch.setenv("OUTCLASS_GPU_JOBS", "6")
-    assert launch.gpu_arguments(None) == ["--resources", "gpu=6"]
+    assert launch.Launcher().gpu_arguments() == ["--resources", "gpu=6"]
     monkeypatch.setenv("OUTCLASS_GPU_JOBS", "0")
     with pytest.raises(InputError, match="OUTCLASS_GPU_JOBS"):
-        launch.gpu_arguments(None)
+        launch.Launcher().gpu_arguments()
 
 
 def test_an_unsupported_card_is_named_before_any_job(cards, project, monkeypatch):
-    monkeypatch.setattr(launch, "snakemake", snakemake := Mock())
+    monkeypatch.setattr(launch.Launcher, "snakemake", snakemake := Mock())
     cards.side_effect = [cards.return_value, RuntimeError("CUDA error: no kernel image\nMore")]
     result = CliRunner().invoke(app, ["run", str(project.write().file)])
     assert isinstance(result.exception, InputError)
@@ -65,13 +65,13 @@ def test_an_unsupported_card_is_named_before_any_job(cards, project, monkeypatch
 
 def test_the_cards_of_a_login_node_do_not_matter(cards, tmp_path):
     (tmp_path / "config.yaml").write_text("executor: cluster-generic\n")
-    assert launch.gpu_arguments(str(tmp_path)) == []
+    assert launch.Launcher(str(tmp_path)).gpu_arguments() == []
     cards.assert_not_called()
 
 
 def test_an_old_driver_is_named_and_leaves_jobs_to_the_cpu(cards, monkeypatch, capsys, tmp_path):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    assert launch.gpu_arguments(None) == []
+    assert launch.Launcher().gpu_arguments() == []
     assert "driver" in capsys.readouterr().err
     assert device.claim_card(tmp_path) is None
     assert "driver" in str(CliRunner().invoke(app, ["check", "--device"]).exception)
@@ -80,7 +80,7 @@ def test_an_old_driver_is_named_and_leaves_jobs_to_the_cpu(cards, monkeypatch, c
 def test_without_a_driver_a_run_imports_no_torch(monkeypatch, tmp_path):
     monkeypatch.setattr(launch, "_GPU_DRIVERS", [tmp_path / "absent"])
     monkeypatch.setitem(sys.modules, "outclass.training.device", None)
-    assert launch.gpu_arguments(None) == []
+    assert launch.Launcher().gpu_arguments() == []
 
 
 def test_the_check_covers_every_method_without_a_parser(monkeypatch):

@@ -30,7 +30,7 @@ LIBRARIES = (
     *("transformers.models.bert.modeling_bert", "transformers.models.bert.tokenization_bert"),
     *("torch._dynamo", "sklearn.mixture", "pandas", "snakemake.cli", "snakemake.workflow"),
     "scipy.optimize",
-    *("outclass.harness.workflow.preparation", "outclass.model.fitting", "torch.profiler"),
+    *("outclass.cli.steps", "outclass.model.fitting", "torch.profiler"),
     *("matplotlib.backends.backend_pdf", "matplotlib.backends.backend_agg", "fontTools.subset"),
     *("snakemake.api", "snakemake.report", "snakemake.executors.local"),
 )

@@ -7,29 +7,27 @@ import typer
 
 from outclass.cli.arguments import AsJson, Cores, ExperimentFile
 from outclass.cli.progress import duration
+from outclass.harness.experiment.caveats import score_warnings
+from outclass.harness.experiment.description import notes
+from outclass.harness.experiment.grid import read_plan
+from outclass.harness.runs.kinds import TrainedRun
+from outclass.harness.runs.store import Store
+from outclass.harness.workflow.remaining import Remaining
+from outclass.runtime.cores import available_cores
 
 
 def plan(file: ExperimentFile = None, cores: Cores = None, as_json: AsJson = False) -> None:
     """Show what an experiment would run, skip and cost. Nothing is fetched or trained."""
-    from outclass.harness.experiment.caveats import score_warnings
-    from outclass.harness.experiment.design import notes
-    from outclass.harness.experiment.grid import read_plan
-    from outclass.harness.runs.kinds import TrainedRun
-    from outclass.harness.runs.store import Store
-    from outclass.harness.workflow.jobs import Remaining
-    from outclass.harness.workflow.launch import find_experiment
-    from outclass.runtime.cores import available_cores
 
-    planned, store = read_plan(find_experiment(file)), Store()
-    remaining = Remaining(planned, store)
-    workers = max((cores or available_cores()) // planned.experiment.threads, 1)
-    seconds = remaining.seconds.values()
+    planned, store = read_plan(file), Store()
+    remaining = Remaining(planned, store, cores or available_cores())
+    workers, seconds = remaining.workers, remaining.seconds.values()
     untrained = (planned.runs[key] for key, need in remaining.needs.items() if need == "train")
     trained = [run for run in untrained if isinstance(run, TrainedRun)]
     summary = {
         "name": planned.experiment.name,
         "runs": len(planned.runs),
-        "done": len(planned.runs) - len(remaining.needs),
+        "done": len(remaining.done),
         "train": len(trained),
         "retrain": [
             run.name for run in trained if store.records.files("runs", run.key) or store.open(run)
@@ -47,6 +45,7 @@ def plan(file: ExperimentFile = None, cores: Cores = None, as_json: AsJson = Fal
 
 
 def _describe(summary: dict[str, Any]) -> str:
+
     lines = ["{name}: {runs:,} runs, {done:,} done, {train:,} to train".format(**summary)]
     lines += [f"{name}: read {what}." for name, what in summary["read"].items()]
     if summary["done"] < summary["runs"]:
@@ -60,6 +59,6 @@ def _describe(summary: dict[str, Any]) -> str:
             f"{len(again):,} finished runs will retrain, such as {again[0]}: scores are needed "
             "that are not stored here. With 'keep_weights: true', a new test set only predicts."
         )
-    lines += ["Skipped in {study}: {what}: {reason}".format(**one) for one in summary["skipped"]]
+    lines += ["Skipped in {study}: {what}: {reason}".format(**row) for row in summary["skipped"]]
     lines += [f"Note: {note}" for note in summary["notes"]]
     return "\n".join(lines + [f"Warning: {warning}" for warning in summary["warnings"]])

@@ -7,15 +7,17 @@ from contextlib import suppress
 from pathlib import Path
 from subprocess import TimeoutExpired
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from outclass.cli.arguments import Cores, ExperimentFile
+from outclass.cli.progress import duration, progress_display
+from outclass.harness.experiment.grid import read_plan
+from outclass.harness.workflow.launch import Launcher
+from outclass.harness.workflow.progress import progress_of
+from outclass.harness.workflow.schedule import Schedule
 from outclass.runtime.errors import InputError
-
-if TYPE_CHECKING:
-    from outclass.harness.workflow.work import Work
 
 
 def run(
@@ -40,89 +42,74 @@ def run(
     ] = math.inf,
 ) -> None:
     """Train what the experiment lacks, and write reports/NAME/index.html."""
-    from outclass.harness.experiment.grid import read_plan
-    from outclass.harness.workflow import launch
-    from outclass.harness.workflow.preparation import fetch_inputs
-    from outclass.harness.workflow.work import Work
-    from outclass.runtime.cores import available_cores
 
     if math.isnan(hours):
         raise InputError("--hours takes a number, such as 2.5.")
-    deadline = time.time() + 3600 * hours
-    file, folder = launch.find_experiment(file), launch.find_profile(profile) if profile else None
-    arguments = ["--profile", str(folder)] if folder else []
-    if cores or not profile:
-        arguments += ["--cores", str(cores or available_cores())]
-    own_cores = 1 if launch.runs_elsewhere(folder) else cores or available_cores()
-    work = Work(read_plan(file, smoke, download=not dry_run and hours > 0), own_cores, deadline)
+    deadline, launcher = time.time() + 3600 * hours, Launcher(profile, cores)
+    plan = read_plan(file, smoke, download=not dry_run and hours > 0)
+    schedule = Schedule(plan, launcher.own_cores, deadline)
     if dry_run:
         with TemporaryDirectory() as scratch:
-            work.save(saved := Path(scratch, work.file.name))
-            with launch.snakemake(saved, [*arguments, "--dry-run", "--quiet", "rules"]) as process:
+            schedule.save(saved := Path(scratch, schedule.file.name))
+            with launcher.snakemake(saved, ["--dry-run", "--quiet", "rules"]) as process:
                 raise typer.Exit(process.wait())
 
-    arguments += launch.gpu_arguments(profile) if hours else []
-    for name, info in work.plan.datasets.items():
+    for name, info in plan.datasets.items():
         if info.summary:
             typer.echo(f"{name}: read {info.summary}.")
-    page, tried = work.report / "index.html", set[str]()
-    drawn = page.exists() and page.stat().st_mtime_ns
-    # Finished runs can settle later runs' settings, and show that more will fit into the time.
-    while True:
-        fetch_inputs(work)
-        total, left = len(work.plan.runs), len(work.remaining.needs)
-        with work.start():
+    page, log = schedule.report / "index.html", schedule.logs / "snakemake.log"
+    launcher.arguments += launcher.gpu_arguments() if schedule.pending else []
+    tried, failed = set[str](), False
+    while not schedule.is_reported:
+        schedule.fetch_inputs()
+        total, left = len(schedule.plan.runs), len(schedule.remaining.needs)
+        with schedule.start():
             typer.echo(f"{total - left} of {total} runs are stored. Report: {page}")
-            failed = _supervise(work, arguments)
-        started = work.started()
-        tried |= {work.plan.runs[key].request for key in started}
-        if len(started) in (0, left) or not work.flag("collected").exists():
+            failed = _supervise(schedule, launcher, log)
+        tried |= {schedule.plan.runs[key].request for key in schedule.started()}
+        if len(schedule.started()) in (0, left) or not all(j.statuses for j in schedule.pending):
             break
-        following = Work(read_plan(file, smoke, download=True), own_cores, deadline, tried)
-        if not following.jobs:
+        # Finished runs can settle later runs' settings, and show that more will fit into the time.
+        plan = read_plan(file, smoke, download=True)
+        if not (following := Schedule(plan, launcher.own_cores, deadline, tried)).pending:
             break
-        work = following
-    _conclude(work, failed)
-    is_unchanged = not work.is_new and page.stat().st_mtime_ns == drawn
-    typer.echo(f"{'Up to date:' if is_unchanged else 'Wrote'} {page}")
-
-
-def _supervise(work: "Work", arguments: list[str]) -> bool:
-    """Show the progress until Snakemake ends. Returns whether it failed."""
-    from outclass.cli.progress import progress_display
-    from outclass.harness.workflow.launch import snakemake
-    from outclass.harness.workflow.tracking import progress_of
-
-    work.logs.mkdir(parents=True, exist_ok=True)
-    with (
-        (work.logs / "snakemake.log").open("wb") as stream,
-        snakemake(work.file, arguments, stream) as process,
-        progress_display() as show,
-    ):
-        while process.poll() is None:
-            show(*progress_of(work.jobs))
-            with suppress(TimeoutExpired):
-                process.wait(1 + len(work.jobs) / 100)
-    return bool(process.returncode)
-
-
-def _conclude(work: "Work", failed: bool) -> None:
-    """Pass on the errors and warnings of Snakemake and its jobs, and say what is left."""
-    from outclass.cli.progress import duration
-
-    log = work.logs / "snakemake.log"
-    printed = log.read_text(errors="replace")
-    for line in dict.fromkeys(re.findall(r"(?m)^(?:error|warning): .*", printed)):
-        typer.echo(line, err=True)
+        schedule = following
     if failed:
         typer.echo(f"The workflow did not finish. {log} has the details.", err=True)
         raise typer.Exit(1)
-    started, seconds = work.started(), work.remaining.seconds
-    if left := [key for key in work.remaining.needs if key not in started]:
-        total, first = duration(sum(seconds[key] for key in left)), duration(seconds[left[0]])
+    _conclude(schedule)
+    typer.echo(f"{'Up to date:' if schedule.is_reported else 'Wrote'} {page}")
+
+
+def _supervise(schedule: Schedule, launcher: Launcher, log: Path) -> bool:
+    """Show the progress until Snakemake ends, and then its errors. Returns whether it failed."""
+
+    log.parent.mkdir(parents=True, exist_ok=True)
+    with (
+        log.open("wb") as stream,
+        launcher.snakemake(schedule.file, log=stream) as process,
+        progress_display() as show,
+    ):
+        while process.poll() is None:
+            show(*progress_of(schedule.pending))
+            with suppress(TimeoutExpired):
+                process.wait(1 + len(schedule.pending) / 100)
+    printed = log.read_text(errors="replace")
+    for line in dict.fromkeys(re.findall(r"(?m)^(?:error|warning): .*", printed)):
+        typer.echo(line, err=True)
+    return bool(process.returncode)
+
+
+def _conclude(schedule: Schedule) -> None:
+
+    started, plan = schedule.started(), schedule.plan
+    if left := {
+        k: seconds for k, seconds in schedule.remaining.seconds.items() if k not in started
+    }:
+        first = next(iter(left))
         typer.echo(
-            f"Runs left for later: {len(left):,}, about {total} on one core. "
-            f"The next, {work.plan.runs[left[0]].name}, takes about {first}."
+            f"Runs left for later: {len(left):,}, about {duration(sum(left.values()))} on one "
+            f"core. The next, {plan.runs[first].name}, takes about {duration(left[first])}."
         )
-    if (mistakes := work.quotes / "mistakes.csv").exists() and not work.plan.experiment.quotes:
+    if (mistakes := schedule.quotes / "mistakes.csv").exists() and not plan.experiment.quotes:
         typer.echo(f"Sentences whose labels are worth checking, kept out of the report: {mistakes}")

@@ -1,60 +1,60 @@
-"""`outclass step`: the commands that the rules call. They are not a public interface."""
+"""`outclass step` has the commands that the rules call. They are not a public interface."""
 
-import csv
 import shutil
 from pathlib import Path
 
 import typer
 
+from outclass.files import write_json
+from outclass.harness.robustness.environment import build_environment
+from outclass.harness.runs.store import Store
+from outclass.harness.workflow.run_metrics import (
+    failure_notes,
+    metrics_files,
+    run_metrics,
+    write_metrics_files,
+)
+from outclass.harness.workflow.schedule import Schedule
+from outclass.runtime.cores import limit_threads
+
 app = typer.Typer(rich_markup_mode=None)
 
 
 @app.command()
-def prepare(work: Path, target: Path) -> None:
-    from outclass.harness.workflow.preparation import preparations
-    from outclass.harness.workflow.work import Work
+def prepare(target: Path) -> None:
 
-    preparations(Work.load(work).plan)[target].make(target)
+    Schedule.load().preparations[target].make(target)
 
 
 @app.command()
 def textflint() -> None:
-    from outclass.harness.robustness import build_environment
 
     build_environment()
 
 
 @app.command()
-def job(work: Path, manifest: Path, threads: int) -> None:
+def job(name: str, threads: int) -> None:
     from outclass.harness.workflow.execute import run_job
-    from outclass.harness.workflow.work import Work
-    from outclass.runtime.cores import limit_threads
 
     limit_threads(threads)
-    run_job(Work.load(work), manifest, threads)
+    schedule = Schedule.load()
+    run_job(schedule, schedule.jobs[name], threads)
 
 
 @app.command()
-def metrics(work: Path, target: Path) -> None:
-    from outclass.files import write_json
-    from outclass.harness.runs.store import Store
-    from outclass.harness.workflow.run_metrics import entry_records, metrics_files, run_metrics
-    from outclass.harness.workflow.work import Work
+def metrics(target: Path) -> None:
 
-    entry, store = metrics_files(Work.load(work).plan)[target], Store()
-    content = run_metrics(entry, store, entry_records(entry, store))
+    content = run_metrics(metrics_files(Schedule.load().plan)[target], Store())
     _require_none([content["note"]] if content["status"] != "ok" else [])
     write_json(target, content)
 
 
 @app.command()
-def collect(work: Path) -> None:
-    from outclass.harness.workflow.run_metrics import write_metrics_files
-    from outclass.harness.workflow.work import Work
+def collect() -> None:
     from outclass.reporting.collection.collect import collect
 
-    write_metrics_files((loaded := Work.load(work)).plan)
-    collect(loaded)
+    write_metrics_files((schedule := Schedule.load()).plan)
+    collect(schedule)
 
 
 @app.command()
@@ -67,35 +67,25 @@ def analyse(tables: Path) -> None:
 @app.command()
 def page(tables: Path, report: Path, copies: Path) -> None:
     from outclass.reporting.ownership import publish_tables
-
-    publish_tables(tables, report)
-
     from outclass.reporting.page.render import draw_report
 
+    publish_tables(tables, report)
     (copies / "figures").mkdir(parents=True, exist_ok=True)
     for file in (draw_report(report), *report.glob("figures/*.png")):
         shutil.copyfile(file, copies / file.relative_to(report))
 
 
 @app.command()
-def check(work: Path, runs: Path, flag: Path) -> None:
-    """Runs that wait for their turn are no fault. The flag says which records were reported."""
-    from outclass.files import write_json
-    from outclass.harness.runs.store import Store
-    from outclass.harness.workflow.work import Work
+def check() -> None:
 
-    loaded, store = Work.load(work), Store()
-    with runs.open(encoding="utf-8", newline="") as stream:
-        keys = [row["run_key"] for row in csv.DictReader(stream) if row["status"] != "ok"]
-    # The table's notes are made to be shared, and the store's say more.
-    failures = {key: store.failure(loaded.plan.runs[key]) for key in keys}
-    if loaded.may_train:
-        _require_none([each.note for each in failures.values() if each.status != "missing"])
-    write_json(flag, loaded.records_digest())
+    if (schedule := Schedule.load()).may_train:
+        _require_none(failure_notes(schedule.plan))
+    schedule.mark_complete()
 
 
 def _require_none(notes: list[str]) -> None:
     if notes:
-        message = f"runs that did not finish: {len(notes)}. The first: {notes[0]}"
-        typer.echo(f"error: {message}", err=True)
+        typer.echo(
+            f"error: runs that did not finish: {len(notes)}. The first: {notes[0]}", err=True
+        )
         raise typer.Exit(1)

@@ -48,8 +48,15 @@ class TrainingData:
 
     @cached_property
     def sample(self) -> Sequence[Sentence]:
+        return self.draw(self.partition, self.size, self.entity_share)
+
+    def draw(self, partition: int, size: int, entity_share: float | None = None) -> list[Sentence]:
+        """Partitions that have the same sentences to learn from can draw from one object."""
         train = self.learnable.splits["train"]
-        if self.entity_share is None:
-            return draw_sample(train, self.size, self.partition)
-        chosen = EntityCounts(train).sample(self.size, self.entity_share, self.partition)
-        return [train[number] for number in chosen]
+        if entity_share is None:
+            return draw_sample(train, size, partition)
+        return [train[n] for n in self._entity_counts.sample(size, entity_share, partition)]
+
+    @cached_property
+    def _entity_counts(self) -> EntityCounts:
+        return EntityCounts(self.learnable.splits["train"])

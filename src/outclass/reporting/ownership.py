@@ -56,12 +56,6 @@ def publish_tables(source: Path, report: Path) -> None:
                 shutil.copy(file, draft / "tables")
 
 
-def is_missing(report: Path, scope: Collection[str]) -> bool:
-    """Tell whether the files in `scope` were never recorded, or one has since been deleted."""
-    names = [name for name in _read_record(report) if _within(name, scope)]
-    return not names or not all((report / name).exists() for name in names)
-
-
 def _publish(
     draft: Path, report: Path, scope: Collection[str], dispensable: Collection[str]
 ) -> None:

@@ -11,7 +11,7 @@ from projects import ROOT
 from outclass.encoders.pretrained import Pretrained
 from outclass.harness.runs.kinds import TrainedRun
 from outclass.harness.workflow.jobs import Job
-from outclass.harness.workflow.launch import find_profile
+from outclass.harness.workflow.launch import Launcher
 from outclass.runtime.errors import InputError
 
 
@@ -35,15 +35,15 @@ def test_requests_follow_the_work_and_grow_on_retry(asking, megabytes, times):
 
 def test_only_the_slurm_profile_needs_the_executor(monkeypatch):
     monkeypatch.setitem(sys.modules, "snakemake_executor_plugin_slurm", None)
-    assert find_profile("local-gpu") == ROOT / "profiles" / "local-gpu"
+    assert Launcher("local-gpu").arguments == ["--profile", str(ROOT / "profiles" / "local-gpu")]
     with pytest.raises(InputError, match="pip install snakemake-executor-plugin-slurm"):
-        find_profile("slurm")
+        Launcher("slurm")
 
 
 def test_the_slurm_profile_needs_sbatch(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(InputError, match="login node"):
-        find_profile("slurm")
+        Launcher("slurm")
 
 
 def test_the_conda_environment_has_every_dependency_but_snakemake():

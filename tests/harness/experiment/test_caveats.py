@@ -5,7 +5,7 @@ from markupsafe import escape
 
 from outclass.cli.plan import plan as show_plan
 from outclass.harness.experiment.caveats import score_warnings
-from outclass.harness.experiment.design import notes
+from outclass.harness.experiment.description import notes
 from outclass.harness.experiment.grid import read_plan
 from outclass.runtime.errors import InputError
 

@@ -4,7 +4,9 @@ from itertools import permutations
 import pytest
 
 from outclass.datasets.sampling import fixed_sample, partition
-from outclass.harness.experiment.design import notes, statistical_warnings
+from outclass.harness.experiment.caveats import score_warnings
+from outclass.harness.experiment.description import notes
+from outclass.harness.experiment.power import power_warnings
 from outclass.runtime.errors import InputError
 
 GOOD = """\
@@ -78,7 +80,7 @@ def test_a_sweep_expands_and_unsuitable_pairs_are_skipped_with_reasons(project):
     reasons = {skipped.what: skipped.reason for skipped in plan.skipped}
     assert len(reasons) == 5
     assert "labels tokens" in reasons["crf on entity-marker for sample-relations"]
-    assert "With 3 pairs and Holm's correction over 4 comparisons" in statistical_warnings(plan)[0]
+    assert "With 3 pairs and Holm's correction over 4 comparisons" in power_warnings(plan)[0]
 
 
 def test_keys_follow_content_and_not_names_paths_or_layout(project):
@@ -128,13 +130,11 @@ def test_comparisons_on_different_datasets_are_not_corrected_together(project):
     datasets = {"sample-ner": {}, "sample-relations": {}, "sample-aspects": {}}
     baselines = ["tagger", "entity-marker", "classifier"]
     project.write(datasets, baselines=baselines, heads=["softmax", "coolu", "oecc"], partitions=3)
-    assert "over 2 comparisons" in statistical_warnings(project.plan())[0]
+    assert "over 2 comparisons" in power_warnings(project.plan())[0]
 
 
 def test_scoring_on_the_dev_sentences_that_chose_is_warned_of(project):
-    warnings = statistical_warnings(
-        project.write(heads=["softmax", "oecc"], evaluate_on="dev").plan()
-    )
+    warnings = score_warnings(project.write(heads=["softmax", "oecc"], evaluate_on="dev").plan())
     assert [warning[:16] for warning in warnings if "too high" in warning] == ["Study main: oecc"]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from outclass.datasets.dataset import Dataset
 from outclass.datasets.spec import load_dataset
-from outclass.harness.experiment.design import notes
+from outclass.harness.experiment.description import notes
 from outclass.harness.runs.inputs import RunData
 from outclass.methods import registry
 from outclass.metrics.measures import measure

@@ -1,7 +1,8 @@
 import pytest
 
 from outclass.datasets.spec import DatasetOptions, describe_dataset, load_dataset
-from outclass.harness.robustness import Robustness, choose, perturb
+from outclass.harness.robustness.choice import Robustness, choose
+from outclass.harness.robustness.perturbing import perturb
 from outclass.runtime.sentences import Annotation, Sentence, Span
 
 

@@ -5,7 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from outclass.datasets.dataset import Dataset
-from outclass.harness.robustness import Perturbation, Perturbed, builtin, perturb
+from outclass.harness.robustness import builtin
+from outclass.harness.robustness.choice import Perturbation
+from outclass.harness.robustness.perturbing import Perturbed, perturb
 from outclass.runtime.errors import InputError
 from outclass.runtime.sentences import Annotation, Sentence, Span
 from outclass.runtime.tasks import TASKS

@@ -2,7 +2,7 @@ import pytest
 from pydantic import TypeAdapter, ValidationError
 
 from outclass.datasets.spec import DatasetOptions, describe_dataset
-from outclass.harness.robustness import Perturbation, Robustness, choose
+from outclass.harness.robustness.choice import Perturbation, Robustness, choose
 from outclass.runtime.errors import InputError
 
 

@@ -4,7 +4,8 @@ from subprocess import CompletedProcess
 
 import pytest
 
-from outclass.harness.robustness import build_environment, environment, environment_stamp
+from outclass.harness.robustness import environment
+from outclass.harness.robustness.environment import build_environment, environment_stamp
 from outclass.harness.robustness.lists import PUBLISHED, find_list
 from outclass.runtime.errors import InputError
 

@@ -7,10 +7,11 @@ import venv
 
 import pytest
 
-from outclass.harness.robustness import environment, environment_stamp
+from outclass.harness.robustness import environment
 from outclass.harness.robustness import worker as script
 from outclass.harness.robustness.checking import Effect, is_intact
-from outclass.harness.robustness.process import TextFlintError, Worker
+from outclass.harness.robustness.environment import environment_stamp
+from outclass.harness.robustness.process import TextFlintError, running_textflint
 from outclass.runtime.sentences import Annotation, Sentence, Span
 
 PHRASES = {"beginnings": "Kim says", "endings": "So it goes"}
@@ -20,7 +21,7 @@ SPELLINGS = {"misspellings": "Kim Kym Kimm Kem Kin Kiim\nvisited visted vizited 
 
 @pytest.fixture(scope="module")
 def worker():
-    with Worker() as worker:
+    with running_textflint() as worker:
         yield worker
 
 
@@ -53,7 +54,7 @@ def test_each_transformation_changes_the_samples_and_breaks_none(run, worker, co
 def test_an_argument_at_the_first_word_is_moved(run, worker, sentence):
     clean = sentence("Kim visited Oslo", ("Went", 0, 1, 2, 3))
     sample = {"x": clean.words, "subj": [0, 0], "obj": [2, 2], "y": "Went", "seed": 0}
-    (raw,) = worker.transform("AppendIrr", PHRASE_FILES, [sample])
+    (raw,) = worker("AppendIrr", PHRASE_FILES, [sample])
     assert (raw["x"], raw["subj"]) == (["Kim", "says", "Kim", "visited", "Oslo"], [0, 0])
     misplaced = sentence(" ".join(raw["x"]), ("Went", 0, 1, 4, 5))
     assert not is_intact(clean, misplaced, Effect.SURROUND)

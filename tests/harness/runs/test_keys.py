@@ -55,7 +55,7 @@ def test_a_run_stored_under_a_branch_is_found_if_it_had_the_same_commit(
     publish("a" * 40)
     run = only_run(project.write(top={"encoder": "someone/encoder"}))
     former = run.spec.model_copy(update={"encoder": "someone/encoder@main"})
-    assert FormerKeys().of(run) == digest(former.content) != run.key
+    assert FormerKeys({}).of(run) == digest(former.content) != run.key
     (folder := Path(f"results/runs/old-{digest(former.content)}")).mkdir(parents=True)
     (folder / "spec.json").write_text(former.model_dump_json())
     made = {"encoder": f"someone/encoder@{commit * 40}"}

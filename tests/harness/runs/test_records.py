@@ -14,7 +14,7 @@ from outclass.encoders.pretrained import DEFAULT_ENCODER
 from outclass.formats import read_file
 from outclass.harness.runs.records import Records
 from outclass.harness.runs.store import Store
-from outclass.harness.workflow.work import Work
+from outclass.harness.workflow.schedule import Schedule
 from outclass.metrics.official import count
 from outclass.runtime.decoders import decode
 from outclass.runtime.errors import InputError
@@ -131,13 +131,14 @@ def test_a_diverged_run_is_a_result_and_a_failed_one_is_tried_again(project):
 
 def test_an_earlier_divergence_elsewhere_outweighs_a_later_success(project):
     (run,) = project.write().work()
-    before = Work(project.plan()).records_digest()
+    Schedule(project.plan()).mark_complete()
+    assert Schedule(project.plan()).is_reported
     content = {"status": "diverged", "note": "the loss is not finite"}
     for made, counts in (("2999-01-01", False), ("2001-01-01", True)):
         Records().add("failures", run.name, run.key, content | {"made": made})
         assert (Store().records_of(run).get(run.evaluations[0]) is None) == counts
     assert needs(project) == {}
-    assert Work(project.plan()).records_digest() != before
+    assert not Schedule(project.plan()).is_reported
 
 
 def test_a_record_says_which_samples_an_absent_corpus_can_give(project, corpora, monkeypatch):

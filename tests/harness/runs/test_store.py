@@ -5,7 +5,7 @@ from projects import LEARNS
 from scipy import stats
 
 from outclass.harness.runs.store import Store, StoredRun
-from outclass.harness.workflow.jobs import Remaining
+from outclass.harness.workflow.remaining import Remaining
 from outclass.metrics import measures
 
 

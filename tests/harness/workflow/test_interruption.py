@@ -11,7 +11,7 @@ import torch
 from filelock import FileLock
 
 from outclass.datasets.spec import DatasetOptions, load_dataset
-from outclass.harness.workflow import execute
+from outclass.harness.runs.layout import checkpoint_file
 from outclass.methods.setup import resolve
 from outclass.training import checkpoint
 from outclass.training.device import claim_card
@@ -119,7 +119,7 @@ def test_a_resumed_run_equals_an_unbroken_one(
 
 def test_a_damaged_checkpoint_starts_the_run_again_and_is_removed(project):
     (run,) = project.write().plan().runs.values()
-    (file := execute._checkpoint(run)).parent.mkdir(parents=True)
+    (file := checkpoint_file(run)).parent.mkdir(parents=True)
     file.write_bytes(b"cut short")
     project.work()
     assert set(project.table("runs").status) == {"ok"}

@@ -9,8 +9,9 @@ from projects import LEARNS, QUICK
 
 from outclass.datasets.catalogue import PACKAGE_DATA
 from outclass.harness.runs.store import Store
-from outclass.harness.workflow.jobs import Job, Remaining
-from outclass.harness.workflow.time_limit import runs_in_time
+from outclass.harness.workflow.jobs import Job, pack
+from outclass.harness.workflow.progress import runs_in_time
+from outclass.harness.workflow.remaining import Remaining
 from outclass.runtime.errors import InputError
 
 
@@ -21,17 +22,17 @@ def places(runs):
 def test_work_follows_the_file_a_pair_at_a_time_up_to_the_limit(project):
     heads = ["softmax", "crf", "expected-f1"]
     project.write(heads=heads, sizes=[200, 10], partitions=[4, 1], training={"epochs": 1000})
-    remaining = Remaining(project.plan(), Store())
+    alone, remaining = (Remaining(project.plan(), Store(), cores) for cores in (1, 2))
     ready = remaining.ready()
     assert places(ready) == [(n, p, head) for n in (200, 10) for p in (4, 1) for head in heads]
-    trained = [run for job in remaining.jobs(2) if job.rule == "train" for run in job.runs]
+    trained = [run for job in pack(ready, remaining) if job.rule == "train" for run in job.runs]
     assert places(trained) == [place for place in places(ready) if place[2] != "expected-f1"]
 
     long = remaining.seconds[ready[0].key]
-    assert remaining.within(ready, 0, cores=2) == []
+    assert remaining.within(ready, 0) == []
     # The short runs would fit too, but they come later in the file.
-    assert remaining.within(ready, 2.9 * long, cores=1) == ready[:3]
-    assert remaining.within(ready, 1.9 * long, cores=2) == ready[:3]
+    assert alone.within(ready, 2.9 * long) == ready[:3]
+    assert remaining.within(ready, 1.9 * long) == ready[:3]
 
 
 def test_a_job_that_is_slower_than_its_estimate_stops_and_holds_back_later_ones(
@@ -39,13 +40,13 @@ def test_a_job_that_is_slower_than_its_estimate_stops_and_holds_back_later_ones(
 ):
     now = [0]
     monkeypatch.setattr(time, "time", lambda: now[0])
-    job, started = Job("train", list("abcd"), [100] * 4), []
-    for run in runs_in_time(job, 700, []):
+    job, started = Job("train", list("abcd"), [100] * 4, manifest=tmp_path / "job.json"), []
+    for run, _ in runs_in_time(job, 700, []):
         started.append(run)
         now[0] += 300
     assert (started, now[0]) == (["a", "b"], 600)
     (earlier := tmp_path / "earlier.json").write_text(json.dumps({"c": "missing"}))
-    assert list(runs_in_time(job, 10**6, [earlier])) == []
+    assert list(runs_in_time(job, 10**6, [Job("train", manifest=earlier)])) == []
 
 
 def test_zero_hours_reports_what_there_is_and_needs_no_encoder(project):

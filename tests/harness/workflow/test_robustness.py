@@ -7,10 +7,10 @@ from seqeval.metrics import f1_score
 from outclass.datasets.catalogue import PACKAGE_DATA
 from outclass.datasets.storage import read_sentences
 from outclass.formats import read_file
-from outclass.harness.robustness import Perturbed
+from outclass.harness.robustness.perturbing import Perturbed
 from outclass.harness.runs.store import Store
 from outclass.harness.workflow import execute
-from outclass.harness.workflow.jobs import Remaining
+from outclass.harness.workflow.remaining import Remaining
 from outclass.runtime.tags import to_tags
 from outclass.training.model import Model
 

@@ -1,6 +1,7 @@
 """Snakemake sees the grid: its jobs, one run as a target, and what reruns after a change."""
 
 import json
+import math
 import re
 import shutil
 from itertools import groupby
@@ -15,10 +16,9 @@ import outclass
 from outclass.datasets.catalogue import PACKAGE_DATA
 from outclass.encoders.toy import write_toy_encoder
 from outclass.formats import read_file
-from outclass.harness.runs.store import Store
-from outclass.harness.workflow.jobs import Remaining
+from outclass.harness.workflow.progress import progress_of, runs_in_time
 from outclass.harness.workflow.run_metrics import metrics_files
-from outclass.harness.workflow.tracking import Tracker, progress_of
+from outclass.harness.workflow.schedule import Schedule
 from outclass.runtime.decoders import redecide
 from outclass.runtime.errors import InputError
 from outclass.runtime.scores import Scores
@@ -29,7 +29,7 @@ LONG = {"training": {"epochs": 10_000}, "sizes": [200]}
 
 
 def jobs_of(project, cores):
-    return Remaining(project.plan(), Store()).jobs(cores)
+    return Schedule(project.plan(), cores).pending
 
 
 def rules_run(done):
@@ -82,15 +82,13 @@ def test_short_runs_share_jobs_that_keep_the_cores_busy(project):
     project.write(heads=["softmax", "crf"], sizes=[100], partitions=4, training={"epochs": 100})
     jobs = jobs_of(project, cores=2)
     assert sorted(run.key for job in jobs for run in job.runs) == sorted(project.plan().runs)
-    assert [job.wildcards()["partition"] for job in jobs] == ["0..1", "2..3"]
-    assert {job.wildcards()["head"] for job in jobs} == {"softmax+crf"}
+    assert [job.title for job in jobs] == [
+        f"sample-ner/tagger/softmax+crf/n100-p{partitions}-s0" for partitions in ("0..1", "2..3")
+    ]
 
-    watched = {project.folder / f"{number}.json": job for number, job in enumerate(jobs)}
-    tracker = Tracker(*next(iter(watched.items())))
-    assert progress_of(watched) == ("0 of 8 runs", 0)
-    for _ in range(4):
-        tracker.run_ended()
-    assert progress_of(watched) == ("4 of 8 runs", pytest.approx(0.5))
+    assert progress_of(jobs) == ("0 of 8 runs", 0)
+    assert len(list(runs_in_time(jobs[0], math.inf, []))) == 4
+    assert progress_of(jobs) == ("4 of 8 runs", pytest.approx(0.5))
 
 
 def test_a_long_run_has_its_own_job_and_when_alone_the_idle_cores(project):
@@ -109,20 +107,33 @@ def test_a_derived_run_waits_only_for_the_runs_that_it_reads(project):
         assert before.runs == run.members
 
 
-def test_changed_code_redraws_the_report_and_trains_nothing(project, tmp_path_factory):
-    project.write()
+def test_the_graph_keeps_finished_runs_and_only_a_change_is_worked_on(project, tmp_path_factory):
+    def jobs_in_graph():
+        graph = project.snakemake("--dag", "--configfile", project.file).stdout
+        nodes = re.findall(r'label = "(\w+).*style="(.*)"', graph)
+        return [{rule for rule, style in nodes if ("dashed" in style) == done} for done in (1, 0)]
+
+    reporting = {"collect", "analyse", "page", "check", "all"}
+    project.write(heads=["softmax", "expected-f1"])
     assert project.command("run", project.file).returncode == 0
+    training = {"dataset", "encoder", "train", "derive"}
+    assert jobs_in_graph() == [training | reporting, set()]
+    assert "Up to date" in project.command("run", project.file).stdout
+
     clone = tmp_path_factory.mktemp("clone")
     shutil.copytree(ROOT / "src", clone / "src")
-    analyses = {"collect", "analyse"}
-    for changed, expected in (
-        ("reporting/page/templates/page.css", analyses),
-        ("reporting/estimation/means.py", analyses),
-    ):
-        with (clone / "src/outclass" / changed).open("a") as file:
-            file.write("\n")
-        dry = project.snakemake("-n", "--configfile", project.file, PYTHONPATH=str(clone / "src"))
-        assert rules_run(dry) == {"page", "check", "all", *expected}
+    with (clone / "src/outclass/reporting/tables.py").open("a") as file:
+        file.write("\n")
+    dry = project.snakemake("-n", "--configfile", project.file, PYTHONPATH=str(clone / "src"))
+    assert rules_run(dry) == reporting
+
+    shutil.rmtree("results/experiments")
+    assert jobs_in_graph() == [{"dataset"}, {"recorded", *reporting}]
+
+
+def test_the_only_finding_of_the_linter_is_the_one_that_the_manual_explains(project):
+    findings = re.findall(r"(?m)^ +\* (.*):$", project.snakemake("--lint").stderr)
+    assert set(findings) == {"Specify a conda environment or container for each rule."}
 
 
 def test_the_manual_shows_every_rule_and_the_rules_use_no_internals():

@@ -7,8 +7,8 @@ from made_up import cell, runs, store, update
 from projects import LEARNS
 from scipy import stats
 
-from outclass.harness.experiment.design import statistical_warnings
-from outclass.harness.workflow.work import Work
+from outclass.harness.experiment.power import power_warnings
+from outclass.harness.workflow.schedule import Schedule
 from outclass.reporting.page.render import draw_report
 from outclass.reporting.tables import read_table
 from outclass.runtime.errors import InputError
@@ -113,9 +113,7 @@ def test_the_warning_of_too_few_pairs_counts_the_same_family_however_studies_are
             f"s{n}": study | {"heads": ["softmax", *heads]} for n, heads in enumerate(groups)
         }
         project.file.write_text(yaml.safe_dump(content))
-        counts = re.findall(
-            r"over (\d+) comparisons", " ".join(statistical_warnings(project.plan()))
-        )
+        counts = re.findall(r"over (\d+) comparisons", " ".join(power_warnings(project.plan())))
         assert counts == ["2"]  # and studies that share a warning get it once
 
 
@@ -127,8 +125,8 @@ def test_a_claim_is_judged_by_the_workflow_and_editing_it_trains_nothing(project
     found = project.table("claims").query("id == 'crf-helps'")
     assert list(found.decoder) == ["greedy", "valid"]
     assert set(found.interval_covers) == {"runs and test sentences"}
-    fingerprint = Work(project.plan()).fingerprint
+    fingerprint = Schedule(project.plan()).fingerprint
     file.write_text(file.read_text() + "\n    expects: lower")
-    edited = Work(project.plan())
+    edited = Schedule(project.plan())
     assert edited.fingerprint != fingerprint  # so the tables are made again
     assert not edited.remaining.needs

@@ -131,6 +131,6 @@ def test_weak_designs_are_warned_of(pairs, comparisons, test, expected):
     assert expected in warning
 
 
-@pytest.mark.parametrize("design", [(6, 1, "sign-flip"), (5, 9, "t"), (10, 99, "t"), (1, 0, "t")])
+@pytest.mark.parametrize("design", [(6, 1, "sign-flip"), (5, 9, "t"), (10, 99, "t")])
 def test_sound_designs_are_not(design):
     assert design_warnings(*design) == []

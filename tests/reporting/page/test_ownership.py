@@ -8,7 +8,7 @@ from made_up import cell, runs, store
 
 from outclass.files import write_text
 from outclass.reporting.own_files import own_files
-from outclass.reporting.ownership import RECORD, is_missing, replacing
+from outclass.reporting.ownership import RECORD, replacing
 from outclass.reporting.page.render import draw_report
 from outclass.runtime.errors import InputError
 
@@ -32,9 +32,7 @@ def test_stale_files_go_unless_they_were_edited(tmp_path):
     (tmp_path / "b.md").write_text("edited")
     write(tmp_path, ["*.md"], {"c.md": "2"})
     assert contents(tmp_path) == {"b.md": b"edited", "c.md": b"2"}
-    assert not is_missing(tmp_path, ["*.md"])
     (tmp_path / "c.md").unlink()
-    assert is_missing(tmp_path, ["*.md"])
 
 
 @pytest.mark.parametrize("name", ["edited.md", "new.md", "reserved.csv"])

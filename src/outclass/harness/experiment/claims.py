@@ -44,7 +44,9 @@ class Assertion(Settings):
         return self
 
 
-class Method(Settings):
+class Side(Settings):
+    """It selects the cells on one side of a comparison. A bare name is a head's."""
+
     head: str | None = None
     baseline: str | None = None
     recipe: str | None = None
@@ -52,19 +54,20 @@ class Method(Settings):
     encoder: str | None = None
     decoder: str | None = None
 
-    @model_validator(mode="after")
-    def _name_something(self) -> Self:
-        if not self.named:
-            raise ValueError("name a head, or give keys and values, as in {decoder: valid}.")
-        return self
+    @model_validator(mode="before")
+    @classmethod
+    def _head_alone(cls, side: Any) -> Any:
+        return {"head": side} if isinstance(side, str) else side
 
     @property
     def named(self) -> dict[str, str]:
         return self.model_dump(exclude_none=True)
 
 
-def head_alone(side: Any) -> Any:
-    return {"head": side} if isinstance(side, str) else side
+def _names_something(side: Side) -> Side:
+    if not side.named:
+        raise ValueError("name a head, or give keys and values, as in {decoder: valid}.")
+    return side
 
 
 class Where(Settings):
@@ -80,13 +83,13 @@ class Where(Settings):
 
 
 class OwnClaim(Assertion):
-    candidate: Annotated[Method, BeforeValidator(head_alone)]
-    reference: Annotated[Method, BeforeValidator(head_alone)]
+    candidate: Annotated[Side, AfterValidator(_names_something)]
+    reference: Annotated[Side, AfterValidator(_names_something)]
     where: Where = Where()
     measure: Measure = "score"
 
     def pairs(self, cells: Iterable[Cell]) -> list[tuple[Cell, Cell]]:
-        """(candidate, reference) pairs within each study, matched as `compare` matches them."""
+        """Pair each study's candidate cells with their references, as `compare` does."""
         wanted = self.where.model_dump(exclude_none=True)
         kept = [
             cell

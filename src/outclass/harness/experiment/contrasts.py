@@ -23,17 +23,14 @@ class Contrast:
     reference: Mapping[str, str]
 
     def __post_init__(self) -> None:
-        for axis in self.named_axes - set(METHOD_AXES):
-            advice = suggest(axis, METHOD_AXES)
-            raise InputError(f"a comparison cannot select on '{axis}'. {advice}")
-
-    @property
-    def named_axes(self) -> set[str]:
-        return {*self.candidate, *self.reference}
+        for axis in {*self.candidate, *self.reference} - set(METHOD_AXES):
+            raise InputError(
+                f"a comparison cannot select on '{axis}'. {suggest(axis, METHOD_AXES)}"
+            )
 
 
 def pair_cells(cells: Iterable[Cell], contrasts: Iterable[Contrast]) -> list[tuple[Cell, Cell]]:
-    """(candidate, reference) pairs. Two cells meet once, the way round that is asked first."""
+    """Pair candidates with references. Two cells meet once, the way round that is asked first."""
     studies = defaultdict(list)
     for cell in cells:
         studies[cell.study].append(cell)
@@ -46,7 +43,7 @@ def pair_cells(cells: Iterable[Cell], contrasts: Iterable[Contrast]) -> list[tup
 
 
 def _matches(cells: Sequence[Cell], contrast: Contrast) -> Iterator[tuple[Cell, Cell]]:
-    named = contrast.named_axes
+    named = {*contrast.candidate, *contrast.reference}
     loose = [axis for axis in ("encoder", "decoder") if "baseline" in named and axis not in named]
     shared = axes_without(*named, *loose, "variant")
     references = defaultdict(list)
@@ -64,7 +61,7 @@ def _matches(cells: Sequence[Cell], contrast: Contrast) -> Iterator[tuple[Cell, 
 
 
 def _nearest(others: list[Cell], cell: Cell, axis: str) -> list[Cell]:
-    """Those that agree with the cell on this axis or, if none does, all."""
+    """Keep those that agree with the cell on this axis or, if none does, all."""
     return [other for other in others if getattr(other, axis) == getattr(cell, axis)] or others
 
 

@@ -1,8 +1,7 @@
-"""Estimates of a run's time and size, for planning, bundling and the time left."""
+"""Estimates of a run's time and size, for planning, packing and the time left."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import islice
 from statistics import median
 
 from outclass.harness.experiment.plan import Plan
@@ -10,9 +9,11 @@ from outclass.harness.runs.kinds import Run, TrainedRun
 from outclass.harness.runs.store import Store
 from outclass.methods.registry import baseline_spec
 
-# About the default encoder's pace on one CPU core. Stored runs replace it with their own.
+START_SECONDS = 8.0  # Importing torch and transformers costs each job this.
+DERIVING_SECONDS = 0.2
+# This is about the default encoder's pace on one CPU core. Stored runs replace it with their own.
 _SECONDS_PER_UNIT = 1.1e-3
-_STEP = 3.0  # a training pass costs three forward passes
+_STEP = 3.0  # A training pass costs three forward passes.
 _UPDATE = 4.0  # an optimiser step, in sentences' forward passes
 _FROZEN = 0.2  # looking vectors up and a last layer, in millions of weights
 _ROWS_PER_SENTENCE = {"token": 20, "span": 150, "example": 2}
@@ -26,22 +27,17 @@ class Estimator:
         self.plan = plan
         trained = (run for run in plan.runs.values() if isinstance(run, TrainedRun))
         self.frozen = Counter(_kind(run) for run in trained if run.spec.setup.training.freeze)
-        groups = defaultdict(list)
-        for run in done:
+        timed: dict[tuple[str, ...], list[float]] = defaultdict(list)
+        for run in (run for run in done if isinstance(run, TrainedRun)):
             # A record may come from another machine, so only runs stored here set the pace.
-            if isinstance(run, TrainedRun) and store.folder(run).is_dir():
-                groups[_kind(run)].append(run)
-        self.paces: dict[tuple[str, ...], float] = {}
-        for kind, runs in groups.items():
-            opened = ((run, store.open(run)) for run in islice(runs, _MEASURED_RUNS))
-            timed = [(run, stored.read("provenance")) for run, stored in opened if stored]
-            if paces := [was["train_seconds"] / self._training(run) for run, was in timed]:
-                self.paces[kind] = median(paces)
+            if len(paces := timed[_kind(run)]) < _MEASURED_RUNS and (stored := store.open(run)):
+                paces.append(stored.read("provenance")["train_seconds"] / self._training(run))
+        self.paces = {kind: median(paces) for kind, paces in timed.items() if paces}
         self.pace = median(self.paces.values()) if self.paces else _SECONDS_PER_UNIT
 
     def seconds(self, run: TrainedRun, trains: bool = True) -> float:
         units = self._scored(run) * self._forward(run)
-        if run.spec.setup.training.freeze:  # its share of the one pass through the encoder
+        if run.spec.setup.training.freeze:  # It has a share of the one pass through the encoder.
             read = self._scored(run) + run.spec.sentences + (run.spec.unlabelled or 0)
             units += read * run.encoder.million_weights / self.frozen[_kind(run)]
         units += self._training(run) if trains else 0
@@ -56,8 +52,8 @@ class Estimator:
         sizes = self.plan.datasets[run.dataset].sentences
         fold = sizes["train"] // run.spec.folds if run.spec.folds else 0
         return sum(
-            one.own.sentences if one.own else one.size or sizes[one.split] or fold
-            for one in run.evaluations
+            tested.own.sentences if tested.own else tested.size or sizes[tested.split] or fold
+            for tested in run.evaluations
         )
 
     def _training(self, run: TrainedRun) -> float:
@@ -70,7 +66,7 @@ class Estimator:
             epoch += min(dev, training.dev_size or dev)
         if options.get("extra_epochs"):
             epoch *= 1 + options.get("pretraining", options.get("exposure", 0))
-        if options.get("held_out"):  # it trains without them, and then again with them
+        if options.get("held_out"):  # It trains without them, and then again with them.
             epoch *= 2 - options["held_out"]
         passes = training.epochs * epoch + (run.spec.unlabelled or 0)
         return passes * self._forward(run)

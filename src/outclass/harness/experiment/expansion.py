@@ -1,22 +1,21 @@
-"""One study's runs on one dataset, each put together from the runs that it derives from."""
+"""Adds one study's cells on one dataset to a plan, each with its runs."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import cycle, product
-from typing import TypedDict
+from typing import Any
 
 from outclass.datasets.parser import PARSER
-from outclass.datasets.spec import DatasetInfo
 from outclass.encoders.pretrained import Pretrained
 from outclass.files import text_sha256
 from outclass.harness.experiment.cell import EXTERNAL, Cell
 from outclass.harness.experiment.plan import Entry, Plan
 from outclass.harness.experiment.samples import Sample, Sampler
-from outclass.harness.experiment.schema import External, Study
+from outclass.harness.experiment.schema import External
 from outclass.harness.experiment.settling import settle
 from outclass.harness.experiment.sweeps import Choice
-from outclass.harness.robustness import choose
+from outclass.harness.robustness.choice import choose
 from outclass.harness.runs.kinds import (
     EnsembleRun,
     EvaluationSet,
@@ -26,139 +25,24 @@ from outclass.harness.runs.kinds import (
     RunSpec,
     TrainedRun,
     TunedRun,
+    chooses_on_dev,
 )
+from outclass.harness.runs.store import Store
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import Method, Setup, resolve
 from outclass.methods.training import RecipeName, Training
 from outclass.runtime.errors import InputError
 
 
-@dataclass(frozen=True)
-class Conditions:
-    """What all of a study's runs on one dataset share."""
-
-    study: Study
-    dataset: DatasetInfo
-    evaluations: tuple[EvaluationSet, ...]
-    training: dict[str, object]
-    folds: int | None
-    held_for_dev: int | None
-
-
-class _RunFields(TypedDict):
-    spec: RunSpec
-    dataset: str
-    evaluations: list[EvaluationSet]
-
-
-class Composer:
-    def __init__(
-        self,
-        shared: Conditions,
-        encoder: Pretrained,
-        baseline: Choice,
-        head: Choice,
-        recipe: RecipeName,
-        sample: Sample,
-    ):
-        self.shared, self.encoder, self.sample = shared, encoder, sample
-        self.waits_for = head.waits_for
-
-        def setup(name: str, options: dict[str, object], training: dict[str, object]) -> Setup:
-            return resolve(
-                baseline.name,
-                name,
-                sample.sentences,
-                recipe,
-                baseline_options=baseline.options,
-                head_options=options,
-                training=shared.training | baseline.training | head.training | training,
-            )
-
-        source, tuning = head_spec(head.name).derived_from, shared.study.tuning
-        self.derived = setup(head.name, head.options, {}) if source else None
-        trained, options = (source, {}) if source else (head.name, head.options)
-        if tuning and head_spec(trained).full_batch and trained not in tuning.spaces:
-            raise InputError(
-                f"{trained} has no learning rate to try. List tuning.spaces.{trained}."
-            )
-        trials = tuning.trials_of(trained) if tuning else [Choice(trained)]
-        self.trials = [setup(trained, options | one.options, one.training) for one in trials]
-        self.parser = PARSER if baseline_spec(baseline.name).needs_parse else None
-
-    def run(self, partition: int, seed: int, ensemble: int) -> Run:
-        """An ensemble's members are ordinary runs, which no other seed's ensemble shares."""
-        seeds = range(seed * ensemble, (seed + 1) * ensemble)
-        members = [self._tuned(partition, own) for own in seeds]
-        run = members[0]
-        if ensemble > 1:
-            fields = self._fields(self.trials[0], partition, seed, members)
-            run = EnsembleRun(**fields, members=members)
-        if self.derived:
-            run = RelabelledRun(**self._fields(self.derived, partition, seed, [run]), members=[run])
-        return run
-
-    def _tuned(self, partition: int, seed: int) -> Run:
-        trials: list[Run] = [
-            TrainedRun(
-                **self._fields(setup, partition, seed),
-                encoder=self.encoder,
-                keep_weights=self.shared.study.keep_weights,
-                test_set_parser=self.parser,
-            )
-            for setup in self.trials
-        ]
-        if not (tuning := self.shared.study.tuning):
-            return trials[0]
-        dev = EvaluationSet("dev", tuning.dev_size, for_choosing=True)
-        for trial in trials:
-            trial.evaluations.append(dev)
-        fields = self._fields(self.trials[0], partition, seed, trials, dev.key)
-        return TunedRun(**fields, members=trials, dev=dev)
-
-    def _fields(
-        self,
-        setup: Setup,
-        partition: int,
-        seed: int,
-        members: Sequence[Run] = (),
-        chosen_on: str | None = None,
-    ) -> _RunFields:
-        shared = self.shared
-        uses_dev = setup.training.select_on_dev or head_spec(setup.head.name).calibrates_on_dev
-        lacks_dev = uses_dev and not shared.dataset.sentences["dev"]
-        holds_out = bool(shared.held_for_dev or lacks_dev or setup.head.options.get("held_out"))
-        spec = RunSpec(
-            data=shared.dataset.digest,
-            encoder=self.encoder.identity,
-            setup=setup,
-            sentences=self.sample.sentences,
-            partition=partition,
-            seed=seed,
-            entity_share=self.sample.entity_share,
-            folds=shared.folds,
-            held_for_dev=shared.held_for_dev,
-            copies=shared.dataset.copies_behind(shared.folds, holds_out),
-            chosen_on=chosen_on,
-            hidden=tuple(sorted(shared.study.hide or ())) or None,
-            parser=None if shared.dataset.parsed else self.parser,
-            unlabelled=shared.study.unlabelled if head_spec(setup.head.name).self_trains else None,
-            members=tuple(member.key for member in members) or None,
-            waits_for=self.waits_for,
-        )
-        return {"spec": spec, "dataset": shared.dataset.name, "evaluations": [*shared.evaluations]}
-
-
 class Expansion:
-    def __init__(self, plan: Plan, name: str, sampler: Sampler, encoders: Mapping[str, Pretrained]):
-        self.plan, self.name, self.sampler, self.encoders = plan, name, sampler, encoders
-        self.study, self.dataset = plan.experiment.studies[name], sampler.dataset
-        self.skip = partial(plan.skip, name)
-        self.folds = sampler.folds(self.study)
+    def __init__(self, plan: Plan, study: str, dataset: str, store: Store):
+        self.plan, self.name, self.store, self.skip = plan, study, store, partial(plan.skip, study)
+        self.study, self.dataset = plan.experiment.studies[study], plan.datasets[dataset]
+        self.sampler = Sampler(plan, study, dataset)
+        self.hidden = tuple(sorted(self.study.hide or ())) or None
         self.evaluations = tuple(self._evaluations())
 
     def _evaluations(self) -> Iterator[EvaluationSet]:
-        """The clean set comes first."""
         available = self.dataset.sentences[self.study.evaluate_on]
         limit = self.study.test_size or self.plan.experiment.test_size or available
         yield (clean := EvaluationSet(self.study.evaluate_on, limit if limit < available else None))
@@ -167,54 +51,53 @@ class Expansion:
             suitable, refused = choose(self.study.robustness, self.dataset)
             for name, reason in refused.items():
                 self.skip(f"{name} on {self.dataset.name}", reason)
-            if twice := {one.name for one in suitable} & {one.name for one in own_sets}:
-                raise InputError(
-                    f"the test set '{min(twice)}' has a transformation's name. Rename it."
-                )
-            yield from (replace(clean, perturbation=one) for one in suitable)
+            for name in {change.name for change in suitable} & {own.name for own in own_sets}:
+                raise InputError(f"the test set '{name}' has a transformation's name. Rename it.")
+            yield from (replace(clean, perturbation=change) for change in suitable)
         if clean.split == "test":
-            yield from (EvaluationSet(own=one) for one in own_sets)
+            yield from (EvaluationSet(own=own) for own in own_sets)
 
-    def add_runs(self) -> None:
-        if not self.folds and not self.dataset.sentences[self.study.evaluate_on]:
+    def add_cells(self, encoders: Mapping[str, Pretrained]) -> None:
+        """The encoders are given by their names in the tables."""
+        if not self.sampler.folds and not self.dataset.sentences[self.study.evaluate_on]:
             self.skip(self.dataset.name, f"it has no {self.study.evaluate_on} sentences")
             return
-        pairs = list(self._pairs())
-        samples = self.sampler.samples(self.study, self.skip, self.plan.sample_records)
-        training = self.plan.experiment.training.given() | self.study.training.given()
-        held = self.sampler.held_for_dev(self.study)
-        shared = Conditions(self.study, self.dataset, self.evaluations, training, self.folds, held)
-        methods = [(b, h, recipe) for b, h in pairs for recipe in h.recipe or self.study.recipe]
-        for encoder, (baseline, head, recipe), sample in product(self.encoders, methods, samples):
-            composer = Composer(shared, self.encoders[encoder], baseline, head, recipe, sample)
-            for members in sorted({1, head.ensemble or self.study.ensemble}):
-                ensemble = {"ensemble": members} if members > 1 else {}
-                cell = Cell(
-                    study=self.name,
-                    dataset=self.dataset.name,
-                    baseline=baseline.name,
-                    head=head.name,
-                    size=sample.size,
-                    recipe=recipe,
-                    encoder=encoder,
-                    variant=self.plan.name_variant(baseline.variant, head.variant, ensemble),
-                    entity_share=str(sample.entity_share or ""),
-                )
-                runs = {
-                    repeat: self.plan.include(composer.run(*repeat, members))
-                    for repeat in product(sample.partitions, self.study.seeds)
-                }
-                for decoder, (repeat, run) in product(self.study.decoder, runs.items()):
-                    run.decoders.add(decoder)
-                    decoded = cell._replace(decoder=decoder)
-                    self.plan.choices[decoded] = head
-                    self.plan.entries.append(Entry(decoded, *repeat, run, self.evaluations))
+        methods, samples = list(self._methods()), self.sampler.samples(self.store.records)
+        for encoder, (baseline, head, recipe), sample in product(encoders, methods, samples):
+            cell = Cell(self.name, self.dataset.name, baseline.name, head.name, sample.size, recipe)
+            cell = cell._replace(encoder=encoder, entity_share=str(sample.entity_share or ""))
+            spec_of = partial(self._spec, encoders[encoder], baseline, head, recipe, sample)
+            trials = list(map(spec_of, self._trials(head)))
+            relabelled = spec_of(head) if head_spec(head.name).derived_from else None
+            for size in sorted({1, head.ensemble or self.study.ensemble}):
+                ensemble = {"ensemble": size} if size > 1 else {}
+                variant = self.plan.name_variant(baseline.variant, head.variant, ensemble)
+                for partition, seed in product(sample.partitions, self.study.seeds):
+                    # An ensemble's members are ordinary runs, which no other seed's ensemble has.
+                    seeds = range(seed * size, (seed + 1) * size)
+                    members = [
+                        self._trained(trials, encoders[encoder], partition, s) for s in seeds
+                    ]
+                    run = members[0]
+                    if ensemble:
+                        run = self._run(EnsembleRun, trials[0], partition, seed, members)
+                    if relabelled:
+                        run = self._run(RelabelledRun, relabelled, partition, seed, [run])
+                    self._add(cell._replace(variant=variant), head, self.plan.include(run))
         for tool in self.study.external:
             if (tool.dataset or self.study.datasets[0]) == self.dataset.name:
                 self._add_external(tool)
 
-    def _pairs(self) -> Iterator[tuple[Choice, Choice]]:
-        """The baselines and heads that have a meaning together on this dataset."""
+    def _add(self, cell: Cell, head: Choice, run: Run) -> None:
+        """Cells that differ only in their decoder share their runs."""
+        run.decoders.update(self.study.decoder)
+        for decoded in (cell._replace(decoder=decoder) for decoder in self.study.decoder):
+            self.plan.choices[decoded] = head
+            entry = Entry(decoded, run.spec.partition, run.spec.seed, run, self.evaluations)
+            self.plan.cells[decoded].append(entry)
+
+    def _methods(self) -> Iterator[tuple[Choice, Choice, RecipeName]]:
+        """Pair the baselines and heads that have a meaning together here, under each recipe."""
         for baseline in self.study.baselines:
             network = baseline_spec(baseline.name)
             if reason := network.objection(self.dataset):
@@ -227,12 +110,88 @@ class Expansion:
                     self.skip(f"{head.name} on {baseline.name} for {self.dataset.name}", reason)
                     continue
                 try:
-                    yield baseline, settle(head, self.plan, self.sampler.store)
-                except InputError as error:  # a result must not make the whole file unreadable
+                    settled = settle(head, self.plan, self.store)
+                    yield from product([baseline], [settled], head.recipe or self.study.recipe)
+                except InputError as error:  # A result must not make the whole file unreadable.
                     self.skip(head.name, str(error).removesuffix("."))
 
+    def _trials(self, head: Choice) -> list[Choice]:
+        """What is trained for a head. One that trains nothing reads another head's scores."""
+        source, tuning = head_spec(head.name).derived_from, self.study.tuning
+        name, options = (source, {}) if source else (head.name, head.options)
+        trials = tuning.trials_of(name) if tuning else [Choice(name)]
+        return [replace(trial, options=options | trial.options) for trial in trials]
+
+    def _spec(
+        self,
+        encoder: Pretrained,
+        baseline: Choice,
+        head: Choice,
+        recipe: RecipeName,
+        sample: Sample,
+        trial: Choice,
+    ) -> RunSpec:
+        """The spec of all of a trial's runs, but for their partition and seed."""
+        shared = self.plan.experiment.training.given() | self.study.training.given()
+        setup = resolve(
+            baseline.name,
+            trial.name,
+            sample.sentences,
+            recipe,
+            baseline_options=baseline.options,
+            head_options=trial.options,
+            training=shared | baseline.training | head.training | trial.training,
+        )
+        info, folds, held = self.dataset, self.sampler.folds, self.sampler.held_for_dev
+        lacks_dev = chooses_on_dev(setup) and not info.sentences["dev"]
+        holds_out = bool(held or lacks_dev or setup.head.options.get("held_out"))
+        return RunSpec(
+            data=info.digest,
+            encoder=encoder.identity,
+            setup=setup,
+            sentences=sample.sentences,
+            entity_share=sample.entity_share,
+            folds=folds,
+            held_for_dev=held,
+            copies=info.copies_behind(folds, holds_out),
+            hidden=self.hidden,
+            parser=PARSER if baseline_spec(baseline.name).needs_parse and not info.parsed else None,
+            unlabelled=self.study.unlabelled if head_spec(trial.name).self_trains else None,
+            waits_for=head.waits_for,
+        )
+
+    def _trained(self, specs: list[RunSpec], encoder: Pretrained, partition: int, seed: int) -> Run:
+        """The one trial's run or, with tuning, the run that chooses among the trials."""
+        parser = PARSER if baseline_spec(specs[0].setup.baseline.name).needs_parse else None
+        own = {
+            "encoder": encoder,
+            "keep_weights": self.study.keep_weights,
+            "test_set_parser": parser,
+        }
+        trials = [self._run(TrainedRun, spec, partition, seed, (), **own) for spec in specs]
+        if not self.study.tuning:
+            return trials[0]
+        dev = EvaluationSet("dev", self.study.tuning.dev_size, for_choosing=True)
+        for trial in trials:
+            trial.evaluations.append(dev)
+        spec = specs[0].model_copy(update={"chosen_on": dev.key})
+        return self._run(TunedRun, spec, partition, seed, trials, dev=dev)
+
+    def _run(
+        self,
+        kind: type[Run],
+        spec: RunSpec,
+        partition: int,
+        seed: int,
+        members: Sequence[Run] = (),
+        **own: Any,
+    ) -> Run:
+        keys = tuple(member.key for member in members) or None
+        spec = spec.model_copy(update={"partition": partition, "seed": seed, "members": keys})
+        return kind(spec, self.dataset.name, [*self.evaluations], [*members], **own)
+
     def _add_external(self, tool: External) -> None:
-        partitions, clean = self.sampler.partitions(self.study), self.evaluations[0]
+        partitions, folds, clean = self.sampler.partitions, self.sampler.folds, self.evaluations[0]
         if len(tool.predictions) not in (1, len(partitions)):
             raise InputError(
                 f"give {tool.name} one file, or one for each of the {len(partitions)} partitions."
@@ -240,10 +199,9 @@ class Expansion:
         size = tool.size or self.study.sizes[-1]
         cell = Cell(self.name, self.dataset.name, EXTERNAL, tool.name, str(size))
         # One file is one run, except that each fold scores its own part of it.
-        count = len(partitions) if self.folds else len(tool.predictions)
-        tested = set(self.sampler.tested(self.study))
+        count = len(partitions) if folds else len(tool.predictions)
         for partition, path in zip(partitions[:count], cycle(tool.predictions)):
-            if partition not in tested:
+            if partition not in self.sampler.tested:
                 continue
             setup = Setup(
                 baseline=Method(name=EXTERNAL, version=1, options={}),
@@ -256,15 +214,10 @@ class Expansion:
                 setup=setup,
                 sentences=self.dataset.sentences["train"] if size == "all" else size,
                 partition=partition,
-                seed=0,
-                folds=self.folds,
-                copies=self.dataset.copies_behind(self.folds),
-                hidden=tuple(sorted(self.study.hide or ())) or None,
+                folds=folds,
+                copies=self.dataset.copies_behind(folds),
+                hidden=self.hidden,
             )
-            run = self.plan.include(
-                ImportedRun(
-                    spec=spec, dataset=self.dataset.name, evaluations=[clean], predictions=path
-                )
-            )
+            run = self.plan.include(ImportedRun(spec, self.dataset.name, [clean], predictions=path))
             seeds = self.study.seeds if count > 1 else self.study.seeds[:1]
-            self.plan.entries += [Entry(cell, partition, seed, run, (clean,)) for seed in seeds]
+            self.plan.cells[cell] += [Entry(cell, partition, seed, run, (clean,)) for seed in seeds]

@@ -1,4 +1,4 @@
-"""From an experiment file to its plan. Nothing is trained."""
+"""Reads an experiment file into its plan. Nothing is trained."""
 
 import math
 from collections import Counter
@@ -10,12 +10,10 @@ from outclass.datasets.spec import DatasetInfo, describe_dataset, read_test_file
 from outclass.datasets.storage import encode_sentences
 from outclass.encoders.pretrained import Pretrained, identify
 from outclass.files import digest
-from outclass.formats.overrides import as_keys
-from outclass.harness.experiment.claim_files import read_claim_files
-from outclass.harness.experiment.design import contrasts
+from outclass.harness.experiment.comparisons import contrasts, read_claim_files, with_revision
 from outclass.harness.experiment.expansion import Expansion
+from outclass.harness.experiment.finding import find_experiment
 from outclass.harness.experiment.plan import Plan
-from outclass.harness.experiment.samples import Sampler
 from outclass.harness.experiment.schema import DatasetEntry, Experiment, Study
 from outclass.harness.experiment.sweeps import Choice
 from outclass.harness.experiment.yaml_file import YamlFile
@@ -24,79 +22,58 @@ from outclass.harness.runs.revisions import pinned
 from outclass.harness.runs.store import Store
 from outclass.runtime.errors import InputError, suggest
 
-MOST_RUNS = 200_000
+_MOST_RUNS = 200_000
+_SMOKE_SENTENCES = 16
 
 
-def read_plan(path: Path, smoke: bool = False, download: bool = False) -> Plan:
+def read_plan(path: Path | None, smoke: bool = False, download: bool = False) -> Plan:
     """With `download`, what decides the runs is fetched: a corpus's text, an encoder's commit."""
-    file = YamlFile(path)
+    file, store = YamlFile(find_experiment(path)), Store()
     experiment = file.validate(Experiment)
-    if (asked := sum(_count(experiment, one) for one in experiment.studies.values())) > MOST_RUNS:
-        message = f"the grid has {asked:,} runs; the limit is {MOST_RUNS:,}. Split the experiment."
+    if (asked := sum(_count(experiment, s) for s in experiment.studies.values())) > _MOST_RUNS:
+        message = f"the grid has {asked:,} runs; the limit is {_MOST_RUNS:,}. Split the experiment."
         raise file.error(message, ["studies"])
 
     folds_asked = {name: study.folds for name, study in experiment.studies.items()}
-    experiment = smoke_test(experiment) if smoke else experiment
-    plan = Plan(experiment, folds_asked, file=path)
+    plan = Plan(_smoke_test(experiment) if smoke else experiment, file.path, download, folds_asked)
     _describe_datasets(plan, file)
-    store = Store()
-    samplers = {
-        name: Sampler(info, experiment.datasets[name], store, download)
-        for name, info in plan.datasets.items()
-    }
-    for name, study in experiment.studies.items():
+    for name, study in plan.experiment.studies.items():
         for dataset in study.datasets:
             if dataset in plan.absent:
                 plan.skip(name, dataset, plan.absent[dataset])
-            else:
-                try:
-                    encoders = {
-                        title: pinned(encoder, store.records, download)
-                        for title, encoder in _name_encoders(plan, study, dataset).items()
-                    }
-                    Expansion(plan, name, samplers[dataset], encoders).add_runs()
-                except InputError as error:
-                    raise file.error(str(error), ["studies", name]) from None
-    for name in experiment.studies:
-        try:
+                continue
+            with file.errors_at("studies", name):
+                encoders = _encoders(plan, study, dataset, store)
+                Expansion(plan, name, dataset, store).add_cells(encoders)
+        with file.errors_at("studies", name, "compare"):
             plan.contrasts += contrasts(plan, name)
-        except InputError as error:
-            raise file.error(str(error), ["studies", name, "compare"]) from None
     if not plan.runs:
-        reasons = "".join(f"\n  {one.what}: {one.reason}" for one in plan.skipped)
+        reasons = "".join(f"\n  {what}: {reason}" for _, what, reason in plan.skipped)
         raise file.error(f"nothing can run.{reasons}", ["studies"])
-    plan.own_claims = read_claim_files(plan)
+    read_claim_files(plan)
     return plan
 
 
-def _name_encoders(plan: Plan, study: Study, dataset: str) -> dict[str, Pretrained]:
-    """By their names in the tables. Namesakes, such as two revisions, are told apart."""
-    listed = {given: identify(given) for given in plan.experiment.encoders(study, dataset)}
-    if len({encoder.identity for encoder in listed.values()}) < len(listed):
+def _encoders(plan: Plan, study: Study, dataset: str, store: Store) -> dict[str, Pretrained]:
+    """Pin the study's encoders, and give them their names in the tables."""
+    own = plan.experiment.datasets[dataset].encoder
+    listed = list(map(identify, study.encoder or ([own] if own else plan.experiment.encoder)))
+    if len({encoder.identity for encoder in listed}) < len(listed):
         raise InputError("two of the encoders are the same model. List it once.")
-    names = Counter(encoder.name for encoder in listed.values())
-    return {
-        one.name if names[one.name] == 1 else f"{one.name}@{one.revision[:12]}": one
-        for one in listed.values()
-    }
+    names = Counter(encoder.name for encoder in listed)
+    titled = {e.name if names[e.name] == 1 else with_revision(e): e for e in listed}
+    return {title: pinned(e, store.records, plan.download) for title, e in titled.items()}
 
 
 def _count(experiment: Experiment, study: Study) -> int:
-    axes: list[Sized] = [
-        study.datasets,
-        study.baselines,
-        study.seeds,
-        study.encoder or experiment.encoder,
-        study.sizes,
-        study.entity_share,
-    ]
+    methods: list[Sized] = [study.baselines, study.encoder or experiment.encoder]
+    axes = [*methods, study.datasets, study.sizes, study.entity_share, study.seeds]
     heads = sum(
         (head.ensemble or study.ensemble) * len(head.recipe or study.recipe) for head in study.heads
     )
     repeats = max(len(study.partitions), study.folds * study.repeats if study.repeats > 1 else 1)
-    return (
-        math.prod(map(len, axes)) * heads * repeats * (study.tuning.trials if study.tuning else 1)
-    )
+    trials = study.tuning.trials if study.tuning else 1
+    return math.prod(map(len, axes)) * heads * repeats * trials
 
 
 def _describe_datasets(plan: Plan, file: YamlFile) -> None:
@@ -113,11 +90,9 @@ def _describe_datasets(plan: Plan, file: YamlFile) -> None:
         if missing and options.optional:
             plan.absent[name] = f"its {missing[0]} data, which the user supplies, was not found"
             continue
-        try:
+        with file.errors_at("datasets", name):
             plan.datasets[name] = describe_dataset(name, options)
             plan.own_sets[name] = list(_own_sets(plan.datasets[name], options))
-        except InputError as error:
-            raise file.error(as_keys(str(error)), ["datasets", name]) from None
 
 
 def _own_sets(dataset: DatasetInfo, options: DatasetEntry) -> Iterator[OwnSet]:
@@ -130,11 +105,7 @@ def _own_sets(dataset: DatasetInfo, options: DatasetEntry) -> Iterator[OwnSet]:
         yield OwnSet(name, path, digest(content), len(reading.sentences))
 
 
-_SENTENCES = 16
-_TRAINING = {"epochs": 1, "dev_size": _SENTENCES}
-
-
-def smoke_test(experiment: Experiment) -> Experiment:
+def _smoke_test(experiment: Experiment) -> Experiment:
     studies = {name: _tiny(study) for name, study in experiment.studies.items()}
     return experiment.model_copy(update={"name": f"{experiment.name}-smoke", "studies": studies})
 
@@ -142,16 +113,16 @@ def smoke_test(experiment: Experiment) -> Experiment:
 def _tiny(study: Study) -> Study:
     def short(head: Choice) -> Choice:
         ensemble = head.ensemble and min(head.ensemble, 2)
-        training = head.training | _TRAINING
+        training = head.training | {"epochs": 1, "dev_size": _SMOKE_SENTENCES}
         # One tiny run's score could be 0, which few options accept.
         return replace(head, training=training, ensemble=ensemble, scores_in={})
 
     tiny = {
         "heads": list(map(short, study.heads)),
-        "sizes": [_SENTENCES],
-        "test_size": _SENTENCES,
+        "sizes": [_SMOKE_SENTENCES],
+        "test_size": _SMOKE_SENTENCES,
         "entity_share": [None],
-        "unlabelled": study.unlabelled and min(study.unlabelled, _SENTENCES),
+        "unlabelled": study.unlabelled and min(study.unlabelled, _SMOKE_SENTENCES),
         "ensemble": min(study.ensemble, 2),
         "tuning": study.tuning and study.tuning.model_copy(update={"trials": 2}),
         "external": [],

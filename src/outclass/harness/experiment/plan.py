@@ -1,28 +1,43 @@
 """What an experiment file asks for, spelt out."""
 
-from dataclasses import dataclass, field
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from outclass.datasets.spec import DatasetInfo
+from outclass.datasets.dataset import Dataset
+from outclass.datasets.spec import DatasetInfo, is_local, load_dataset
+from outclass.datasets.storage import read_dataset
 from outclass.encoders.pretrained import Pretrained
 from outclass.harness.experiment.cell import Cell, Variant, variant_name
 from outclass.harness.experiment.claims import ClaimFile
 from outclass.harness.experiment.contrasts import Contrast
 from outclass.harness.experiment.schema import Experiment
 from outclass.harness.experiment.sweeps import Choice
-from outclass.harness.runs.kinds import DerivedRun, EvaluationSet, OwnSet, Run, TrainedRun
+from outclass.harness.runs import layout
+from outclass.harness.runs.kinds import EvaluationSet, OwnSet, Run, TrainedRun
 from outclass.harness.runs.records import Record
+from outclass.harness.runs.run_records import RunRecord
+from outclass.harness.runs.store import Store
 
 
 class Entry(NamedTuple):
-    """One run's place in one study."""
+    """One run's place in one study. The first of its evaluations is the clean set."""
 
     cell: Cell
     partition: int
     seed: int
     run: Run
     evaluations: tuple[EvaluationSet, ...]
+
+    @property
+    def place(self) -> dict[str, Any]:
+        repeat = {"partition": self.partition, "seed": self.seed, "run_key": self.run.key}
+        return self.cell._asdict() | repeat
+
+    def records(self, store: Store) -> dict[EvaluationSet, RunRecord | None]:
+        records = store.records_of(self.run)
+        return {tested: records.get(tested, self.cell.decoder) for tested in self.evaluations}
 
 
 class Skipped(NamedTuple):
@@ -34,19 +49,35 @@ class Skipped(NamedTuple):
 @dataclass
 class Plan:
     experiment: Experiment
-    folds_asked: dict[str, int] = field(default_factory=dict)  # by study, as in the file
+    file: Path
+    download: bool = False  # whether a corpus is fetched if its text decides the runs
+    folds_asked: dict[str, int] = field(default_factory=dict)  # by study, before a smoke test
     datasets: dict[str, DatasetInfo] = field(default_factory=dict)
     own_sets: dict[str, list[OwnSet]] = field(default_factory=dict)  # by dataset
     absent: dict[str, str] = field(default_factory=dict)  # optional datasets, and why
     runs: dict[str, Run] = field(default_factory=dict)
-    entries: list[Entry] = field(default_factory=list)
+    cells: dict[Cell, list[Entry]] = field(default_factory=lambda: defaultdict(list))
     choices: dict[Cell, Choice] = field(default_factory=dict)  # each cell's head, once settled
     contrasts: list[Contrast] = field(default_factory=list)
     own_claims: dict[str, list[ClaimFile]] = field(default_factory=dict)  # by study
     variants: dict[str, Variant] = field(default_factory=dict)  # by their names in the cells
     skipped: list[Skipped] = field(default_factory=list)
-    file: Path = Path()  # where the experiment was read from
     sample_records: dict[str, Record] = field(default_factory=dict)  # by key; see `Sampler`
+    _loaded: dict[str, Dataset] = field(default_factory=dict)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_loaded": {}}
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for entries in self.cells.values() for entry in entries]
+
+    def firsts(self, study: str | None = None) -> dict[Cell, Entry]:
+        """Give each cell of one study, or of all, with the first entry, which stands for it."""
+        return {cell: own[0] for cell, own in self.cells.items() if study in (None, cell.study)}
+
+    def is_cross_validated(self, study: str) -> bool:
+        return any(entry.run.spec.folds for entry in self.firsts(study).values())
 
     @property
     def encoders(self) -> set[Pretrained]:
@@ -54,17 +85,29 @@ class Plan:
 
     def test_sets(self) -> list[tuple[str, str, EvaluationSet]]:
         """Each study and dataset with each set that it is scored on."""
-        used = dict.fromkeys((e.cell.study, e.cell.dataset, e.evaluations) for e in self.entries)
-        return [(study, name, each) for study, name, evaluations in used for each in evaluations]
+        used = dict.fromkeys((c.study, c.dataset, e.evaluations) for c, e in self.firsts().items())
+        return [(study, name, tested) for study, name, sets in used for tested in sets]
+
+    def load(self, name: str) -> Dataset | None:
+        """The dataset as runs see it, unless it is a corpus that has yet to be downloaded."""
+        info, options = self.datasets[name], self.experiment.datasets[name]
+        if name not in self._loaded:
+            if (prepared := layout.dataset_file(info)).exists():
+                dataset = read_dataset(prepared)
+            elif self.download or is_local(name, options, layout.DOWNLOADS):
+                dataset = load_dataset(name, options, layout.DOWNLOADS)
+            else:
+                return None
+            self._loaded[name] = replace(dataset, has_copies=bool(info.copies))
+        return self._loaded[name]
 
     def include(self, run: Run) -> Run:
         """Add the run, or add its wishes to the one with the same key. Members come first."""
-        if isinstance(run, DerivedRun):
-            run.members = [self.include(member) for member in run.members]
+        run.members = [self.include(member) for member in run.members]
         shared = self.runs.setdefault(run.key, run)
         if shared is not run:
             wanted = (*shared.evaluations, *run.evaluations)
-            shared.evaluations = list({one.key: one for one in wanted}.values())
+            shared.evaluations = list({tested.key: tested for tested in wanted}.values())
         if isinstance(run, TrainedRun) and isinstance(shared, TrainedRun):
             shared.keep_weights |= run.keep_weights
         return shared

@@ -1,21 +1,52 @@
-"""What a design can detect, known before anything is trained."""
+"""What a design can detect, which is known before anything is trained."""
 
 import math
+from collections import Counter, defaultdict
+from itertools import count
 
-ALPHA = 0.05
-TESTS = {
-    "t": "paired t-test",
-    "sign-flip": "sign-flip test",
-    "bootstrap": "bootstrap over runs and test sentences",
-}
-CORRECTED_T = "corrected-t"  # replaces any of these under cross-validation
-MOST_REPEATS = 20
-HARD_EFFECT = 2.5  # a mean difference of so many standard deviations is rare between methods
+from outclass.harness.experiment.contrasts import pair_cells
+from outclass.harness.experiment.plan import Plan
+from outclass.metrics.intervals import ALPHA, critical_t, fold_overlap
+
+_MOST_REPEATS = 20
+_HARD_EFFECT = 2.5  # A mean difference of so many standard deviations is rare between methods.
 
 
-def fold_overlap(folds: int) -> float:
-    """Nadeau and Bengio's term for shared training data: test over training sentences."""
-    return 1 / (folds - 1) if folds else 0
+def power_warnings(plan: Plan) -> list[str]:
+    largest, concerned = _largest_families(plan), defaultdict(list)
+    for name, comparisons in largest.items():
+        study, folds = plan.experiment.studies[name], 0
+        datasets = [plan.datasets[cell.dataset] for cell in plan.firsts(name)]
+        if plan.is_cross_validated(name):
+            folds = min(info.filled(study.folds) for info in datasets)
+        drawn = min(len(info.partitions(study.partitions)) for info in datasets)
+        pairs = folds * study.repeats or (drawn if drawn > 1 else len(study.seeds))
+        for warning in design_warnings(pairs, comparisons, plan.experiment.test, folds):
+            concerned[warning].append(name)
+    return [
+        f"{'Studies' if len(names) > 1 else 'Study'} {', '.join(names)}: {warning}"
+        for warning, names in concerned.items()
+    ]
+
+
+def _largest_families(plan: Plan) -> Counter[str]:
+    """For each study, count the most comparisons that Holm's correction covers with one of its own.
+
+    As in the report, a family spans the studies, and what several of them list counts once.
+    """
+    runs = {
+        cell: frozenset((e.run.key, e.evaluations[0].key, cell.decoder) for e in entries)
+        for cell, entries in plan.cells.items()
+    }
+    families, used = defaultdict(set), []
+    for candidate, reference in pair_cells(runs, plan.contrasts):
+        family = candidate.dataset, plan.cells[candidate][0].evaluations[0].split
+        families[family].add(frozenset((runs[candidate], runs[reference])))
+        used.append((candidate.study, family))
+    largest: Counter[str] = Counter()
+    for study, family in used:
+        largest[study] = max(largest[study], len(families[family]))
+    return largest
 
 
 def design_warnings(pairs: int, comparisons: int, test: str, folds: int = 0) -> list[str]:
@@ -25,56 +56,36 @@ def design_warnings(pairs: int, comparisons: int, test: str, folds: int = 0) -> 
     `comparisons` is the size of the family that Holm's correction covers.
     With `folds`, the design is cross-validation and `pairs` counts the folds of all repeats.
     """
-    if comparisons < 1:
-        return []
     if pairs < 2:
         return ["One independent run gives no interval and no p-value. Use more partitions."]
-    level = ALPHA / comparisons
-    design = f"With {pairs} {'folds in all' if folds else 'pairs'}"
+    level, design = ALPHA / comparisons, f"With {pairs} {'folds in all' if folds else 'pairs'}"
     if comparisons > 1:
         design += f" and Holm's correction over {comparisons} comparisons"
-    if folds:
-        return _fold_warnings(design, pairs, folds, level)
-    if test == "sign-flip":
-        needed = math.floor(1 - math.log2(level)) + 1
-        if pairs >= needed:
+    if test == "sign-flip" and not folds:
+        if pairs >= (needed := math.floor(1 - math.log2(level)) + 1):
             return []
-        least = min(1.0, comparisons * 0.5 ** (pairs - 1))
         return [
-            f"{design}, the sign-flip test cannot reach p < {ALPHA}: "
-            f"the smallest p that it can give is {least:.3g}. "
+            f"{design}, the sign-flip test cannot reach p < {ALPHA}: the smallest p that it can "
+            f"give is {min(1, comparisons * 0.5 ** (pairs - 1)):.3g}. "
             f"Use at least {needed} pairs, or the t-test."
         ]
-    needed = pairs
-    while _critical_t(needed, level) > HARD_EFFECT * math.sqrt(needed):
-        needed += 1
-    if needed == pairs:
+
+    def least_effect(pairs: int) -> float:
+        return critical_t(pairs, level) * math.sqrt(1 / pairs + fold_overlap(folds))
+
+    if least_effect(pairs) <= _HARD_EFFECT:
         return []
-    return [
-        f"{design}, a difference needs t > {_critical_t(pairs, level):.1f} to be significant, "
-        f"so even a real and large one may be missed. Use at least {needed} pairs."
-    ]
-
-
-def _fold_warnings(design: str, pairs: int, folds: int, level: float) -> list[str]:
-    def least_effect(count: int) -> float:
-        return _critical_t(count, level) * math.sqrt(1 / count + fold_overlap(folds))
-
-    if least_effect(pairs) <= HARD_EFFECT:
-        return []
-    enough = [r for r in range(1, MOST_REPEATS + 1) if least_effect(r * folds) <= HARD_EFFECT]
-    return [
-        f"{design}, a difference needs {least_effect(pairs):.1f} standard deviations to be "
-        "significant, so even a real and large one may be missed. "
-        + (
-            f"Set `repeats` to at least {enough[0]}."
-            if enough
-            else "Raise `folds`, as no number of `repeats` would be enough."
+    if folds:
+        bar = f"{least_effect(pairs):.1f} standard deviations"
+        enough = [r for r in range(1, _MOST_REPEATS + 1) if least_effect(r * folds) <= _HARD_EFFECT]
+        remedy = "Raise `folds`, as no number of `repeats` would be enough"
+        remedy = f"Set `repeats` to at least {enough[0]}" if enough else remedy
+    else:
+        bar = f"t > {critical_t(pairs, level):.1f}"
+        remedy = (
+            f"Use at least {next(n for n in count(pairs) if least_effect(n) <= _HARD_EFFECT)} pairs"
         )
+    return [
+        f"{design}, a difference needs {bar} to be significant, so even a real and large one may "
+        f"be missed. {remedy}."
     ]
-
-
-def _critical_t(pairs: int, level: float) -> float:
-    from scipy.special import stdtrit
-
-    return float(stdtrit(pairs - 1, 1 - level / 2))

@@ -1,31 +1,19 @@
-"""Which of the training samples that a study asks for a dataset can give."""
+"""Works out which of the training samples that a study asks for a dataset can give."""
 
 import math
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 from functools import cache
 from itertools import product
 from typing import NamedTuple
 
 from outclass.datasets.copies import copy_groups
-from outclass.datasets.dataset import Dataset
-from outclass.datasets.folds import fold_members
-from outclass.datasets.partitions import (
-    EntityCounts,
-    hidden_labels,
-    learnable,
-    with_published_sample,
-    without,
-)
-from outclass.datasets.spec import DatasetInfo, DatasetOptions, is_local, load_dataset
-from outclass.datasets.storage import read_dataset
+from outclass.datasets.partitions import hidden_labels, without
+from outclass.datasets.training_data import TrainingData
 from outclass.files import digest
-from outclass.harness.experiment.schema import Study
-from outclass.harness.runs import layout
-from outclass.harness.runs.records import Record
-from outclass.harness.runs.store import Store
+from outclass.harness.experiment.plan import Plan
+from outclass.harness.runs.records import Records
 from outclass.runtime.errors import InputError
-from outclass.runtime.sentences import NO_UNIVERSUM, Sentence
+from outclass.runtime.sentences import NO_UNIVERSUM
 
 
 class Sample(NamedTuple):
@@ -36,152 +24,111 @@ class Sample(NamedTuple):
 
 
 class Sampler:
-    def __init__(
-        self, dataset: DatasetInfo, options: DatasetOptions, store: Store, download: bool = False
-    ):
-        self.dataset, self.options, self.store, self.download = dataset, options, store, download
-        self.local = cache(self._as_runs_see_it)
+    """One study's folds, partitions and samples of one dataset."""
 
-    def folds(self, study: Study) -> int | None:
-        """A dataset without a test split is cross-validated."""
-        return (
-            study.folds
-            if not self.dataset.sentences["test"] and study.evaluate_on == "test"
-            else None
-        )
+    def __init__(self, plan: Plan, name: str, dataset: str):
+        self.plan, self.name = plan, name
+        self.study, self.info = study, info = plan.experiment.studies[name], plan.datasets[dataset]
+        is_crossed = study.evaluate_on == "test" and not info.sentences["test"]
+        self.folds = folds = study.folds if is_crossed else None
+        self.held_for_dev = None
+        if study.tuning and not info.sentences["dev"]:
+            self.held_for_dev = study.tuning.dev_size
+        drawn = info.partitions(study.partitions)
+        self.partitions = list(range(folds * study.repeats)) if folds else drawn
+        # Copies share a fold, which can leave other folds empty.
+        self.tested = [n for n in self.partitions if not folds or n % folds < info.filled(folds)]
+        self._pool, self._skipped = cache(self._read_pool), list[tuple[str, str]]()
 
-    def partitions(self, study: Study) -> list[int]:
-        if self.folds(study):
-            return list(range(study.folds * study.repeats))
-        return self.dataset.partitions(study.partitions)
+    def pool(self, partition: int) -> TrainingData | None:
+        """What a partition draws from. Only folds and published samples make that differ."""
+        return self._pool(partition if self.folds or self.info.samples > 1 else 0)
 
-    def tested(self, study: Study) -> list[int]:
-        """The partitions, without the folds that copies leave empty."""
-        folds, numbers = self.folds(study), self.partitions(study)
-        return [n for n in numbers if not folds or n % folds < self.dataset.filled(folds)]
+    def _read_pool(self, partition: int) -> TrainingData | None:
+        if not (dataset := self.plan.load(self.info.name)):
+            return None
+        held, hide = self.held_for_dev, self.study.hide or ()
+        return TrainingData(dataset, partition, folds=self.folds, held_for_dev=held, hide=hide)
 
-    def held_for_dev(self, study: Study) -> int | None:
-        return study.tuning.dev_size if study.tuning and not self.dataset.sentences["dev"] else None
-
-    def samples(
-        self, study: Study, skip: Callable[[str, str], None], to_record: dict[str, Record]
-    ) -> list[Sample]:
+    def samples(self, records: Records) -> list[Sample]:
         """Where a public corpus's text decides them, a record can stand in for that text."""
-        info = self.dataset
-        if info.own or info.demonstration or not (study.hide or any(study.entity_share)):
-            return list(self._samples(study, skip))
+        info, study = self.info, self.study
+        needs_text = bool(study.hide or any(study.entity_share))
         asked = study.model_dump(include={"hide", "sizes", "entity_share", "partitions"})
-        key = digest([info.name, info.digest, asked, self.folds(study), self.held_for_dev(study)])
-        if not (record := self.store.records.first("samples", key)):
-            skipped: list[tuple[str, str]] = []
-            samples = list(self._samples(study, lambda what, why: skipped.append((what, why))))
-            record = {"dataset": info.name, "samples": samples, "skipped": skipped}
-            if self.local(bool(study.hide)):
-                to_record[key] = record
-        for what, why in record["skipped"]:
-            skip(what, why)
+        key = digest([info.name, info.digest, asked, self.folds, self.held_for_dev])
+        if not (record := records.first("samples", key)):
+            samples = list(self._samples(needs_text))
+            record = {"dataset": info.name, "samples": samples, "skipped": self._skipped}
+            if needs_text and not (info.own or info.demonstration) and self.plan.load(info.name):
+                self.plan.sample_records[key] = record
+        for what, reason in record["skipped"]:
+            self.plan.skip(self.name, what, reason)
         return [Sample(*sample) for sample in record["samples"]]
 
-    def _samples(self, study: Study, skip: Callable[[str, str], None]) -> Iterator[Sample]:
-        whole, name = self.dataset.sentences["train"], self.dataset.name
-        if study.hide and self.dataset.universum == NO_UNIVERSUM:
-            skip(name, "hidden labels become the Universum, and it has none. Set 'universum'")
-            return
-        # Until a corpus is downloaded only its size is known.
-        needs_text = study.hide or any(study.entity_share)
+    def _skip(self, what: str, reason: str) -> None:
+        self._skipped.append((what, reason))
+
+    def _samples(self, needs_text: bool) -> Iterator[Sample]:
+        name, study = self.info.name, self.study
         if needs_text:
-            self.local(bool(study.hide))  # a failed download is an error, and no reason to skip
+            self.plan.load(name)  # A failed download is an error, and no reason to skip.
         try:
-            train = self._train(study.hide or ()) if needs_text else None
+            available = self._available()
         except InputError as error:
-            skip(name, str(error))
+            self._skip(name, str(error))
             return
-        available = whole if train is None else len(train)
-        folds, held = self.folds(study), self.held_for_dev(study)
-        available -= (math.ceil(whole / folds) if folds else 0) + (held or 0)
-        if available < 1 or whole < (folds or 1):
-            skip(name, f"its {whole:,} sentences are too few to set test and dev sentences apart")
-            return
-        if reason := self._inseparable(study):
-            skip(name, reason)
-            return
-        if self.partitions(study) != study.partitions and not folds:
-            published = self.dataset.samples
-            reason = f"only {published} samples were published, and they are numbered from 0"
-            skip(f"partitions of {name} from {published} on", reason)
-        pools = self._pools(study) if any(study.entity_share) else {}
+        if self.partitions != study.partitions and not self.folds:
+            reason = (
+                f"only {self.info.samples} samples were published, and they are numbered from 0"
+            )
+            self._skip(f"partitions of {name} from {self.info.samples} on", reason)
         for size, share in product(study.sizes, study.entity_share):
             if size != "all" and size > available:
-                skip(f"size {size} of {name}", f"it has only {available:,} training sentences")
+                self._skip(
+                    f"size {size} of {name}", f"it has only {available:,} training sentences"
+                )
                 continue
-            sentences = whole if size == "all" else size
-            reasons = {
-                n: self._obstacle(pools.get(n), sentences, share, n) for n in self.tested(study)
-            }
+            sentences = self.info.sentences["train"] if size == "all" else size
+            reasons = {n: self._obstacle(n, sentences, share) for n in self.tested} if share else {}
             if refused := {number: reason for number, reason in reasons.items() if reason}:
                 what = f"entity share {share} at size {size} of {name}"
                 if len(refused) < len(reasons):
                     what += f", partitions {', '.join(map(str, refused))}"
-                skip(what, next(iter(refused.values())))
-            yield Sample(str(size), sentences, share, [n for n in reasons if n not in refused])
+                self._skip(what, next(iter(refused.values())))
+            yield Sample(str(size), sentences, share, [n for n in self.tested if n not in refused])
 
-    def _inseparable(self, study: Study) -> str | None:
-        """Copies share a fold, which can leave that fold nothing to learn from."""
-        folds, whole = self.folds(study), self.dataset.sentences["train"]
-        if not folds or self.dataset.distinct == whole or not (dataset := self.local(True)):
-            return None
-        train, held = dataset.splits["train"], self.held_for_dev(study) or 0
-        if all(len(fold_members(train, folds, n)) + held < whole for n in self.tested(study)):
-            return None
-        most = max(copy_groups(train), key=len)
-        ids = ", ".join(train[number].id for number in most[:3])
-        return (
-            f"{len(most):,} of its {whole:,} sentences are copies of one text, starting with ids "
-            f"{ids}. Copies share a fold, which leaves nothing to train on. "
-            "Add different sentences, or check that the right column is read as the text"
-        )
+    def _available(self) -> int:
+        """Count the sentences that a sample can have. An absent corpus has only its size."""
+        info, folds, held = self.info, self.folds, self.held_for_dev or 0
+        available = whole = info.sentences["train"]
+        if self.study.hide and info.universum == NO_UNIVERSUM:
+            raise InputError("hidden labels become the Universum, and it has none. Set 'universum'")
+        if self.study.hide and (dataset := self.plan.load(info.name)):
+            available = len(
+                without(dataset, hidden_labels(dataset, self.study.hide)).splits["train"]
+            )
+        available -= held + (math.ceil(whole / folds) if folds else 0)
+        if available < 1 or whole < (folds or 1):
+            raise InputError(
+                f"its {whole:,} sentences are too few to set test and dev sentences apart"
+            )
+        for pool in map(self.pool, self.tested if folds and info.distinct < whole else ()):
+            if pool and len(pool.fold or ()) + held >= whole:
+                most = max(copy_groups(train := pool.dataset.splits["train"]), key=len)
+                raise InputError(
+                    f"{len(most):,} of its {whole:,} sentences are copies of one text, starting "
+                    f"with ids {', '.join(train[number].id for number in most[:3])}. Copies share "
+                    "a fold, which leaves nothing to train on. Add different sentences, or check "
+                    "that the right column is read as the text"
+                )
+        return available
 
-    def _pools(self, study: Study) -> dict[int, EntityCounts]:
-        """What each partition draws from. Only folds and published samples make them differ."""
-        dataset, folds = self.local(bool(study.hide)), self.folds(study)
-        if dataset is None or not dataset.task.finds_spans:
-            return {}
-        hidden = hidden_labels(dataset, study.hide or ())
-
-        @cache
-        def pool(number: int) -> EntityCounts:
-            tested = fold_members(dataset.splits["train"], folds, number) if folds else ()
-            own = with_published_sample(dataset, number)
-            remaining = learnable(own, tested, self.held_for_dev(study))
-            return EntityCounts(without(remaining, hidden).splits["train"])
-
-        return {n: pool(n if folds or dataset.samples else 0) for n in self.partitions(study)}
-
-    def _obstacle(
-        self, counts: EntityCounts | None, size: int, share: float | None, partition: int
-    ) -> str | None:
-        if share and not self.dataset.task.finds_spans:
+    def _obstacle(self, partition: int, size: int, share: float) -> str | None:
+        if not self.info.task.finds_spans:
             return "only NER data has entities"
-        if share and counts:
-            try:
-                counts.sample(size, share, partition)
-            except InputError as error:
-                return str(error)
-        return None
-
-    def _train(self, hide: Collection[str]) -> Sequence[Sentence] | None:
-        if (dataset := self.local(bool(hide))) is None:
-            return None
-        return without(dataset, hidden_labels(dataset, hide)).splits["train"]
-
-    def _as_runs_see_it(self, every_label: bool) -> Dataset | None:
-        dataset = self._read(every_label)
-        return dataset and replace(dataset, has_copies=bool(self.dataset.copies))
-
-    def _read(self, every_label: bool) -> Dataset | None:
-        name, prepared = self.dataset.name, layout.dataset_file(self.dataset)
-        if prepared.exists():
-            return read_dataset(prepared)
-        if self.download or is_local(name, self.options, layout.DOWNLOADS):
-            return load_dataset(name, self.options, layout.DOWNLOADS, train_only=not every_label)
+        try:
+            if pool := self.pool(partition):
+                pool.draw(partition, size, share)
+        except InputError as error:
+            return str(error)
         return None

@@ -1,4 +1,4 @@
-"""The experiment file. docs/experiments.md describes every key."""
+"""The keys of an experiment file, which docs/experiments.md describes."""
 
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,7 @@ from pydantic import (
 from outclass.datasets.spec import DatasetOptions
 from outclass.encoders.pretrained import DEFAULT_ENCODER
 from outclass.harness.experiment.cell import CLEAN
-from outclass.harness.experiment.claims import PAPERS, head_alone
+from outclass.harness.experiment.claims import PAPERS, Side
 from outclass.harness.experiment.sweeps import (
     Choice,
     Members,
@@ -28,7 +28,7 @@ from outclass.harness.experiment.sweeps import (
     Tuning,
     read_choices,
 )
-from outclass.harness.robustness import Robustness
+from outclass.harness.robustness.choice import Robustness
 from outclass.methods.registry import baseline_spec, head_spec, load_plugin
 from outclass.methods.training import RecipeName, Training
 from outclass.runtime.decoders import DecoderName
@@ -63,11 +63,6 @@ def _engine_alone(entry: Any) -> Any:
     return {"engine": entry} if isinstance(entry, str) else entry or {}
 
 
-def _pair(entry: Any) -> Any:
-    is_pair = isinstance(entry, list) and len(entry) == 2
-    return {"candidate": entry[0], "reference": entry[1]} if is_pair else entry
-
-
 def _loaded(plugin: Path) -> Path:
     load_plugin(plugin)
     return plugin
@@ -89,18 +84,15 @@ class DatasetEntry(DatasetOptions):
     optional: bool = False  # if its files are absent, leave it out and say so
 
 
-class Side(Settings):
-    head: str | None = None
-    baseline: str | None = None
-    recipe: RecipeName | None = None
-    variant: str | None = None
-    encoder: Encoder | None = None
-    decoder: DecoderName | None = None
-
-
 class Comparison(Settings):
-    candidate: Annotated[Side, BeforeValidator(head_alone)]
-    reference: Annotated[Side, BeforeValidator(head_alone)]
+    candidate: Side
+    reference: Side
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_pair(cls, entry: Any) -> Any:
+        is_pair = isinstance(entry, list) and len(entry) == 2
+        return {"candidate": entry[0], "reference": entry[1]} if is_pair else entry
 
 
 class External(Settings):
@@ -118,7 +110,7 @@ class Study(Settings):
     baselines: Annotated[list[Choice], PlainValidator(partial(read_choices, baseline_spec))]
     heads: Annotated[list[Choice], PlainValidator(partial(read_choices, head_spec))]
     reference: str | None = None
-    compare: list[Annotated[Comparison, BeforeValidator(_pair)]] = []
+    compare: list[Comparison] = []
     recipe: Several[RecipeName] = ["tuned"]
     sizes: Several[Size] = ["all"]
     partitions: Repeats = [0, 1, 2, 3, 4]
@@ -155,11 +147,6 @@ class Study(Settings):
         }
         if self.tuning and self.evaluate_on == "dev":
             raise ValueError("tuning chooses on dev data, so it cannot also be scored there.")
-        for name in self.tuning.spaces if self.tuning else ():
-            if name not in offered["head"]:
-                raise ValueError(
-                    f"the study has no head '{name}'. {suggest(name, offered['head'])}"
-                )
         for tool in self.external:
             if tool.name in offered["head"]:
                 raise ValueError(f"'{tool.name}' is a head. Call the other tool something else.")
@@ -170,6 +157,7 @@ class Study(Settings):
                 raise ValueError(f"the study has no dataset '{tool.dataset}'. {advice}")
         sides = [side for pair in self.compare for side in (pair.candidate, pair.reference)]
         sides += [Side(baseline=name) for head in self.heads for name in head.baselines or ()]
+        sides += [Side(head=name) for name in (self.tuning.spaces if self.tuning else ())]
         for side in (Side(head=self.reference), *sides):
             for axis, names in offered.items():
                 if (name := getattr(side, axis)) and name not in names:
@@ -179,7 +167,7 @@ class Study(Settings):
 
 class Experiment(Settings):
     name: Name
-    # Before the studies, which may name what the plug-ins add.
+    # The plug-ins load before the studies, which may name what they add.
     plugins: Annotated[
         list[Annotated[LocalFile, AfterValidator(_loaded)]], BeforeValidator(listed)
     ] = []
@@ -204,7 +192,3 @@ class Experiment(Settings):
                     )
             on_dev += [name] * (study.evaluate_on == "dev")
         return self
-
-    def encoders(self, study: Study, dataset: str) -> list[str]:
-        own = self.datasets[dataset].encoder
-        return study.encoder or ([own] if own else self.encoder)

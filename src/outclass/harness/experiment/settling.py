@@ -12,7 +12,7 @@ from outclass.runtime.errors import InputError
 
 
 def settle(given: Choice, plan: Plan, store: Store) -> Choice:
-    """The head with the settings that it asks of other studies, or marked as waiting for them."""
+    """Give the head the settings that it asks of other studies, or mark it as waiting for them."""
     head = given
     if study := head.settings_from:
         studied = {choice.name for choice in plan.experiment.studies[study].heads}
@@ -27,7 +27,7 @@ def settle(given: Choice, plan: Plan, store: Store) -> Choice:
         if not (found := _best(plan, store, study, plan.experiment.studies[study].reference_head)):
             return replace(head, waits_for=study)
         try:
-            # Rounded, so that machines whose runs differ a little still agree on the key.
+            # It is rounded, so that machines whose runs differ a little still agree on the key.
             value = typed(head_spec(head.name).options, {option: round(found[1], 2)})
         except ValueError as error:
             raise InputError(f"{study} scored {found[1]:.2f}, and {error}") from None
@@ -36,18 +36,19 @@ def settle(given: Choice, plan: Plan, store: Store) -> Choice:
 
 
 def _best(plan: Plan, store: Store, study: str, head: str) -> tuple[Choice, float] | None:
-    """The first of a head's entries with the best mean, once all have run. Diverging scores 0."""
+    """Find a head's first entry with the best mean, once all have run. Diverging scores 0."""
     scores: dict[str, list[float]] = defaultdict(list)
     choices: dict[str, Choice] = {}
-    for entry in plan.entries:
-        if (entry.cell.study, entry.cell.head) != (study, head):
-            continue
-        record = store.records_of(entry.run).get(entry.evaluations[0], entry.cell.decoder)
-        if not record and store.failure(entry.run).status != "diverged":
-            return None
-        choice = plan.choices[entry.cell]
-        choices[choice.settings()] = choice
-        scores[choice.settings()].append(record.score if record else 0)
+    for cell in (cell for cell in plan.cells if (cell.study, cell.head) == (study, head)):
+        choices[settings := plan.choices[cell].settings()] = plan.choices[cell]
+        for entry in plan.cells[cell]:
+            records = store.records_of(entry.run)
+            if (
+                not (record := records.get(entry.evaluations[0], cell.decoder))
+                and not records.diverged
+            ):
+                return None
+            scores[settings].append(record.score if record else 0)
     if not scores:
         raise InputError(f"the study {study} has no run of {head} to take settings from.")
     best = max(scores, key=lambda settings: fmean(scores[settings]))

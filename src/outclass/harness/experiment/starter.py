@@ -12,8 +12,8 @@ from typing import Any
 
 from outclass.datasets.dataset import Dataset
 from outclass.datasets.spec import DatasetOptions, load_dataset
+from outclass.harness.experiment.finding import experiments_in
 from outclass.harness.experiment.power import design_warnings
-from outclass.harness.experiment.yaml_file import experiments_in
 from outclass.harness.runs.layout import DOWNLOADS, REPORTS
 from outclass.model.defaults import defaults_for
 from outclass.model.spec import SPLIT_NAMES, split_named

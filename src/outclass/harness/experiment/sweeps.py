@@ -71,7 +71,7 @@ def _numbers(given: Any) -> Any:
 Name = Annotated[str, AfterValidator(_safe_name)]
 Size = Annotated[int | Literal["all"], PlainValidator(_size)]
 Members = Annotated[int, Field(ge=1, le=100)]
-# One value, or a list of different ones.
+# This takes one value, or a list of different ones.
 Several = Annotated[
     list[T],
     Field(min_length=1, max_length=1000),
@@ -137,7 +137,7 @@ def read_sweep(find: Callable[[str], Spec], entries: Any, context: Any = None) -
 
 
 def typed(model: type[Settings], given: dict[str, Any], context: Any = None) -> dict[str, Any]:
-    """The given settings alone, checked and converted."""
+    """Check and convert the given settings, and add no defaults."""
     try:
         settings = model.model_validate(given, context=context)
     except ValidationError as invalid:
@@ -201,14 +201,14 @@ def _setting(value: Any) -> Setting:
     return value if isinstance(value, Setting) else str(value)
 
 
-# Multiples of the recipe's own learning rates, in the order in which they are tried.
+# These multiples of the recipe's own learning rates are tried in this order.
 _SCALES = (2, 0.5, 4, 0.25, 1.4, 0.7, 2.8, 0.35, 8, 0.125)
 
 
 class Tuning(Settings):
     trials: Annotated[int, Field(ge=2, le=1000)] = 3
     dev_size: PositiveInt
-    # By head: its options and `training`, with lists of the values to try.
+    # Each head's entry has its options and `training`, with lists of the values to try.
     spaces: dict[str, list[Choice]] = {}
 
     @field_validator("spaces", mode="plain")
@@ -221,9 +221,11 @@ class Tuning(Settings):
         }
 
     def trials_of(self, head: str) -> list[Choice]:
-        """The recipe itself, and then points of the head's space in a fixed random order."""
+        """The recipe comes first, and then points of the head's space in a fixed random order."""
         if head in self.spaces:
             others = shuffled(self.spaces[head], "trials")
+        elif head_spec(head).full_batch:
+            raise InputError(f"{head} has no learning rate to try. List tuning.spaces.{head}.")
         else:
             others = [Choice(head, training={"lr_scale": scale}) for scale in _SCALES]
         if len(others) < self.trials - 1:

@@ -1,15 +1,14 @@
-"""YAML read into validated settings, with errors that name the line."""
+"""Reads YAML into validated settings, with errors that name the line."""
 
-import re
-from collections.abc import Sequence
-from contextlib import suppress
-from itertools import product
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
 
+from outclass.formats.overrides import as_keys
 from outclass.formats.text import read_text
 from outclass.formats.yaml_text import parse_yaml, pasting_advice
 from outclass.runtime.errors import InputError
@@ -33,8 +32,15 @@ class YamlFile:
             message, keys = explain(invalid)
             raise self.error(message + pasting_advice(self.text), keys) from None
 
+    @contextmanager
+    def errors_at(self, *keys: str) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise self.error(as_keys(str(error)), keys) from None
+
     def error(self, message: str, keys: Sequence[str | int]) -> InputError:
-        """An error at the deepest of these keys that the file has."""
+        """Place an error at the deepest of these keys that the file has."""
         node, line, found = self.root, 0, []
         for key in keys:
             if isinstance(node, yaml.MappingNode):
@@ -52,7 +58,7 @@ class YamlFile:
 
 
 def explain(invalid: ValidationError) -> tuple[str, list[str | int]]:
-    """The first fault in plain words, and the keys that lead to it."""
+    """Give the first fault in plain words, and the keys that lead to it."""
     fault = invalid.errors()[0]
     keys, cause = list(fault["loc"]), fault.get("ctx", {}).get("error")
     if isinstance(cause, UnknownKeyError):
@@ -69,14 +75,3 @@ def explain(invalid: ValidationError) -> tuple[str, list[str | int]]:
         f"{fault['msg'].replace('Input should', 'this should')}, not {fault['input']!r:.60}.",
         keys,
     )
-
-
-def experiments_in(*folders: Path) -> dict[str, Path]:
-    """The experiment files in and just below these folders, by name. The first found counts."""
-    found: dict[str, Path] = {}
-    for folder, pattern in product(folders, ("config.yaml", "*.y*ml", "*/*.y*ml")):
-        for file in sorted(folder.glob(pattern)):
-            with suppress(OSError), file.open(encoding="utf-8-sig", errors="replace") as stream:
-                if named := re.search(r"(?m)^name: *[\"']?([\w.-]+)", stream.read(10_000)):
-                    found.setdefault(named[1], file)
-    return found

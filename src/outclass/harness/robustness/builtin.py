@@ -9,7 +9,6 @@ from outclass.datasets.dataset import Dataset
 from outclass.harness.robustness.editing import (
     annotated_words,
     free_spans,
-    respelled,
     shifted,
     sole_roles,
     spliced,
@@ -71,7 +70,7 @@ def _add_typos(sentence: Sentence, random: Random) -> Sentence:
     open_words.sort(key=lambda _: random.random())
     for index in open_words[: max(1, round(TYPO_RATE * len(open_words)))]:
         words[index] = mistype(words[index], random)
-    return respelled(sentence, words)
+    return shifted(sentence, words)
 
 
 def _surround(

@@ -54,7 +54,7 @@ def is_intact(original: Sentence, changed: Sentence, effect: Effect) -> bool:
 
 def _without_positions(sentence: Sentence) -> object:
     rest = replace(sentence, words=("",), annotations=(), parse=None)
-    return rest, [(replace(each, spans=()), len(each.spans)) for each in sentence.annotations]
+    return rest, [(replace(a, spans=()), len(a.spans)) for a in sentence.annotations]
 
 
 def _spans(sentence: Sentence) -> list[Span]:

@@ -47,7 +47,7 @@ class Robustness(Settings):
     @classmethod
     def _refuse_unknown_lists(cls, lists: dict[str, Path], info: ValidationInfo) -> dict[str, Path]:
         if engine := info.data.get("engine"):
-            known = {name for each in TRANSFORMATIONS[engine].values() for name in each.lists}
+            known = {name for change in TRANSFORMATIONS[engine].values() for name in change.lists}
             for name in lists:
                 if name not in known:
                     advice = suggest(name, known)
@@ -67,7 +67,7 @@ class Perturbation:
 
 
 def choose(settings: Robustness, dataset: DatasetInfo) -> tuple[list[Perturbation], dict[str, str]]:
-    """The perturbations that suit the dataset, and why those that were named do not."""
+    """Find the perturbations that suit the dataset, and say why others that were named do not."""
     known = TRANSFORMATIONS[settings.engine]
     suitable = [
         _perturbation(settings, name, dataset.parsed)
@@ -84,10 +84,10 @@ def choose(settings: Robustness, dataset: DatasetInfo) -> tuple[list[Perturbatio
 
 def _perturbation(settings: Robustness, name: str, parsed: bool) -> Perturbation:
     used = TRANSFORMATIONS[settings.engine][name].lists
-    own = {each: settings.lists[each] for each in used if each in settings.lists}
-    for each, path in own.items():
-        READERS[each](path)  # a faulty list is better refused now than after training
-    files = {each: own.get(each) or WRITTEN.get(each) for each in used}
-    content = {each: [each in own, text_sha256(path)] for each, path in files.items() if path}
+    own = {kind: settings.lists[kind] for kind in used if kind in settings.lists}
+    for kind, path in own.items():
+        READERS[kind](path)  # A faulty list is better refused now than after training.
+    files = {kind: own.get(kind) or WRITTEN.get(kind) for kind in used}
+    content = {kind: [kind in own, text_sha256(path)] for kind, path in files.items() if path}
     key = digest([settings.engine, VERSION, name, settings.seed, content, *["parsed"] * parsed])
     return Perturbation(settings.engine, name, settings.seed, tuple(own.items()), key)

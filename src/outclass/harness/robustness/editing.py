@@ -1,4 +1,4 @@
-"""Changing a sentence's words so that its annotations follow."""
+"""Changes a sentence's words so that its annotations follow."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -31,21 +31,17 @@ def annotated_words(sentence: Sentence) -> set[int]:
 
 def reworded(sentence: Sentence, words: Sequence[str], move: Callable[[Span], Span]) -> Sentence:
     annotations = tuple(
-        replace(each, spans=tuple(map(move, each.spans))) for each in sentence.annotations
+        replace(old, spans=tuple(map(move, old.spans))) for old in sentence.annotations
     )
     return replace(sentence, words=tuple(words), annotations=annotations, parse=None)
 
 
-def respelled(sentence: Sentence, words: Sequence[str]) -> Sentence:
-    return reworded(sentence, words, lambda span: span)
-
-
-def shifted(sentence: Sentence, words: Sequence[str], by: int) -> Sentence:
+def shifted(sentence: Sentence, words: Sequence[str], by: int = 0) -> Sentence:
     return reworded(sentence, words, lambda span: Span(span.start + by, span.end + by))
 
 
 def relocated(sentence: Sentence, words: Sequence[str], moves: Mapping[Span, Span]) -> Sentence:
-    """For words that differ only in, or directly after, the free spans that `moves` places."""
+    """The words may differ only in, or directly after, the free spans that `moves` places."""
 
     def move(span: Span) -> Span:
         if span in moves:

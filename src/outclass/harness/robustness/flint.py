@@ -1,22 +1,20 @@
-"""The TextFlint engine: sentences and lists in TextFlint's terms, and its results in ours."""
+"""Puts sentences and lists into TextFlint's terms, and its results into ours."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from outclass.datasets.parser import NAME as SPACY_MODEL
 from outclass.harness.robustness.editing import (
     annotated_words,
     free_spans,
     relocated,
-    respelled,
     shifted,
     sole_roles,
 )
 from outclass.harness.robustness.environment import TEXTFLINT_VERSION
 from outclass.harness.robustness.formats import ANY, Table, table_of
-from outclass.harness.robustness.process import Worker
+from outclass.harness.robustness.process import Transform
 from outclass.runtime.sentences import OUTSIDE, Sentence, Span
 from outclass.runtime.tags import from_tags
 from outclass.runtime.tasks import Task
@@ -31,8 +29,7 @@ _SWAPPED_TYPES = {
 _Fields = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class _Request:
+class _Request(NamedTuple):
     """A sample for TextFlint, and how to make a sentence of its result."""
 
     sample: _Fields
@@ -44,28 +41,28 @@ def substitute_models(name: str) -> list[str]:
 
 
 def transform(
-    worker: Worker,
+    worker: Transform,
     name: str,
     task: Task,
     lists: Mapping[str, Table],
     sentences: Sequence[Sentence],
     seeds: Sequence[str],
 ) -> list[Sentence | None]:
-    """Each sentence changed, or as it was, or None where TextFlint's result is of no use."""
-    types = {kind for each in lists.values() for kind in map(_swapped_type, each) if kind}
+    """Each sentence comes back changed or as it was, or as None if the result is of no use."""
+    types = {kind for table in lists.values() for kind in map(_swapped_type, table) if kind}
     requests = {
         index: request
         for index, sentence in enumerate(sentences)
         if (request := _request(name, task, types, sentence))
     }
     samples = [{**request.sample, "seed": seeds[index]} for index, request in requests.items()]
-    answers = worker.transform(name, dict(map(_cache_file, lists, lists.values())), samples)
+    answers = worker(name, dict(map(_cache_file, lists, lists.values())), samples)
     results: list[Sentence | None] = list(sentences)
     for (index, request), answer in zip(requests.items(), answers, strict=True):
         try:
             if answer != {}:
                 results[index] = None if answer is None else request.read(answer)
-        except ValueError:  # its spans or labels are not those of the sentence
+        except ValueError:  # Its spans or labels are not those of the sentence.
             results[index] = None
     return results
 
@@ -75,7 +72,7 @@ def _swapped_type(label: str) -> str | None:
 
 
 def _cache_file(name: str, table: Table) -> tuple[str, str]:
-    """Where TextFlint looks for a list, and the text that it expects there."""
+    """Give the place where TextFlint looks for a list, and the text that it expects there."""
     rows = [(key, value) for key, values in table.items() for value in values]
     match name:
         case "misspellings":
@@ -119,11 +116,11 @@ def _spelling(sentence: Sentence, protect: bool) -> _Request:
     """TextFlint shields a relation's arguments but not entities. Any annotation can be shielded."""
     protected = sorted(annotated_words(sentence)) if protect else []
     sample = {**_tagged(sentence, {}), "protected": protected}
-    return _Request(sample, lambda result: respelled(sentence, result["x"]))
+    return _Request(sample, lambda result: shifted(sentence, result["x"]))
 
 
 def _whole(sentence: Sentence) -> _Request:
-    """Sent as one entity, since TextFlint misplaces a relation's arguments at a sentence's edge."""
+    """It is sent as one entity, since TextFlint misplaces arguments at a sentence's edge."""
 
     def read(result: _Fields) -> Sentence:
         return shifted(sentence, result["x"], result["y"].index("B-MISC"))

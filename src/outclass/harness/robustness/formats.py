@@ -36,7 +36,7 @@ def _misspellings(line: str) -> _Rows:
     word, *wrong = line.split()
     if not wrong:
         raise ValueError("a word and then its misspellings")
-    return [(word, each) for each in wrong]
+    return [(word, spelling) for spelling in wrong]
 
 
 def _name(line: str) -> _Rows:
@@ -74,7 +74,7 @@ def _read_names(path: Path) -> Table:
         raise InputError(f"this is not JSON: {error.msg}. {remedy}", path, error.lineno) from None
     except ValidationError:
         raise InputError(f"these are not lists of names. {remedy}", path) from None
-    rows = [(kind, " ".join(name.split())) for kind, each in names.items() for name in each]
+    rows = [(kind, " ".join(name.split())) for kind in names for name in names[kind]]
     if not rows or not all(name for _, name in rows):
         raise InputError(f"a name is missing or empty. {remedy}", path)
     return table_of(rows)

@@ -99,5 +99,5 @@ def _entities(sentences: Sequence[Sentence]) -> Table:
 
 
 def _misspellings(sentences: Sequence[Sentence]) -> Table:
-    words = sorted({word for each in sentences for word in each.words if can_mistype(word)})
+    words = sorted({word for s in sentences for word in s.words if can_mistype(word)})
     return table_of((word, mistype(word, Random(f"{n} {word}"))) for word in words for n in (1, 2))

@@ -1,4 +1,4 @@
-"""Making a perturbed test set."""
+"""Makes a perturbed test set."""
 
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -14,7 +14,7 @@ from outclass.harness.robustness import builtin, flint, parses
 from outclass.harness.robustness.checking import is_intact
 from outclass.harness.robustness.choice import Perturbation
 from outclass.harness.robustness.lists import find_list
-from outclass.harness.robustness.process import Worker
+from outclass.harness.robustness.process import Transform, running_textflint
 from outclass.harness.robustness.transformations import TRANSFORMATIONS
 from outclass.runtime.errors import InputError
 from outclass.runtime.sentences import Sentence
@@ -48,25 +48,23 @@ def perturb(
     sentences: Sequence[Sentence],
     perturbation: Perturbation,
     downloads: Path,
-    worker: Worker | None = None,
+    worker: Transform | None = None,
 ) -> Perturbed:
     """Perturb the sentences. Calls that share a `worker` start TextFlint only once."""
     name, own = perturbation.name, dict(perturbation.lists)
     transformation = TRANSFORMATIONS[perturbation.engine][name]
-    lists = {
-        each: find_list(each, own.get(each), dataset, downloads) for each in transformation.lists
-    }
-    tables = {each: found.table for each, found in lists.items()}
+    lists = {key: find_list(key, own.get(key), dataset, downloads) for key in transformation.lists}
+    tables = {key: found.table for key, found in lists.items()}
     # With a seed for each sentence, a part of a test set is perturbed as it is in the whole.
-    seeds = [digest([perturbation.seed, name, each.id, each.words]) for each in sentences]
+    seeds = [digest([perturbation.seed, name, s.id, s.words]) for s in sentences]
 
     results: Sequence[Sentence | None]
     if perturbation.engine == "builtin":
         change = builtin.transformation(name, dataset, tables)
-        results = [change(each, Random(seed)) for each, seed in zip(sentences, seeds, strict=True)]
+        results = list(map(change, sentences, map(Random, seeds)))
         engine, stand_ins = "builtin", []
     else:
-        with nullcontext(worker) if worker else Worker() as running:
+        with nullcontext(worker) if worker else running_textflint() as running:
             results = flint.transform(running, name, dataset.task, tables, sentences, seeds)
         substitutes = [found.substitute for found in lists.values() if found.substitute]
         engine, stand_ins = flint.ENGINE, [*substitutes, *flint.substitute_models(name)]
@@ -90,5 +88,5 @@ def perturb(
         broken=len(sentences) - len(intact),
         engine=engine,
         stand_ins=tuple(stand_ins),
-        resources={each: found.sha256 for each, found in lists.items()},
+        resources={key: found.sha256 for key, found in lists.items()},
     )

@@ -2,15 +2,20 @@
 
 import json
 import os
-import subprocess
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, Self
+from subprocess import PIPE, Popen
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import Any
 
 from outclass.files import write_text
 from outclass.harness.robustness import environment
+
+_Fields = dict[str, Any]
+# It takes a transformation's name, the files that this reads, and samples. For each sample it gives
+# TextFlint's result, `{}` if that has none, or None if it raised.
+Transform = Callable[[str, Mapping[str, str], Sequence[_Fields]], list[_Fields | None]]
 
 _SCRIPT = Path(__file__).with_name("worker.py")
 _PARTS_OF_SPEECH = ("adj", "adv", "noun", "verb")
@@ -27,58 +32,36 @@ class TextFlintError(RuntimeError):
     """The process ended without an answer."""
 
 
-class Worker:
-    """A context in which TextFlint is running, with a cache of its own that outclass fills."""
+@contextmanager
+def running_textflint() -> Iterator[Transform]:
+    """Start TextFlint, with a cache of its own that outclass fills."""
+    environment.build_environment()
+    with TemporaryDirectory(prefix="outclass-") as cache, TemporaryFile() as log:
+        model = Path(cache, "SPACY_MODEL/en_core_web_lg/en_core_web_lg-3.0.0")
+        model.parent.mkdir(parents=True)
+        model.symlink_to(environment.spacy_model())
+        variables = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")}
+        variables |= {"TR_CACHE_DIR": cache, "OMP_NUM_THREADS": "1", "CUDA_VISIBLE_DEVICES": ""}
+        variables["PYTHONHASHSEED"] = "0"  # SpellingError draws from sets.
 
-    def __enter__(self) -> Self:
-        environment.build_environment()
-        with ExitStack() as stack:
-            self._cache = Path(stack.enter_context(TemporaryDirectory(prefix="outclass-")))
-            self._fill(_PLACEHOLDERS)
-            model = self._cache / "SPACY_MODEL/en_core_web_lg/en_core_web_lg-3.0.0"
-            model.parent.mkdir(parents=True)
-            model.symlink_to(environment.spacy_model())
-            inherited = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")}
-            settings = {
-                "TR_CACHE_DIR": str(self._cache),
-                "PYTHONHASHSEED": "0",  # SpellingError draws from sets
-                "OMP_NUM_THREADS": "1",
-                "CUDA_VISIBLE_DEVICES": "",
-            }
-            self._process = subprocess.Popen(
-                [environment.python(), "-P", _SCRIPT],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=stack.enter_context((self._cache / "log").open("wb")),
-                env=inherited | settings,
-            )
-            stack.enter_context(suppress(BrokenPipeError))  # from closing a dead worker's input
-            stack.enter_context(self._process)
-            stack.callback(self._process.kill)
-            self._cleanup = stack.pop_all()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._cleanup.close()
-
-    def transform(
-        self, name: str, files: Mapping[str, str], samples: Sequence[Mapping[str, Any]]
-    ) -> list[dict[str, Any] | None]:
-        """For each sample, TextFlint's result, `{}` if it has none, or None if it raised."""
-        self._fill(files)
-        assert self._process.stdin
-        assert self._process.stdout
-        with suppress(BrokenPipeError):
-            self._process.stdin.write(json.dumps([name, samples]).encode() + b"\n")
-            self._process.stdin.flush()
-        if not (answer := self._process.stdout.readline()):
-            log = (self._cache / "log").read_text(errors="replace")[-3000:]
+        def transform(name: str, files: Mapping[str, str], samples: Sequence[_Fields]) -> Any:
+            for place, text in {**_PLACEHOLDERS, **files}.items():
+                write_text(Path(cache, place), text)
+            with suppress(BrokenPipeError):
+                print(json.dumps([name, samples]), file=process.stdin, flush=True)
+            if answer := process.stdout and process.stdout.readline():
+                return json.loads(answer)
+            log.seek(0)
             raise TextFlintError(
-                f"TextFlint stopped with status {self._process.wait()} during {name}. To have it "
-                f"installed again, delete {environment.environment_stamp().parent}.\n{log}"
+                f"TextFlint stopped with status {process.wait()} during {name}. To have it "
+                f"installed again, delete {environment.environment_stamp().parent}.\n"
+                + log.read().decode(errors="replace")[-3000:]
             )
-        return json.loads(answer)
 
-    def _fill(self, files: Mapping[str, str]) -> None:
-        for place, text in files.items():
-            write_text(self._cache / place, text)
+        command = [str(environment.python()), "-P", str(_SCRIPT)]
+        process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=log, env=variables, text=True)
+        with suppress(BrokenPipeError), process:  # Closing a dead worker's input raises that.
+            try:
+                yield transform
+            finally:
+                process.kill()

@@ -19,7 +19,7 @@ _Fields = dict[str, Any]
 
 
 class NetworkForbidden(BaseException):
-    """Not an Exception, which TextFlint would catch and turn into a missing result."""
+    """This is not an Exception, which TextFlint would catch and turn into a missing result."""
 
 
 def forbid_network(event: str, arguments: tuple[Any, ...]) -> None:
@@ -31,41 +31,27 @@ def _module(name: str) -> Any:
     return import_module(f"textflint.{name}")
 
 
-def _transformations(name: str) -> Any:
-    return _module(f"generation.transformation.{name}")
+def _prepare(name: str) -> Any:
+    def kind(module: str) -> Any:
+        return _module(f"generation.transformation.{module}")
 
-
-def _prepare(name: str) -> Callable[[], Any]:
-    """A function that gives the transformation, ready for the next sentence."""
     match name:
         case "CrossCategory" | "OOV":
-            return _with_full_lists(_transformations("NER.swap_ent").SwapEnt(name))
+            return kind("NER.swap_ent").SwapEnt(name)
         case "SpellingError":
-            transformation = _transformations("UT.spelling_error").SpellingError()
+            return kind("UT.spelling_error").SpellingError()
         case "AppendIrr":
-            transformation = _transformations("UT.append_irr").AppendIrr()
+            return kind("UT.append_irr").AppendIrr()
         case "SwapEnt":
-            transformation = _transformations("RE.swap_ent").SwapEnt("lowfreq")
-        case "InsertClause":
-            transformation = _transformations("RE.insert_clause").InsertClause()
-            transformation.get_clause = _clause_finder()
-    return lambda: transformation
-
-
-def _with_full_lists(transformation: Any) -> Callable[[], Any]:
-    """TextFlint removes each name that it meets from its lists, until they run out."""
-    names = transformation.res_dic
-
-    def refilled() -> Any:
-        transformation.res_dic = defaultdict(list, {kind: [*each] for kind, each in names.items()})
-        return transformation
-
-    return refilled
+            return kind("RE.swap_ent").SwapEnt("lowfreq")
+    transformation = kind("RE.insert_clause").InsertClause()
+    transformation.get_clause = _clause_finder()
+    return transformation
 
 
 def _clause_finder() -> Callable[[str], str]:
     table = json.loads(Path(os.environ["TR_CACHE_DIR"], "clauses.json").read_bytes())
-    clauses = {argument.replace(" ", "%20"): each for argument, each in table.items()}
+    clauses = {argument.replace(" ", "%20"): table[argument] for argument in table}
     return lambda query: random.choice(clauses.get(query) or clauses.get("*") or [""])
 
 
@@ -89,13 +75,17 @@ def _apply(transformation: Any, fields: _Fields) -> _Fields | None:
 def main() -> None:
     sys.addaudithook(forbid_network)
     answers = os.fdopen(os.dup(1), "w")
-    os.dup2(2, 1)  # TextFlint prints as it works
+    os.dup2(2, 1)  # TextFlint prints as it works.
     # It derives module names from relative paths, in which no other folder may bear its name.
     os.chdir(sysconfig.get_path("purelib"))
     for line in sys.stdin:
         name, samples = json.loads(line)
-        ready = _prepare(name)
-        results = [_apply(ready(), fields) for fields in samples]
+        transformation, results = _prepare(name), []
+        names = transformation.res_dic if name in ("CrossCategory", "OOV") else {}
+        for fields in samples:
+            if names:  # TextFlint removes each name that it meets from its lists.
+                transformation.res_dic = defaultdict(list, {kind: [*names[kind]] for kind in names})
+            results.append(_apply(transformation, fields))
         if len(results) > 1 and all(result is None for result in results):
             sys.exit("It failed on every sentence.")
         print(json.dumps(results), file=answers, flush=True)

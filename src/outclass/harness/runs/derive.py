@@ -1,4 +1,4 @@
-"""Runs that train nothing: their scores come from other runs, or from another tool."""
+"""Makes the runs that train nothing, from other runs' scores or another tool's predictions."""
 
 import time
 from dataclasses import replace
@@ -11,14 +11,7 @@ from outclass.datasets.dataset import Dataset
 from outclass.formats import Reading
 from outclass.formats.predictions import read_predictions, unanswered_as
 from outclass.harness.runs.inputs import RunData, split_sentences
-from outclass.harness.runs.kinds import (
-    DerivedRun,
-    EnsembleRun,
-    EvaluationSet,
-    ImportedRun,
-    RelabelledRun,
-    TunedRun,
-)
+from outclass.harness.runs.kinds import EvaluationSet, ImportedRun, RelabelledRun, Run, TunedRun
 from outclass.harness.runs.run_records import precision_used
 from outclass.harness.runs.store import Store, StoredRun
 from outclass.methods.registry import head_spec
@@ -29,7 +22,7 @@ from outclass.runtime.scores import Scores, average, gold_labels
 from outclass.runtime.sentences import Sentence
 
 
-def derive(run: DerivedRun, data: RunData, store: Store, draft: StoredRun) -> None:
+def derive(run: Run, data: RunData, store: Store, draft: StoredRun) -> None:
     finished = _finished_members(run, store)
     members, tuning = list(finished.values()), dict[str, Any]()
     spent = sum(member.read("provenance")["train_seconds"] for member in members)
@@ -37,20 +30,20 @@ def derive(run: DerivedRun, data: RunData, store: Store, draft: StoredRun) -> No
         members, tuning = _best_trial(run, data, finished)
     made = [member.read("provenance") for member in members]
     provenance: dict[str, Any] = made[0] | tuning | {"train_seconds": spent}
-    used = {part for each in made for part in precision_used(run, each).split(" and ")}
+    used = {part for own in made for part in precision_used(run, own).split(" and ")}
     provenance["precision"] = " and ".join(sorted(used))
     provenance["predict_seconds"] = draft.read("provenance").get("predict_seconds", {})
     for evaluation in run.evaluations:
         start = time.perf_counter()
         scores = [Scores.load(member.scores(evaluation)) for member in members]
         draft.write_scores(evaluation, _combined(run, scores))
-        theirs = sum(one["predict_seconds"][evaluation.key] for one in made)
+        theirs = sum(own["predict_seconds"][evaluation.key] for own in made)
         provenance["predict_seconds"][evaluation.key] = theirs + time.perf_counter() - start
     draft.write("provenance", provenance)
 
 
-def _finished_members(run: DerivedRun, store: Store) -> dict[int, StoredRun]:
-    """By their place in the run. A trial that diverged just loses; any other member is needed."""
+def _finished_members(run: Run, store: Store) -> dict[int, StoredRun]:
+    """Open the members, by number. A trial that diverged just loses; any other is needed."""
     finished = {}
     for number, member in enumerate(run.members):
         is_made = not (store.need(member, scores=True) or store.records_of(member).diverged)
@@ -66,16 +59,16 @@ def _finished_members(run: DerivedRun, store: Store) -> dict[int, StoredRun]:
     return finished
 
 
-def _combined(run: DerivedRun, members: list[Scores]) -> Scores:
+def _combined(run: Run, members: list[Scores]) -> Scores:
     if isinstance(run, RelabelledRun):
         return head_spec(run.spec.setup.head.name).load()(*members)
-    return average(members) if isinstance(run, EnsembleRun) else members[0]
+    return average(members) if len(members) > 1 else members[0]
 
 
 def _best_trial(
     run: TunedRun, data: RunData, trials: dict[int, StoredRun]
 ) -> tuple[list[StoredRun], dict[str, Any]]:
-    """The first trial with the best dev score. No other score is read."""
+    """Take the first trial with the best dev score. No other score is read."""
     metric = main_metric(data.dataset.metric)
     measured = {number: trial.read("metrics")[run.dev.key] for number, trial in trials.items()}
     best = max(trials, key=lambda number: measured[number]["overall"][metric])
@@ -98,16 +91,16 @@ def read_imported(path: Path, dataset: Dataset, split: Literal["test", "dev"]) -
     gold = tuple(split_sentences(dataset, EvaluationSet(split)))
     truth = Reading(dataset.task, "stored", gold, aspects=dataset.aspects)
     read = read_predictions(path, truth)
-    answered = (unanswered_as(dataset.universum, one) for one in read.sentences)
+    answered = (unanswered_as(dataset.universum, sentence) for sentence in read.sentences)
     return replace(read, sentences=tuple(answered))
 
 
 def _as_scores(dataset: Dataset, predicted: list[Sentence]) -> Scores:
-    """Each decision with a probability of one."""
+    """Each decision gets a probability of one."""
     tagged = dataset.task.finds_spans
     known = [*dataset.splits["train"], *predicted]
     labels = Labels.of(known, dataset.universum, "token" if tagged else "example")
-    counts = [len(one.words if tagged else one.annotations) for one in predicted]
+    counts = [len(sentence.words if tagged else sentence.annotations) for sentence in predicted]
     where = np.array([(n, i, i + 1) for n, count in enumerate(counts) for i in range(count)])
     decisions = gold_labels(predicted, where, labels)
     return Scores(labels, where, np.eye(len(labels))[decisions], decisions)

@@ -10,7 +10,7 @@ from outclass.datasets.sampling import fixed_sample
 from outclass.datasets.storage import read_sentences
 from outclass.datasets.training_data import TrainingData
 from outclass.datasets.unlabelled import draw_unlabelled
-from outclass.harness.robustness import Perturbed
+from outclass.harness.robustness.perturbing import Perturbed
 from outclass.harness.runs import layout
 from outclass.harness.runs.kinds import EvaluationSet, RunSpec
 from outclass.runtime.sentences import Sentence, labels_in

@@ -1,4 +1,4 @@
-"""A run: what decides its results, the key made from that, and what is wanted of it."""
+"""The kinds of run, what decides a run's results, and the key that is made from that."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,7 +7,8 @@ from typing import Any, Literal
 
 from outclass.encoders.pretrained import Pretrained
 from outclass.files import digest
-from outclass.harness.robustness import Perturbation
+from outclass.harness.robustness.choice import Perturbation
+from outclass.methods.registry import head_spec
 from outclass.methods.setup import Setup
 from outclass.runtime.decoders import DecoderName
 from outclass.settings import Settings
@@ -20,8 +21,8 @@ class RunSpec(Settings):
     encoder: str
     setup: Setup
     sentences: int
-    partition: int
-    seed: int
+    partition: int = 0
+    seed: int = 0
     entity_share: float | None = None
     folds: int | None = None  # under cross-validation, where the partition names a fold
     held_for_dev: int | None = None  # training sentences that stand in for a dev split
@@ -35,13 +36,13 @@ class RunSpec(Settings):
 
     @property
     def content(self) -> dict[str, Any]:
-        """What the key is a digest of. It holds no path."""
+        """The key is a digest of this, which holds no path."""
         # Unset fields are left out, so that adding one keeps the keys of stored runs.
         content = self.model_dump(mode="json", exclude_none=True)
         for method in (content["setup"]["baseline"], content["setup"]["head"]):
-            method["options"] |= method.pop("files", {})  # their content counts, not their paths
+            method["options"] |= method.pop("files", {})  # Their content counts, not their paths.
             if "code" in method:
-                del method["source"]  # a plug-in's comments and line ends change nothing
+                del method["source"]  # A plug-in's comments and line ends change nothing.
         return content
 
     @cached_property
@@ -50,7 +51,7 @@ class RunSpec(Settings):
 
     @property
     def torch_seed(self) -> int:
-        """The same for every head. It differs by partition, so that partitions vary the start."""
+        """It is the same for every head, and differs by partition so that those vary the start."""
         return int(digest([self.partition, self.seed])[:8], 16)
 
 
@@ -97,14 +98,20 @@ class EvaluationSet:
         return EvaluationSet(self.split, self.size)
 
 
-@dataclass(kw_only=True)
+@dataclass
 class Run:
     """Studies that ask for the same spec share one run, which serves all their wishes."""
 
     spec: RunSpec
     dataset: str
     evaluations: list[EvaluationSet] = field(default_factory=list)
+    members: list["Run"] = field(default_factory=list)  # whose stored scores a derived run reads
     decoders: set[DecoderName] = field(default_factory=set)
+
+    @property
+    def with_members(self) -> list["Run"]:
+        """The run comes last, after all that it reads, directly or not."""
+        return [*(part for member in self.members for part in member.with_members), self]
 
     @property
     def key(self) -> str:
@@ -112,7 +119,7 @@ class Run:
 
     @property
     def request(self) -> str:
-        """The run with all that is wanted of it, which grows when a later study shares it."""
+        """A digest of all that is wanted of the run, which grows when a later study shares it."""
         return digest([self.key, sorted(e.key for e in self.evaluations), self.wanted_decoders])
 
     @property
@@ -136,15 +143,8 @@ class TrainedRun(Run):
     test_set_parser: str | None = None  # further test sets are parsed, whatever the dataset has
 
 
-@dataclass(kw_only=True)
-class DerivedRun(Run):
-    """Its scores are computed from the stored scores of its members."""
-
-    members: list[Run]
-
-
-class EnsembleRun(DerivedRun):
-    """The mean of its members."""
+class EnsembleRun(Run):
+    """Its scores are the mean of its members'."""
 
     @property
     def name(self) -> str:
@@ -152,8 +152,8 @@ class EnsembleRun(DerivedRun):
 
 
 @dataclass(kw_only=True)
-class TunedRun(DerivedRun):
-    """The member that does best on `dev`."""
+class TunedRun(Run):
+    """Its scores are those of the member that does best on `dev`."""
 
     dev: EvaluationSet
 
@@ -162,16 +162,16 @@ class TunedRun(DerivedRun):
         return f"{super().name}-tuned"
 
 
-class RelabelledRun(DerivedRun):
-    """Its one member's scores, decided anew by a head that trains nothing."""
+class RelabelledRun(Run):
+    """Its one member's scores are decided anew, by a head that trains nothing."""
 
 
 @dataclass(kw_only=True)
 class ImportedRun(Run):
-    """Another tool's predictions."""
+    """Its scores are another tool's predictions."""
 
     predictions: Path
 
 
-def members_of(run: Run) -> list[Run]:
-    return run.members if isinstance(run, DerivedRun) else []
+def chooses_on_dev(setup: Setup) -> bool:
+    return setup.training.select_on_dev or head_spec(setup.head.name).calibrates_on_dev

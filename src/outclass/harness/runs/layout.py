@@ -5,10 +5,14 @@ from pathlib import Path
 from outclass.datasets.spec import DatasetInfo
 from outclass.encoders.pretrained import Pretrained
 from outclass.files import digest
-from outclass.harness.runs.kinds import EvaluationSet
+from outclass.harness.runs.kinds import EvaluationSet, Run
 
 RESULTS = Path("results")
 REPORTS = Path("reports")
+RECORDS = RESULTS / "records"
+RUNS = RESULTS / "runs"
+FAILURES = RESULTS / "failures"
+EXPERIMENTS = RESULTS / "experiments"
 DOWNLOADS = RESULTS / "downloads"
 DATASETS = RESULTS / "datasets"
 TEST_SETS = RESULTS / "test-sets"
@@ -21,8 +25,8 @@ METRICS = RESULTS / "metrics"
 QUOTES = RESULTS / "quotes"
 # These hold text or are large. They are named, as a user may keep other things in `results`.
 NOT_FOR_GIT = (
-    *(path.name for path in (DOWNLOADS, DATASETS, TEST_SETS, ENCODERS, VECTORS, CHECKPOINTS)),
-    *(LOCKS.name, LOGS.name, METRICS.name, QUOTES.name, "runs", "failures", "experiments"),
+    *(DOWNLOADS, DATASETS, TEST_SETS, ENCODERS, VECTORS, CHECKPOINTS),
+    *(LOCKS, LOGS, METRICS, QUOTES, RUNS, FAILURES, EXPERIMENTS),
 )
 
 
@@ -31,7 +35,7 @@ def dataset_file(dataset: DatasetInfo, parser: str | None = None) -> Path:
 
 
 def further_set_file(data: str, evaluation: EvaluationSet, parser: str | None = None) -> Path:
-    """For a set that is no split of the dataset with the digest `data`."""
+    """The file of a test set that is no split of the dataset, whose digest is `data`."""
     return TEST_SETS / ".".join(filter(None, (digest([data, evaluation.key]), parser, "json")))
 
 
@@ -39,5 +43,9 @@ def encoder_file(encoder: Pretrained) -> Path:
     return ENCODERS / f"{digest(encoder.identity)}.json"
 
 
-def work_folder(experiment: str) -> Path:
-    return RESULTS / "experiments" / experiment
+def checkpoint_file(run: Run) -> Path:
+    return CHECKPOINTS / f"{run.key}.pt"
+
+
+def failure_file(run: Run) -> Path:
+    return FAILURES / f"{run.key}.json"

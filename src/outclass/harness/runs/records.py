@@ -1,4 +1,4 @@
-"""`results/records`: small JSON files that are named by their content and never change.
+"""`results/records` has small JSON files that are named by their content and never change.
 
 Two such folders merge by copying one into the other, since files of the same name are the same.
 """
@@ -6,14 +6,16 @@ Two such folders merge by copying one into the other, since files of the same na
 import json
 import re
 from collections import defaultdict
+from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
 from outclass.files import digest, write_text
+from outclass.harness.runs.layout import RECORDS
 from outclass.runtime.errors import InputError
 
 FORMAT = 1
-RECORDS = Path("results", "records")
 Kind = Literal["runs", "failures", "datasets", "test-sets", "samples", "encoders"]
 Record = dict[str, Any]
 
@@ -27,6 +29,7 @@ class Records:
     def __init__(self, root: Path = RECORDS):
         self.root = root
         self._listings: dict[Kind, dict[str, list[Path]]] = {}
+        self._read = lru_cache(_read)  # Several questions in a row are about the same run.
 
     def files(self, kind: Kind, key: str) -> list[Path]:
         if kind not in self._listings:
@@ -37,10 +40,10 @@ class Records:
         return self._listings[kind].get(key, [])
 
     def find(self, kind: Kind, key: str) -> list[Record]:
-        return [_read(path) for path in self.files(kind, key)]
+        return [self._read(path) for path in self.files(kind, key)]
 
     def first(self, kind: Kind, key: str) -> Record | None:
-        """The earliest or, of records without a time, the same one on every machine."""
+        """Find the earliest or, of records without a time, the same one on every machine."""
         return min(self.find(kind, key), key=lambda found: found.get("made", ""), default=None)
 
     def add(self, kind: Kind, title: str, key: str, content: Record) -> Record:
@@ -49,14 +52,15 @@ class Records:
         title = re.sub(r"[^A-Za-z0-9_-]+", "_", title)[:_LONGEST_TITLE]
         path = self.root / kind / f"{title}-{key}-{digest(record)}.json"
         if path not in self.files(kind, key):
-            lines = (f'"{name}": {_compact(value)}' for name, value in record.items())
+            compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+            lines = (f'"{name}": {compact(value)}' for name, value in record.items())
             write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
             self._listings[kind][key].append(path)
         return record
 
 
-def _compact(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 def _read(path: Path) -> Record:

@@ -1,22 +1,29 @@
-"""A run record: all that the analysis needs of one run on one test set, under one decoder."""
+"""A run record has all that the analysis needs of one run on one test set, under one decoder."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
-from outclass.harness.runs.kinds import EvaluationSet, Run, members_of
-from outclass.harness.runs.records import Record, Records
+from outclass.harness.runs.kinds import EvaluationSet, Run
+from outclass.harness.runs.records import Record, Records, now
 from outclass.metrics.jackknife import PartCounts
 from outclass.metrics.official import main_metric
 from outclass.runtime.decoders import DecoderName
 
-_IN_STORE = ("points", "picture")  # they show single candidates, and are large
-_LEFT_OUT = ("overall", "per_label", "decoders", *_IN_STORE)  # scores follow from the counts
+_IN_STORE = ("points", "picture")  # They show single candidates, and are large.
+_LEFT_OUT = ("overall", "per_label", "decoders", *_IN_STORE)  # Scores follow from the counts.
 _COPIED = (
     *("versions", "device", "encoder", "train_sentences", "dev_sentences", "train_seconds"),
     *("entity_share_reached", "tuning"),
 )
+
+
+class Failure(NamedTuple):
+    """Why a run has no results."""
+
+    status: Literal["failed", "diverged", "missing"]
+    note: str
 
 
 @dataclass(frozen=True)
@@ -48,9 +55,10 @@ class RunRecords:
 
     def __init__(self, records: Records, run: Run):
         self.records, self.run = records, run
-        self.all = records.find("runs", run.key)
+        self.all, failures = records.find("runs", run.key), records.find("failures", run.key)
+        recorded = (Failure(record["status"], record["note"]) for record in failures)
+        self.failure = min(recorded, default=Failure("missing", "not made yet"))  # "diverged" wins.
         # Training again until a run happens to converge would flatter its method.
-        failures = records.find("failures", run.key)
         times = [record["made"] for record in failures if record["status"] == "diverged"]
         self.diverged = bool(times) and all(min(times) <= record["made"] for record in self.all)
         if self.diverged:
@@ -75,7 +83,7 @@ class RunRecords:
         measured: dict[str, Any],
         provenance: dict[str, Any],
     ) -> None:
-        """From what the store keeps of the run, unless these measures are recorded already."""
+        """Record what the store keeps of the run, unless these measures are recorded already."""
         if self._version(evaluation, decoder) >= measured["version"]:
             return
         copied = {name: provenance[name] for name in _COPIED if name in provenance}
@@ -90,12 +98,19 @@ class RunRecords:
             "settings": self.run.spec.content,
             "provenance": copied,
             # A derived run's provenance is its first member's, but it has no epochs of its own.
-            "epochs": [] if members_of(self.run) else _rounded(provenance.get("history", ())),
+            "epochs": [] if self.run.members else _rounded(provenance.get("history", ())),
             "in_store": [name for name in _IN_STORE if name in measured],
             "measures": {name: value for name, value in measured.items() if name not in _LEFT_OUT},
         }
         title = f"{self.run.name}-{evaluation.name}-{decoder}"
         self.all.append(self.records.add("runs", title, self.run.key, content))
+
+    def add_failure(self, failure: Failure) -> None:
+        # Other failures may recur, and without a time they need no second record.
+        made = {"made": now()} if failure.status == "diverged" else {}
+        content = {"run": self.run.key} | failure._asdict() | made
+        content["settings"] = self.run.spec.content
+        self.records.add("failures", self.run.name, self.run.key, content)
 
     def _matching(self, evaluation: EvaluationSet, decoder: DecoderName) -> list[Record]:
         wanted = evaluation.key, decoder

@@ -1,1 +1,1 @@
-"""What the Snakemake rules need: the work that remains, and the steps that do it."""
+"""From a plan to Snakemake's jobs, and what those jobs do."""

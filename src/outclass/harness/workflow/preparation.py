@@ -1,56 +1,50 @@
-"""The files that runs read, each with how it is made and from what."""
+"""The files that a run reads, each with how it is made and from what."""
 
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from outclass.datasets.parser import PARSER, parsed, with_parses
 from outclass.datasets.spec import DatasetInfo, DatasetOptions, load_dataset, read_test_file
 from outclass.datasets.storage import read_dataset, write_dataset, write_sentences
 from outclass.encoders.pretrained import Pretrained, fetch
 from outclass.files import write_json
-from outclass.harness import robustness
 from outclass.harness.experiment.plan import Plan
+from outclass.harness.robustness.environment import environment_stamp
+from outclass.harness.robustness.perturbing import perturb
 from outclass.harness.runs import layout
 from outclass.harness.runs.inputs import split_sentences, stored_set
-from outclass.harness.runs.kinds import EvaluationSet
-from outclass.harness.workflow.work import Work
+from outclass.harness.runs.kinds import EvaluationSet, Run, TrainedRun
 from outclass.runtime.word_tokenizer import WordTokenizer
 
 
-@dataclass(frozen=True)
-class Preparation:
+class Preparation(NamedTuple):
     make: Callable[[Path], None]
-    needs: tuple[Path, ...] = ()
+    sources: Sequence[Path] = ()
 
 
-def preparations(plan: Plan) -> dict[Path, Preparation]:
-    found = {}
-    for name, info in plan.datasets.items():
-        source, options = layout.dataset_file(info), plan.experiment.datasets[name]
-        found[source] = Preparation(partial(_dataset, info, options))
-        found[layout.dataset_file(info, PARSER)] = Preparation(partial(_parse, source), (source,))
-    for encoder in plan.encoders:
-        found[layout.encoder_file(encoder)] = Preparation(partial(_encoder, encoder))
-    for _, name, evaluation in plan.test_sets():
-        if not evaluation.is_split:
-            found |= _further_sets(plan.datasets[name], plan.experiment.datasets[name], evaluation)
-    return found
-
-
-def fetch_inputs(work: Work) -> None:
-    """The rules would fetch these too, but here a fault is one short message, before any job."""
-    known = preparations(work.plan)
-    wanted = {
-        *work.quoted_datasets,
-        *(path for job in work.jobs.values() for path in work.inputs(job)),
-    }
-    wanted |= {source for path in wanted & known.keys() for source in known[path].needs}
-    for path, how in known.items():
-        if path in wanted and not how.needs and not path.exists():
-            how.make(path)
+def files_read(plan: Plan, run: Run, rule: str = "train") -> dict[Path, Preparation]:
+    """Only the rule `train` needs the encoder, and the parses of further test sets."""
+    info, options = plan.datasets[run.dataset], plan.experiment.datasets[run.dataset]
+    source, model = layout.dataset_file(info), None
+    if isinstance(run, TrainedRun) and rule == "train":
+        model = run
+    files = {source: Preparation(partial(_dataset, info, options))}
+    if run.spec.parser:
+        files[layout.dataset_file(info, PARSER)] = Preparation(partial(_parse, source), [source])
+    if model:
+        files[layout.encoder_file(model.encoder)] = Preparation(partial(_encoder, model.encoder))
+    for tested in (evaluation for evaluation in run.evaluations if not evaluation.is_split):
+        plain = layout.further_set_file(info.digest, tested)
+        is_textflint = tested.perturbation and tested.perturbation.engine == "textflint"
+        sources = [source, environment_stamp()] if is_textflint else [source]
+        files[plain] = Preparation(partial(_test_set, info, options, tested), sources)
+        if model and model.test_set_parser:
+            parse = Preparation(partial(_parse_test_set, info, tested), [plain])
+            files[layout.further_set_file(info.digest, tested, PARSER)] = parse
+    return files
 
 
 def _dataset(info: DatasetInfo, options: DatasetOptions, target: Path) -> None:
@@ -71,27 +65,17 @@ def _encoder(encoder: Pretrained, target: Path) -> None:
     write_json(target, {"name": encoder.name, "revision": encoder.revision})
 
 
-def _further_sets(
-    info: DatasetInfo, options: DatasetOptions, evaluation: EvaluationSet
-) -> dict[Path, Preparation]:
-    source, plain = layout.dataset_file(info), layout.further_set_file(info.digest, evaluation)
-    own, perturbation = evaluation.own, evaluation.perturbation
+def _test_set(
+    info: DatasetInfo, options: DatasetOptions, tested: EvaluationSet, target: Path
+) -> None:
+    dataset = read_dataset(layout.dataset_file(info))
+    if tested.own:
+        cut = WordTokenizer.of(dataset.splits["train"])
+        write_sentences(read_test_file(info, tested.own.path, options, cut).sentences, target)
+    elif tested.perturbation:
+        clean = split_sentences(dataset, tested)
+        perturb(dataset, clean, tested.perturbation, layout.DOWNLOADS).write(target)
 
-    def make(target: Path) -> None:
-        if own:
-            cut = WordTokenizer.of(read_dataset(source).splits["train"])
-            write_sentences(read_test_file(info, own.path, options, cut).sentences, target)
-        elif perturbation:
-            dataset = read_dataset(source)
-            clean = split_sentences(dataset, evaluation)
-            robustness.perturb(dataset, clean, perturbation, layout.DOWNLOADS).write(target)
 
-    def parse(target: Path) -> None:
-        write_sentences(with_parses(stored_set(info.digest, evaluation)), target)
-
-    external = perturbation is not None and perturbation.engine == "textflint"
-    needs = (source, robustness.environment_stamp()) if external else (source,)
-    return {
-        plain: Preparation(make, needs),
-        layout.further_set_file(info.digest, evaluation, PARSER): Preparation(parse, (plain,)),
-    }
+def _parse_test_set(info: DatasetInfo, tested: EvaluationSet, target: Path) -> None:
+    write_sentences(with_parses(stored_set(info.digest, tested)), target)

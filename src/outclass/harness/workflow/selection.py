@@ -10,13 +10,11 @@ from outclass.datasets.spec import load_dataset
 from outclass.encoders.pretrained import locate
 from outclass.formats import Source
 from outclass.harness.experiment.cell import Cell
-from outclass.harness.experiment.design import chooses_on_dev
 from outclass.harness.experiment.grid import read_plan
 from outclass.harness.experiment.plan import Entry, Plan
-from outclass.harness.runs.kinds import TrainedRun, TunedRun
+from outclass.harness.runs.kinds import TrainedRun, TunedRun, chooses_on_dev
 from outclass.harness.runs.layout import DOWNLOADS
 from outclass.harness.runs.store import Store
-from outclass.harness.workflow.launch import find_experiment
 from outclass.harness.workflow.optimism import optimism_of_choice
 from outclass.methods.setup import Setup
 from outclass.methods.training import tuned_schedule
@@ -43,7 +41,7 @@ def specify(
         raise InputError("an experiment names its own files. List them there, under 'train'.", file)
     if given := [key for key, value in keywords.items() if value not in (None, "", [], {})]:
         raise InputError(f"an experiment has '{given[0]}' under 'datasets'. Set it there.", file)
-    plan, store = read_plan(find_experiment(file)), Store()
+    plan, store = read_plan(file), Store()
     if encoder := wanted.get("encoder"):
         wanted = {**wanted, "encoder": locate(encoder).name}
     entries, run, reason, rivals = select(plan, store, wanted)
@@ -106,7 +104,9 @@ def _validation_mean(plan: Plan, store: Store, entries: list[Entry]) -> float | 
     for entry in entries:
         clean = entry.evaluations[0]
         record = store.records_of(entry.run).get(clean, entry.cell.decoder)
-        is_fair = entry.run.spec.folds or (clean.split == "dev" and not chooses_on_dev(entry.run))
+        is_fair = entry.run.spec.folds or (
+            clean.split == "dev" and not chooses_on_dev(entry.run.spec.setup)
+        )
         # Without examples of the Universum, a head that never rejects would always look best.
         if not record or not is_fair or plan.datasets[entry.cell.dataset].lacks_universum:
             return None

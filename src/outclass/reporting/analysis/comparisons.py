@@ -8,12 +8,11 @@ import pandas as pd
 
 from outclass.harness.experiment.cell import CLEAN, EXTERNAL, METHOD_AXES, Cell
 from outclass.harness.experiment.contrasts import Contrast, pair_cells
-from outclass.harness.experiment.power import TESTS
 from outclass.metrics.intervals import ALPHA
 from outclass.reporting import text
 from outclass.reporting.about import About
 from outclass.reporting.estimation import paired
-from outclass.reporting.estimation.paired import Repeats, Scored
+from outclass.reporting.estimation.paired import TESTS, Repeats, Scored
 from outclass.reporting.estimation.significance import holm
 from outclass.reporting.report import Section
 from outclass.reporting.schemas import INTERVAL, REFERENCE, SCORE, SCORED, SETUP, typed

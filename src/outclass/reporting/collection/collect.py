@@ -12,8 +12,7 @@ from outclass.harness.runs.kinds import EvaluationSet, TunedRun
 from outclass.harness.runs.records import Record
 from outclass.harness.runs.run_records import RunRecord
 from outclass.harness.runs.store import Store
-from outclass.harness.workflow.run_metrics import entry_records
-from outclass.harness.workflow.work import Work
+from outclass.harness.workflow.schedule import Schedule
 from outclass.metrics.measures import decoded_by
 from outclass.metrics.official import main_metric
 from outclass.reporting.about import About, write_about
@@ -31,16 +30,16 @@ _SINGLE_ROWS = {
 }
 
 
-def collect(work: Work) -> None:
+def collect(schedule: Schedule) -> None:
     """Write the tables of all runs. Failed runs are rows too."""
-    plan, scores = work.plan, StoredScores(work.plan)
+    plan, scores = schedule.plan, StoredScores(schedule.plan)
     store, pictured = scores.store, _pictured(plan)
     rows: dict[str, list[Record]] = defaultdict(list)
     provenance: dict[str, set[str]] = defaultdict(set)
     precisions: dict[Cell, set[str]] = defaultdict(set)
     matrices = _Matrices(plan)
     for entry in plan.entries:
-        records = entry_records(entry, store)
+        records = entry.records(store)
         place = entry.cell._asdict()
         place |= {"partition": entry.partition, "seed": entry.seed, "run_key": entry.run.key}
         for table, row in _run_rows(plan, store, entry, records):
@@ -65,13 +64,13 @@ def collect(work: Work) -> None:
     for key, content in plan.sample_records.items():
         store.records.add("samples", content["dataset"], key, content)
     described = chain(corpus_rows(plan, store.records), matrices.rows())
-    for table, row in chain(described, quoted_rows(scores, work.quotes)):
+    for table, row in chain(described, quoted_rows(scores, schedule.quotes)):
         rows[table].append(row)
     rows["skipped"] = [skipped._asdict() for skipped in plan.skipped]
 
     for name in COLLECTED:
-        write_table(work.tables, name, make_table(name, rows[name]))
-    notes = [*work.about["notes"], *_mixed_precisions(plan, precisions)]
+        write_table(schedule.tables, name, make_table(name, rows[name]))
+    notes = [*schedule.about["notes"], *_mixed_precisions(plan, precisions)]
     if absent := {key for key in scores.absent if store.records.files("runs", key)}:
         notes.append(
             f"The scores of {counted(len(absent), 'run')} are not stored here, so the figures and "
@@ -79,7 +78,8 @@ def collect(work: Work) -> None:
         )
     versions = {name: ", ".join(sorted(values)) for name, values in provenance.items()}
     write_about(
-        work.tables, About.model_validate(work.about | {"notes": notes, "provenance": versions})
+        schedule.tables,
+        About.model_validate(schedule.about | {"notes": notes, "provenance": versions}),
     )
 
 

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from outclass.harness.experiment.cell import AXES, Cell
-from outclass.harness.experiment.power import CORRECTED_T
 from outclass.metrics.intervals import fold_overlap
 from outclass.metrics.jackknife import jackknife_measure
 from outclass.reporting.estimation.means import Floats, unit_of
@@ -25,6 +24,13 @@ from outclass.reporting.schemas import REPEAT, WITHOUT_PART
 from outclass.reporting.selection import cell_of
 from outclass.reporting.text import Row
 from outclass.runtime.errors import InputError
+
+TESTS = {
+    "t": "paired t-test",
+    "sign-flip": "sign-flip test",
+    "bootstrap": "bootstrap over runs and test sentences",
+}
+CORRECTED_T = "corrected-t"  # It replaces any of these under cross-validation.
 
 Repeats = dict[tuple[int, int], Row]  # A cell's rows of `runs` are keyed by partition and seed.
 

@@ -7,9 +7,9 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
 from outclass.files import write_text
-from outclass.harness.experiment.power import TESTS
 from outclass.metrics.intervals import ALPHA
 from outclass.reporting import text
+from outclass.reporting.estimation.paired import TESTS
 from outclass.reporting.own_files import PICTURE, README, signed
 from outclass.reporting.ownership import replacing
 from outclass.reporting.page import corpora, mistakes, problems, verdicts
