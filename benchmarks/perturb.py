@@ -5,6 +5,7 @@ from pathlib import Path
 
 from benchmarks.shared import Figures
 from outclass.datasets.spec import DatasetOptions, describe_dataset, load_dataset
+from outclass.datasets.storage import read_stored, write_stored
 from outclass.files import cache_folder
 from outclass.harness.robustness.choice import Robustness, choose
 from outclass.harness.robustness.perturbing import Perturbed, perturb
@@ -24,7 +25,9 @@ def one_round(folder: Path) -> Iterator[tuple[str, str, tuple[Sentence, ...], Pa
             chosen, _ = choose(Robustness(engine="textflint"), describe_dataset(corpus, options))
             for perturbation in chosen:
                 path = folder / corpus / f"{perturbation.name}.json"
-                perturb(dataset, clean, perturbation, downloads, worker).write(path)
+                write_stored(
+                    Perturbed, perturb(dataset, clean, perturbation, downloads, worker), path
+                )
                 yield corpus, perturbation.name, clean, path
 
 
@@ -45,7 +48,7 @@ def invariant(corpus: str, name: str, sentence: Sentence) -> object:
 def main() -> Figures:
     first, second = (list(one_round(Path(name))) for name in ("first", "second"))
     for (corpus, name, clean, path), (*_, again) in zip(first, second, strict=True):
-        result = Perturbed.read(path)
+        result = read_stored(Perturbed, path)
         broken = sum(
             invariant(corpus, name, clean[origin]) != invariant(corpus, name, sentence)
             for origin, sentence in zip(result.origins, result.sentences, strict=True)

@@ -1,5 +1,7 @@
 # The experiment is validated and packed into jobs before the rules are read. There is no `configfile:`
 # directive, because Snakemake would merge the user's file into it.
+from pathlib import Path
+
 from snakemake.exceptions import WorkflowError
 
 from outclass.datasets.parser import PARSER
@@ -50,6 +52,12 @@ def job(wildcards):
 def job_inputs(wildcards):
     """These are datasets, test sets and an encoder, and the jobs whose runs this one reads."""
     return ancient(SCHEDULE.inputs(job(wildcards)))
+
+
+def test_set_inputs(wildcards):
+    """These are the dataset and, for one of TextFlint's transformations, its environment."""
+    target = Path(f"results/test-sets/{wildcards.digest}.json")
+    return ancient(SCHEDULE.preparations[target].sources)
 
 
 def tables(names):

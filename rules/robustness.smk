@@ -3,8 +3,7 @@
 
 rule test_set:
     input:
-        # These are the dataset and, for one of TextFlint's transformations, its environment.
-        lambda wildcards: ancient(SCHEDULE.sources(f"results/test-sets/{wildcards.digest}.json")),
+        test_set_inputs,
     output:
         "results/test-sets/{digest}.json",
     log:

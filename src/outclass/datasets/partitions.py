@@ -1,4 +1,4 @@
-"""Which of a dataset's sentences a run sees: those outside its fold, without hidden labels."""
+"""Hides labels from a dataset, and draws samples with a given share of entities."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -6,26 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from outclass.datasets.dataset import Dataset
-from outclass.datasets.folds import hold_out
 from outclass.runtime.errors import InputError, suggest
 from outclass.runtime.labels import undirected
 from outclass.runtime.sentences import Sentence, labels_in
-
-
-def with_published_sample(dataset: Dataset, partition: int) -> Dataset:
-    """Where several training samples were published, partition k trains on sample k."""
-    if not dataset.samples:
-        return dataset
-    return replace(dataset, splits={**dataset.splits, "train": dataset.samples[partition]})
-
-
-def learnable(dataset: Dataset, tested: Collection[int], held_for_dev: int | None) -> Dataset:
-    """The training and dev sentences that remain once a fold, and any dev set, are set apart."""
-    tested, dev = set(tested), dataset.splits["dev"]
-    train = tuple(s for number, s in enumerate(dataset.splits["train"]) if number not in tested)
-    if held_for_dev:
-        train, dev = hold_out(train, held_for_dev, dataset.has_copies)
-    return replace(dataset, splits={"train": train, "dev": dev})
 
 
 def hidden_labels(dataset: Dataset, names: Collection[str]) -> frozenset[str]:

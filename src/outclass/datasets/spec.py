@@ -158,20 +158,13 @@ def is_local(name: str, options: DatasetOptions, downloads: Path) -> bool:
     return bool(options.files) or download.is_present(_corpus(name, options), downloads)
 
 
-def load_dataset(
-    name: str, options: DatasetOptions, downloads: Path, train_only: bool = False
-) -> Dataset:
-    """Read the dataset, first fetching into `downloads` any public file that is missing.
-
-    `train_only` allows a public corpus's other splits to be left empty, to save reading them.
-    """
+def load_dataset(name: str, options: DatasetOptions, downloads: Path) -> Dataset:
+    """Read the dataset, first fetching into `downloads` any public file that is missing."""
     if options.files:
         return _with_parses(read_splits(name, options.files, options), options)
     corpus = _corpus(name, options)
     source = find_corpus(corpus.parent or corpus.name)
     paths = download.fetch(source, downloads)
-    if train_only and "dev" in paths and not (corpus.parent or corpus.demonstration):
-        paths = {"train": paths["train"]}
     settings = DatasetOptions(
         format=source.format,
         aspects=options.aspects or corpus.aspects,

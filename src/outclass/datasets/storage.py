@@ -16,11 +16,11 @@ _Sentences = tuple[Sentence, ...]
 
 
 def write_dataset(dataset: Dataset, path: Path) -> None:
-    _write(_encode(Dataset, dataset), path)
+    write_stored(Dataset, dataset, path)
 
 
 def read_dataset(path: Path) -> Dataset:
-    return _read(Dataset, path)
+    return read_stored(Dataset, path)
 
 
 def encode_sentences(sentences: Iterable[Sentence]) -> bytes:
@@ -29,11 +29,11 @@ def encode_sentences(sentences: Iterable[Sentence]) -> bytes:
 
 
 def write_sentences(sentences: Iterable[Sentence], path: Path) -> None:
-    _write(encode_sentences(sentences), path)
+    write_stored(_Sentences, tuple(sentences), path)
 
 
 def read_sentences(path: Path) -> tuple[Sentence, ...]:
-    return _read(_Sentences, path)
+    return read_stored(_Sentences, path)
 
 
 @cache
@@ -46,12 +46,12 @@ def _encode(kind: Any, value: Any) -> bytes:
     return _adapter(kind).dump_json(value, exclude_defaults=True)
 
 
-def _write(data: bytes, path: Path) -> None:
+def write_stored(kind: Any, value: Any, path: Path) -> None:
     with atomic(path) as draft:
-        draft.write_bytes(data)
+        draft.write_bytes(_encode(kind, value))
 
 
-def _read(kind: Any, path: Path) -> Any:
+def read_stored(kind: Any, path: Path) -> Any:
     try:
         return _adapter(kind).validate_json(path.read_bytes())
     except ValidationError as error:

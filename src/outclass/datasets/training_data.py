@@ -1,17 +1,12 @@
 """The sentences that one model learns from, in a study and in `fit` alike."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from outclass.datasets.dataset import Dataset
-from outclass.datasets.folds import fold_members
-from outclass.datasets.partitions import (
-    EntityCounts,
-    hidden_labels,
-    learnable,
-    with_published_sample,
-    without,
-)
+from outclass.datasets.folds import fold_members, hold_out
+from outclass.datasets.partitions import EntityCounts, hidden_labels, without
 from outclass.datasets.sampling import partition as draw_sample
 from outclass.runtime.sentences import Sentence
 
@@ -23,17 +18,15 @@ class TrainingData:
         self,
         dataset: Dataset,
         partition: int = 0,
-        *,
-        size: int | None = None,
         folds: int | None = None,
         held_for_dev: int | None = None,
         hide: Collection[str] = (),
-        entity_share: float | None = None,
     ):
-        self.dataset, self.partition = with_published_sample(dataset, partition), partition
-        train = self.dataset.splits["train"]
-        self.size, self.entity_share = size or len(train), entity_share
-        self.held_for_dev, self.hidden = held_for_dev, hidden_labels(self.dataset, hide)
+        # Where several training samples were published, partition k trains on sample k.
+        train = dataset.samples[partition] if dataset.samples else dataset.splits["train"]
+        self.dataset = replace(dataset, splits={**dataset.splits, "train": train})
+        self.partition, self.held_for_dev = partition, held_for_dev
+        self.hidden = hidden_labels(self.dataset, hide)
         self.fold = fold_members(train, folds, partition) if folds else None
 
     @property
@@ -44,11 +37,16 @@ class TrainingData:
     @cached_property
     def learnable(self) -> Dataset:
         """The training and dev sentences. The test split is not among them."""
-        return without(learnable(self.dataset, self.fold or (), self.held_for_dev), self.hidden)
+        tested, whole = set(self.fold or ()), self.dataset
+        train = tuple(s for number, s in enumerate(whole.splits["train"]) if number not in tested)
+        dev = whole.splits["dev"]
+        if self.held_for_dev:
+            train, dev = hold_out(train, self.held_for_dev, whole.has_copies)
+        return without(replace(whole, splits={"train": train, "dev": dev}), self.hidden)
 
     @cached_property
     def sample(self) -> Sequence[Sentence]:
-        return self.draw(self.partition, self.size, self.entity_share)
+        return self.draw(self.partition, len(self.learnable.splits["train"]))
 
     def draw(self, partition: int, size: int, entity_share: float | None = None) -> list[Sentence]:
         """Partitions that have the same sentences to learn from can draw from one object."""

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from outclass.datasets.dataset import Dataset
+from outclass.datasets.storage import read_stored, write_stored
 from outclass.harness.robustness import builtin
 from outclass.harness.robustness.choice import Perturbation
 from outclass.harness.robustness.perturbing import Perturbed, perturb
@@ -75,9 +76,13 @@ def test_annotations_stay_intact(name, task, span_counts, data, seed):
 )
 def test_a_set_depends_on_its_seed_alone_and_is_read_back(run, tmp_path, corpus, name):
     result = run(corpus, name)
-    result.write(tmp_path / "set.json")
+    write_stored(Perturbed, result, tmp_path / "set.json")
     assert len(result.sentences) > result.total / 2
-    assert Perturbed.read(tmp_path / "set.json") == run(corpus, name) != run(corpus, name, seed=1)
+    assert (
+        read_stored(Perturbed, tmp_path / "set.json")
+        == run(corpus, name)
+        != run(corpus, name, seed=1)
+    )
     assert "textflint" not in (tmp_path / "set.json").read_text().lower()
 
 
@@ -104,4 +109,4 @@ def test_what_an_engine_breaks_is_dropped_and_counted(run, sentence, monkeypatch
 def test_a_damaged_set_is_refused(tmp_path):
     (tmp_path / "set.json").write_text('{"sentences": [')
     with pytest.raises(InputError, match="damaged"):
-        Perturbed.read(tmp_path / "set.json")
+        read_stored(Perturbed, tmp_path / "set.json")

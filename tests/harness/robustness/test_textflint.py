@@ -7,10 +7,12 @@ import venv
 
 import pytest
 
+from outclass.datasets.storage import read_stored, write_stored
 from outclass.harness.robustness import environment
 from outclass.harness.robustness import worker as script
 from outclass.harness.robustness.checking import Effect, is_intact
 from outclass.harness.robustness.environment import environment_stamp
+from outclass.harness.robustness.perturbing import Perturbed
 from outclass.harness.robustness.process import TextFlintError, running_textflint
 from outclass.runtime.sentences import Annotation, Sentence, Span
 
@@ -135,7 +137,11 @@ def test_another_process_in_an_awkward_place_gives_the_same_bytes(
 ):
     """Other hash seeds, a cache with TextFlint's name in its path, and a home to leave alone."""
     clean = [sentence(f"Kim visited room {number}") for number in range(30)]
-    run("sample-ner", "SpellingError", clean, worker, lists=SPELLINGS).write(tmp_path / "first")
+    write_stored(
+        Perturbed,
+        run("sample-ner", "SpellingError", clean, worker, lists=SPELLINGS),
+        tmp_path / "first",
+    )
 
     built = environment_stamp().parent
     monkeypatch.setenv("OUTCLASS_CACHE", str(tmp_path / "my-textflint-cache"))
@@ -150,12 +156,14 @@ def test_another_process_in_an_awkward_place_gives_the_same_bytes(
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("PYTHONHASHSEED", "123")
 
-    run("sample-ner", "SpellingError", clean, lists=SPELLINGS).write(tmp_path / "second")
+    write_stored(
+        Perturbed, run("sample-ner", "SpellingError", clean, lists=SPELLINGS), tmp_path / "second"
+    )
     assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
     assert not list(home.rglob("*textflint*"))
     assert not list(home.rglob("huggingface"))
     reseeded = run("sample-ner", "SpellingError", clean, worker, seed=1, lists=SPELLINGS)
-    assert reseeded != reseeded.read(tmp_path / "first")
+    assert reseeded != read_stored(Perturbed, tmp_path / "first")
 
 
 def test_the_worker_cannot_reach_a_server(server):

@@ -9,8 +9,6 @@ import pytest
 from outclass.encoders.pretrained import fetch, identify
 from outclass.files import digest
 from outclass.harness.runs.former_keys import FormerKeys
-from outclass.harness.runs.records import Records
-from outclass.harness.runs.revisions import record_commits
 from outclass.harness.runs.store import Store
 from outclass.methods.plugin_code import read_source
 from outclass.runtime.errors import InputError
@@ -39,10 +37,10 @@ def only_run(project):
 def test_a_branch_is_keyed_by_its_commit_and_stays_at_the_first(project, publish):
     project.write(top={"encoder": "someone/encoder"})
     publish("a" * 40)
-    first = only_run(project)
+    first, plan = only_run(project), project.plan()
     publish("b" * 40)
     assert only_run(project).key != first.key
-    record_commits([first.encoder], Records())
+    plan.write_records()
     shutil.rmtree("hub")
     assert only_run(project).key == first.key
     assert only_run(project.write(top={"encoder": f"someone/encoder@{'a' * 40}"})).key == first.key

@@ -144,8 +144,7 @@ def test_an_earlier_divergence_elsewhere_outweighs_a_later_success(project):
 def test_a_record_says_which_samples_an_absent_corpus_can_give(project, corpora, monkeypatch):
     project.write({"crossner-science": {}}, entity_share=[0.3, 0.99])
     with_text = project.plan()
-    for key, content in with_text.sample_records.items():
-        Records().add("samples", "science", key, content)
+    with_text.write_records()
     monkeypatch.delenv("OUTCLASS_DATA")
     without = project.plan()
     assert without.skipped == with_text.skipped != []

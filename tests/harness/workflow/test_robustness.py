@@ -5,7 +5,7 @@ from projects import LEARNS
 from seqeval.metrics import f1_score
 
 from outclass.datasets.catalogue import PACKAGE_DATA
-from outclass.datasets.storage import read_sentences
+from outclass.datasets.storage import read_sentences, read_stored
 from outclass.formats import read_file
 from outclass.harness.robustness.perturbing import Perturbed
 from outclass.harness.runs.store import Store
@@ -53,7 +53,7 @@ def test_a_report_can_be_kept_free_of_the_datas_sentences(project):
 
 def test_the_clean_score_is_on_the_same_sentences(project):
     project.write(sizes=[60], training=LEARNS, robustness=SWAP, keep_weights=True).work(page=True)
-    made = Perturbed.read(next(project.folder.glob("results/test-sets/*.json")))
+    made = read_stored(Perturbed, next(project.folder.glob("results/test-sets/*.json")))
     test = read_file(PACKAGE_DATA / "sample/ner/test.conll").sentences
     model = Model.load(project.stored()[0] / "model")
 
@@ -101,7 +101,7 @@ def test_perturbed_sentences_are_parsed_again_once_for_all_heads(project):
     assert set(project.table("runs").status) == {"ok"}
     parsed, plain = sorted(project.folder.glob("results/test-sets/*"))
     assert [s.words for s in read_sentences(parsed)] == [
-        s.words for s in Perturbed.read(plain).sentences
+        s.words for s in read_stored(Perturbed, plain).sentences
     ]
     assert all(sentence.parse for sentence in read_sentences(parsed))
 

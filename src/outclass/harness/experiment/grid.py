@@ -1,6 +1,7 @@
 """Reads an experiment file into its plan. Nothing is trained."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sized
 from dataclasses import replace
@@ -8,8 +9,8 @@ from pathlib import Path
 
 from outclass.datasets.spec import DatasetInfo, describe_dataset, read_test_file
 from outclass.datasets.storage import encode_sentences
-from outclass.encoders.pretrained import Pretrained, identify
-from outclass.files import digest
+from outclass.encoders.pretrained import Pretrained, fetch, identify
+from outclass.files import digest, read_json
 from outclass.harness.experiment.comparisons import contrasts, read_claim_files, with_revision
 from outclass.harness.experiment.expansion import Expansion
 from outclass.harness.experiment.finding import find_experiment
@@ -18,7 +19,8 @@ from outclass.harness.experiment.schema import DatasetEntry, Experiment, Study
 from outclass.harness.experiment.sweeps import Choice
 from outclass.harness.experiment.yaml_file import YamlFile
 from outclass.harness.runs.kinds import OwnSet
-from outclass.harness.runs.revisions import pinned
+from outclass.harness.runs.layout import encoder_file
+from outclass.harness.runs.records import Records, now
 from outclass.harness.runs.store import Store
 from outclass.runtime.errors import InputError, suggest
 
@@ -62,7 +64,32 @@ def _encoders(plan: Plan, study: Study, dataset: str, store: Store) -> dict[str,
         raise InputError("two of the encoders are the same model. List it once.")
     names = Counter(encoder.name for encoder in listed)
     titled = {e.name if names[e.name] == 1 else with_revision(e): e for e in listed}
-    return {title: pinned(e, store.records, plan.download) for title, e in titled.items()}
+    return {title: _pinned(e, plan, store.records) for title, e in titled.items()}
+
+
+def _pinned(encoder: Pretrained, plan: Plan, records: Records) -> Pretrained:
+    """A branch stands for the commit that was first fetched, so that a key means one model.
+
+    Unless the plan may download, an encoder that is not here stays as it is, and has no runs.
+    """
+    if encoder.folder or re.fullmatch(r"[0-9a-f]{40}", encoder.revision):
+        return encoder
+    if not (record := records.first("encoders", key := digest(encoder.identity))):
+        try:
+            # Stores had the commit in this note before records. A snapshot's folder is named so.
+            note = encoder_file(encoder)
+            commit = (
+                read_json(note)["revision"]
+                if note.is_file()
+                else fetch(encoder, plan.download).name
+            )
+        except InputError:
+            if plan.download:
+                raise
+            return encoder
+        record = {"encoder": encoder.identity, "commit": commit, "made": now()}
+        plan.new_records["encoders", key] = encoder.identity, record
+    return replace(encoder, revision=record["commit"], branch=encoder.revision)
 
 
 def _count(experiment: Experiment, study: Study) -> int:

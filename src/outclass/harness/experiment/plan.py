@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from outclass.datasets.dataset import Dataset
 from outclass.datasets.spec import DatasetInfo, is_local, load_dataset
 from outclass.datasets.storage import read_dataset
-from outclass.encoders.pretrained import Pretrained
 from outclass.harness.experiment.cell import Cell, Variant, variant_name
 from outclass.harness.experiment.claims import ClaimFile
 from outclass.harness.experiment.contrasts import Contrast
@@ -16,7 +15,7 @@ from outclass.harness.experiment.schema import Experiment
 from outclass.harness.experiment.sweeps import Choice
 from outclass.harness.runs import layout
 from outclass.harness.runs.kinds import EvaluationSet, OwnSet, Run, TrainedRun
-from outclass.harness.runs.records import Record
+from outclass.harness.runs.records import Kind, Record, Records
 from outclass.harness.runs.run_records import RunRecord
 from outclass.harness.runs.store import Store
 
@@ -62,7 +61,8 @@ class Plan:
     own_claims: dict[str, list[ClaimFile]] = field(default_factory=dict)  # by study
     variants: dict[str, Variant] = field(default_factory=dict)  # by their names in the cells
     skipped: list[Skipped] = field(default_factory=list)
-    sample_records: dict[str, Record] = field(default_factory=dict)  # by key; see `Sampler`
+    # Planning writes nothing, so what it finds out waits here with its title, by kind and key.
+    new_records: dict[tuple[Kind, str], tuple[str, Record]] = field(default_factory=dict)
     _loaded: dict[str, Dataset] = field(default_factory=dict)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -78,10 +78,6 @@ class Plan:
 
     def is_cross_validated(self, study: str) -> bool:
         return any(entry.run.spec.folds for entry in self.firsts(study).values())
-
-    @property
-    def encoders(self) -> set[Pretrained]:
-        return {run.encoder for run in self.runs.values() if isinstance(run, TrainedRun)}
 
     def test_sets(self) -> list[tuple[str, str, EvaluationSet]]:
         """Each study and dataset with each set that it is scored on."""
@@ -117,6 +113,10 @@ class Plan:
         name = ", ".join(filter(None, map(variant_name, parts)))
         self.variants[name] = {key: value for part in parts for key, value in part.items()}
         return name
+
+    def write_records(self) -> None:
+        for (kind, key), (title, content) in self.new_records.items():
+            Records().add(kind, title, key, content)
 
     def skip(self, study: str, what: str, reason: str) -> None:
         if (skipped := Skipped(study, what, reason)) not in self.skipped:

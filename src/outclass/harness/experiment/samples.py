@@ -45,10 +45,12 @@ class Sampler:
         return self._pool(partition if self.folds or self.info.samples > 1 else 0)
 
     def _read_pool(self, partition: int) -> TrainingData | None:
-        if not (dataset := self.plan.load(self.info.name)):
-            return None
-        held, hide = self.held_for_dev, self.study.hide or ()
-        return TrainingData(dataset, partition, folds=self.folds, held_for_dev=held, hide=hide)
+        dataset, hide = self.plan.load(self.info.name), self.study.hide or ()
+        return (
+            TrainingData(dataset, partition, self.folds, self.held_for_dev, hide)
+            if dataset
+            else None
+        )
 
     def samples(self, records: Records) -> list[Sample]:
         """Where a public corpus's text decides them, a record can stand in for that text."""
@@ -60,7 +62,7 @@ class Sampler:
             samples = list(self._samples(needs_text))
             record = {"dataset": info.name, "samples": samples, "skipped": self._skipped}
             if needs_text and not (info.own or info.demonstration) and self.plan.load(info.name):
-                self.plan.sample_records[key] = record
+                self.plan.new_records["samples", key] = info.name, record
         for what, reason in record["skipped"]:
             self.plan.skip(self.name, what, reason)
         return [Sample(*sample) for sample in record["samples"]]

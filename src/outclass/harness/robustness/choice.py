@@ -1,21 +1,61 @@
-"""What a study says under `robustness`, and the perturbations that this means for a dataset."""
+"""Each engine's transformations, and those that a study's `robustness` means for a dataset."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 
 from outclass.datasets.spec import DatasetInfo
 from outclass.files import digest, text_sha256
+from outclass.harness.robustness.checking import Effect
 from outclass.harness.robustness.formats import READERS
 from outclass.harness.robustness.lists import WRITTEN
-from outclass.harness.robustness.transformations import TRANSFORMATIONS, Engine
 from outclass.runtime.errors import suggest
+from outclass.runtime.tasks import NER, RELATION, Task
 from outclass.settings import LocalFile, Settings, listed
 
 # Raise this when the same sentences, lists and seed are perturbed differently.
 VERSION = 1
+Engine = Literal["builtin", "textflint"]
+
+
+@dataclass(frozen=True)
+class Transformation:
+    """What it may alter, the lists that it reads, and the task that it suits."""
+
+    effect: Effect
+    lists: tuple[str, ...] = ()
+    task: Task | None = None  # None for every task
+    respells_entities: bool = False
+
+    def suits(self, task: Task) -> bool:
+        return self.task is None or self.task.reads_like(task)
+
+    def effect_on(self, task: Task) -> Effect:
+        return Effect.RESPELL_ANY if self.respells_entities and task.finds_spans else self.effect
+
+
+TRANSFORMATIONS: Mapping[Engine, Mapping[str, Transformation]] = {
+    "builtin": {
+        "typos": Transformation(Effect.RESPELL_CONTEXT),
+        "distractor": Transformation(Effect.SURROUND, ("beginnings", "endings")),
+        "swap-entity": Transformation(Effect.SWAP, ("entities",), NER),
+        "insert-clause": Transformation(Effect.INSERT, ("clauses",), RELATION),
+        "swap-argument": Transformation(Effect.SWAP, (), RELATION),
+    },
+    "textflint": {
+        "SpellingError": Transformation(
+            Effect.RESPELL_CONTEXT, ("misspellings",), respells_entities=True
+        ),
+        "AppendIrr": Transformation(Effect.SURROUND, ("beginnings", "endings")),
+        "CrossCategory": Transformation(Effect.SWAP, ("cross-category",), NER),
+        "OOV": Transformation(Effect.SWAP, ("oov",), NER),
+        "InsertClause": Transformation(Effect.INSERT, ("clauses",), RELATION),
+        "SwapEnt": Transformation(Effect.SWAP, ("arguments",), RELATION),
+    },
+}
 
 
 class Robustness(Settings):

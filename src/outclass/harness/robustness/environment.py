@@ -8,18 +8,16 @@ import sysconfig
 from importlib.metadata import distribution
 from pathlib import Path
 
+from filelock import FileLock
+
 from outclass.datasets.parser import PARSER, install_parser, parser_folder
 from outclass.files import cache_folder, digest, remove, write_text
 from outclass.runtime.errors import InputError
 
 TEXTFLINT_VERSION = "0.1.0"
-_PINS = Path(__file__).with_name("textflint-pins.txt")
+_PINS = re.findall(r"(?m)^\w.*", Path(__file__).with_name("textflint-pins.txt").read_text())
 # TextFlint takes the fourth active component for the entity recogniser; `senter` is inactive.
 _PIPELINE = 'pipeline = ["tok2vec","tagger","parser","senter","ner","attribute_ruler","lemmatizer"]'
-
-
-def _pins() -> list[str]:
-    return [line for line in _PINS.read_text().splitlines() if line and not line.startswith("#")]
 
 
 def _torch_home() -> str:
@@ -28,7 +26,7 @@ def _torch_home() -> str:
 
 
 def _folder() -> Path:
-    content = [_pins(), TEXTFLINT_VERSION, PARSER, _PIPELINE, sys.version_info[:2], _torch_home()]
+    content = [_PINS, TEXTFLINT_VERSION, PARSER, _PIPELINE, sys.version_info[:2], _torch_home()]
     return cache_folder().absolute() / f"robustness-{digest(content)}"
 
 
@@ -47,12 +45,9 @@ def spacy_model() -> Path:
 
 def build_environment() -> None:
     """Does nothing if it is built, waits if another process is at it, and redoes a broken build."""
-    from filelock import FileLock
-
-    if environment_stamp().exists():
+    if environment_stamp().exists():  # A shared cache may be read-only, and so allow no lock.
         return
     folder = _folder()
-    folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
         if environment_stamp().exists():
             return
@@ -60,7 +55,7 @@ def build_environment() -> None:
         remove(folder)  # a virtual environment cannot be moved, so it is built in place
         _call([sys.executable, "-m", "venv", str(folder / "venv")])
         install = [str(python()), "-m", "pip", "install", "--quiet", "--no-compile"]
-        _call([*install, *_pins()])
+        _call([*install, *_PINS])
         _call([*install, "--no-deps", f"textflint=={TEXTFLINT_VERSION}"])
         # Last, or pip would take outclass's packages for the environment's own.
         packages = sysconfig.get_path("purelib", "venv", {"base": str(folder / "venv")})
@@ -68,7 +63,7 @@ def build_environment() -> None:
         shutil.copytree(parser_folder() or install_parser(), spacy_model())
         config = spacy_model() / "config.cfg"
         write_text(config, re.sub(r"(?m)^pipeline = .*$", _PIPELINE, config.read_text(), count=1))
-        write_text(environment_stamp(), "\n".join(_pins()) + "\n")
+        write_text(environment_stamp(), "\n".join(_PINS) + "\n")
 
 
 def _call(command: list[str]) -> None:

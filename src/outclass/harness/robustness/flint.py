@@ -20,6 +20,7 @@ from outclass.runtime.tags import from_tags
 from outclass.runtime.tasks import Task
 
 ENGINE = f"TextFlint {TEXTFLINT_VERSION}"
+SUBSTITUTE_MODELS = {"SwapEnt": [f"spaCy's {SPACY_MODEL} for en_core_web_lg"]}
 _SPACY_TYPES = {"PER": "PERSON", "ORG": "ORGANIZATION", "LOC": "LOCATION"}
 _SWAPPED_TYPES = {
     **dict.fromkeys(("per", "person"), "PER"),
@@ -34,10 +35,6 @@ class _Request(NamedTuple):
 
     sample: _Fields
     read: Callable[[_Fields], Sentence]
-
-
-def substitute_models(name: str) -> list[str]:
-    return [f"spaCy's {SPACY_MODEL} for en_core_web_lg"] if name == "SwapEnt" else []
 
 
 def transform(

@@ -6,17 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from pydantic import TypeAdapter, ValidationError
-
 from outclass.datasets.dataset import Dataset
-from outclass.files import digest, write_text
+from outclass.files import digest
 from outclass.harness.robustness import builtin, flint, parses
 from outclass.harness.robustness.checking import is_intact
-from outclass.harness.robustness.choice import Perturbation
+from outclass.harness.robustness.choice import TRANSFORMATIONS, Perturbation
 from outclass.harness.robustness.lists import find_list
 from outclass.harness.robustness.process import Transform, running_textflint
-from outclass.harness.robustness.transformations import TRANSFORMATIONS
-from outclass.runtime.errors import InputError
 from outclass.runtime.sentences import Sentence
 
 
@@ -31,16 +27,6 @@ class Perturbed:
     engine: str
     stand_ins: tuple[str, ...]  # a phrase for each list or model that is a substitute
     resources: dict[str, str]  # each list's sha256
-
-    def write(self, path: Path) -> None:
-        write_text(path, TypeAdapter(Perturbed).dump_json(self, exclude_defaults=True).decode())
-
-    @classmethod
-    def read(cls, path: Path) -> "Perturbed":
-        try:
-            return TypeAdapter(cls).validate_json(path.read_bytes())
-        except ValidationError:
-            raise InputError("the file is damaged. Delete it and run again.", path) from None
 
 
 def perturb(
@@ -67,7 +53,7 @@ def perturb(
         with nullcontext(worker) if worker else running_textflint() as running:
             results = flint.transform(running, name, dataset.task, tables, sentences, seeds)
         substitutes = [found.substitute for found in lists.values() if found.substitute]
-        engine, stand_ins = flint.ENGINE, [*substitutes, *flint.substitute_models(name)]
+        engine, stand_ins = flint.ENGINE, [*substitutes, *flint.SUBSTITUTE_MODELS.get(name, ())]
 
     if any(sentence.parse for sentence in sentences):
         stand_ins.append(parses.STAND_IN)

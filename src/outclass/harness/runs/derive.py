@@ -36,7 +36,10 @@ def derive(run: Run, data: RunData, store: Store, draft: StoredRun) -> None:
     for evaluation in run.evaluations:
         start = time.perf_counter()
         scores = [Scores.load(member.scores(evaluation)) for member in members]
-        draft.write_scores(evaluation, _combined(run, scores))
+        combined = average(scores) if len(scores) > 1 else scores[0]
+        if isinstance(run, RelabelledRun):
+            combined = head_spec(run.spec.setup.head.name).load()(combined)
+        draft.write_scores(evaluation, combined)
         theirs = sum(own["predict_seconds"][evaluation.key] for own in made)
         provenance["predict_seconds"][evaluation.key] = theirs + time.perf_counter() - start
     draft.write("provenance", provenance)
@@ -57,12 +60,6 @@ def _finished_members(run: Run, store: Store) -> dict[int, StoredRun]:
     if not finished:
         raise DivergedError(f"every trial diverged: {store.failure(run.members[0]).note}")
     return finished
-
-
-def _combined(run: Run, members: list[Scores]) -> Scores:
-    if isinstance(run, RelabelledRun):
-        return head_spec(run.spec.setup.head.name).load()(*members)
-    return average(members) if len(members) > 1 else members[0]
 
 
 def _best_trial(

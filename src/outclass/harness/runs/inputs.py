@@ -7,13 +7,12 @@ from functools import cached_property
 from outclass.datasets.dataset import Dataset
 from outclass.datasets.partitions import as_universum
 from outclass.datasets.sampling import fixed_sample
-from outclass.datasets.storage import read_sentences
+from outclass.datasets.storage import read_sentences, read_stored
 from outclass.datasets.training_data import TrainingData
-from outclass.datasets.unlabelled import draw_unlabelled
 from outclass.harness.robustness.perturbing import Perturbed
 from outclass.harness.runs import layout
 from outclass.harness.runs.kinds import EvaluationSet, RunSpec
-from outclass.runtime.sentences import Sentence, labels_in
+from outclass.runtime.sentences import Sentence, fingerprint, labels_in
 
 
 def split_sentences(dataset: Dataset, evaluation: EvaluationSet) -> Sequence[Sentence]:
@@ -24,7 +23,7 @@ def split_sentences(dataset: Dataset, evaluation: EvaluationSet) -> Sequence[Sen
 
 
 def perturbed_set(data: str, evaluation: EvaluationSet) -> Perturbed:
-    return Perturbed.read(layout.further_set_file(data, evaluation))
+    return read_stored(Perturbed, layout.further_set_file(data, evaluation))
 
 
 def stored_set(
@@ -39,28 +38,33 @@ class RunData(TrainingData):
     """A run's training data, with the sentences that it is scored on."""
 
     def __init__(self, dataset: Dataset, spec: RunSpec):
-        super().__init__(
-            replace(dataset, has_copies=bool(spec.copies)),
-            spec.partition,
-            size=spec.sentences,
-            folds=spec.folds,
-            held_for_dev=spec.held_for_dev,
-            hide=spec.hidden or (),
-            entity_share=spec.entity_share,
-        )
-        self.spec = spec
+        dataset, self.spec = replace(dataset, has_copies=bool(spec.copies)), spec
+        super().__init__(dataset, spec.partition, spec.folds, spec.held_for_dev, spec.hidden or ())
+
+    @cached_property
+    def sample(self) -> Sequence[Sentence]:
+        return self.draw(self.partition, self.spec.sentences, self.spec.entity_share)
 
     @cached_property
     def unlabelled(self) -> Sequence[Sentence]:
-        """They lie outside the sample. A label that training never sees stays unseen here too."""
+        """None is a copy of a labelled sentence, or has a label that training never sees."""
         if not self.spec.unlabelled:
             return ()
         whole, train = self.dataset.splits, self.learnable.splits["train"]
         seen = labels_in(train)
-        pool = [s for s in self.dataset.parent_train or train if labels_in([s]) <= seen]
-        tested = [*whole["test"], *self.held_out]
-        barred = [*self.sample, *whole["dev"], *self.learnable.splits["dev"], *tested]
-        return draw_unlabelled(pool, barred, self.spec.unlabelled, self.dataset.task)
+        used = (
+            self.sample,
+            self.learnable.splits["dev"],
+            whole["dev"],
+            whole["test"],
+            self.held_out,
+        )
+        barred = {fingerprint(sentence) for sentences in used for sentence in sentences}
+        pool = self.dataset.parent_train or train
+        allowed = [s for s in pool if labels_in([s]) <= seen and fingerprint(s) not in barred]
+        return list(
+            map(self.dataset.task.without_labels, fixed_sample(allowed, self.spec.unlabelled))
+        )
 
     def sentences(self, evaluation: EvaluationSet, parser: str | None = None) -> Sequence[Sentence]:
         """The sentences keep their own labels, even those that are hidden."""

@@ -1,5 +1,6 @@
 """A run record has all that the analysis needs of one run on one test set, under one decoder."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -55,26 +56,28 @@ class RunRecords:
 
     def __init__(self, records: Records, run: Run):
         self.records, self.run = records, run
-        self.all, failures = records.find("runs", run.key), records.find("failures", run.key)
+        made, failures = records.find("runs", run.key), records.find("failures", run.key)
         recorded = (Failure(record["status"], record["note"]) for record in failures)
         self.failure = min(recorded, default=Failure("missing", "not made yet"))  # "diverged" wins.
         # Training again until a run happens to converge would flatter its method.
         times = [record["made"] for record in failures if record["status"] == "diverged"]
-        self.diverged = bool(times) and all(min(times) <= record["made"] for record in self.all)
-        if self.diverged:
-            self.all = []
+        self.diverged = bool(times) and all(min(times) <= record["made"] for record in made)
+        self._answers: dict[tuple[str, str], list[Record]] = defaultdict(list)
+        for record in () if self.diverged else made:
+            self._answers[record["test_set"], record["decoder"]].append(record)
 
     def get(self, evaluation: EvaluationSet, decoder: DecoderName = "greedy") -> RunRecord | None:
         found = min(
-            self._matching(evaluation, decoder),
+            self._answers[evaluation.key, decoder],
             key=lambda record: (record["made"], -record["measures"]["version"]),
             default=None,
         )
         return RunRecord(found) if found else None
 
-    def version(self, evaluation: EvaluationSet) -> int:
-        """The version of the measures that all wanted decoders have reached, or 0 for none."""
-        return min(self._version(evaluation, decoder) for decoder in self.run.wanted_decoders)
+    def version(self, evaluation: EvaluationSet, decoders: Iterable[DecoderName]) -> int:
+        """The version of the measures that all these decoders have reached, or 0 for none."""
+        answers = (self._answers[evaluation.key, decoder] for decoder in decoders)
+        return min(max((r["measures"]["version"] for r in found), default=0) for found in answers)
 
     def add(
         self,
@@ -84,7 +87,7 @@ class RunRecords:
         provenance: dict[str, Any],
     ) -> None:
         """Record what the store keeps of the run, unless these measures are recorded already."""
-        if self._version(evaluation, decoder) >= measured["version"]:
+        if self.version(evaluation, [decoder]) >= measured["version"]:
             return
         copied = {name: provenance[name] for name in _COPIED if name in provenance}
         if copied:
@@ -103,7 +106,7 @@ class RunRecords:
             "measures": {name: value for name, value in measured.items() if name not in _LEFT_OUT},
         }
         title = f"{self.run.name}-{evaluation.name}-{decoder}"
-        self.all.append(self.records.add("runs", title, self.run.key, content))
+        self.records.add("runs", title, self.run.key, content)
 
     def add_failure(self, failure: Failure) -> None:
         # Other failures may recur, and without a time they need no second record.
@@ -111,14 +114,6 @@ class RunRecords:
         content = {"run": self.run.key} | failure._asdict() | made
         content["settings"] = self.run.spec.content
         self.records.add("failures", self.run.name, self.run.key, content)
-
-    def _matching(self, evaluation: EvaluationSet, decoder: DecoderName) -> list[Record]:
-        wanted = evaluation.key, decoder
-        return [record for record in self.all if (record["test_set"], record["decoder"]) == wanted]
-
-    def _version(self, evaluation: EvaluationSet, decoder: DecoderName) -> int:
-        matching = self._matching(evaluation, decoder)
-        return max((record["measures"]["version"] for record in matching), default=0)
 
 
 def precision_used(run: Run, provenance: dict[str, Any]) -> str:

@@ -109,7 +109,7 @@ class Store:
         records, stored = self.records_of(run), self.open(run)
         if records.diverged:
             return None
-        versions = {evaluation: records.version(evaluation) for evaluation in run.evaluations}
+        versions = {e: records.version(e, run.wanted_decoders) for e in run.evaluations}
         scored = {e for e in versions if stored and stored.scores(e).exists()}
         has_model = stored and stored.model.is_dir()
         if any(e not in scored and (scores or not versions[e]) for e in versions):

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from outclass.datasets.parser import PARSER, parsed, with_parses
 from outclass.datasets.spec import DatasetInfo, DatasetOptions, load_dataset, read_test_file
-from outclass.datasets.storage import read_dataset, write_dataset, write_sentences
+from outclass.datasets.storage import read_dataset, write_dataset, write_sentences, write_stored
 from outclass.encoders.pretrained import Pretrained, fetch
 from outclass.files import write_json
 from outclass.harness.experiment.plan import Plan
 from outclass.harness.robustness.environment import environment_stamp
-from outclass.harness.robustness.perturbing import perturb
+from outclass.harness.robustness.perturbing import Perturbed, perturb
 from outclass.harness.runs import layout
 from outclass.harness.runs.inputs import split_sentences, stored_set
 from outclass.harness.runs.kinds import EvaluationSet, Run, TrainedRun
@@ -28,9 +28,8 @@ class Preparation(NamedTuple):
 def files_read(plan: Plan, run: Run, rule: str = "train") -> dict[Path, Preparation]:
     """Only the rule `train` needs the encoder, and the parses of further test sets."""
     info, options = plan.datasets[run.dataset], plan.experiment.datasets[run.dataset]
-    source, model = layout.dataset_file(info), None
-    if isinstance(run, TrainedRun) and rule == "train":
-        model = run
+    source = layout.dataset_file(info)
+    model = run if isinstance(run, TrainedRun) and rule == "train" else None
     files = {source: Preparation(partial(_dataset, info, options))}
     if run.spec.parser:
         files[layout.dataset_file(info, PARSER)] = Preparation(partial(_parse, source), [source])
@@ -74,7 +73,9 @@ def _test_set(
         write_sentences(read_test_file(info, tested.own.path, options, cut).sentences, target)
     elif tested.perturbation:
         clean = split_sentences(dataset, tested)
-        perturb(dataset, clean, tested.perturbation, layout.DOWNLOADS).write(target)
+        write_stored(
+            Perturbed, perturb(dataset, clean, tested.perturbation, layout.DOWNLOADS), target
+        )
 
 
 def _parse_test_set(info: DatasetInfo, tested: EvaluationSet, target: Path) -> None:

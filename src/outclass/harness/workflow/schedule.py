@@ -19,7 +19,6 @@ from outclass.harness.experiment.plan import Plan
 from outclass.harness.runs import layout
 from outclass.harness.runs.kinds import Run
 from outclass.harness.runs.records import Records
-from outclass.harness.runs.revisions import record_commits
 from outclass.harness.runs.store import Store
 from outclass.harness.workflow.jobs import Job, pack
 from outclass.harness.workflow.preparation import Preparation, files_read
@@ -99,9 +98,6 @@ class Schedule:
         runs = self.plan.runs.values()
         return {path: how for run in runs for path, how in files_read(self.plan, run).items()}
 
-    def sources(self, path: str) -> Sequence[Path]:
-        return self.preparations[Path(path)].sources
-
     @property
     def quoted_datasets(self) -> list[Path]:
         """The tables of single sentences read these, which are never a download."""
@@ -141,7 +137,7 @@ class Schedule:
         """Save the schedule, and take the experiment's lock, which ends with this process."""
         lock = self.lock("lock")
         self.lock("snakemake.lock").release()  # Snakemake can outlive a killed `outclass run`.
-        record_commits(self.plan.encoders, Records())
+        self.plan.write_records()
         if not (ignored := layout.RESULTS / ".gitignore").exists():
             write_text(ignored, "".join(f"/{path.name}/\n" for path in layout.NOT_FOR_GIT))
         for path in {*self.folder.glob("*/*/*/*/n*.*")} - {*self.manifests}:

@@ -11,8 +11,8 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import metadata
 from pathlib import Path
-from tempfile import mkstemp
 from typing import Any
+from uuid import uuid4
 
 import outclass
 from outclass.files import digest, read_json
@@ -81,10 +81,9 @@ def rerun_if(is_stale: bool) -> list[Path]:
     if not is_stale:
         return []
     _LINKS.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, name = mkstemp(prefix="changed-", dir=_LINKS.parent)
-    os.close(descriptor)
-    atexit.register(os.unlink, name)
-    return [Path(name)]
+    atexit.register((file := _LINKS.with_name(f"changed-{uuid4().hex}")).unlink)
+    file.touch()
+    return [file]
 
 
 @_plain_errors()
@@ -110,8 +109,6 @@ def _experiment_file(config: Mapping[str, Any]) -> Path | None:
         raise InputError("give one experiment file; they are never merged.")
     if given.configfile:
         return (os.environ.get("PWD", "") if given.directory else "") / given.configfile[0]
-    if "experiment" in config:
-        return Path(config["experiment"])
     targets = [Path(other) for other in others if METRICS in Path(other).parent.parents]
     if not (name := config.get("name") or (targets and targets[0].relative_to(METRICS).parts[0])):
         return None

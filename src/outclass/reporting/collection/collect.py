@@ -61,8 +61,6 @@ def collect(schedule: Schedule) -> None:
             facts = made["versions"] | {"device": made["device"], "encoder": made["encoder"]}
             for name, value in facts.items():
                 provenance[name].add(value)
-    for key, content in plan.sample_records.items():
-        store.records.add("samples", content["dataset"], key, content)
     described = chain(corpus_rows(plan, store.records), matrices.rows())
     for table, row in chain(described, quoted_rows(scores, schedule.quotes)):
         rows[table].append(row)
