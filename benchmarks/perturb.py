@@ -25,9 +25,7 @@ def one_round(folder: Path) -> Iterator[tuple[str, str, tuple[Sentence, ...], Pa
             chosen, _ = choose(Robustness(engine="textflint"), describe_dataset(corpus, options))
             for perturbation in chosen:
                 path = folder / corpus / f"{perturbation.name}.json"
-                write_stored(
-                    Perturbed, perturb(dataset, clean, perturbation, downloads, worker), path
-                )
+                write_stored(perturb(dataset, clean, perturbation, downloads, worker), path)
                 yield corpus, perturbation.name, clean, path
 
 

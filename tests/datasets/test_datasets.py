@@ -12,8 +12,7 @@ from outclass.datasets.storage import (
     encode_sentences,
     read_dataset,
     read_sentences,
-    write_dataset,
-    write_sentences,
+    write_stored,
 )
 from outclass.runtime.errors import InputError
 
@@ -131,9 +130,9 @@ def test_samples_load_cleanly_and_survive_storage(name, tmp_path):
     assert info.sentences == catalogue()[name].sentences == {"train": 200, "dev": 30, "test": 70}
     dataset = load_dataset(name, DatasetOptions(), NOWHERE)
     assert dataset.warnings == ()
-    write_dataset(dataset, tmp_path / "dataset.json")
+    write_stored(dataset, tmp_path / "dataset.json")
     assert read_dataset(tmp_path / "dataset.json") == dataset
-    write_sentences(dataset.splits["dev"], tmp_path / "dev.json")
+    write_stored(dataset.splits["dev"], tmp_path / "dev.json")
     assert read_sentences(tmp_path / "dev.json") == dataset.splits["dev"]
 
 

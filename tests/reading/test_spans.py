@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from outclass.datasets.options import DatasetOptions
 from outclass.datasets.splits import read_splits
-from outclass.datasets.storage import read_sentences, write_sentences
+from outclass.datasets.storage import read_sentences, write_stored
 from outclass.formats import InMemory, read_file
 from outclass.formats.predictions import read_predictions
 from outclass.metrics.mistakes import confident_mistakes
@@ -92,7 +92,7 @@ def test_a_span_inside_a_word_is_quoted_with_its_cause(text, span, cause, exampl
 
 
 def test_a_span_inside_a_word_is_still_missed_once_stored(tmp_path):
-    write_sentences(read(record("at Oslofjord", (3, 7))).sentences, tmp_path / "stored")
+    write_stored(read(record("at Oslofjord", (3, 7))).sentences, tmp_path / "stored")
     (gold,) = read_sentences(tmp_path / "stored")
     (mistake,) = confident_mistakes(NER, [gold], [as_learnt(gold)], [[1.0]])
     sides = [mistake.describe(side) for side in (mistake.gold, mistake.predicted)]

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import outclass
 from outclass.datasets.spec import DatasetOptions, describe_dataset, load_dataset
-from outclass.datasets.storage import read_dataset, write_dataset
+from outclass.datasets.storage import read_dataset, write_stored
 from outclass.methods.registry import baseline_spec
 from outclass.methods.setup import resolve
 from outclass.metrics.measures import measure
@@ -32,7 +32,7 @@ def test_a_new_task_goes_from_a_file_to_predictions_and_a_score(tmp_path, toy_en
     ]
     (file := tmp_path / "a.csv").write_text("\n".join(["text,label", *rows]))
     options = DatasetOptions(train=file, task="speaker")
-    write_dataset(load_dataset("a", options, tmp_path), tmp_path / "a.json")
+    write_stored(load_dataset("a", options, tmp_path), tmp_path / "a.json")
     dataset = read_dataset(tmp_path / "a.json")
     assert (dataset.task, dataset.metric, dataset.universum) == (SPEAKER, "micro-f1", "silent")
     assert not baseline_spec("classifier").objection(describe_dataset("a", options))

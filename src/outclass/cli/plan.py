@@ -18,7 +18,6 @@ from outclass.runtime.cores import available_cores
 
 def plan(file: ExperimentFile = None, cores: Cores = None, as_json: AsJson = False) -> None:
     """Show what an experiment would run, skip and cost. Nothing is fetched or trained."""
-
     planned, store = read_plan(file), Store()
     remaining = Remaining(planned, store, cores or available_cores())
     workers, seconds = remaining.workers, remaining.seconds.values()
@@ -45,7 +44,6 @@ def plan(file: ExperimentFile = None, cores: Cores = None, as_json: AsJson = Fal
 
 
 def _describe(summary: dict[str, Any]) -> str:
-
     lines = ["{name}: {runs:,} runs, {done:,} done, {train:,} to train".format(**summary)]
     lines += [f"{name}: read {what}." for name, what in summary["read"].items()]
     if summary["done"] < summary["runs"]:

@@ -42,7 +42,6 @@ def run(
     ] = math.inf,
 ) -> None:
     """Train what the experiment lacks, and write reports/NAME/index.html."""
-
     if math.isnan(hours):
         raise InputError("--hours takes a number, such as 2.5.")
     deadline, launcher = time.time() + 3600 * hours, Launcher(profile, cores)
@@ -83,7 +82,6 @@ def run(
 
 def _supervise(schedule: Schedule, launcher: Launcher, log: Path) -> bool:
     """Show the progress until Snakemake ends, and then its errors. Returns whether it failed."""
-
     log.parent.mkdir(parents=True, exist_ok=True)
     with (
         log.open("wb") as stream,
@@ -101,7 +99,6 @@ def _supervise(schedule: Schedule, launcher: Launcher, log: Path) -> bool:
 
 
 def _conclude(schedule: Schedule) -> None:
-
     started, plan = schedule.started(), schedule.plan
     if left := {
         k: seconds for k, seconds in schedule.remaining.seconds.items() if k not in started

@@ -18,18 +18,12 @@ from outclass.harness.workflow.schedule import Schedule
 from outclass.runtime.cores import limit_threads
 
 app = typer.Typer(rich_markup_mode=None)
+app.command("textflint")(build_environment)
 
 
 @app.command()
 def prepare(target: Path) -> None:
-
     Schedule.load().preparations[target].make(target)
-
-
-@app.command()
-def textflint() -> None:
-
-    build_environment()
 
 
 @app.command()
@@ -43,7 +37,6 @@ def job(name: str, threads: int) -> None:
 
 @app.command()
 def metrics(target: Path) -> None:
-
     content = run_metrics(metrics_files(Schedule.load().plan)[target], Store())
     _require_none([content["note"]] if content["status"] != "ok" else [])
     write_json(target, content)
@@ -77,7 +70,6 @@ def page(tables: Path, report: Path, copies: Path) -> None:
 
 @app.command()
 def check() -> None:
-
     if (schedule := Schedule.load()).may_train:
         _require_none(failure_notes(schedule.plan))
     schedule.mark_complete()

@@ -13,10 +13,7 @@ from outclass.runtime.errors import InputError
 from outclass.runtime.sentences import Sentence
 
 _Sentences = tuple[Sentence, ...]
-
-
-def write_dataset(dataset: Dataset, path: Path) -> None:
-    write_stored(Dataset, dataset, path)
+_adapter = cache(TypeAdapter)
 
 
 def read_dataset(path: Path) -> Dataset:
@@ -25,30 +22,23 @@ def read_dataset(path: Path) -> Dataset:
 
 def encode_sentences(sentences: Iterable[Sentence]) -> bytes:
     """Equal sentences give equal bytes, so these also serve for digests."""
-    return _encode(_Sentences, tuple(sentences))
-
-
-def write_sentences(sentences: Iterable[Sentence], path: Path) -> None:
-    write_stored(_Sentences, tuple(sentences), path)
+    return _encode(tuple(sentences))
 
 
 def read_sentences(path: Path) -> tuple[Sentence, ...]:
     return read_stored(_Sentences, path)
 
 
-@cache
-def _adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
-
-
-def _encode(kind: Any, value: Any) -> bytes:
+def _encode(value: Any) -> bytes:
+    kind: Any = _Sentences if isinstance(value, tuple) else type(value)
     # Without defaults, a new optional field changes neither old files nor their digests.
     return _adapter(kind).dump_json(value, exclude_defaults=True)
 
 
-def write_stored(kind: Any, value: Any, path: Path) -> None:
+def write_stored(value: Any, path: Path) -> None:
+    """The value is a tuple of sentences, or a dataclass such as a dataset."""
     with atomic(path) as draft:
-        draft.write_bytes(_encode(kind, value))
+        draft.write_bytes(_encode(value))
 
 
 def read_stored(kind: Any, path: Path) -> Any:

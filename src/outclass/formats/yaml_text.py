@@ -59,7 +59,6 @@ def pasting_advice(text: str) -> str:
 def _check(root: yaml.Node, path: Path) -> None:
     """Refuse repeated keys, of which YAML keeps only the last, and runaway aliases."""
     waiting, seen, characters = [(root, 0)], 0, 0
-    compound_key = None
     while waiting:
         node, depth = waiting.pop()
         seen += 1
@@ -77,12 +76,9 @@ def _check(root: yaml.Node, path: Path) -> None:
             for key, value in node.value:
                 waiting += [(key, depth + 1), (value, depth + 1)]
                 if not isinstance(key, yaml.ScalarNode):
-                    compound_key = key
-                    continue
+                    message = "a list or a mapping is used as a key. Use a plain name, or quote it."
+                    raise InputError(message, path, key.start_mark.line + 1)
                 if key.value in names:
                     message = f"the key '{key.value}' appears twice. Keep one."
                     raise InputError(message, path, key.start_mark.line + 1)
                 names.add(key.value)
-    if compound_key:
-        message = "a list or a mapping is used as a key. Use a plain name, or quote it."
-        raise InputError(message, path, compound_key.start_mark.line + 1)

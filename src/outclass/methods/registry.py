@@ -19,6 +19,7 @@ from outclass.methods.spec import BaselineSpec, HeadSpec, Spec
 from outclass.runtime.errors import InputError, suggest
 
 S = TypeVar("S", bound=Spec)
+MODULE_PREFIX = "outclass_plugin_"
 
 baselines = {spec.name: spec for spec in BASELINES}
 heads = {spec.name: spec for spec in HEADS}
@@ -55,10 +56,6 @@ def _find(kind: str, name: str, specs: dict[str, S]) -> S:
     return specs[name]
 
 
-GROUP = "outclass.plugins"
-MODULE_PREFIX = "outclass_plugin_"
-
-
 def load_plugin(path: Path) -> None:
     """Run the file, which calls `outclass.methods.register`. The same content runs only once."""
     if not path.is_file():
@@ -86,7 +83,7 @@ def load_plugin(path: Path) -> None:
 @cache
 def load_entry_points() -> None:
     """Call this only for a name that is not known, as a plug-in imports torch."""
-    for entry in entry_points(group=GROUP):
+    for entry in entry_points(group="outclass.plugins"):
         try:
             entry.load()
         except Exception as error:

@@ -10,8 +10,8 @@ DOUBLING = "n0: &n0 [z]\n" + "".join(f"n{n + 1}: &n{n + 1} [*n{n}, *n{n}]\n" for
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        (DOUBLING + "? *n40\n: v", "expands beyond the limit"),
-        (DOUBLING + "? {inner: *n40}\n: v", "expands beyond the limit"),
+        (DOUBLING + "? *n40\n: v", "is used as a key"),
+        (DOUBLING + "? {inner: *n40}\n: v", "is used as a key"),
         (f"a: &long {'z' * 20_000}\nb: [{'*long, ' * 600}]", "expands beyond the limit"),
         ("name: x\n[a, b]: v", ":2: a list or a mapping is used as a key"),
     ],

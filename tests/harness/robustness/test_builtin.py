@@ -76,7 +76,7 @@ def test_annotations_stay_intact(name, task, span_counts, data, seed):
 )
 def test_a_set_depends_on_its_seed_alone_and_is_read_back(run, tmp_path, corpus, name):
     result = run(corpus, name)
-    write_stored(Perturbed, result, tmp_path / "set.json")
+    write_stored(result, tmp_path / "set.json")
     assert len(result.sentences) > result.total / 2
     assert (
         read_stored(Perturbed, tmp_path / "set.json")

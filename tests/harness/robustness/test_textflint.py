@@ -13,7 +13,7 @@ from outclass.harness.robustness import worker as script
 from outclass.harness.robustness.checking import Effect, is_intact
 from outclass.harness.robustness.environment import environment_stamp
 from outclass.harness.robustness.perturbing import Perturbed
-from outclass.harness.robustness.process import TextFlintError, running_textflint
+from outclass.harness.robustness.process import running_textflint
 from outclass.runtime.sentences import Annotation, Sentence, Span
 
 PHRASES = {"beginnings": "Kim says", "endings": "So it goes"}
@@ -138,7 +138,6 @@ def test_another_process_in_an_awkward_place_gives_the_same_bytes(
     """Other hash seeds, a cache with TextFlint's name in its path, and a home to leave alone."""
     clean = [sentence(f"Kim visited room {number}") for number in range(30)]
     write_stored(
-        Perturbed,
         run("sample-ner", "SpellingError", clean, worker, lists=SPELLINGS),
         tmp_path / "first",
     )
@@ -156,9 +155,7 @@ def test_another_process_in_an_awkward_place_gives_the_same_bytes(
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("PYTHONHASHSEED", "123")
 
-    write_stored(
-        Perturbed, run("sample-ner", "SpellingError", clean, lists=SPELLINGS), tmp_path / "second"
-    )
+    write_stored(run("sample-ner", "SpellingError", clean, lists=SPELLINGS), tmp_path / "second")
     assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
     assert not list(home.rglob("*textflint*"))
     assert not list(home.rglob("huggingface"))
@@ -187,5 +184,5 @@ def test_a_damaged_environment_is_reported_with_its_remedy(run, tmp_path, monkey
     monkeypatch.setenv("OUTCLASS_CACHE", str(tmp_path))
     venv.create(environment_stamp().parent / "venv", symlinks=True)
     environment_stamp().touch()
-    with pytest.raises(TextFlintError, match=r"(?s)delete .*No module named 'textflint'"):
+    with pytest.raises(RuntimeError, match=r"(?s)delete .*No module named 'textflint'"):
         run("sample-ner", "AppendIrr")

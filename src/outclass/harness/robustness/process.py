@@ -28,10 +28,6 @@ _PLACEHOLDERS = {
 }
 
 
-class TextFlintError(RuntimeError):
-    """The process ended without an answer."""
-
-
 @contextmanager
 def running_textflint() -> Iterator[Transform]:
     """Start TextFlint, with a cache of its own that outclass fills."""
@@ -52,7 +48,7 @@ def running_textflint() -> Iterator[Transform]:
             if answer := process.stdout and process.stdout.readline():
                 return json.loads(answer)
             log.seek(0)
-            raise TextFlintError(
+            raise RuntimeError(
                 f"TextFlint stopped with status {process.wait()} during {name}. To have it "
                 f"installed again, delete {environment.environment_stamp().parent}.\n"
                 + log.read().decode(errors="replace")[-3000:]

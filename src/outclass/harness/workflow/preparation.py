@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from outclass.datasets.parser import PARSER, parsed, with_parses
 from outclass.datasets.spec import DatasetInfo, DatasetOptions, load_dataset, read_test_file
-from outclass.datasets.storage import read_dataset, write_dataset, write_sentences, write_stored
+from outclass.datasets.storage import read_dataset, write_stored
 from outclass.encoders.pretrained import Pretrained, fetch
 from outclass.files import write_json
 from outclass.harness.experiment.plan import Plan
 from outclass.harness.robustness.environment import environment_stamp
-from outclass.harness.robustness.perturbing import Perturbed, perturb
+from outclass.harness.robustness.perturbing import perturb
 from outclass.harness.runs import layout
 from outclass.harness.runs.inputs import split_sentences, stored_set
 from outclass.harness.runs.kinds import EvaluationSet, Run, TrainedRun
@@ -50,13 +50,13 @@ def _dataset(info: DatasetInfo, options: DatasetOptions, target: Path) -> None:
     dataset = load_dataset(info.name, options, layout.DOWNLOADS)
     for line in filter(None, (info.terms, info.credit, *dataset.warnings)):
         print(f"{info.name}: {line}", file=sys.stderr)
-    write_dataset(dataset, target)
+    write_stored(dataset, target)
 
 
 def _parse(source: Path, target: Path) -> None:
     dataset = read_dataset(source)
     print(f"{dataset.name}: parsing with {PARSER}", file=sys.stderr)
-    write_dataset(parsed(dataset), target)
+    write_stored(parsed(dataset), target)
 
 
 def _encoder(encoder: Pretrained, target: Path) -> None:
@@ -70,13 +70,11 @@ def _test_set(
     dataset = read_dataset(layout.dataset_file(info))
     if tested.own:
         cut = WordTokenizer.of(dataset.splits["train"])
-        write_sentences(read_test_file(info, tested.own.path, options, cut).sentences, target)
+        write_stored(read_test_file(info, tested.own.path, options, cut).sentences, target)
     elif tested.perturbation:
         clean = split_sentences(dataset, tested)
-        write_stored(
-            Perturbed, perturb(dataset, clean, tested.perturbation, layout.DOWNLOADS), target
-        )
+        write_stored(perturb(dataset, clean, tested.perturbation, layout.DOWNLOADS), target)
 
 
 def _parse_test_set(info: DatasetInfo, tested: EvaluationSet, target: Path) -> None:
-    write_sentences(with_parses(stored_set(info.digest, tested)), target)
+    write_stored(with_parses(stored_set(info.digest, tested)), target)
