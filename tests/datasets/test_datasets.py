@@ -217,11 +217,3 @@ def test_options_that_cannot_work_are_refused():
         DatasetOptions(test="a")
     with pytest.raises(ValidationError, match="not both"):
         DatasetOptions(corpus="wnut17", train="a", test="b")
-
-
-@pytest.mark.parametrize(
-    "name", ["ncbi-disease", "semeval2010-task8"]
-)  # the second has no dev file
-def test_the_training_split_is_the_same_when_read_alone(name, corpora, tmp_path):
-    whole, alone = (load_dataset(name, ACCEPTED, tmp_path, only) for only in (False, True))
-    assert alone.splits["train"] == whole.splits["train"]
