@@ -16,6 +16,7 @@ from outclass.harness.experiment.grid import read_plan
 from outclass.harness.runs.store import Store
 from outclass.harness.workflow.selection import select
 from outclass.model.spec import specify
+from outclass.model.summary import describe_method
 from outclass.runtime.errors import InputError
 
 NER = PACKAGE_DATA / "sample/ner"
@@ -54,13 +55,6 @@ def test_it_self_trains_and_a_head_that_cannot_says_so(project, capsys):
     assert (plain.array("types") != taught.array("types")).any()
     with pytest.raises(InputError, match="does not learn from unlabelled"):
         fit(NER / "dev.conll", Path("model"), head="crf", **options)
-
-
-def test_it_warns_of_a_script_that_the_encoder_does_not_know(project, capsys):
-    rows = [f"{word} номер {n},{label}" for n in range(5) for word, label in ("да", "ну")]
-    Path("texts.csv").write_text("\n".join(["text,label", *rows]), encoding="utf-8")
-    fit(Path("texts.csv"), Path("model"), encoder=str(project.encoder))
-    assert re.search(r"100% of the text's letters.*multilingual", capsys.readouterr().err)
 
 
 def test_too_few_examples_are_refused_by_the_files_own_name(project):
@@ -144,3 +138,26 @@ def test_it_takes_the_flags_that_say_how_to_read_a_file(project):
 def test_a_method_that_cannot_be_trained_is_refused(intents, asked, message):
     with pytest.raises(InputError, match=message):
         fit(intents, Path("model"), **asked)
+
+
+@pytest.mark.parametrize(
+    ("texts", "encoder", "told"),
+    [
+        (("where is my parcel", "play some music"), "all-mpnet-base-v2", "default for English"),
+        (
+            ("wo ist mein Paket", "spiel etwas Musik"),
+            "multilingual-mpnet-base-v2",
+            "not in English",
+        ),
+    ],
+)
+def test_the_language_decides_the_encoder_unless_one_is_named(
+    project, capsys, texts, encoder, told
+):
+    (file := Path("texts.csv")).write_text("text,label\n{},parcel\n{},music\n".format(*texts))
+    assert re.search(f"{encoder}, frozen.*{told}", describe_method(specify([file], {}, {})))
+    init([file], project.file)
+    assert re.search(f"{encoder}.*{told}", capsys.readouterr().out)
+    assert re.search(f"(?m)^encoder: .*{encoder} ", project.file.read_text())
+    named = specify([file], {}, {"encoder": "bert-base-cased"})
+    assert describe_method(named).endswith("google-bert/bert-base-cased, frozen.")

@@ -26,7 +26,7 @@ Threads = Annotated[
     typer.Option("--cores", min=1, help="CPU cores to use. By default OMP_NUM_THREADS, or all."),
 ]
 EncoderFlag = Annotated[
-    str | None, typer.Option(help="A Hugging Face name or a folder. By default, one for English.")
+    str | None, typer.Option(help="A Hugging Face name or a folder. By default, one for the text.")
 ]
 UniversumFlag = Annotated[
     str | None, typer.Option(metavar="LABEL", help='The "other" label. It needs no examples.')

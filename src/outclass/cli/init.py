@@ -33,12 +33,13 @@ def init(
     overrides = {key: value for key, value in flags.items() if value not in (None, "", [])}
     overrides |= dict(setting.partition("=")[::2] for setting in settings or ())
     splits = assign_splits(files)
-    text, dataset = starter(splits, out.parent, overrides, encoder)
+    text, dataset, default = starter(splits, out.parent, overrides, encoder)
     with destination.open() as stream:
         stream.write(text)
     for split, path in splits.items():
         typer.echo(f"{split}: {path}, {len(dataset.splits[split]):,} sentences")
     typer.echo(f"Read {dataset.summary}.\nLabels: {', '.join(dataset.labels)}")
+    typer.echo(f"The encoder is {default.encoder}. {default.encoder_reason}".rstrip())
     for warning in dataset.warnings:
         typer.echo(f"Warning: {warning}")
     typer.echo(f"Wrote {out}. Next: outclass run{'' if out == Path('config.yaml') else f' {out}'}")

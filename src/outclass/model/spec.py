@@ -43,6 +43,7 @@ class FitSpec:
     encoder: Pretrained
     decoder: DecoderName
     reason: str  # This says why the method was chosen.
+    encoder_reason: str = ""
     optimism: float = 0  # Choosing the method on these sentences added this much to its score.
     threads: int | None = None
     unlabelled: Sequence[Sentence] = ()
@@ -68,7 +69,7 @@ def specify(
             str(sources[0]),
         )
     dataset = for_training(dataset, info, with_test)
-    default = defaults_for(dataset, wanted.get("baseline"))
+    default = defaults_for(dataset, wanted.get("baseline"), wanted.get("encoder"))
     baseline = baseline_spec(default.baseline)
     head = head_spec(wanted.get("head") or default.heads[0])
     objection = baseline.objection(info) or head.objection(baseline, info)
@@ -78,10 +79,10 @@ def specify(
         raise InputError(f"cannot train {head.name} on {baseline.name}: {objection}.")
     size = len(dataset.splits["train"])
     setup = resolve(baseline.name, head.name, size, training={"freeze": default.freeze})
-    encoder = locate(wanted.get("encoder") or default.encoder)
+    encoder, decoder = locate(default.encoder), dataset.task.decoder
     is_asked = wanted.get("head") or wanted.get("baseline")
     reason = "as asked" if is_asked else "the default for this task and size"
-    return FitSpec(dataset, info, options, setup, encoder, dataset.task.decoder, reason)
+    return FitSpec(dataset, info, options, setup, encoder, decoder, reason, default.encoder_reason)
 
 
 def for_training(dataset: Dataset, info: DatasetInfo, with_test: bool) -> Dataset:

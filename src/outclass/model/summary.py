@@ -20,8 +20,8 @@ def describe_method(spec: FitSpec) -> str:
     state = "frozen" if setup.training.freeze else "fine-tuned"
     return (
         f"{read}Training {setup.head.name} on {setup.baseline.name}, {spec.reason}.\n"
-        f"The encoder is {spec.encoder.name}, {state}."
-    )
+        f"The encoder is {spec.encoder.name}, {state}. {spec.encoder_reason}"
+    ).rstrip()
 
 
 def describe_validation(validation: CrossValidation | None, info: DatasetInfo, quotes: bool) -> str:

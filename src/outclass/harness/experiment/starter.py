@@ -15,7 +15,7 @@ from outclass.datasets.spec import DatasetOptions, load_dataset
 from outclass.harness.experiment.finding import experiments_in
 from outclass.harness.experiment.power import design_warnings
 from outclass.harness.runs.layout import DOWNLOADS, REPORTS
-from outclass.model.defaults import defaults_for
+from outclass.model.defaults import Defaults, defaults_for
 from outclass.model.spec import SPLIT_NAMES, split_named
 from outclass.runtime.errors import InputError
 from outclass.runtime.sentences import NO_UNIVERSUM
@@ -67,8 +67,8 @@ def assign_splits(files: Sequence[Path]) -> dict[str, Path]:
 
 def starter(
     files: Mapping[str, Path], folder: Path, overrides: Mapping[str, Any], encoder: str | None
-) -> tuple[str, Dataset]:
-    """The text of an experiment file that is to lie in `folder`, and the data that it names."""
+) -> tuple[str, Dataset, Defaults]:
+    """The text of an experiment file that is to lie in `folder`, with its data and its method."""
     name = _name(files["train"], _taken_names(folder))
     given = DatasetOptions.checked({**files, **overrides})
     dataset = load_dataset(name, given, DOWNLOADS)
@@ -78,7 +78,7 @@ def starter(
         lines.append('    # universum: other  # a label for "none of these"; it needs no examples')
     elif not dataset.task.finds and "universum" not in overrides:
         lines.append(f'    universum: {_quoted(dataset.universum)}  # the "other" label')
-    is_tested, default = bool(dataset.splits["test"]), defaults_for(dataset)
+    is_tested, default = bool(dataset.splits["test"]), defaults_for(dataset, None, encoder)
     half = len(dataset.splits["train"]) * (5 if is_tested else 4) // 10
     sizes = [str(half), "all"] if half >= 10 else ["all"]
     if encoder and Path(encoder).is_dir():
@@ -96,7 +96,7 @@ def starter(
         sizes=", ".join(sizes),
         repeats=_enough_repeats(len(default.heads), len(sizes), is_tested),
     )
-    return text, dataset
+    return text, dataset, default
 
 
 def _enough_repeats(heads: int, sizes: int, tested: bool) -> str:

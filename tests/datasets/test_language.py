@@ -1,0 +1,56 @@
+import pytest
+
+from outclass.datasets.language import is_english
+from outclass.runtime.sentences import Sentence
+from outclass.runtime.words import tokenize
+
+ENGLISH = ["play some jazz", "will it rain tomorrow", "wake me at seven", "where is my parcel"]
+GERMAN = ["spiel etwas Jazz", "wird es morgen regnen", "weck mich um sieben", "wo ist mein Paket"]
+NAMES = [
+    "Jürgen Klinsmann met Þórdís Guðmundsdóttir in Székesfehérvár.",
+    "Nguyễn Văn Hùng and Wojciech Szczęsny will leave Borussia Mönchengladbach.",
+    "The β-catenin mutation causes adenomatous polyposis coli.",
+]
+TABLE = ["Feyenoord Rotterdam 3 Vitesse Arnhem 1", "2. Paolo Bettini (Italy) Mapei 4:02:11"]
+
+
+def sentences(texts):
+    return [Sentence("", tuple(token.text for token in tokenize(text))) for text in texts]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ENGLISH,
+        [text.upper() for text in ENGLISH],
+        NAMES,
+        TABLE,
+        TABLE * 30 + ENGLISH,
+        ENGLISH * 20 + GERMAN[:1],
+        [*ENGLISH, "a café near me"],
+        ["12", "!", "👍"],
+    ],
+)
+def test_names_numbers_and_a_stray_text_leave_english_english(texts):
+    assert is_english(sentences(texts))
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        GERMAN,
+        [text.upper() for text in GERMAN],
+        ["Hvor er min pakke?", "Det regner i København i morgen."],
+        ["¿dónde está mi paquete?", "pon algo de música"],
+        ["bưu kiện của tôi ở đâu", "mở nhạc cho tôi nghe"],
+        ["Где моя посылка?", "Включи музыку"],
+        ["我的包裹在哪里", "放点音乐"],
+        ["พัสดุของฉันอยู่ที่ไหน", "เปิดเพลงหน่อย"],
+        ["मेरा पार्सल कहाँ है", "गाना बजाओ"],
+        ["أين طردي", "شغل الموسيقى"],
+        ENGLISH * 20 + GERMAN * 10,
+        (ENGLISH + GERMAN) * 20,
+    ],
+)
+def test_other_languages_and_mixtures_are_not_english(texts):
+    assert not is_english(sentences(texts))
