@@ -1,6 +1,7 @@
 """The heads that are fitted at once, against enumeration and scikit-learn."""
 
 import hashlib
+from functools import partial
 from itertools import pairwise, product
 
 import numpy as np
@@ -218,12 +219,13 @@ def test_a_label_with_two_examples_is_found_beside_one_with_hundreds():
 
 def test_the_regressions_two_systems_are_both_a_weighted_ridge_regression():
     generator, landmarks = np.random.default_rng(0), random_landmarks(12, 8)
+    features = partial(kernel_features, landmarks=landmarks, scales=KERNEL)
     for count in (10, 50):
         directions = unit(generator.normal(size=(count, 8))).astype(np.float32)
         targets, weights = generator.normal(size=(count, 3)), generator.random(count)
         oracle = Ridge(0.5, fit_intercept=False)
-        oracle.fit(kernel_features(directions, landmarks, KERNEL), targets, weights)
-        found = _kernel_regression(directions, landmarks, targets, weights)
+        oracle.fit(features(directions), targets, weights)
+        found = _kernel_regression(features, directions, targets, weights)
         np.testing.assert_allclose(found, oracle.coef_.T, atol=1e-3)
 
 

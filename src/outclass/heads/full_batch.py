@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from scipy.optimize import minimize
 from torch import Tensor
 
 from outclass.heads.base import Candidates, Head
@@ -87,6 +86,7 @@ def penalised(
     loss: Callable[[np.ndarray], tuple[float, np.ndarray]], start: np.ndarray, c: float
 ) -> np.ndarray:
     """The weights that minimise loss + |weights − start|² / 2c. `loss` gives its gradient too."""
+    from scipy.optimize import minimize  # It is slow to import, and only some heads need it.
 
     def moved(flat: np.ndarray) -> np.ndarray:
         return (start + flat.reshape(start.shape)).astype(np.float32)

@@ -10,7 +10,6 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
 from scipy.linalg import cho_factor, cho_solve, eigh
 
 from outclass.datasets.copies import copy_groups
@@ -18,9 +17,10 @@ from outclass.datasets.folds import fold_numbers
 from outclass.heads.base import Candidates
 from outclass.heads.full_batch import FullBatch, Represent, rows_of
 from outclass.methods.heads import PrototypesOptions
+from outclass.metrics.intervals import critical_t
 from outclass.runtime.heads.arrays import Answer, unit
 from outclass.runtime.heads.kernel import kernel_features, random_landmarks
-from outclass.runtime.heads.prototypes import KERNEL, NEVER, answer, similarity
+from outclass.runtime.heads.prototypes import KERNEL, NEVER, answer
 from outclass.runtime.labels import UNIVERSUM
 from outclass.runtime.sentences import NO_UNIVERSUM, Sentence
 
@@ -47,6 +47,49 @@ class _Examples(NamedTuple):
         return _Examples(*map(np.concatenate, zip(self, other, strict=True)))
 
 
+class _Scaling(NamedTuple):
+    """A symmetric map that scales some orthogonal directions, and all others by `rest`.
+
+    Few examples have far fewer such directions than dimensions, so this is quicker than a matrix.
+    """
+
+    directions: np.ndarray
+    scales: np.ndarray
+    rest: float = 1.0
+
+    def __call__(self, rows: np.ndarray) -> np.ndarray:
+        scaled = (rows @ self.directions * (self.scales - self.rest)) @ self.directions.T
+        scaled += self.rest * rows
+        return scaled
+
+    def inverse(self, factor: float = 1.0) -> "_Scaling":
+        return _Scaling(self.directions, factor / self.scales, factor / self.rest)
+
+
+class _Solution(NamedTuple):
+    """A fit in the form that is quickest to make, since most fits only score one fold."""
+
+    whiten: _Scaling
+    unwhiten: _Scaling
+    weights: np.ndarray
+    bias: np.ndarray
+
+    def similarity(self, rows: np.ndarray) -> np.ndarray:
+        parts = np.array_split(rows, len(rows) // _LANDMARKS + 1)  # Their features are large.
+        found = [_features(self.whiten, self.unwhiten, part) @ self.weights for part in parts]
+        return np.vstack(found) + self.bias
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        """The same fit as the runtime reads it."""
+        width = len(self.whiten.directions)
+        return {
+            "whiten": self.whiten(np.eye(width, dtype=np.float32)),
+            "landmarks": self.unwhiten(random_landmarks(_LANDMARKS, width)),
+            "weights": self.weights,
+            "bias": self.bias,
+        }
+
+
 class Prototypes(FullBatch):
     Options = PrototypesOptions
 
@@ -66,12 +109,11 @@ class Prototypes(FullBatch):
             return
         others, first_boundary = unit(rows_of(represent(new))), self.array("boundary")
 
-        def self_train(known: _Examples) -> None:
-            self._fit(known, named)
-            self.store(boundary=first_boundary)
-            scores, guesses = answer(self.array, self.options, others, None)
+        def self_train(known: _Examples) -> _Solution:
+            first = self._fit(known, named).arrays() | {"boundary": first_boundary}
+            scores, guesses = answer(first.__getitem__, self.options, others, None)
             guessed = _Examples(others, guesses, _GUESS_WEIGHT * scores.max(1))
-            self._fit(known.join(guessed.only(guesses != UNIVERSUM)), named)
+            return self._fit(known.join(guessed.only(guesses != UNIVERSUM)), named)
 
         self._fit_with_boundary(self_train, texts, sample)
 
@@ -79,7 +121,7 @@ class Prototypes(FullBatch):
         return answer(self.array, self.options, rows_of(batch), batch.where)
 
     def _fit_with_boundary(
-        self, fit: Callable[[_Examples], None], texts: _Examples, sample: Sequence[Sentence]
+        self, fit: Callable[[_Examples], _Solution], texts: _Examples, sample: Sequence[Sentence]
     ) -> None:
         """The boundary holds the `coverage` share of the targets' texts, each scored unseen."""
         tops = np.full(len(texts.rows), np.nan)
@@ -88,16 +130,16 @@ class Prototypes(FullBatch):
             for fold in range(_FOLDS):
                 held = (folds == fold) & (texts.labels != UNIVERSUM)
                 if held.any() and (folds != fold).any():
-                    fit(texts.only(folds != fold))
-                    held &= self.array("bias")[texts.labels] > NEVER
-                    tops[held] = similarity(self.array, texts.rows[held])[:, 1:].max(1)
-        fit(texts)
+                    solution = fit(texts.only(folds != fold))
+                    held &= solution.bias[texts.labels] > NEVER
+                    tops[held] = solution.similarity(texts.rows[held])[:, 1:].max(1)
+        self.store(**fit(texts).arrays())
         tops += _LAST_FOLD_GAIN * (1 - tops)
         by_original = np.bincount(_originals(sample), tops * texts.weights)
         scored = by_original[~np.isnan(by_original)]
         self.store(boundary=_lower_bound(scored, self.options.coverage))
 
-    def _fit(self, texts: _Examples, named: _Examples) -> None:
+    def _fit(self, texts: _Examples, named: _Examples) -> _Solution:
         rows, labels, weights = texts.join(named)
         members = np.eye(len(self.labels), dtype=np.float32)[labels]
         totals = weights @ members
@@ -105,21 +147,20 @@ class Prototypes(FullBatch):
         # The Universum is no cluster and a name no typical text, so neither shows the spread.
         targets = texts.only(texts.labels != UNIVERSUM)
         residuals = targets.rows - means[targets.labels]
-        whole, whiten, unwhiten = _whitenings(residuals, targets.weights, self.options.shrinkage)
+        whole, whiten = _whitenings(residuals, targets.weights, self.options.shrinkage)
 
         # Undoing the whitening gives the landmarks' features the finer similarities of whole texts.
-        whitened = rows @ whiten
-        length = np.average(np.linalg.norm(whitened, axis=1), weights=weights)
-        landmarks = random_landmarks(_LANDMARKS, rows.shape[1]) @ (np.float32(length) * unwhiten)
-        share = self.options.kernel_share
-        found = share * _kernel_regression(unit(whitened), landmarks, members, weights)
-        to_means = unwhiten @ (whole @ unit(means @ whole).T)
+        length = np.average(np.linalg.norm(whiten(rows), axis=1), weights=weights)
+        unwhiten, share = whiten.inverse(float(length)), self.options.kernel_share
+        features = partial(_features, whiten, unwhiten)
+        found = share * _kernel_regression(features, rows, members, weights)
+        to_means = whiten.inverse()(whole(unit(whole(means)))).T
         found[: rows.shape[1]] += (1 - share) / KERNEL.linear * to_means
 
         # The regression favours labels with many examples, which would drown out a rare one.
         lead = share * _MOST_LEAD * totals / (totals + _HALF_LEAD)
         bias = np.where(totals > 0, np.average(lead, weights=totals) - lead, NEVER)
-        self.store(whiten=whiten, landmarks=landmarks, weights=found, bias=bias)
+        return _Solution(whiten, unwhiten, found.astype(np.float32), bias.astype(np.float32))
 
 
 def _examples(represent: Represent, sentences: Sequence[Sentence]) -> _Examples:
@@ -152,47 +193,66 @@ def _lower_bound(scores: np.ndarray, coverage: float) -> float:
         return NEVER
     bound = np.quantile(scores, 1 - coverage, method="weibull")
     if coverage > count / (count + 1):  # even the least is too high, so a normal tail is assumed
-        margin = stats.t.ppf(coverage, count - 1) * scores.std(ddof=1) * (1 + 1 / count) ** 0.5
+        margin = critical_t(count, 2 * (1 - coverage)) * scores.std(ddof=1) * (1 + 1 / count) ** 0.5
         bound = min(bound, scores.mean() - margin)
     return max(float(bound), NEVER)
 
 
 def _whitenings(
     residuals: np.ndarray, weights: np.ndarray, shrinkage: float
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The whole whitening, the part of it that a model may keep, and that part's inverse.
+) -> tuple[_Scaling, _Scaling]:
+    """The whole whitening, and the part of it that a model may keep.
 
     The whole one spans the texts' residuals, so it would tell exactly which texts they were.
     """
     residuals = residuals * np.sqrt(weights, dtype=np.float32)[:, None]
-    variances, directions = eigh(residuals.T @ residuals, driver="evd")
-    variances, directions = variances[::-1].clip(0), directions[:, ::-1]
+    variances, directions = _principal_components(residuals)
+    width, found = directions.shape
+    variances = np.pad(variances, (0, width - found))
     scales = (variances / max(variances.mean(), 1e-9) + shrinkage) ** -0.5
 
-    count = min(int(weights.sum()) // _TEXTS_PER_DIRECTION, _MOST_DIRECTIONS, len(scales) // 2)
+    count = min(int(weights.sum()) // _TEXTS_PER_DIRECTION, _MOST_DIRECTIONS, width // 2)
     parts = (residuals @ directions[:, :count]) ** 2 / weights[:, None]
     shared = np.flatnonzero(parts.max(0, initial=0) < _MOST_FROM_ONE_TEXT * variances[:count])
     scales /= np.sqrt(np.mean(np.delete(scales, shared) ** 2))
-    kept, identity = directions[:, shared], np.eye(len(scales), dtype=np.float32)
-    whiten, unwhiten = (identity + kept * (scales[shared] ** p - 1) @ kept.T for p in (1, -1))
-    return directions * scales, whiten, unwhiten
+    whole = _Scaling(directions, scales[:found], float(scales[-1]))
+    return whole, _Scaling(directions[:, shared], scales[shared])
+
+
+def _principal_components(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The sums of squares along the rows' directions, from the greatest, and those directions."""
+    is_wide = len(rows) < rows.shape[1]
+    variances, vectors = eigh(rows @ rows.T if is_wide else rows.T @ rows, driver="evd")
+    directions = unit(vectors.T @ rows).T if is_wide else vectors
+    return variances[::-1].clip(0), np.asfortranarray(directions[:, ::-1])
+
+
+def _features(whiten: _Scaling, unwhiten: _Scaling, rows: np.ndarray) -> np.ndarray:
+    """The kernel's features. Unwhitening the rows is quicker than unwhitening the landmarks."""
+    directions, width = unit(whiten(rows)), rows.shape[1]
+    features = kernel_features(unwhiten(directions), random_landmarks(_LANDMARKS, width), KERNEL)
+    features[:, :width] = KERNEL.linear * directions
+    return features
 
 
 def _kernel_regression(
-    directions: np.ndarray, landmarks: np.ndarray, targets: np.ndarray, weights: np.ndarray
+    features: Callable[[np.ndarray], np.ndarray],
+    rows: np.ndarray,
+    targets: np.ndarray,
+    weights: np.ndarray,
 ) -> np.ndarray:
-    """Ridge regression on the kernel's features, by the smaller of its two equivalent systems."""
-    size, roots = sum(landmarks.shape), np.sqrt(weights, dtype=np.float32)[:, None]
-    if len(directions) <= size:
-        design = roots * kernel_features(directions, landmarks, KERNEL)
+    """Ridge regression on the rows' features, by the smaller of its two equivalent systems."""
+    size, roots = features(rows[:0]).shape[1], np.sqrt(weights, dtype=np.float32)[:, None]
+    if len(rows) <= size:
+        design = roots * features(rows)
         return design.T @ _ridge(design @ design.T, roots * targets)
     gram, moments = (
         np.zeros((size, size), np.float32),
         np.zeros((size, targets.shape[1]), np.float32),
     )
-    for start in range(0, len(directions), size):
+    for start in range(0, len(rows), size):
         part = slice(start, start + size)
-        design = roots[part] * kernel_features(directions[part], landmarks, KERNEL)
+        design = roots[part] * features(rows[part])
         gram += design.T @ design
         moments += design.T @ (roots[part] * targets[part])
     return _ridge(gram, moments)

@@ -65,23 +65,23 @@ class TwoStage(FullBatch):
 
     def _learn_block(self, batch: Candidates, is_first: bool) -> tuple[np.ndarray, np.ndarray]:
         """Fit the boundaries, and return the entities' vectors and types."""
-        if is_first:
-            self._start(batch)
-        words, (spans, types) = self._words(batch), _entities(batch.gold.cpu().numpy())
+        words = self._start(batch) if is_first else self._words(batch)
+        spans, types = _entities(batch.gold.cpu().numpy())
         self._fit_boundaries(words, tags_of(spans, len(batch.gold)))
         return words.spans(spans), types
 
-    def _start(self, batch: Candidates) -> None:
+    def _start(self, batch: Candidates) -> Words:
         """The first block standardises all features."""
         rows = rows_of(batch)
         is_flag = ((rows == 0) | (rows == 1)).all(0)
-        dense = rows[:, ~is_flag]
+        dense = rows.compress(~is_flag, 1)
         width = dense.shape[1]
         spread = dense.std(0).clip(1e-3) * (width / WIDTH) ** 0.5
         self.store(is_flag=is_flag, mean=dense.mean(0), spread=spread)
         self.store(landmarks=random_landmarks(self.options.landmarks, width))
-        centre = self._words(batch).extras.mean(0)
+        centre = (words := self._words(batch)).extras.mean(0)
         self.store(centre=centre, boundaries=np.zeros((3 * width + len(centre) + 1, 3)))
+        return words
 
     def _fit_boundaries(self, words: Words, tags: np.ndarray) -> None:
         """A conditional random field that knows no types."""
