@@ -10,13 +10,17 @@ from outclass.files import cached_sha256, digest, text_sha256
 from outclass.runtime.errors import InputError
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-# Each has its revision, and its millions of weights outside the embeddings, which set its cost.
+# Each has its revision, its millions of weights outside the embeddings, and its width.
 _KNOWN = {
-    DEFAULT_ENCODER: ("1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 10.6),
-    "sentence-transformers/all-mpnet-base-v2": ("e8c3b32edf5434bc2275fc9bab85f82640a19130", 85.0),
-    "google-bert/bert-base-cased": ("cd5ef92a9fb2f889e972770a36d4ed042daf221e", 85.0),
-    "google-bert/bert-base-uncased": ("86b5e0934494bd15c9632b12f734a8a67f723594", 85.0),
-    "FacebookAI/roberta-base": ("e2da8e2f811d1448a5b465c236feacd80ffbac7b", 85.0),
+    DEFAULT_ENCODER: ("1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 10.6, 384),
+    "sentence-transformers/all-mpnet-base-v2": (
+        "e8c3b32edf5434bc2275fc9bab85f82640a19130",
+        85.0,
+        768,
+    ),
+    "google-bert/bert-base-cased": ("cd5ef92a9fb2f889e972770a36d4ed042daf221e", 85.0, 768),
+    "google-bert/bert-base-uncased": ("86b5e0934494bd15c9632b12f734a8a67f723594", 85.0, 768),
+    "FacebookAI/roberta-base": ("e2da8e2f811d1448a5b465c236feacd80ffbac7b", 85.0, 768),
 }
 _SHORT_NAMES = {name.split("/")[1]: name for name in _KNOWN}
 # Besides the weights, transformers and sentence-transformers read these text and binary files.
@@ -41,6 +45,7 @@ class Pretrained:
     revision: str
     folder: str | None = None
     million_weights: float = 85.0
+    width: int | None = None  # It is None where only the network could tell.
     branch: str | None = None  # The revision was found at this branch or tag.
 
     @property
@@ -57,11 +62,12 @@ def identify(encoder: str) -> Pretrained:
             needs = "an encoder's folder needs config.json, weights and a tokenizer"
             raise InputError(f"{needs}. This one has no {lacking}.", folder)
         millions = max(0.6 * weights_size(folder) / 4e6, 1.0)
-        return Pretrained(folder.name, digest(_loaded_files(folder)), str(folder), millions)
+        revision = digest(_loaded_files(folder))
+        return Pretrained(folder.name, revision, str(folder), millions, _width(folder))
     name, _, revision = encoder.partition("@")
     name = _SHORT_NAMES.get(name, name)
-    pinned, millions = _KNOWN.get(name, ("main", 85.0))
-    return Pretrained(name, revision or pinned, None, millions)
+    pinned, millions, width = _KNOWN.get(name, ("main", 85.0, None))
+    return Pretrained(name, revision or pinned, None, millions, width)
 
 
 def locate(encoder: str) -> Pretrained:
@@ -71,6 +77,13 @@ def locate(encoder: str) -> Pretrained:
     if encoder.startswith((".", "/", "~")):
         raise InputError(f"there is no folder {folder}. Name an encoder that exists.")
     return identify(encoder)
+
+
+def _width(folder: Path) -> int | None:
+    """A damaged configuration is refused later, when the encoder is loaded."""
+    config = (folder / "config.json").read_bytes()
+    found = re.search(rb'"(?:hidden_size|dim|d_model)":\s*(\d+)', config)
+    return int(found[1]) if found else None
 
 
 def _lacking(folder: Path) -> str | None:
