@@ -1,12 +1,13 @@
 """What a file's labels say about its Universum and its metric."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 
 from outclass.formats.records.cells import one_spelling
 from outclass.runtime.errors import InputError, suggest
 from outclass.runtime.labels import undirected
-from outclass.runtime.sentences import NO_UNIVERSUM, OUTSIDE, Metric
+from outclass.runtime.sentences import NO_UNIVERSUM, Metric, Sentence
 from outclass.runtime.tasks import Task
 
 _SLIP = 0.8  # This is the similarity of five letters with two of them swapped.
@@ -15,10 +16,15 @@ _SLIP = 0.8  # This is the similarity of five letters with two of them swapped.
 def choose_universum(task: Task, labels: Collection[str], given: str | None) -> str:
     """A dataset's Universum, which needs no examples. Without a name for it, there is none."""
     given = given and one_spelling(given)
-    if task.finds or given in labels or (given is None and _usual(task, labels)):
+    if (
+        (task.finds and given is None)
+        or task.finds_spans
+        or given in labels
+        or (given is None and _usual(task, labels))
+    ):
         return universum_among(task, labels, given)
     if given is None or given == NO_UNIVERSUM:
-        return NO_UNIVERSUM
+        return task.absence if task.finds else NO_UNIVERSUM
     if not given.strip():
         raise InputError("the Universum's name is empty. Name it, or leave it unset.")
     spellings = {label.casefold(): label for label in sorted(labels)}
@@ -33,10 +39,10 @@ def choose_universum(task: Task, labels: Collection[str], given: str | None) -> 
 def universum_among(task: Task, labels: Collection[str], given: str | None) -> str:
     """The given Universum if it is a label, else the one label that has a usual name for it."""
     given = given and one_spelling(given)
-    if task.finds:
-        if given not in (None, OUTSIDE):
-            raise InputError(f"the Universum of entity tags is always {OUTSIDE}, not '{given}'.")
-        return OUTSIDE
+    if task.finds and given in (None, task.absence):
+        return task.absence
+    if task.finds_spans:
+        raise InputError(f"the Universum of entity tags is always {task.absence}, not '{given}'.")
     if given is not None:
         if given not in labels:
             raise InputError(f"the Universum '{given}' is not a label. {suggest(given, labels)}")
@@ -47,6 +53,18 @@ def universum_among(task: Task, labels: Collection[str], given: str | None) -> s
             f"Set universum to one of: {', '.join(usual or sorted(labels))}."
         )
     return usual[0]
+
+
+def without_universum(
+    task: Task, universum: str, sentences: Sequence[Sentence]
+) -> tuple[Sentence, ...]:
+    """Where a text may have several labels, one that is named as the Universum is no label."""
+    if not task.multi_label:
+        return tuple(sentences)
+    return tuple(
+        replace(s, annotations=tuple(a for a in s.annotations if a.label != universum))
+        for s in sentences
+    )
 
 
 def _usual(task: Task, labels: Collection[str]) -> list[str]:

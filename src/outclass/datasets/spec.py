@@ -9,7 +9,7 @@ from pathlib import Path
 from outclass.datasets import download
 from outclass.datasets.catalogue import PACKAGE_DATA, Corpus, find_corpus
 from outclass.datasets.conllu import Treebank
-from outclass.datasets.conventions import choose_metric
+from outclass.datasets.conventions import choose_metric, without_universum
 from outclass.datasets.copies import copy_groups
 from outclass.datasets.dataset import Dataset
 from outclass.datasets.options import DatasetOptions
@@ -195,7 +195,8 @@ def read_test_file(
         for sentence, line in zip(reading.sentences, reading.lines, strict=True):
             if not sentence.annotations:
                 raise InputError("this example has no label to score. Add one.", path, line)
-    return reading
+    sentences = without_universum(reading.task, dataset.universum, reading.sentences)
+    return replace(reading, sentences=sentences)
 
 
 def _corpus(name: str, options: DatasetOptions) -> Corpus:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, combinations
 
-from outclass.datasets.conventions import choose_metric, choose_universum
+from outclass.datasets.conventions import choose_metric, choose_universum, without_universum
 from outclass.datasets.copies import copy_groups
 from outclass.datasets.dataset import Dataset
 from outclass.datasets.folds import hold_out
@@ -34,7 +34,7 @@ Splits = Mapping[str, Sequence[Sentence]]
 def read_splits(
     name: str, paths: Mapping[str, Source], options: DatasetOptions, dev_size: int | None = None
 ) -> Dataset:
-    """Read each split's file. Further training files are under `train 2`, `train 3` and so on.
+    """Read each split's file. A split's further files are under `train 2`, `train 3` and so on.
 
     With a test file but no dev file, a tenth is held out, or a public corpus's `dev_size`. With no
     test file nothing is held out, and the splits that are not given are empty.
@@ -43,8 +43,9 @@ def read_splits(
     task = readings["train"].task
     splits = {split: labelled(reading) for split, reading in readings.items()}
     warnings = [f"{split}: {w}" for split in readings for w in file_warnings(readings[split])]
-    for number, part in enumerate([part for part in paths if part not in SPLITS], start=2):
-        splits["train"] += tuple(replace(s, id=f"{number}-{s.id}") for s in splits.pop(part))
+    for part in [part for part in paths if part not in SPLITS]:
+        split, number = part.split()
+        splits[split] += tuple(replace(s, id=f"{number}-{s.id}") for s in splits.pop(part))
     train = splits["train"]
     if (labels := len(labels_in(train))) > MOST_LABELS:
         raise InputError(
@@ -58,13 +59,14 @@ def read_splits(
         size = len(train) // 10 if dev_size is None else dev_size
         splits["train"], splits["dev"] = hold_out(train, size, is_own)
     splits = {s: tuple(fixed_sample(splits.get(s, ()), options.subset.get(s))) for s in SPLITS}
-    if not labels_in(splits["train"]):
+    if not labels_in(splits["train"]) - {options.universum if task.finds else None}:
         raise InputError(
             "the training sentences have no labels to learn from.", str(paths["train"])
         )
 
     with about_dataset(name):
         metric, universum = _scoring(task, splits, options)
+    splits = {s: without_universum(task, universum, splits[s]) for s in SPLITS}
     warnings += unseen_labels(splits, task, options.universum)
     if is_own and universum == NO_UNIVERSUM:
         summary += "; Universum: none, so no text is rejected"

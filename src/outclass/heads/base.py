@@ -19,7 +19,7 @@ class Candidates:
     """The things to label, one a row: words, spans, argument pairs or aspects."""
 
     features: Tensor  # [n, head.width], the output of the network's last layer
-    labels: Tensor | None = None  # [n]; 0 is the Universum
+    labels: Tensor | None = None  # [n], where 0 is the Universum, or [n, labels] for label sets
     where: np.ndarray | None = None  # [n, 3]: the sentence, and a half-open range within it
     soft_targets: Tensor | None = None  # [n, labels]
     weights: Tensor | None = None  # [n]
@@ -42,7 +42,8 @@ class Candidates:
         """[n, labels]: the soft targets, or else the gold labels as such."""
         if self.soft_targets is not None:
             return self.soft_targets
-        return nn.functional.one_hot(self.gold, labels).to(self.features.dtype)
+        gold = self.gold if self.gold.ndim > 1 else nn.functional.one_hot(self.gold, labels)
+        return gold.to(self.features.dtype)
 
     def mean_over(self, losses: Tensor, members: Tensor) -> Tensor:
         """`mean` for some of the rows. `members` is [n], and says how far each is one of them."""
@@ -87,7 +88,7 @@ class Head(nn.Module):
     Options: ClassVar[type[Settings]] = Settings
     # The buffers that `calibrate` sets. A head that names them and holds out a share is then
     # trained again on the whole sample, and keeps their values.
-    calibrated: ClassVar[tuple[str, ...]] = ()
+    calibrated: tuple[str, ...] = ()
     options: Any
 
     def __init__(self, labels: Labels, options: Settings | None = None):
@@ -135,13 +136,41 @@ class Head(nn.Module):
 
 
 class OneVsAll(Head):
-    """A sigmoid classifier for each label; the most confident one decides."""
+    """A sigmoid classifier for each label. The most confident one decides.
+
+    Where a text may have several labels, it has all those above one threshold. Neither few
+    examples nor the AUC put that at a logit of zero, so it is set on held-out texts.
+    """
+
+    threshold: Tensor
+
+    def __init__(self, labels: Labels, options: Settings | None = None):
+        super().__init__(labels, options)
+        if labels.multi_label:
+            self.register_buffer("threshold", torch.tensor(0.0))
+            self.calibrated = ("threshold",)
 
     def scores(self, batch: Candidates) -> Tensor:
-        return batch.features.sigmoid()
+        return self.log_odds(batch).sigmoid()
 
     def log_odds(self, batch: Candidates) -> Tensor:
-        return batch.features
+        return batch.features - self.threshold if self.labels.multi_label else batch.features
+
+    def logits(self, batch: Candidates) -> Tensor:
+        if not self.labels.multi_label:
+            return batch.features
+        return nn.functional.pad(self.log_odds(batch)[:, 1:], (1, 0))
+
+    def held_out(self) -> float:
+        return 0.2 if self.labels.multi_label else 0.0
+
+    def calibrate(self, batch: Candidates, quality: Callable[[], float]) -> None:
+        """Try the thresholds that give from a third to three times as many labels as are true."""
+        logits, true = batch.features[:, 1:].flatten(), batch.gold[:, 1:].sum()
+        counts = (true * 3 ** torch.linspace(-1, 1, 33, device=true.device)).long()
+        ranked = logits.sort(descending=True).values
+        if true:
+            set_to_best(self.threshold, ranked[counts.clamp(max=len(ranked) - 1)], quality)
 
 
 def cross_entropy(logits: Tensor, batch: Candidates) -> Tensor:

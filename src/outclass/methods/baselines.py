@@ -89,6 +89,10 @@ class TextVectorsOptions(Settings):
     highest_layer: Depth = 1.0
 
 
+class TextWordsOptions(TextVectorsOptions):
+    lowest_layer: Depth = 0.5
+
+
 BASELINES = (
     BaselineSpec(
         name="tagger",
@@ -230,6 +234,15 @@ BASELINES = (
         options=TextVectorsOptions,
         tasks=("text", "relation", "aspect"),
         unit="example",
+        gives_vectors=True,
+    ),
+    BaselineSpec(
+        name="text-words",
+        summary="A text as its words, each the mean over the upper half of the encoder's layers",
+        implementation="outclass.baselines.text_words:TextWords",
+        options=TextWordsOptions,
+        tasks=("multi-label",),
+        unit="text",
         gives_vectors=True,
     ),
 )

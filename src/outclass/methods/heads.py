@@ -1,11 +1,12 @@
 """The heads: their options and recipes. Default options are the tuned recipe's."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from outclass.methods.spec import HeadSpec, Recipe
 from outclass.methods.training import Share
+from outclass.runtime.labels import Unit
 from outclass.settings import Settings
 
 Dimension = Annotated[int, Field(ge=1, le=1024)]
@@ -91,6 +92,12 @@ class PrototypesOptions(Settings):
     coverage: Part = 0.95  # of the targets' unseen examples, inside the boundary
 
 
+class KeywordsOptions(Settings):
+    names: bool = True  # A label's name is one more example of it.
+    ridge: PositiveFloat = 1.0  # This is the penalty of the regression on words.
+
+
+_ALL_UNITS = get_args(Unit)
 # Table 5 of the one-vs-all AUC paper: PESG steps every weight at one constant rate.
 PESG_TRAINING: dict[str, Any] = {
     "lr": 0.1,
@@ -120,6 +127,7 @@ HEADS = (
         name="ova-bce",
         summary="One classifier a label, trained with binary cross-entropy",
         implementation="outclass.heads.ova_bce:OvaBce",
+        units=_ALL_UNITS,
         one_vs_all=True,
     ),
     HeadSpec(
@@ -127,6 +135,7 @@ HEADS = (
         summary="One classifier a label, trained with the AUC-margin loss",
         implementation="outclass.heads.ova_auc:OvaAuc",
         options=OvaAucOptions,
+        units=_ALL_UNITS,
         one_vs_all=True,
         published=Recipe({"optimiser": "pesg", "grouped": True}, PESG_TRAINING),
     ),
@@ -135,6 +144,7 @@ HEADS = (
         summary="The AUC-margin loss of a random subset of the labels at each step",
         implementation="outclass.heads.ova_auc_maml:OvaAucMaml",
         options=MamlOptions,
+        units=_ALL_UNITS,
         one_vs_all=True,
         published=Recipe({"optimiser": "pesg"}, PESG_TRAINING),
     ),
@@ -244,5 +254,13 @@ HEADS = (
         units=("example",),
         full_batch=True,
         self_trains=True,
+    ),
+    HeadSpec(
+        name="keywords",
+        summary="For few texts with several labels: the words that signal each, on frozen vectors",
+        implementation="outclass.heads.keywords:Keywords",
+        options=KeywordsOptions,
+        units=("text",),
+        full_batch=True,
     ),
 )

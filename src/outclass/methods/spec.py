@@ -62,7 +62,8 @@ class BaselineSpec(Spec):
     substitutes: Mapping[str, str] = field(default_factory=dict)
 
     def suits(self, task: Task) -> bool:
-        return any(task.reads_like(task_named(name)) for name in self.tasks)
+        reads_it = any(task.reads_like(task_named(name)) for name in self.tasks)
+        return reads_it and (task.multi_label or self.unit != "text")
 
     def objection(self, dataset: "DatasetInfo") -> str | None:
         if not self.suits(dataset.task):
@@ -90,7 +91,11 @@ class HeadSpec(Spec):
     mismatches: Mapping[Unit, str] = field(default_factory=dict)
 
     def objection(self, baseline: BaselineSpec, dataset: "DatasetInfo") -> str | None:
-        if baseline.unit not in self.units:
+        if dataset.task.multi_label and "text" not in self.units:
+            return "it chooses one label, and these texts may have several. Use ova-bce or ova-auc"
+        if self.units == ("text",) and not dataset.task.multi_label:
+            return "it is for texts that may have several labels"
+        if dataset.task.unit(baseline.unit) not in self.units:
             return f"it labels {' or '.join(self.units)}s, and this baseline gives {baseline.unit}s"
         if self.full_batch and not baseline.gives_vectors:
             return (

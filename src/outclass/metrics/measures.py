@@ -46,6 +46,8 @@ def measure(
         "only_universum": bool((scores.decisions == UNIVERSUM).all()),
         **breakdown(dataset.task, dataset.universum, gold, predicted),
     }
+    if dataset.task.multi_label:  # What follows is about candidates that have one label.
+        return measured
     if one_vs_all:
         measured["confusion"] = confusion_counts(scores, labels)
         measured["points"] = score_points(scores, labels)
@@ -74,7 +76,8 @@ def label_aucs(scores: Scores, gold: np.ndarray) -> dict[str, dict[str, float]]:
     found = {}
     for index, name in enumerate(scores.labels.names):
         column = scores.probabilities[:, index]
-        positives, negatives = column[gold == index], np.sort(column[gold != index])
+        has_label = gold[:, index] if scores.labels.multi_label else gold == index
+        positives, negatives = column[has_label], np.sort(column[~has_label])
         if len(positives) and len(negatives):
             below = negatives.searchsorted(positives) + negatives.searchsorted(positives, "right")
             found[name] = {

@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from outclass.runtime.sentences import OUTSIDE, Annotation, Sentence
+from outclass.runtime.sentences import NO_LABEL, OUTSIDE, Annotation, Sentence
 from outclass.runtime.tasks import Task
 
 Kind = Literal["correct", "wrong-label", "missed", "spurious", "wrong-type", "wrong-boundary"]
@@ -44,7 +44,7 @@ class Mistake(NamedTuple):
     def describe(self, annotation: Annotation | None) -> str:
         """The gold or the predicted side in words, such as `PER: Ada Byron`."""
         if annotation is None:
-            return OUTSIDE
+            return OUTSIDE if any(a and a.spans for a in (self.gold, self.predicted)) else NO_LABEL
         marked = " → ".join(" ".join(self.sentence.text_of(span)) for span in annotation.spans)
         before, after = annotation.margins
         about = annotation.category or marked[before : len(marked) - after]
@@ -79,7 +79,7 @@ def matches(task: Task, gold: Sentence, predicted: Sentence) -> list[Match]:
         ]
     truths, guesses = dict.fromkeys(gold.annotations), dict.fromkeys(predicted.annotations)
     found = []
-    for kind, shared in _ROUNDS:
+    for kind, shared in _ROUNDS[:1] if task.multi_label else _ROUNDS:
         candidates = _grouped(guesses, shared)
         for key, group in _grouped(truths, shared).items():
             for truth, guess in _overlapping(group, candidates[key]):
@@ -103,8 +103,8 @@ def _overlapping(
 ) -> Iterator[tuple[Annotation, Annotation]]:
     """Pairs from left to right, in one pass over both."""
     while truths and guesses:
-        truth, guess = truths[0].spans[0], guesses[0].spans[0]
-        if truth.overlaps(guess):
+        truth, guess = truths[0].spans, guesses[0].spans
+        if truth == guess or truth[0].overlaps(guess[0]):
             yield truths.popleft(), guesses.popleft()
         else:
             (truths if truth < guess else guesses).popleft()

@@ -49,8 +49,8 @@ def count(
 ) -> Counts:
     """Compare predictions with gold, sentence by sentence.
 
-    An entity is correct if its span and type are. In the other tasks the nth predicted annotation
-    of a sentence answers its nth gold one.
+    Entities, and the labels of a whole text, are compared as sets. In the other tasks the nth
+    predicted annotation of a sentence answers its nth gold one.
     """
     events = [
         (row, undirected(label) if metric == "semeval-f1" else label, kind)
@@ -66,11 +66,12 @@ def count(
 
 
 def _events(metric: Metric, gold: Sentence, predicted: Sentence) -> Iterator[tuple[str, int]]:
-    if metric == "entity-f1":
+    given = (example.spans or example.category for example in gold.annotations)
+    if metric == "entity-f1" or not any(given):
         truths, guesses = set(gold.annotations), set(predicted.annotations)
-        yield from ((entity.label, GOLD) for entity in truths)
-        yield from ((entity.label, PREDICTED) for entity in guesses)
-        yield from ((entity.label, CORRECT) for entity in truths & guesses)
+        yield from ((found.label, GOLD) for found in truths)
+        yield from ((found.label, PREDICTED) for found in guesses)
+        yield from ((found.label, CORRECT) for found in truths & guesses)
         return
     for truth, guess in zip(gold.annotations, predicted.annotations, strict=True):
         yield truth.label, GOLD
@@ -80,9 +81,9 @@ def _events(metric: Metric, gold: Sentence, predicted: Sentence) -> Iterator[tup
 
 
 def overall_scores(metric: Metric, totals: NDArray[np.number]) -> dict[str, NDArray[np.float64]]:
-    """The official scores of counts [..., label, 3]. SemEval's are means over the gold labels."""
-    if metric == "semeval-f1":
-        scored = totals[..., GOLD] > 0
+    """Score counts [..., label, 3]. SemEval's means leave out labels that are only predicted."""
+    if metric in ("semeval-f1", "macro-f1"):
+        scored = totals[..., GOLD] > 0 if metric == "semeval-f1" else totals.any(axis=-1)
         return {
             name: (values * scored).sum(axis=-1) / np.maximum(scored.sum(axis=-1), 1)
             for name, values in ratios(totals).items()

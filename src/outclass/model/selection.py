@@ -26,9 +26,12 @@ class Uncertainty(NamedTuple):
 
     @classmethod
     def of(cls, scores: Scores) -> "Uncertainty":
-        others = scores.probabilities.copy()
-        others[np.arange(len(others)), scores.decisions] = 0
-        margin = (scores.decision_log_odds() - logit(others.max(1))) / 2
+        if scores.labels.multi_label:  # A text is as doubtful as its label nearest the threshold.
+            margin = np.abs(logit(scores.probabilities[:, 1:])).min(1)
+        else:
+            others = scores.probabilities.copy()
+            others[np.arange(len(others)), scores.decisions] = 0
+            margin = (scores.decision_log_odds() - logit(others.max(1))) / 2
         return cls(scores.where, 2 * Curve()(-margin.clip(0) / _TEMPERATURE))
 
     def shortlist(self, count: int) -> "Uncertainty":

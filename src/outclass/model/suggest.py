@@ -89,7 +89,7 @@ def vectors_at(model: Scorer, sentences: Sequence[Sentence], where: np.ndarray) 
 
 
 def _words(sentence: Sentence, unit: Unit, start: int, end: int) -> tuple[int, int]:
-    if unit != "example":
+    if unit in ("token", "span"):
         return start, end
     if spans := sentence.annotations[start].spans:
         return min(span.start for span in spans), max(span.end for span in spans)

@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .scores import Scores
+from .decoders import present
+from .heads.arrays import sigmoid
+from .scores import Scores, logit
 from .sentences import Annotation, Sentence
 
 _LINEAR_UP_TO = 4.0  # log-odds; those of a closed boundary run into the thousands
@@ -22,7 +24,7 @@ class Curve(NamedTuple):
     intercept: float = 0.0
 
     def __call__(self, log_odds: ArrayLike) -> np.ndarray:
-        return _sigmoid(_design(log_odds) @ np.array(self))
+        return sigmoid(_design(log_odds) @ np.array(self))
 
     @classmethod
     def fit(cls, log_odds: ArrayLike, right: ArrayLike, weights: ArrayLike = 1) -> "Curve":
@@ -73,6 +75,8 @@ def rows_behind(scores: Scores, predicted: Sequence[Sentence]) -> list[list[np.n
 
 def confidences(scores: Scores, predicted: Sequence[Sentence]) -> list[list[float]]:
     """The log-odds of each annotation. A tagged entity is as doubtful as its weakest word."""
+    if scores.labels.multi_label:
+        return [logit(row[present(row)]).tolist() for row in scores.probabilities]
     log_odds = scores.decision_log_odds()
     return [[float(log_odds[r].min()) for r in rows] for rows in rows_behind(scores, predicted)]
 
@@ -93,7 +97,7 @@ def _regress(
     step = np.linalg.inv(weighted @ design / 4 + pull * np.eye(2))
     for _ in range(2000):
         change = step @ (
-            weighted @ (_sigmoid(design @ found) - targets) + pull * (found - _OWN_SCORES)
+            weighted @ (sigmoid(design @ found) - targets) + pull * (found - _OWN_SCORES)
         )
         found = found - change
         if np.abs(change).max() < 1e-7:
@@ -104,7 +108,3 @@ def _regress(
 def _design(log_odds: ArrayLike) -> np.ndarray:
     damped = _LINEAR_UP_TO * np.arcsinh(np.asarray(log_odds, float) / _LINEAR_UP_TO)
     return np.stack([damped, np.ones_like(damped)], -1)
-
-
-def _sigmoid(values: np.ndarray) -> np.ndarray:
-    return np.exp(-np.logaddexp(0, -values))

@@ -46,6 +46,9 @@ def decode(sentences: Sequence[Sentence], scores: Scores) -> list[Sentence]:
     for sentence, rows in zip(sentences, scores.rows_by_sentence(len(sentences)), strict=True):
         if scores.labels.unit == "span":
             annotations = _without_overlaps(scores, log_odds, rows)
+        elif scores.labels.multi_label:
+            found = present(scores.probabilities[rows[0]])
+            annotations = tuple(Annotation(names[label]) for label in found)
         else:
             chosen = [names[decision] for decision in scores.decisions[rows].tolist()]
             if scores.labels.unit == "token":
@@ -55,6 +58,11 @@ def decode(sentences: Sequence[Sentence], scores: Scores) -> list[Sentence]:
                 annotations = tuple(replace(given, label=label) for given, label in pairs)
         predicted.append(replace(sentence, annotations=annotations))
     return predicted
+
+
+def present(probabilities: np.ndarray) -> list[int]:
+    """List the targets of a text that may have several, from its row of scores."""
+    return (np.flatnonzero(probabilities[1:] >= 0.5) + 1).tolist()
 
 
 def _without_overlaps(

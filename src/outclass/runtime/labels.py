@@ -7,8 +7,9 @@ from typing import Literal
 
 from .sentences import Sentence, labels_in
 
-# What one candidate is: a word to tag, a span of words, or an example that the corpus marks.
-Unit = Literal["token", "span", "example"]
+# What one candidate is: a word to tag, a span of words, an example that the corpus marks, or a
+# text that may have several labels.
+Unit = Literal["token", "span", "example", "text"]
 UNIVERSUM = 0
 UNKNOWN = -1
 
@@ -27,6 +28,10 @@ class Labels:
 
     def __len__(self) -> int:
         return len(self.names)
+
+    @property
+    def multi_label(self) -> bool:
+        return self.unit == "text"
 
     @classmethod
     def of(cls, sentences: Iterable[Sentence], universum: str, unit: Unit) -> "Labels":

@@ -9,7 +9,7 @@ import numpy as np
 
 from .cores import choose_threads
 from .errors import InputError
-from .heads import prototypes, two_stage
+from .heads import keywords, prototypes, two_stage
 from .heads.arrays import sentence_lengths
 from .heads.crf import ChainWeights, LinearChain
 from .heads.migration import migrated
@@ -25,7 +25,11 @@ from .subwords import Text, starts_of
 from .tasks import task_named
 from .unicode_forms import in_plain_form
 
-FULL_BATCH = {"two-stage": two_stage.answer, "prototypes": prototypes.answer}
+FULL_BATCH = {
+    "two-stage": two_stage.answer,
+    "prototypes": prototypes.answer,
+    "keywords": keywords.answer,
+}
 
 
 class OnnxModel(Scorer):
@@ -59,7 +63,8 @@ class OnnxModel(Scorer):
 
     def score(self, sentences: Sequence[Sentence]) -> Scores:
         sentences = in_plain_form(sentences) if self.normalises_unicode else sentences
-        counts = [len(s.words if self.labels.unit == "token" else s.annotations) for s in sentences]
+        sentences = list(map(self.task.as_input, sentences))
+        counts = list(map(self._pooling.count, sentences))
         places = np.arange(sum(counts)) - starts_of(counts).repeat(counts)
         where = np.c_[np.arange(len(counts)).repeat(counts), places, places + 1].astype(int)
         if not len(where):
@@ -71,7 +76,7 @@ class OnnxModel(Scorer):
             columns.append(self._shape_weight * np.array(flags, np.float32))
         scores, log_odds, decisions = self._answer(np.hstack(columns), where)
         chosen = np.nan_to_num(log_odds[np.arange(len(where)), decisions].astype(np.float32))
-        return Scores(self.labels, where, scores.astype(np.float32), decisions, log_odds=chosen)
+        return Scores(self.labels, where, scores.astype(np.float32), decisions, chosen).by_text()
 
     def embed(self, texts: Sequence[Text], ranges: Ranges, owners: Sequence[int]) -> np.ndarray:
         return self._encoder.encode(texts).mean_of(ranges, owners)
@@ -83,6 +88,10 @@ class OnnxModel(Scorer):
             scores, decisions = answer(arrays.__getitem__, self._options, rows, where)
             return scores, logit(scores), decisions
         features = rows @ arrays["weight"].T + arrays["bias"]
+        if self.labels.multi_label:  # A last layer reads the mean of a text's rows.
+            lengths = sentence_lengths(where, len(rows))[:, None]
+            sums = np.add.reduceat(features, starts_of(lengths[:, 0]))
+            features = (sums / lengths).astype(np.float32).repeat(lengths[:, 0], 0)
         if self._head != "crf":
             return self._graph.run(None, {"features": features})
         weights = ChainWeights(*(arrays[name] for name in ChainWeights._fields))

@@ -72,10 +72,11 @@ class Encoded:
 
 
 class Pooling(NamedTuple):
-    """What a baseline's encoder reads for a sentence, and the columns of its candidates' rows."""
+    """What a baseline's encoder reads for a sentence, and its rows' columns and count."""
 
     texts: Callable[[Sentence], list[Text]]
     columns: Callable[[Encoded, Sequence[Sentence]], list[Array]]
+    count: Callable[[Sentence], int] = lambda sentence: len(sentence.annotations)
 
 
 def subject_columns(encoded: Encoded, sentences: Sequence[Sentence]) -> list[Array]:
@@ -92,9 +93,14 @@ def _whole(sentence: Sentence) -> list[Text]:
     return [Text(sentence.words)]
 
 
+def _words(sentence: Sentence) -> int:
+    return len(sentence.words) + len(sentence.second)
+
+
 POOLINGS = {
-    "tagger": Pooling(_whole, lambda encoded, _: [encoded.first_pieces()]),
-    "word-vectors": Pooling(_whole, lambda encoded, _: [encoded.word_means()]),
+    "tagger": Pooling(_whole, lambda encoded, _: [encoded.first_pieces()], _words),
+    "word-vectors": Pooling(_whole, lambda encoded, _: [encoded.word_means()], _words),
+    "text-words": Pooling(plain_texts, lambda encoded, _: [encoded.word_means()], _words),
     "classifier": Pooling(marked_texts, subject_columns),
     "text-vectors": Pooling(plain_texts, text_columns),
 }

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 
 from .calibration import confidences, rows_behind
-from .decoders import decode, redecide
+from .decoders import decode, present, redecide
 from .errors import InputError
 from .labels import UNIVERSUM
 from .model import Scorer
 from .raw_text import Passage, Request, request
-from .scores import Scores
+from .scores import Scores, logit
 from .sentences import NO_UNIVERSUM, Annotation, Sentence, Span
 from .subwords import batches
 from .unicode_forms import PlainFormTokenizer, plain_form
@@ -44,7 +44,7 @@ class Predictor:
 
         An answer that scores less than `threshold` is withheld: an entity is left out, and any
         other label becomes the Universum, or None if the model has none. `top` adds a list of that
-        many of the likeliest labels to each answer.
+        many of the likeliest labels to each answer, or to the result if it has a list of `labels`.
         """
         return list(self.answer(self._requests(texts), threshold, top))
 
@@ -72,17 +72,44 @@ class Predictor:
         check_limits(threshold, top)
         passages = [passage for asked in requests for passage in asked.passages]
         groups = batches([length(passage.sentence) for passage in passages], WORDS_AT_ONCE)
+        if self.model.task.multi_label:
+            rows = chain.from_iterable(self._score(passages[g])[1].probabilities for g in groups)
+            for text, parts in requests:
+                yield self._label_set(text, next(rows) if parts else None, threshold, top)
+            return
         answers = chain.from_iterable(self._answers(passages[g], threshold, top) for g in groups)
         for text, parts in requests:
             found = list(chain.from_iterable(islice(answers, len(parts))))
             yield self.model.task.result(text, found, bool(top))
 
+    def _score(self, passages: Sequence[Passage]) -> tuple[list[Sentence], Scores]:
+        is_whole = self.model.task.labels_texts and self.model.normalises_unicode
+        sentences = [_in_plain_words(p) if is_whole else p.sentence for p in passages]
+        return sentences, redecide(self.model.score(sentences), self.model.decoder)
+
+    def _label_set(
+        self, text: str, row: np.ndarray | None, threshold: float | None, top: int | None
+    ) -> Prediction:
+        """List a text's labels, the likeliest first. A blank text has no row of scores."""
+        model, ranked, count = self.model, [], 0
+        if row is not None:
+            count = len(present(row))
+            order = 1 + np.argsort(-row[1:], kind="stable")[: max(count, top or 0)]
+            scores = (
+                model.calibration.accepted(logit(row[order])) if model.calibration else row[order]
+            )
+            for index, score in zip(order.tolist(), scores.tolist(), strict=True):
+                name = model.labels.names[index]
+                ranked.append(
+                    {"label": model.label_values.get(name, name), "score": round(score, 4)}
+                )
+        labels = [dict(found) for found in ranked[:count] if found["score"] >= (threshold or 0)]
+        return model.task.result(text, labels) | ({"top": ranked[:top]} if top else {})
+
     def _answers(
         self, passages: Sequence[Passage], threshold: float | None, top: int | None
     ) -> Iterator[list[Prediction]]:
-        is_whole = self.model.task.labels_texts and self.model.normalises_unicode
-        sentences = [_in_plain_words(p) if is_whole else p.sentence for p in passages]
-        scores = redecide(self.model.score(sentences), self.model.decoder)
+        sentences, scores = self._score(passages)
         predicted, universum = decode(sentences, scores), scores.labels.names[UNIVERSUM]
         evidence = zip(rows_behind(scores, predicted), confidences(scores, predicted), strict=True)
         for source, sentence, behind in zip(passages, predicted, evidence, strict=True):

@@ -20,6 +20,8 @@ class Scores:
     example, of its annotations. `probabilities` is [n, labels] and `decisions` is [n].
     `log_odds` [n] has those of each decision, whose probability is often exactly 1 in float32.
     `extras` are further arrays that a run measures later, and so stores with its scores.
+
+    A text that may have several labels has each target whose probability is at least 0.5.
     """
 
     labels: Labels
@@ -62,6 +64,15 @@ class Scores:
         where, probabilities, decisions = map(stored.pop, ("where", "probabilities", "decisions"))
         return cls(labels, where, probabilities, decisions, stored.pop("log_odds", None), stored)
 
+    def by_text(self) -> "Scores":
+        """A multi-label head may get a row for each word. The first has its text's scores."""
+        if not self.labels.multi_label:
+            return self
+        first = self.where[:, 1] == 0
+        columns = self.where, self.probabilities, self.decisions, self.decision_log_odds()
+        where, probabilities, decisions, log_odds = (column[first] for column in columns)
+        return Scores(self.labels, where, probabilities, decisions, log_odds)
+
     def rows_by_sentence(self, count: int) -> list[np.ndarray]:
         bounds = np.searchsorted(self.where[:, 0], np.arange(1, count))
         return np.split(np.arange(len(self.where)), bounds)[:count]
@@ -73,7 +84,12 @@ def logit(probabilities: np.ndarray) -> np.ndarray:
 
 
 def gold_labels(sentences: Sequence[Sentence], where: np.ndarray, labels: Labels) -> np.ndarray:
-    """Each candidate's label index; UNKNOWN where the model has no such label."""
+    """Return each candidate's label index, which is UNKNOWN if the model has no such label.
+
+    Where a text may have several labels, it has a row of `label_sets` in place of an index.
+    """
+    if labels.multi_label:
+        return label_sets(sentences, labels)[where[:, 0]]
     index = {name: position for position, name in enumerate(labels.names)}
     marked: dict[tuple[int, int, int], int] = {}
     for number, sentence in enumerate(sentences):
@@ -86,6 +102,16 @@ def gold_labels(sentences: Sequence[Sentence], where: np.ndarray, labels: Labels
         marked |= {(number, start, end): index.get(name, UNKNOWN) for start, end, name in places}
     found = [marked.get((number, start, end), UNIVERSUM) for number, start, end in where.tolist()]
     return np.array(found, dtype=np.int64)
+
+
+def label_sets(sentences: Sequence[Sentence], labels: Labels) -> np.ndarray:
+    """Return [sentences, labels], which says what each text has. With no target, the Universum."""
+    index = {name: position for position, name in enumerate(labels.names)}
+    found = np.zeros((len(sentences), len(labels)), bool)
+    for row, sentence in zip(found, sentences, strict=True):
+        row[[index.get(annotation.label, UNIVERSUM) for annotation in sentence.annotations]] = True
+    found[:, UNIVERSUM] = ~found[:, 1:].any(1)
+    return found
 
 
 def average(members: Sequence[Scores]) -> Scores:

@@ -6,9 +6,10 @@ from hashlib import blake2b
 from typing import Literal, NamedTuple
 
 AspectLayer = Literal["terms", "categories"]
-Metric = Literal["entity-f1", "semeval-f1", "micro-f1", "accuracy"]
+Metric = Literal["entity-f1", "semeval-f1", "micro-f1", "macro-f1", "accuracy"]
 OUTSIDE = "O"
 NO_UNIVERSUM = "(none)"  # This stands for the Universum of a dataset that has none.
+NO_LABEL = "(no label)"  # This is the Universum where a text may have several labels.
 PLACEHOLDER = "?"  # This is the label of an example that is yet to be predicted.
 
 

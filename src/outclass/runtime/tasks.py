@@ -8,7 +8,8 @@ from typing import Any
 
 from .decoders import DecoderName
 from .errors import InputError, suggest
-from .sentences import PLACEHOLDER, Annotation, Metric, Sentence
+from .labels import Unit
+from .sentences import NO_LABEL, OUTSIDE, PLACEHOLDER, Annotation, Metric, Sentence
 
 _TEXT_ENCODER = "sentence-transformers/all-mpnet-base-v2"
 _WORD_ENCODER = "google-bert/bert-base-uncased"
@@ -31,6 +32,7 @@ class Task:
     key: str  # A result has its answers under this key.
     metrics: tuple[Metric, ...]  # The first is the default.
     decoder: DecoderName = "greedy"
+    absence: str = OUTSIDE  # This names the Universum of a task that finds its annotations.
     # These labels can only mean the Universum. They are in lower case, without punctuation.
     universum_names: frozenset[str] = frozenset()
     # This is the method for few examples. reports/few-examples-dev has the evidence for each.
@@ -59,6 +61,14 @@ class Task:
     def has_one_answer(self) -> bool:
         return self.labels_texts and not self.finds
 
+    @property
+    def multi_label(self) -> bool:
+        return self.labels_texts and self.finds
+
+    def unit(self, of_baseline: Unit) -> Unit:
+        """Whatever rows a baseline makes of a text, its labels are scored as one set."""
+        return "text" if self.multi_label else of_baseline
+
     def reads_like(self, other: "Task") -> bool:
         """Tasks with the same input share their file formats, baselines and perturbations."""
         return (self.finds_spans, self.spans) == (other.finds_spans, other.spans)
@@ -66,8 +76,12 @@ class Task:
     def without_labels(self, sentence: Sentence) -> Sentence:
         """The sentence as a model is asked about it, with a placeholder for each given example."""
         given = [Annotation(PLACEHOLDER)] if self.labels_texts else sentence.annotations
-        examples = () if self.finds else tuple(replace(a, label=PLACEHOLDER) for a in given)
+        examples = () if self.finds_spans else tuple(replace(a, label=PLACEHOLDER) for a in given)
         return replace(sentence, annotations=examples)
+
+    def as_input(self, sentence: Sentence) -> Sentence:
+        """A baseline reads a text once for each example, and a set of labels is one example."""
+        return self.without_labels(sentence) if self.multi_label else sentence
 
     def result(self, text: str, answers: list[dict[str, Any]], top: bool = False) -> dict[str, Any]:
         """Shape a text's answers as `predict` returns them. A blank text has none."""
@@ -120,8 +134,20 @@ TEXT = Task(
     encoder=_TEXT_ENCODER,
     head="prototypes",
 )
+MULTI_LABEL = Task(
+    name="multi-label",
+    purpose="Gives a text several labels, or none",
+    example="Cancel my card, and tell me my balance.",
+    finds=True,
+    key="labels",
+    metrics=("micro-f1", "macro-f1"),
+    absence=NO_LABEL,
+    encoder=_TEXT_ENCODER,
+    baseline="text-words",
+    head="keywords",
+)
 
-TASKS = {task.name: task for task in (NER, RELATION, ASPECT, TEXT)}
+TASKS = {task.name: task for task in (NER, RELATION, ASPECT, TEXT, MULTI_LABEL)}
 
 
 def task_named(name: str) -> Task:

@@ -34,7 +34,7 @@ def train(
     if layer:  # A random start would be noise that its few steps cannot remove.
         layer.weight.data *= _FROZEN_START
     stages, at = stages_of(model, sentences, layer), checkpoint.position
-    texts = [text for sentence in sentences for text in model.baseline.texts(sentence)]
+    texts = [text for sentence in sentences for text in model.texts(sentence)]
     texts += [Text(sentence.words) for sentence in stages[0].sentences]
     costs = [stage.epochs * stage.epoch_cost for stage in stages]
     done = sum(costs[: at.stage]) + at.epoch * stages[at.stage].epoch_cost

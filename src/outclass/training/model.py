@@ -26,7 +26,7 @@ from outclass.runtime.errors import DivergedError
 from outclass.runtime.labels import Labels
 from outclass.runtime.manifest import MODEL, opening
 from outclass.runtime.model import Ranges, Scorer
-from outclass.runtime.scores import Scores
+from outclass.runtime.scores import Scores, gold_labels
 from outclass.runtime.seen import Seen, text_key
 from outclass.runtime.sentences import Sentence
 from outclass.runtime.subwords import Text, batches
@@ -82,7 +82,14 @@ class Model(nn.Module, Scorer):
 
     def forward(self, sentences: Sequence[Sentence]) -> Candidates:
         with autocast(self.device, self.setup.training.precision):
-            return self.baseline(sentences)
+            rows = self.baseline(list(map(self.task.as_input, sentences)))
+        if not self.labels.multi_label:
+            return rows
+        gold = gold_labels(sentences, rows.where, self.labels)
+        return replace(rows, labels=torch.from_numpy(gold).to(self.device))
+
+    def texts(self, sentence: Sentence) -> list[Text]:
+        return self.baseline.texts(self.task.as_input(sentence))
 
     @torch.no_grad()
     def represent(self, sentences: Sequence[Sentence]) -> Candidates:
@@ -119,12 +126,15 @@ class Model(nn.Module, Scorer):
             log_odds[start:end] = self.head.log_odds(part).cpu().numpy()[range(end - start), chosen]
         if not np.isfinite(probabilities).all():
             raise DivergedError("the model's scores are not finite; try a lower lr")
-        return Scores(self.labels, where, probabilities, decisions, np.nan_to_num(log_odds))
+        return Scores(
+            self.labels, where, probabilities, decisions, np.nan_to_num(log_odds)
+        ).by_text()
 
     def score(self, sentences: Sequence[Sentence], geometry: bool = False) -> Scores:
         if baseline_spec(self.setup.baseline.name).needs_parse:
             sentences = with_parses(sentences)
-        if geometry and self.head.width:  # Without a last layer, all runs have the same space.
+        # Without a last layer all runs have the same space, and label sets are no classes in it.
+        if geometry and self.head.width and not self.labels.multi_label:
             rows = self.represent(sentences)
             return replace(self.score_rows(rows), extras=vars(sample_geometry(self.head, rows)))
         if not self.setup.training.freeze or len(sentences) <= _FROZEN_SENTENCES:
@@ -143,7 +153,7 @@ class Model(nn.Module, Scorer):
 
     def _batches(self, sentences: Sequence[Sentence]) -> list[list[int]]:
         """Group the numbers of the sentences that have candidates by their length."""
-        encoder, texts = self.baseline.encoder, list(map(self.baseline.texts, sentences))
+        encoder, texts = self.baseline.encoder, list(map(self.texts, sentences))
         encoder.expect(every := list(chain(*texts)))
         pieces = dict(zip(every, encoder.splitter.split_all(every), strict=True))
         sizes = {
@@ -174,7 +184,7 @@ class Model(nn.Module, Scorer):
         with opening(folder / MODEL) as stored:
             setup, task = Setup(**stored["setup"]), task_named(stored["task"])
             code = load_plugins(setup, folder, stored["files"], trust_plugins)
-            labels = Labels(stored["labels"], baseline_spec(setup.baseline.name).unit)
+            labels = Labels(stored["labels"], task.unit(baseline_spec(setup.baseline.name).unit))
             conventions = Conventions(**stored.get("conventions", {}))
             encoder = blank_encoder(folder / "encoder", setup.training, conventions)
             model = cls(setup, task, labels, encoder, stored["facts"], fresh=False)

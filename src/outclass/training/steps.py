@@ -55,9 +55,9 @@ def fit(
 
     A frozen encoder keeps its vectors beside `vectors`, a path that stands for its weights.
     """
-    sample = in_plain_form(sample)
-    if baseline_spec(setup.baseline.name).unit == "example":
-        sample = [sentence for sentence in sample if sentence.annotations]
+    sample = tuple(in_plain_form(sample))
+    if not dataset.task.finds:
+        sample = tuple(sentence for sentence in sample if sentence.annotations)
     training, calibrates_on_dev = setup.training, head_spec(setup.head.name).calibrates_on_dev
     fresh = partial(build, setup, dataset=dataset, sample=sample, seed=seed)
     model, start = fresh(_open_encoder(training, encoder, vectors)), time.perf_counter()
@@ -109,9 +109,10 @@ def build(
 ) -> Model:
     """Return an untrained model, on the device that it will train on."""
     network = baseline_spec(setup.baseline.name)
-    labels = Labels.of(dataset.splits["train"], dataset.universum, network.unit)
+    labels = Labels.of(dataset.splits["train"], dataset.universum, dataset.task.unit(network.unit))
     seed_generators(seed)
-    facts = network.load().describe_sample(sample, setup.baseline.typed(network))
+    inputs = list(map(dataset.task.as_input, sample))
+    facts = network.load().describe_sample(inputs, setup.baseline.typed(network))
     model = Model(setup, dataset.task, labels, encoder, facts)
     model.aspects = dataset.aspects
     model.word_tokenizer = WordTokenizer.of(sample) if dataset.task.finds_spans else None
