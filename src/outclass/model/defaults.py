@@ -7,7 +7,6 @@ from outclass.datasets.language import is_english
 from outclass.encoders.pretrained import DEFAULT_ENCODER
 from outclass.methods.registry import baseline_spec
 
-_RIVALS = ("softmax", "ova-auc", "coolu")
 _MOST_FROZEN_SPANS = 500  # sentences
 # Each English encoder has a counterpart for other languages. docs/encoders.md has the evidence.
 _MULTILINGUAL = {
@@ -36,9 +35,9 @@ def defaults_for(dataset: Dataset, baseline: str | None, encoder: str | None) ->
     needs_learning = is_large or any(sentence.second for sentence in train)
     baseline = baseline or (task.fine_tuned_baseline if needs_learning else task.baseline)
     freeze = baseline_spec(baseline).gives_vectors
-    english, heads = task.encoder, tuple(dict.fromkeys((task.head, *_RIVALS)))
+    english, heads = task.encoder, tuple(dict.fromkeys((task.head, *task.rivals)))
     if needs_learning or not freeze:  # Fine-tuning the small encoder takes only minutes.
-        english, heads = DEFAULT_ENCODER, _RIVALS
+        english, heads = DEFAULT_ENCODER, task.rivals
     if encoder:
         return Defaults(baseline, heads, freeze, encoder, "")
     if is_english(train):

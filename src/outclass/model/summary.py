@@ -76,7 +76,8 @@ def _recalls(validation: CrossValidation) -> str:
 def _thresholds(validation: CrossValidation) -> str:
     if not (rows := list(validation.tradeoffs(_THRESHOLDS))):
         return ""
-    title = "Entities kept" if validation.dataset.task.finds_spans else "Answered"
+    task = validation.dataset.task
+    title = f"{task.key.capitalize()} kept" if task.finds else "Answered"
     lines = [
         "With `predict --threshold`, the model gives fewer answers, and more are right:",
         f"  Threshold  {title}  Right, of those",

@@ -40,6 +40,8 @@ class Task:
     baseline: str = "text-vectors"
     head: str = "softmax"
     fine_tuned_baseline: str = "classifier"
+    # `init` compares that head with these. The first is the default where the encoder learns.
+    rivals: tuple[str, ...] = ("softmax", "ova-auc", "coolu")
 
     def __str__(self) -> str:
         return self.name
@@ -145,6 +147,7 @@ MULTI_LABEL = Task(
     encoder=_TEXT_ENCODER,
     baseline="text-words",
     head="keywords",
+    rivals=("ova-bce", "ova-auc"),
 )
 
 TASKS = {task.name: task for task in (NER, RELATION, ASPECT, TEXT, MULTI_LABEL)}
