@@ -9,7 +9,7 @@ from outclass.training.contract import check_contract, covering_pairs, suitable_
 
 # Every head on one baseline of each kind, and every baseline under three unlike heads.
 KINDS, UNLIKE = (
-    ("tagger", "spanner", "entity-marker", "classifier"),
+    ("tagger", "spanner", "entity-marker", "classifier", "text-words"),
     ("softmax", "ova-auc", "coolu"),
 )
 PAIRS = [

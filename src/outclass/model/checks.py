@@ -40,6 +40,8 @@ def _collisions(
         if task.finds_spans:  # A word's capitals reach the head as flags for its shape.
             capitals = tuple(word[:1].isupper() for word in sentence.words)
             answers[seen, pieces.ends.tobytes(), capitals][sentence.annotations].append(sentence)
+        elif task.multi_label:
+            answers[seen][sentence.annotations].append(sentence)
         else:
             for asked in sentence.annotations:
                 answers[seen, asked.spans, asked.category][asked.label].append(sentence)

@@ -18,8 +18,8 @@ from outclass.metrics.measures import label_aucs
 from outclass.runtime.errors import InputError
 from outclass.runtime.labels import UNIVERSUM
 from outclass.runtime.scores import Scores, gold_labels
-from outclass.runtime.sentences import Annotation, Parse, Sentence
-from outclass.runtime.tasks import TEXT
+from outclass.runtime.sentences import Annotation, Parse, Sentence, labels_in
+from outclass.runtime.tasks import MULTI_LABEL, TEXT
 from outclass.training.model import Model
 from outclass.training.steps import fit, quality
 
@@ -45,7 +45,13 @@ def _samples() -> list[tuple[DatasetInfo, Dataset]]:
     # No sample has labels for whole texts, so a sentence takes its first aspect's label.
     texts = tuple(replace(s, annotations=(Annotation(s.annotations[0].label),)) for s in few)
     of_texts = replace(whole, task=TEXT, splits=dict.fromkeys(whole.splits, texts))
-    return [*samples, (replace(info, task=TEXT, aspects=None), of_texts)]
+    # For several labels, it takes those of all its aspects.
+    sets = tuple(
+        replace(s, annotations=tuple(map(Annotation, sorted(labels_in([s]))))) for s in few
+    )
+    of_sets = replace(whole, task=MULTI_LABEL, metric="micro-f1", universum=MULTI_LABEL.absence)
+    of_sets = replace(of_sets, splits=dict.fromkeys(whole.splits, sets))
+    return samples + [(replace(info, task=d.task, aspects=None), d) for d in (of_texts, of_sets)]
 
 
 def _with_tree(sentence: Sentence) -> Sentence:
