@@ -167,6 +167,7 @@ def load_dataset(name: str, options: DatasetOptions, downloads: Path) -> Dataset
     paths = download.fetch(source, downloads)
     settings = DatasetOptions(
         format=source.format,
+        task=source.task.name,
         aspects=options.aspects or corpus.aspects,
         universum=options.universum or corpus.universum,
         metric=options.metric or corpus.metric,
