@@ -11,7 +11,6 @@ from difflib import SequenceMatcher
 from functools import cache, lru_cache
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from outclass.runtime.sentences import Sentence, labels_in
 
@@ -107,6 +106,8 @@ class _Trigrams:
     """A row for each text, with the inverse document frequency of each trigram that it has."""
 
     def __init__(self, texts: Sequence[str]):
+        from scipy.sparse import csr_array  # Planning on public corpora never pays for this.
+
         self.texts = texts
         joined = "".join(texts).encode("utf-32-le", "surrogatepass")
         letters = np.frombuffer(joined, np.uint32)

@@ -138,7 +138,8 @@ class CrossValidation:
         scores, labels = np.where(self.is_target, accepted, rejected), labels_in(self.gold)
         distinct: dict[tuple[int, str, str], Mistake] = {}
         for at in np.argsort(-scores, kind="stable"):
-            mistake = Mistake(self.gold[self.sentences[at]], *self.answers[at], float(scores[at]))
+            sentence, match = self.gold[self.sentences[at]], self.answers[at]
+            mistake = Mistake(sentence, match.kind, match.gold, match.predicted, float(scores[at]))
             # A boundary that no examples of the Universum placed rejects sound texts by design.
             if not self.is_right[at] and mistake.predicted and mistake.predicted.label in labels:
                 sides = mistake.describe(mistake.gold), mistake.describe(mistake.predicted)

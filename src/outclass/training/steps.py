@@ -55,15 +55,14 @@ def fit(
 
     A frozen encoder keeps its vectors beside `vectors`, a path that stands for its weights.
     """
-    sample = tuple(in_plain_form(sample))
-    if not dataset.task.finds:
-        sample = tuple(sentence for sentence in sample if sentence.annotations)
+    sample = in_plain_form([s for s in sample if s.annotations or dataset.task.finds])
     training, calibrates_on_dev = setup.training, head_spec(setup.head.name).calibrates_on_dev
     fresh = partial(build, setup, dataset=dataset, sample=sample, seed=seed)
     model, start = fresh(_open_encoder(training, encoder, vectors)), time.perf_counter()
 
     uses_dev = training.select_on_dev or calibrates_on_dev
-    dev = fixed_sample(dataset.splits["dev"] if uses_dev else (), training.dev_size)
+    given = dataset.splits["dev"] if uses_dev else ()
+    dev = tuple(fixed_sample(given, training.dev_size))
     counted = len(dev)
     if uses_dev and not dev:  # The run then pays for it out of its own sample.
         sample, dev = hold_out_share(sample, _DEV_SHARE, dataset.has_copies)
