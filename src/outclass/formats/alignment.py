@@ -6,6 +6,7 @@ Places in a sentence are counted in letters, and a letter is any character but w
 from bisect import bisect_left, bisect_right
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate, pairwise, zip_longest
 
@@ -63,9 +64,20 @@ def by_text(results: Reading, gold: Reading) -> Reading:
 
 
 def aligned(predicted: Reading, gold: Reading) -> Reading:
-    """Check that the sentences agree one by one, and put the predictions in gold's words."""
+    """Put the predictions in gold's order and in its words."""
     if predicted.task != gold.task:
         raise Fault(f"this file's task is {predicted.task}, but gold's is {gold.task}.")
+    try:
+        return _in_order(predicted, gold)
+    except Fault:
+        # A tool may sort its input, and it also answers the sentences that gold left out.
+        if gold.left_out or len(predicted.sentences) == len(gold.sentences):
+            with suppress(Fault):
+                return _in_order(by_text(predicted, gold), gold)
+        raise
+
+
+def _in_order(predicted: Reading, gold: Reading) -> Reading:
     every = zip(gold.sentences, predicted.sentences, gold.lines, strict=False)
     sentences = tuple(_aligned(truth, guess, line, gold) for truth, guess, line in every)
     if len(predicted.sentences) != len(gold.sentences):

@@ -162,7 +162,10 @@ class Builder:
         if self.task not in (None, task):
             fault = f"this example's task is {task}, but the first one's is {self.task}."
             raise Fault(f"{fault} Mark all examples alike.")
-        self.task, name = task, sentence.id or str(len(self.sentences) + 1)
+        # A column of ids may not be unique, so it counts only if the user names it.
+        if "id" not in self.options.columns or name in (None, ""):
+            name = len(self.sentences) + 1
+        self.task, name = task, sentence.id or str(name)
         labelled = tuple(annotation for annotation in sentence.annotations if annotation.label)
         origin = Origin(str(self.path), self.line)
         sentence = replace(sentence, id=name, annotations=labelled, origin=origin)
@@ -210,11 +213,11 @@ class Builder:
         elif has_terms(text):
             self.add_aspects("terms", self.unmarked(text, TERMS, label))
         elif category:
-            about = [Annotation(label, category=category)]
-            self.add_aspects("categories", Passage.of(text, tokenize(text), about))
+            aspect = Annotation(label, category=category)
+            self.add_aspects("categories", Passage.of(text, tokenize(text), [aspect]))
         else:
-            about = [Annotation(label)]
-            self.add(TEXT, Sentence("", words_of(text), tuple(about), second=words_of(second)))
+            about = (Annotation(label),)
+            self.add(TEXT, Sentence("", words_of(text), about, second=words_of(second)), name)
 
     def unmarked(self, text: str, markers: Sequence[str], label: str, name: str = "") -> Passage:
         try:

@@ -1,7 +1,6 @@
 """A gold file, and a file of predictions for it, in any format."""
 
 import re
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -63,12 +62,7 @@ def _read_like(gold: Reading, path: Path, strict: bool) -> Reading:
     # Any stray I- tag is well formed in IOB1, so that scheme is considered only if gold has it.
     schemes: tuple[Scheme, ...] = (gold.scheme or "IOB2", "IOB2", "BIOES", "BILOU", "BMES")
     options = replace(gold.alike, strict=strict, is_prediction=True, schemes=schemes)
-    predicted = read_file(path, options)
-    # A tool also answers the sentences that were left out of gold, whose labels are unknown.
-    if gold.left_out and len(predicted.sentences) > len(gold.sentences):
-        with suppress(Fault):
-            return by_text(predicted, gold)
-    return predicted
+    return read_file(path, options)
 
 
 def _in_labels_of(gold: Reading, predicted: Reading) -> Reading:

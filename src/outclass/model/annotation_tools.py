@@ -70,9 +70,9 @@ def _fields(item: Passage, task: Task) -> dict[str, Any]:
 
 def _ranges(item: Passage) -> list[tuple[int, int]]:
     """Count each span's characters from the item's first word."""
-    offsets, origin = item.offsets, item.offsets[0][0]
+    origin = item.offsets[0][0]
     spans = (span for annotation in item.sentence.annotations for span in annotation.spans)
-    return [(offsets[s.start][0] - origin, offsets[s.end - 1][1] - origin) for s in spans]
+    return [(start - origin, end - origin) for start, end in map(item.range_of, spans)]
 
 
 def _units(text: str) -> int:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from .documents import split_sentences
 from .errors import InputError
-from .sentences import Annotation, AspectLayer, Sentence, shortened, too_long
+from .sentences import Annotation, AspectLayer, Sentence, Span, shortened, too_long
 from .tasks import Task
 from .words import Token, Tokenize, is_blank, span_of, tokenize, words_of
 
@@ -66,6 +66,9 @@ class Passage:
             spans.append(span)
         groups = [tuple(spans)] if names == ARGUMENTS else [(span,) for span in spans]
         return cls.of(text, tokens, (Annotation(label, group) for group in groups), name)
+
+    def range_of(self, span: Span) -> tuple[int, int]:
+        return self.offsets[span.start][0], self.offsets[span.end - 1][1]
 
 
 class Request(NamedTuple):
