@@ -91,13 +91,6 @@ def test_a_name_before_its_ending_is_not_taken_for_an_inclusive_end(read):
         assert not any("moved" in warning for warning in read(records).warnings)
 
 
-@pytest.mark.parametrize("cell", ["tea#milk", '"tea, milk"', "milk|tea", "tea;milk"])
-def test_several_labels_in_a_cell_get_a_message(read, cell):
-    with pytest.raises(InputError, match=r"file:4: .* is several labels"):
-        read(table("tea", "milk", cell))
-    assert "may be several" in read(table("tea", cell)).warnings[0]
-
-
 def test_a_separator_may_be_part_of_a_name(read):
     assert not read(table("C#", "C")).warnings
     assert not read(table("FOOD#PRICE", "FOOD#TASTE")).warnings

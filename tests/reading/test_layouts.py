@@ -162,14 +162,6 @@ def test_aspects_in_a_column(read):
 
 
 @pytest.mark.parametrize(
-    "content", ["text,tea,bus\na b,1,0\nc d,1,1\n", "__label__a x\n__label__a__label__b y\n"]
-)
-def test_several_labels_are_named_as_such(read, content):
-    with pytest.raises(InputError, match="has several labels"):
-        read(content)
-
-
-@pytest.mark.parametrize(
     "content", ["text,tea,bus\na b,1,0\nc d,0,1\ne f,1,0\n", "0,1\na b,tea\nc d,bus\ne f,tea\n"]
 )
 def test_a_column_for_each_label_and_a_numbered_header(read, content):

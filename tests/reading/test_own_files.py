@@ -162,7 +162,7 @@ def test_tacred_has_inclusive_ends_and_heads_from_one(read):
         ("Mia B-PER\nruns 0\nfar O\n", "file:2: '0' is not a tag"),
         ("Mia 1\nruns 0\n\nBo 1\n", "tags are numbers.*--label-file"),
         ({"tokens": ["a", "b"], "tags": ["O"]}, "a tag for each of the 2 words"),
-        ({"text": "a b", "label": ["x", "y"]}, "several labels"),
+        ({"text": "<e1>a</e1> <e2>b</e2>", "label": ["x", "y"]}, "several labels"),
         ({"text": "a b", "label": [[0, 9, "X"]]}, "not within the text's 3"),
         ({"text": "a b", "spans": [{"start": 0, "end": 1, "label": "X", "text": "b"}]}, "not 'b'"),
         ('{"text": "a", "label": "x"}\n{"text": "b" "label"}', "file:2: the JSON is broken"),
@@ -199,7 +199,8 @@ def test_warnings_reach_the_dataset(tmp_path):
     (tmp_path / "b.csv").write_text("text,label\nbook a room,book\n")
     options = DatasetOptions(train=tmp_path / "a.csv", test=tmp_path / "b.csv")
     assert load_dataset("a", options, Path()).warnings == (
-        "train: texts that come again with another label: 1, the first at line 5",
+        "train: texts that come again with another label (to give a text all of them, add "
+        "--multi-label): 1, the first at line 5",
         "train: sentences with no label were left out: 1",
         "test: sentences that overlap with train, word for word: 1 of 1, the first with id 1",
     )

@@ -164,8 +164,6 @@ ONE_WORD = (1, "Mia", "SpaceAfter=No")
         ({"a.txt": conllu(ONE_WORD)}, "no entities in its MISC column.*SpaceAfter.*parses"),
         ({"a.conllu": conllu((1, "Mia", "Entity=(PER"))}, ":1: the bracket .* has no partner"),
         ({"a.conllu": conllu(ONE_WORD, ONE_WORD)}, ":2: expected word 2"),
-        ({"a.txt": "__label__a one\n__label__a __label__b two"}, ":2: .*several labels"),
-        ({"a.json": '[["x", {"cats": {"a": 1, "b": 1}}]]'}, ":1: .*several labels"),
         (
             {"a.py": 'DATA = [("x", {"entities": []}),\n("y", open("z", "w"))]'},
             ":2: expected plain",

@@ -34,15 +34,17 @@ UniversumFlag = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def _flag(kind: Any, help: str, metavar: str | None = None) -> Any:
+def _flag(kind: Any, help: str, metavar: str | None = None, *names: str) -> Any:
     panel = "In place of what is detected"
-    return Annotated[kind | None, typer.Option(help=help, metavar=metavar, rich_help_panel=panel)]
+    option = typer.Option(*names, help=help, metavar=metavar, rich_help_panel=panel)
+    return Annotated[kind | None, option]
 
 
 EncodingFlag = Annotated[str | None, typer.Option(help="Such as utf-8, cp1251 or shift-jis.")]
 _READING_FLAGS = {
     "format": _flag(str, f"One of {', '.join(FORMATS)}."),
     "task": _flag(str, f"Which to read, if the file has several tasks: {', '.join(TASKS)}."),
+    "multi_label": _flag(bool, "A text may have several labels, or none.", None, "--multi-label"),
     "aspects": _flag(AspectLayer, "Which aspects to read, if the file has both."),
     "columns": _flag(str, "Which column holds what, by name or number: text=body,label=topic."),
     "keep": _flag(list[str], "A label such as -1 that is a class. May be repeated.", "LABEL"),
@@ -69,7 +71,8 @@ def reads_files(command: Callable[..., None]) -> Callable[..., None]:
 
 def require_task(reading: Reading, path: Path) -> None:
     if (asked := reading.options.task) not in (None, reading.task):
-        raise InputError(f"this file's task is {reading.task}, not {asked}. Remove --task.", path)
+        flag = "--multi-label" if reading.options.multi_label else "--task"
+        raise InputError(f"this file's task is {reading.task}, not {asked}. Remove {flag}.", path)
 
 
 def read_options(**flags: Any) -> ReadOptions:

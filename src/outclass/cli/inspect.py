@@ -63,7 +63,15 @@ def _summarise(reading: Reading) -> dict[str, Any]:
         "format": reading.format,
         **{name: value for name, value in details.items() if value},
         "sentences": len(reading.sentences),
+        **_label_sets(reading),
         "tokens": sum(len(sentence.words) + len(sentence.second) for sentence in reading.sentences),
         "labels": dict(sorted(labels.items(), key=lambda item: (-item[1], item[0]))),
         "warnings": file_warnings(reading),
     }
+
+
+def _label_sets(reading: Reading) -> dict[str, int]:
+    if not reading.task.multi_label:
+        return {}
+    sizes = Counter(min(len(sentence.annotations), 2) for sentence in reading.sentences)
+    return {"no_label": sizes[0], "several": sizes[2]}

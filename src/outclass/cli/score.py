@@ -1,6 +1,7 @@
 """`outclass score`: the official metric of a prediction file."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,12 +10,17 @@ import typer
 
 from outclass.cli.arguments import AsJson, read_options, reads_files, require_task
 from outclass.cli.terminal import show_scores
-from outclass.datasets.conventions import choose_metric, choose_universum, universum_among
+from outclass.datasets.conventions import (
+    choose_metric,
+    choose_universum,
+    universum_among,
+    without_universum,
+)
 from outclass.formats.alignment import in_words
 from outclass.formats.predictions import read_gold, read_predictions, unanswered_as
 from outclass.metrics.breakdown import POOR_RECALL, breakdown
 from outclass.runtime.errors import InputError
-from outclass.runtime.sentences import NO_UNIVERSUM, Metric, labels_in
+from outclass.runtime.sentences import NO_UNIVERSUM, Metric, Sentence, labels_in
 from outclass.runtime.tasks import Task
 
 
@@ -57,8 +63,10 @@ def score(
     labels = labels_in(truth.sentences)
     known = labels | (labels_in(guess.sentences) - {NO_UNIVERSUM})
     metric, other = _scoring(truth.task, labels, known, metric, universum)
-    predicted = [unanswered_as(other, sentence) for sentence in guess.sentences]
-    expected = [in_words(a, b.words) for a, b in zip(truth.sentences, predicted, strict=True)]
+    predicted: Sequence[Sentence] = [unanswered_as(other, sentence) for sentence in guess.sentences]
+    pairs = zip(truth.sentences, predicted, strict=True)
+    expected: Sequence[Sentence] = [in_words(a, b.words) for a, b in pairs]
+    expected, predicted = (without_universum(truth.task, other, s) for s in (expected, predicted))
     counts = count(metric, other, expected, predicted)
 
     result: dict[str, Any] = {"task": truth.task.name, "metric": metric, **counts.overall()}
@@ -92,8 +100,9 @@ def _scoring(
     task: Task, gold: set[str], known: set[str], metric: Metric | None, given: str | None
 ) -> tuple[Metric, str]:
     """Choose the metric and the Universum, from the gold labels and those of both files."""
-    if not task.finds and given in {"none", NO_UNIVERSUM} - known:
-        return choose_metric(task, gold, metric, NO_UNIVERSUM), NO_UNIVERSUM
+    if not task.finds_spans and given in {"none", NO_UNIVERSUM} - known:
+        other = choose_universum(task, known, NO_UNIVERSUM)
+        return choose_metric(task, gold, metric, other), other
     chosen = choose_metric(task, gold, metric)
     try:
         if task.labels_texts and given is None and metric is None:  # A dataset chooses so too.

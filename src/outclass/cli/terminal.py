@@ -18,10 +18,12 @@ _MOST_MISTAKES = 15
 def show_files(result: dict[str, Any]) -> None:
     splits = [{"split": split, **summary} for split, summary in result.get("splits", {}).items()]
     for summary in splits or [result]:
-        table, total = _table(["label"], ["count", "share"]), sum(summary["labels"].values())
+        table = _table(["label"], ["count", "share"])
+        # Where a text may have several labels, a label's share is of the texts.
+        total = summary["sentences"] if "several" in summary else sum(summary["labels"].values())
         for label, number in summary["labels"].items():
             table.add_row(label, str(number), f"{number / total:.1%}")
-        _show(summary.items(), 10, table if total else "The file has no labels.")
+        _show(summary, 10, table if table.rows else "The file has no labels.")
         _console().print(end="\n" if splits else "")
     _warn(result["warnings"])
 
@@ -32,8 +34,10 @@ def show_scores(result: dict[str, Any], is_guessed: bool) -> None:
     if is_guessed and result["universum"]:
         universum += ", by its name. If that is wrong, add --universum LABEL or --universum none."
     figures = result | {"universum": universum} | result.get("entity_errors", {})
-    tables = (table for table in (_label_table(result), _matrix(result)) if table.rows)
-    _show(((name.replace("_", " "), value) for name, value in figures.items()), 14, *tables)
+    # With several labels for a text, no label is mistaken for one other.
+    laid_out = [_label_table(result), *([] if "exact_match" in result else [_matrix(result)])]
+    tables = (table for table in laid_out if table.rows)
+    _show({name.replace("_", " "): value for name, value in figures.items()}, 14, *tables)
     _warn(result["warnings"])
 
 
@@ -41,9 +45,9 @@ def _console() -> Console:
     return Console(markup=False, emoji=False, highlight=False)
 
 
-def _show(figures: Iterable[tuple[str, Any]], width: int, *tables: Table | str) -> None:
+def _show(figures: dict[str, Any], width: int, *tables: Table | str) -> None:
     console = _console()
-    for name, value in figures:
+    for name, value in figures.items():
         if isinstance(value, str | int | float):
             shown = f"{value:.4f}" if isinstance(value, float) else value
             console.print(f"{name:<{width}} {shown}", soft_wrap=True)

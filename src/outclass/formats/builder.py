@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from outclass.formats.errors import Fault
 from outclass.formats.reading import InMemory, Reading, ReadOptions, Role, Source
+from outclass.formats.records.cells import as_label, as_labels
 from outclass.formats.text import Block, TextFile
 from outclass.runtime.errors import InputError
 from outclass.runtime.raw_text import ARGUMENTS, TERMS, Passage, has_arguments, has_terms
@@ -76,6 +77,7 @@ class Builder:
         self.aspects: AspectLayer | None = None
         self.scheme: Scheme | None = None
         self.repairs = 0
+        self.lists_labels = False  # A label from a list is whole, whatever separators it holds.
         self.warnings: list[str] = []
         self.details: dict[str, str] = {}
         self.columns: dict[Role, str] = {}
@@ -136,6 +138,11 @@ class Builder:
             what = "labels of texts" if other.labels_texts else other.key
             self.warnings.append(f"there are {what} too (to read them instead, add --task {other})")
         return held[0]
+
+    def is_multi_label(self, has_several: bool) -> bool:
+        """The options decide, and otherwise whether any text has several labels."""
+        asked = self.options.task
+        return asked.multi_label if asked and asked.labels_texts else has_several
 
     def offer(self, content: Content, name: Any = None) -> None:
         """Add something for a model to answer."""
@@ -200,23 +207,27 @@ class Builder:
                 yield mark
 
     def add_text(
-        self, text: str, label: str = "", second: str = "", category: str = "", name: Any = None
+        self, text: str, labels: Any = None, second: str = "", category: str = "", name: Any = None
     ) -> None:
-        """Add a text or a pair. Arguments make it a relation, and terms or a category aspects."""
+        """Add a text or a pair. Arguments make it a relation, and terms or a category aspects.
+
+        `labels` is a cell as the file has it. Only a plain text may have several.
+        """
         if self.options.predicting:
             takes_two = self.options.predicts_texts or self.options.aspects == "categories"
             self.offer((text, category or second) if takes_two and text.strip() else text, name)
         elif is_blank(text):
             self.leave_out("examples with no text")
         elif has_arguments(text):
-            self.add(RELATION, self.unmarked(text, ARGUMENTS, label))
+            self.add(RELATION, self.unmarked(text, ARGUMENTS, as_label(labels)))
         elif has_terms(text):
-            self.add_aspects("terms", self.unmarked(text, TERMS, label))
+            self.add_aspects("terms", self.unmarked(text, TERMS, as_label(labels)))
         elif category:
-            aspect = Annotation(label, category=category)
+            aspect = Annotation(as_label(labels), category=category)
             self.add_aspects("categories", Passage.of(text, tokenize(text), [aspect]))
         else:
-            about = (Annotation(label),)
+            self.lists_labels |= isinstance(labels, list) and bool(labels)
+            about = tuple(map(Annotation, as_labels(labels)))
             self.add(TEXT, Sentence("", words_of(text), about, second=words_of(second)), name)
 
     def unmarked(self, text: str, markers: Sequence[str], label: str, name: str = "") -> Passage:

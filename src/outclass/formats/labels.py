@@ -10,15 +10,15 @@ from unicodedata import normalize
 from outclass.formats.builder import Builder
 from outclass.formats.errors import Fault, excerpt
 from outclass.formats.label_files import names_of_numbers
+from outclass.formats.multi_label import gather_labels
 from outclass.formats.reading import ReadOptions, line_of
-from outclass.formats.records.cells import SEVERAL_LABELS, is_number, one_spelling
+from outclass.formats.records.cells import is_number, one_spelling
 from outclass.formats.records.names import plain
-from outclass.runtime.sentences import OUTSIDE, Sentence, labels_in
+from outclass.runtime.sentences import OUTSIDE, Annotation, Sentence, labels_in
 from outclass.runtime.tags import detect_scheme, from_tags, ill_formed, is_tag, respelt
-from outclass.runtime.tasks import NER, Task
+from outclass.runtime.tasks import NER, TEXT, Task
 
 _SCALES = ("sentiment", "polarity")  # In such a column, -1 means negative.
-_SEPARATOR = re.compile(r"[#,;|\n]")
 _NO_LABEL = re.compile(r"(?i)[-–—_?*]+|nan|#n/a|<na>|unlabell?ed|unsup")
 _PERHAPS_NO_LABEL = re.compile(r"(?i)-1|-99+|-100|null|n/a|tbd|unsure")
 _LIKE_A_TAG = re.compile(r"(?i)[BIESLUM][-_.:].*|0")
@@ -30,6 +30,8 @@ Values = dict[str, int]  # Each label or tag, as the file spells it, has its fir
 def resolve_labels(builder: Builder) -> None:
     """Name the labels, or decode the tags, now that all of them are known."""
     builder.line = 0
+    if builder.task and builder.task.labels_texts:
+        gather_labels(builder)
     builder.sentences = list(_with_entities(builder) if builder.tags else _with_names(builder))
     _note_doubtful_labels(builder)
 
@@ -63,8 +65,6 @@ def _with_names(builder: Builder) -> Iterator[Sentence]:
     values = _first_lines((a.label, line_of(s)) for s in builder.sentences for a in s.annotations)
     task = builder.task or NER
     names = _label_names(builder, values, task)
-    if task.has_one_answer and not builder.options.is_prediction:
-        _check_for_joined(builder, {names[label]: line for label, line in values.items()})
     for sentence in builder.walk((line_of(s), s) for s in builder.sentences):
         marks = [a.label for a in sentence.annotations if not names[a.label]]
         # Without that entity, its words would pass for words outside entities.
@@ -74,7 +74,14 @@ def _with_names(builder: Builder) -> Iterator[Sentence]:
         if marks:
             remedy = f"if it is a class, add --keep={shlex.quote(marks[0])}"
             builder.note(f"the label {marks[0]} was read as no label ({remedy})")
-        yield renamed(sentence, names)
+        sentence = renamed(sentence, names)
+        if not task.multi_label:
+            yield sentence
+        elif marks and not sentence.annotations:  # Only an empty cell means that none applies.
+            builder.leave_out("texts that are marked as unlabelled")
+        else:
+            labels = sorted(labels_in([sentence]))
+            yield replace(sentence, annotations=tuple(map(Annotation, labels)))
 
 
 def _first_lines(places: Iterable[tuple[str, int]]) -> Values:
@@ -153,22 +160,6 @@ def _missing(names: set[str], task: Task, options: ReadOptions) -> set[str]:
     return {mark for mark in marks if not _is_kept(mark, options)} | given
 
 
-def _check_for_joined(builder: Builder, lines: Values) -> None:
-    """A cell may hold several labels. The other labels prove it if they are its parts."""
-    labels = list(filter(None, lines))
-    parts = {label: frozenset(map(str.strip, _SEPARATOR.split(label))) - {""} for label in labels}
-    joined = {label: names for label, names in parts.items() if len(names) > 1}
-    if len(joined) == len(labels):  # It is then how they are named, as with FOOD#QUALITY.
-        return
-    last = {names: label for label, names in joined.items()}
-    for label, names in joined.items():
-        if last[names] != label or all(one_spelling(name) in parts for name in names):
-            fault = f"{excerpt(label)} is several labels, but an example has one."
-            raise Fault(f"{fault} {SEVERAL_LABELS}", lines[label])
-        what = "labels that may be several in one cell were each read as one class"
-        builder.note(what, lines[label], excerpt(label))
-
-
 def _note_doubtful_labels(builder: Builder) -> None:
     spellings, first = defaultdict(list), dict[object, object]()
     for label in sorted(labels_in(builder.sentences)):
@@ -179,7 +170,9 @@ def _note_doubtful_labels(builder: Builder) -> None:
             builder.warnings.append(f"the label {label} was read as a class ({remedy})")
     what = "labels that differ only in case, width or a full stop are kept apart"
     builder.warnings += (f"{what}: {', '.join(s)}" for s in spellings.values() if len(s) > 1)
+    is_single = builder.task == TEXT and not builder.options.is_prediction
+    remedy = " (to give a text all of them, add --multi-label)" if is_single else ""
     for sentence in builder.sentences if builder.task and builder.task.labels_texts else ():
         labels = sentence.annotations
         if labels and first.setdefault((sentence.words, sentence.second), labels) != labels:
-            builder.note("texts that come again with another label", line_of(sentence))
+            builder.note(f"texts that come again with another label{remedy}", line_of(sentence))

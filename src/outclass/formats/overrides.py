@@ -4,7 +4,13 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, ValidationError, field_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from outclass.formats.detection import check_format
 from outclass.formats.readers.delimited import delimiter_named
@@ -14,14 +20,16 @@ from outclass.formats.records.cells import as_label, listed
 from outclass.runtime.errors import InputError
 from outclass.runtime.sentences import AspectLayer
 from outclass.runtime.tags import SCHEMES, Scheme
-from outclass.runtime.tasks import task_named
+from outclass.runtime.tasks import MULTI_LABEL, task_named
 from outclass.settings import LocalPath, Settings
 
+_DERIVED = {"scheme", "multi_label"}  # Other options are derived from these.
 _FLAG = re.compile(r"--([a-z]+(?:-[a-z]+)?)[ =](?:'([^']*)'|((?:[^\s,.)]|[,.](?=\S))+))")
 
 
 def as_keys(message: str, form: str = "`{}: {!r}`") -> str:
     """Reword the flags that a message advises, for someone who writes keys or keywords."""
+    message = message.replace("--multi-label", form.format("multi_label", True))
     return _FLAG.sub(
         lambda flag: form.format(flag[1].replace("-", "_"), flag[2] or flag[3]), message
     )
@@ -59,6 +67,7 @@ class Overrides(Settings):
 
     format: Annotated[str, _checked_by(check_format)] | None = None
     task: Annotated[str, _checked_by(task_named)] | None = None
+    multi_label: bool = False
     aspects: AspectLayer | None = None
     scheme: Scheme | None = None
     columns: dict[Role, str] = {}
@@ -78,15 +87,21 @@ class Overrides(Settings):
         except ValidationError as invalid:
             first = invalid.errors()[0]
             key = "".join(map(str, first["loc"][:1]))
-            name = "--" + key.replace("_", "-") if as_flags else key
+            name = "--" + key.replace("_", "-") if as_flags and key else key
             raise InputError(first["msg"].removeprefix("Value error, "), name or None) from None
 
     @property
     def reading(self) -> ReadOptions:
-        given = {key: getattr(self, key) for key in Overrides.model_fields.keys() - {"scheme"}}
-        given["task"] = self.task and task_named(self.task)
+        given = {key: getattr(self, key) for key in Overrides.model_fields.keys() - _DERIVED}
+        given["task"] = MULTI_LABEL if self.multi_label else self.task and task_named(self.task)
         schemes = (self.scheme,) if self.scheme else SCHEMES
         return ReadOptions(**{k: v for k, v in given.items() if v is not None}, schemes=schemes)
+
+    @model_validator(mode="after")
+    def _allow_several_labels_only_for_texts(self) -> Self:
+        if self.multi_label and self.task and not task_named(self.task).labels_texts:
+            raise ValueError(f"only a whole text may have several labels, unlike in {self.task}.")
+        return self
 
     @field_validator("scheme", mode="before")
     @classmethod

@@ -67,6 +67,10 @@ class ReadOptions:
         return replace(asked, tokenizer=predictor.tokenizer)
 
     @property
+    def multi_label(self) -> bool:
+        return bool(self.task and self.task.multi_label)
+
+    @property
     def predicts_texts(self) -> bool:
         return bool(self.predicting and self.predicting.labels_texts)
 

@@ -3,7 +3,6 @@
 from outclass.formats.builder import Builder
 from outclass.formats.errors import Fault, unexpected
 from outclass.formats.json_text import parse_lists
-from outclass.formats.records.cells import as_label
 from outclass.formats.records.names import SPLIT_OF
 from outclass.runtime.errors import suggest
 
@@ -25,4 +24,4 @@ def read(text: str, builder: Builder) -> None:
     for pair in builder.walk(item for name in names for item in lists[name]):
         if not isinstance(pair, list) or len(pair) != 2 or not isinstance(pair[0], str):
             raise unexpected("a pair of a text and its label", pair)
-        builder.add_text(pair[0], as_label(pair[1]))
+        builder.add_text(pair[0], pair[1])

@@ -1,9 +1,8 @@
-"""fastText: a text a line, in which the word that starts with __label__ is its label."""
+"""fastText: a text a line, in which each word that starts with __label__ is a label."""
 
 import re
 
 from outclass.formats.builder import Builder
-from outclass.formats.records.cells import as_label
 from outclass.formats.text import filled_lines
 
 EXPECTED = "a text a line, with its label as __label__NAME"
@@ -20,6 +19,4 @@ def confirms(text: str) -> bool:
 def read(text: str, builder: Builder) -> None:
     for line in builder.walk(filled_lines(text)):
         glued = (label for found in _LABEL.findall(line) for label in found.split("__label__"))
-        labels = list(dict.fromkeys(label.rstrip(",") for label in glued))
-        label = "" if builder.options.predicting else as_label(labels)
-        builder.add_text(_LABEL.sub("", line).strip(), label)
+        builder.add_text(_LABEL.sub("", line).strip(), [label.rstrip(",") for label in glued])

@@ -67,9 +67,9 @@ def as_records(values: Iterable[tuple[int, Any]], builder: Builder) -> Records:
                 records.append((line, value or {}))
             case [str(text), dict(labels)]:  # spaCy's examples are written so.
                 records.append((line, {"text": text, **labels}))
-            case [str(text), str() | int() | float() | None as label]:
+            case [str(text), str() | int() | float() | list() | None as label]:
                 records.append((line, {"text": text, "label": label}))
-            case [str(text), str(second), str() | int() | float() | None as label]:
+            case [str(text), str(second), str() | int() | float() | list() | None as label]:
                 records.append((line, {"text": text, "second": second, "label": label}))
             case _:
                 raise unexpected('an object such as {"text": ..., "label": ...}', value, line)

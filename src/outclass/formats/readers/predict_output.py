@@ -35,7 +35,8 @@ def read_output(path: Path, gold: Reading) -> Reading | None:
     except InputError:  # The gold file's options may suit it. If not, its reader says why.
         return None
     tasks = [t for t in TASKS.values() if records and all(_is_result(r, t) for _, r in records)]
-    if not tasks:
+    # A list that is always empty does not show whose it is.
+    if not tasks or (gold.task not in tasks and not any(_answers(r, tasks[0]) for _, r in records)):
         return None
     if gold.task not in tasks:
         raise Fault(
@@ -101,6 +102,7 @@ def _examples(record: Record, task: Task, line: int) -> Passage:
             raise unexpected("a category's name", answer)
         name = one_spelling(as_label(label) or NO_UNIVERSUM)
         annotations.append(Annotation(name, spans, category))
+    annotations.sort(key=lambda annotation: annotation.label if task.multi_label else "")
     return Passage.of(text, tokens, annotations, str(record.get("id", record.get("line", line))))
 
 

@@ -36,12 +36,16 @@ def _flattened(builder: Builder, tasks: Records) -> Records:
             groups[key].append((line, task))
         else:
             builder.leave_out("examples that were rejected or ignored", line)
+    answered = (group for group in groups.values() if _is_binary(group[0][1]))
+    accepted = ({str(t["label"]) for _, t in g if t.get("answer") != "reject"} for g in answered)
+    is_multi_label = builder.is_multi_label(any(len(labels) > 1 for labels in accepted))
     records = []
     for number, group in enumerate(groups.values()):
         line, first = group[0]
         record = {key: first[key] for key in first if key not in _OWN_KEYS and key[:1] != "_"}
         if _is_binary(first):  # Its spans only highlight what a pattern matched.
-            answers: list[Record] = [{"spans": [], "label": _decided(builder, group, asked)}]
+            labels = _decided(builder, group, asked, is_multi_label)
+            answers: list[Record] = [] if labels is None else [{"spans": [], "label": labels}]
         else:
             spans = {"spans": _merged(builder, group)}
             answers = [spans | {"label": t["accept"]} for _, t in group if "accept" in t] or [spans]
@@ -81,7 +85,7 @@ def _are_about_spans(tasks: Records) -> bool:
     return any(len(places) > 1 for places in seen.values())
 
 
-def _decided(builder: Builder, group: Records, asked: set[str]) -> list[str]:
+def _decided(builder: Builder, group: Records, asked: set[str], is_multi: bool) -> list[str] | None:
     """List the accepted labels. A text with none of those asked about is a negative one."""
     answers: dict[str, str] = {}
     for line, task in group:
@@ -90,6 +94,11 @@ def _decided(builder: Builder, group: Records, asked: set[str]) -> list[str]:
             builder.leave_out("answers that contradict an earlier one", line)
     if accepted := [label for label, answer in answers.items() if answer == "accept"]:
         return accepted
+    if is_multi and len(answers) < len(asked):
+        builder.leave_out("texts that were rejected for only some labels", group[0][0])
+        return None
+    if is_multi:
+        return []
     if len(answers) < len(asked):
         builder.note("texts that were rejected for only some labels have no label", group[0][0])
         return []

@@ -11,7 +11,7 @@ from outclass.formats.detection import JSON_START
 from outclass.formats.errors import Fault, unexpected
 from outclass.formats.json_text import parse_values
 from outclass.formats.readers.json_records import as_records, records_in
-from outclass.formats.records.cells import Record, Records, as_label
+from outclass.formats.records.cells import Record, Records
 from outclass.formats.records.reader import RecordReader
 from outclass.formats.text import filled_lines
 from outclass.runtime.tasks import NER, TEXT
@@ -56,14 +56,21 @@ def add_documents(builder: Builder, documents: Records) -> None:
     held = [NER] if any(_spans(document) for _, document in documents) else []
     held += [TEXT] if any(document.get("cats") for _, document in documents) else []
     task = builder.choose_task(held or [NER])
+    cats = [_scores(document) for document in builder.walk(documents) if task.labels_texts]
+    is_multi_label = builder.is_multi_label(any(len(_true(scores)) > 1 for scores in cats))
+    lists_false = any(len(_true(scores)) < len(scores) for scores in cats)
     records = []
     for document in builder.walk(documents):
         record = {key: document[key] for key in document if key not in _ANSWERS}
-        if task.labels_texts:
-            record["label"] = _category(builder, document.get("cats") or {})
-        elif record.setdefault("entities", _spans(document)) is None:
-            builder.leave_out("texts whose entities were never set")
+        if not task.labels_texts:
+            if record.setdefault("entities", _spans(document)) is None:
+                builder.leave_out("texts whose entities were never set")
+                continue
+        elif not (scores := _scores(document)) and is_multi_label and lists_false:
+            builder.leave_out("texts whose categories were never set")
             continue
+        else:
+            record["label"] = _true(scores) if is_multi_label else _categories(builder, scores)
         records.append((builder.line, record))
     return RecordReader(builder).read(records)
 
@@ -72,15 +79,25 @@ def _spans(document: Record) -> Any:
     return document.get("entities", document.get("spans"))
 
 
-def _category(builder: Builder, cats: Any) -> str:
+def _scores(document: Record) -> dict[str, float]:
+    cats = document.get("cats") or {}
     if not isinstance(cats, dict) or not all(map(_is_score, cats.values())):
         raise unexpected("cats that are true, false or from 0 to 1", cats)
-    if (true := [name for name, value in cats.items() if value >= 0.5]) or not cats:
-        return as_label(true)
-    if sum(cats.values()) > 0.99:  # These are a model's probabilities.
-        return str(max(cats, key=cats.__getitem__))
+    return cats
+
+
+def _true(scores: dict[str, float]) -> list[str]:
+    return [name for name, score in scores.items() if score >= 0.5]
+
+
+def _categories(builder: Builder, scores: dict[str, float]) -> list[str] | None:
+    """Where categories exclude each other, a text in none of them is in a further one."""
+    if (true := _true(scores)) or not scores:
+        return true or None
+    if sum(scores.values()) > 0.99:  # These are a model's probabilities.
+        return [max(scores, key=scores.__getitem__)]
     builder.note(f"texts in none of the categories were labelled {NO_CATEGORY}")
-    return NO_CATEGORY
+    return [NO_CATEGORY]
 
 
 def _is_score(value: Any) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 from outclass.formats.builder import Builder
 from outclass.formats.errors import Fault, excerpt, unexpected
 from outclass.formats.reading import Role
-from outclass.formats.records.cells import Record, Records, as_label
+from outclass.formats.records.cells import Record, Records, as_labels, parsed_list
 from outclass.formats.records.columns import Columns
 from outclass.formats.records.names import USUAL, rank
 
@@ -52,7 +52,7 @@ def annotated(builder: Builder, rows: Records) -> tuple[Records, list[str] | Non
     kept, controls = [], dict[str, None]()
     for line, row in rows:
         if row.get("annotation_id") not in (None, "") and not is_skipped(row):
-            kept.append((line, {key: row[key] for key in row if key not in _OWN_KEYS}))
+            kept.append((line, {key: _choices(row[key]) for key in row if key not in _OWN_KEYS}))
             del kept[-1][1]["annotation_id"]
             if {"id", "annotator"} <= row.keys():  # JSON has the controls between these two.
                 names = list(row)
@@ -65,6 +65,14 @@ def annotated(builder: Builder, rows: Records) -> tuple[Records, list[str] | Non
     return kept, list(controls) if all(rank(key, "text") > USUAL for key in controls) else []
 
 
+def _choices(cell: Any) -> Any:
+    """One choice stands alone, but several are wrapped in an object, which CSV has as text."""
+    match parsed_list(f"[{cell}]") if isinstance(cell, str) and '"choices"' in cell else [cell]:
+        case [{"choices": list(choices)}]:
+            return choices
+    return cell
+
+
 def agreed(builder: Builder, rows: Records, columns: Columns) -> Records:
     """Keep a row for each task, with the label of most votes or the spans that all gave."""
     tasks, has_spans = defaultdict(list), columns.shape != "label"
@@ -73,7 +81,7 @@ def agreed(builder: Builder, rows: Records, columns: Columns) -> Records:
     kept = []
     for group in builder.walk((group[0][0], group) for group in tasks.values()):
         given = [columns.row(row) for _, row in group if len(group) > 1]
-        answers = [_spans(row) if has_spans else as_label(row.get("label")) for row in given]
+        answers = [_spans(row) if has_spans else _labels(row) for row in given]
         votes = Counter(filter(None, answers)).most_common(2)
         if len(votes) > 1 and (has_spans or votes[0][1] == votes[1][1]):
             builder.leave_out("texts on which the annotators disagree")
@@ -82,6 +90,10 @@ def agreed(builder: Builder, rows: Records, columns: Columns) -> Records:
             builder.note("texts whose annotators disagree got the label that most gave")
         kept.append(group[answers.index(votes[0][0]) if votes else 0])
     return kept
+
+
+def _labels(row: dict[Role, Any]) -> str:
+    return "\0".join(sorted(as_labels(row.get("label"))))
 
 
 def _spans(row: dict[Role, Any]) -> str:

@@ -14,14 +14,16 @@ from outclass.formats.errors import Fault, excerpt, unexpected
 from outclass.runtime.sentences import OUTSIDE
 from outclass.runtime.tags import is_tag, respelt
 
-SEVERAL_LABELS = "Keep one, or join them with + to make them a class of their own."
 # NumPy prints no commas, and Python would join the texts of ['B-PER' 'O'] into one.
 _ITEM_AND_GAP = re.compile(r"""('(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?|\d+)(\s+(?=['"\d-]))?""")
+_LITERAL = re.compile(r"\[|[({]'.*[)}]$|set\(\)$")  # A list, a tuple or a set was printed.
 _NUMBER = re.compile(r"-?[0-9]{1,9}")
 _WHOLE_NUMBER = re.compile(r"\+?(-?(?:0|[1-9][0-9]*))(?:[.,]0+)?")
 _EXPONENT = re.compile(r"-?[0-9](?:\.[0-9]+)?[eE]\+0[0-8]")
 _DIRECTION = re.compile(r"(?<!\s)\s*\(\s*(e[12])\s*,\s*(e[12])\s*\)$")
 TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+# In a column for one label, these say whether a text has it.
+FLAGS = TRUTH | {"y": True, "x": True, "✓": True, "✔": True, "n": False}
 
 
 Record = dict[str, Any]
@@ -57,7 +59,8 @@ def parsed_list(cell: str) -> list[Any] | None:
         except ValueError:
             with warnings.catch_warnings(action="ignore"):  # Backslashes cause them.
                 value = ast.literal_eval(_ITEM_AND_GAP.sub(lambda m: m[1] + "," * bool(m[2]), cell))
-        # Tuples become lists, and whatever JSON cannot hold is an error.
+        # Sets and tuples become lists, and whatever JSON cannot hold is an error.
+        value = sorted(value) if isinstance(value, set) else value
         value = json.loads(json.dumps(value, ensure_ascii=False).encode())
         return value if isinstance(value, list) else None
     return None
@@ -69,25 +72,30 @@ def as_words(value: Any) -> list[str]:
     return value
 
 
-def as_label(value: Any) -> str:
-    """A label may be a number or the one item of a list. It is empty if there is none."""
-    match value:
-        case None | []:
-            return ""
+def as_labels(cell: Any) -> list[str]:
+    """A cell has a name, a number, a list of them or nothing. Each label is given once."""
+    match cell:
+        case None | "":
+            return []
+        case str() if _LITERAL.match(cell) and (items := parsed_list(cell)) is not None:
+            return as_labels(items)
+        case str() if not cell.startswith('{"'):
+            return [label] if (label := cell.strip()) else []
         case bool():
-            return str(value).lower()
-        case str() if value.startswith("[") and (items := parsed_list(value)) is not None:
-            return as_label(items)
-        case str() if not value.startswith('{"'):
-            return value.strip()
+            return [str(cell).lower()]
         case int() | float():
-            return "" if isinstance(value, float) and isnan(value) else one_spelling(str(value))
-        case [str() | int() | float() as label]:
-            return as_label(label)
-        case [str() | int() as first, second, *_]:
-            found = f"{excerpt(str(first))} and {excerpt(str(second))}"
-            raise Fault(f"this example has several labels, {found}. {SEVERAL_LABELS}")
-    raise unexpected("one label, as a name or a number", value)
+            return [] if isinstance(cell, float) and isnan(cell) else [one_spelling(str(cell))]
+        case list() if all(isinstance(item, str | int | float | None) for item in cell):
+            return list(dict.fromkeys(label for item in cell for label in as_labels(item)))
+    raise unexpected("a label, as a name or a number", cell)
+
+
+def as_label(cell: Any) -> str:
+    """Read a cell that may have only one label. Without any, the label is empty."""
+    if len(labels := as_labels(cell)) > 1:
+        found = f"several labels, {excerpt(labels[0])} and {excerpt(labels[1])}"
+        raise Fault(f"this has {found}, which only a whole text may have. Keep one.")
+    return "".join(labels)
 
 
 def as_offset(value: Any) -> Any:

@@ -3,15 +3,18 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal
 
-from outclass.formats.errors import excerpt
+from outclass.formats.errors import excerpt, unexpected
 from outclass.formats.reading import ReadOptions, Role
 from outclass.formats.records.cells import (
+    FLAGS,
     TRUTH,
     Record,
     are_tags,
+    as_label,
     is_number,
     listed,
     one_spelling,
@@ -75,9 +78,21 @@ class Column:
     def is_numeric(self) -> bool:
         return bool(self.labels) and all(name in TRUTH or is_number(name) for name in self.labels)
 
-    @property
+    @cached_property
     def is_binary(self) -> bool:
-        return self.is_flat and bool(self.labels) and self.labels <= TRUTH.keys()
+        return self.is_flat and bool(self.labels) and self.labels <= FLAGS.keys()
+
+    @cached_property
+    def is_indicator(self) -> bool:
+        """Whether each cell is a list with a 0 or 1 for every label, as SetFit takes them."""
+        widths = {len(listed(value)) for value in self.values}
+        return len(widths) == 1 and widths != {1} and self.labels <= {"0", "1", "true", "false"}
+
+    def has_flag(self, cell: Any) -> bool:
+        label = one_spelling(as_label(cell)).casefold()
+        if label and label not in FLAGS:
+            raise unexpected(f"0 or 1 under {excerpt(self.name)}", cell)
+        return FLAGS.get(label, False)
 
     @cached_property
     def is_prose(self) -> bool:
@@ -120,22 +135,33 @@ class Columns:
                 cells[name].append(cell)
         self.by_name = {name: Column(name, found) for name, found in cells.items()}
         self.names = list(self.by_name)
+        # These hold a text's labels together. Each has a label's name, or is a flag for its own.
+        self.label_columns: list[Column] = []
+        if "+" in (joined := options.columns.get("label", "")) and joined not in self.names:
+            parts = (replace(options, columns={"label": part}) for part in joined.split("+"))
+            found = (name for part in parts for name in given_columns(self.names, part).values())
+            self.label_columns = [self.by_name[name] for name in found]
+            others = {role: name for role, name in options.columns.items() if role != "label"}
+            options = replace(options, columns=others)
         self.given = given_columns(self.names, options)
         self.chosen: dict[Role, Column] = {r: self.by_name[n] for r, n in self.given.items()}
-        self.flags: list[str] = []  # With a column for each label, there is no column of labels.
         self.task, self.has_terms = TEXT, False
         self.shape: Shape = "label"
 
     def row(self, record: Record) -> dict[Role, Any]:
         row = {role: c.decoded(record.get(c.name)) for role, c in self.chosen.items()}
-        if self.flags:
-            cells = {name: one_spelling(str(record.get(name))).casefold() for name in self.flags}
-            row["label"] = [name for name, cell in cells.items() if TRUTH.get(cell)]
+        if self.label_columns:
+            cells = [(c, c.decoded(record.get(c.name))) for c in self.label_columns]
+            row["label"] = [c.name for c, cell in cells if c.is_binary and c.has_flag(cell)]
+            row["label"] += [x for c, cell in cells if not c.is_binary for x in listed(cell)]
+        elif self.shape == "label" and (column := self.chosen.get("label")) and column.is_indicator:
+            flags = enumerate(listed(row["label"]))
+            row["label"] = [number for number, cell in flags if column.has_flag(cell)]
         return row
 
     @property
     def free(self) -> list[Column]:
-        taken = {column.name for column in self.chosen.values()} | set(self.flags)
+        taken = {column.name for column in (*self.chosen.values(), *self.label_columns)}
         return [column for name, column in self.by_name.items() if name not in taken]
 
     @property
@@ -175,7 +201,7 @@ class Columns:
         found = [_plain(term) in _plain(text) for term, text in pairs if term]
         return column.is_flat and not column.is_numeric and 4 * sum(found) > 3 * len(found)
 
-    def flag(self, **chosen: str) -> str:
+    def flag(self, **chosen: str | list[str]) -> str:
         return columns_flag(self.names, self.options, **chosen)
 
     def __str__(self) -> str:

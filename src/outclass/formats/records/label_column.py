@@ -6,8 +6,17 @@ from typing import Any
 from outclass.formats.builder import Builder
 from outclass.formats.errors import Fault, excerpt
 from outclass.formats.reading import Role
+from outclass.formats.records.cells import listed
 from outclass.formats.records.columns import Column, Columns, Shape
-from outclass.formats.records.names import LIKELY, UNKNOWN, USUAL, is_bookkeeping, is_key, rank
+from outclass.formats.records.names import (
+    LIKELY,
+    UNKNOWN,
+    USUAL,
+    is_bookkeeping,
+    is_key,
+    plain,
+    rank,
+)
 from outclass.runtime.tasks import NER, RELATION, TEXT
 
 _STATED, _PREDICTED, _EVIDENT = -2, -1, UNKNOWN - 0.5  # These rank beside the names.
@@ -33,6 +42,11 @@ class LabelCandidates:
     def choose(self, builder: Builder) -> None:
         columns = self.columns
         named = [column for column in self.ranks if self.ranks[column] < UNKNOWN]
+        if self.options.multi_label and not columns.label_columns:
+            columns.label_columns = self._label_columns(named)
+        if columns.label_columns and _PREDICTED not in self.ranks.values():
+            return
+        columns.label_columns = []
         if not (candidates := self._of_one_task(named or self._unnamed(), builder)):
             return
         columns.shape = self.shapes[candidates[0]]
@@ -48,8 +62,26 @@ class LabelCandidates:
             alike = (column for column in columns.free if self.shapes.get(column) == columns.shape)
             columns.refuse_rivals(asked, best, (c for c in alike if self._is_rival(c, best)))
 
+    def _label_columns(self, named: list[Column]) -> list[Column]:
+        """Find a flag for each label, or columns such as label1 and label2."""
+        if _STATED in self.ranks.values():
+            return []
+        if (flags := self._flags()) and all(c in flags or not c.filled for c in named):
+            return flags
+        stems = {plain(column.name).rstrip("0123456789") for column in named}
+        is_series = len(named) > 1 and len(stems) == 1 and all(c.is_flat for c in named)
+        return named if is_series else []
+
+    def _flags(self) -> list[Column]:
+        """Between two flags, even a name such as `user_error` or `update` is a label's."""
+        binary = [column for column in self.shapes if column.is_binary and not is_key(column.name)]
+        sure = [at for at, column in enumerate(binary) if not is_bookkeeping(column.name)]
+        return binary[sure[0] : sure[-1] + 1] if len(sure) > 1 else []
+
     def _shape(self, column: Column) -> Shape | None:
         columns = self.columns
+        if self.options.multi_label and not column.filled and rank(column.name, "label") < UNKNOWN:
+            return "label"
         if column.is_nested or (column.has_lists and not column.filled):
             is_named = self._name_rank(column, "spans") < UNKNOWN
             is_meant = is_named or column.name in columns.given.values() or _has_offsets(column)
@@ -62,7 +94,10 @@ class LabelCandidates:
         # Beside a running text, a short list is more likely to hold that text's labels.
         longest = 3 if source.has_lists else max(map(_length, column.values))
         has_tags = (column.has_tags and longest > 1) or (is_aligned and longest > 2)
-        return "tags" if has_tags else "label"
+        # A set of labels has none twice, so such lists are tags even if they do not fit the words.
+        repeats = sum(len(set(listed(cell))) < len(listed(cell)) for cell in column.values)
+        is_sequence = 2 * repeats > len(column.values) and not column.is_indicator
+        return "tags" if has_tags or is_sequence else "label"
 
     def _rank(self, column: Column, shape: Shape) -> float:
         is_evident = column.has_tags if shape == "tags" else shape == "spans"
@@ -112,12 +147,12 @@ class LabelCandidates:
                 return free
         elif columns.are_nameless and labels:
             return labels
-        flags = [c.name for c in free if c.is_binary and not is_bookkeeping(c.name)]
-        if len(flags) > 1 and all(column.is_binary for column in labels):
-            columns.flags = flags
+        if (flags := self._flags()) and all(column.is_binary for column in labels):
+            columns.label_columns = flags
             return []
         role = "tag" if columns.has_a_word_a_row else "label"
         answers = " or ".join(columns.flag(**{role: column.name}) for column in labels[:8])
+        answers += " or, if each column of 0 and 1 is a label, --multi-label" * bool(flags)
         raise Fault(
             f"no {role} column was found among {columns}. If the file is labelled, add "
             f"{answers or f'--columns {role}=NAME'}."

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from outclass.formats.errors import Fault, excerpt
 from outclass.formats.reading import ReadOptions, Role
+from outclass.formats.records.cells import listed
 from outclass.runtime.errors import suggest
 
 USUAL, LIKELY, UNKNOWN = 1, 2, 4  # These are ranks. That of a role's own name is 0.
@@ -36,6 +37,7 @@ _NAMES: dict[str, tuple[str, ...]] = {
 }
 SPLIT_OF = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 SPLIT_OF |= dict.fromkeys(("val", "dev", "valid", "validation"), "dev")
+_WRITABLE = re.compile(r"\w([\w #.:/-]{0,40}\w)?")  # Other names are advised by their number.
 _KEY = re.compile(r"(?i:(?:^|[\W_])(?:g?u+)?id|^idx)$|[a-z]I[dD]$")
 _BOOKKEEPING = re.compile(
     "source|lang(uage)?|locale|split|set|fold|channel|url|link|file(name)?|path|author|year|month|ordinal|from|to|start|end"
@@ -97,12 +99,12 @@ def given_columns(names: Sequence[str], options: ReadOptions) -> dict[Role, str]
     return given
 
 
-def columns_flag(names: Sequence[str], options: ReadOptions, **chosen: str) -> str:
+def columns_flag(names: Sequence[str], options: ReadOptions, **chosen: str | list[str]) -> str:
     """Write the whole flag that makes this choice and keeps the user's earlier ones."""
     pairs = {str(role): name for role, name in options.columns.items()}
     for role, name in chosen.items():
-        is_writable = re.fullmatch(r"\w([\w #.:/-]{0,40}\w)?", name)
-        pairs[role] = name if is_writable else str(names.index(name) + 1)
+        parts = (n if _WRITABLE.fullmatch(n) else str(names.index(n) + 1) for n in listed(name))
+        pairs[role] = "+".join(parts)
     return "--columns " + shlex.quote(",".join(map("=".join, pairs.items())))
 
 
@@ -113,4 +115,7 @@ def which_column(
     if role == "text" and len(rivals) == 2:
         both = columns_flag(names, options, text=rivals[0], second=rivals[1])
         flags += f" or, for a pair, {both}"
+    if role == "label":
+        every = columns_flag(names, options, label=list(rivals))
+        flags += f" or, to give a text the labels of all, {every}"
     return Fault(f"is the {role} in {' or '.join(map(excerpt, rivals[:8]))}? Add {flags}.")

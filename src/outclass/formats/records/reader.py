@@ -108,9 +108,8 @@ class RecordReader:
         elif columns.has_terms and _text(columns, row, "aspect") and words and not has_terms(text):
             self._add_term(text, row, record)
         else:
-            label = as_label(row.get("label")) if labelled and words else ""
             second, aspect = _text(columns, row, "second"), _text(columns, row, "aspect").strip()
-            builder.add_text(text, label, second, aspect, row.get("id"))
+            builder.add_text(text, row.get("label"), second, aspect, row.get("id"))
         return None
 
     def _add_term(self, text: str, row: dict[Role, Any], record: Record) -> None:

@@ -9,7 +9,7 @@ from outclass.formats.readers.conll import tag_column, word_column
 from outclass.formats.records.cells import Record
 from outclass.formats.records.columns import Column, Columns
 from outclass.formats.records.label_column import LabelCandidates
-from outclass.formats.records.names import UNKNOWN, USUAL, id_among, is_bookkeeping, rank
+from outclass.formats.records.names import UNKNOWN, USUAL, id_among, is_bookkeeping, is_key, rank
 from outclass.runtime.tasks import ASPECT, TEXT
 
 _MOST_WARNINGS = 10
@@ -38,8 +38,8 @@ def assign_roles(builder: Builder, records: list[Record], controls: Collection[s
     is_term = bool(aspect and rank(aspect.name, "aspect") and columns.is_in_text(aspect))
     columns.has_terms = options.aspects == "terms" or is_term
     builder.columns = {role: column.name for role, column in chosen.items() if role != "id"}
-    if columns.flags:
-        builder.columns["label"] = "+".join(columns.flags)
+    if columns.label_columns:
+        builder.columns["label"] = "+".join(column.name for column in columns.label_columns)
     if (key := columns.by_name.get(id_among(columns.names) or "")) in columns.free and key:
         chosen.setdefault("id", key)
     builder.unread = [column.name for column in columns.free if column.filled]
@@ -150,6 +150,11 @@ def _unread(columns: Columns, candidates: LabelCandidates) -> Iterator[str]:
     """Warn of each column that could have had a role which the user did not give."""
     chosen, labelled = columns.chosen, not columns.options.predicting
     has_room = labelled and columns.shape == "label" and not {"second", "aspect"} & chosen.keys()
+    flags = [column.name for column in columns.label_columns if column.is_binary]
+    for column in columns.free if flags and "label" not in columns.options.columns else ():
+        if column.is_binary and not is_key(column.name):
+            flag = columns.flag(label=[*flags, column.name])
+            yield f"the column {column.name[:30]} was not read (if it is a label too, add {flag})"
     for column in columns.free:
         if not column.filled or is_bookkeeping(column.name):
             continue
@@ -157,10 +162,12 @@ def _unread(columns: Columns, candidates: LabelCandidates) -> Iterator[str]:
             role, settled_by = "aspect", {"text"}
         elif column.is_prose and not column.is_categorical and not _has_other_role(column):
             role, settled_by = "second" if has_room else "text", {"text"}
-        elif labelled and candidates.could_hold_labels(column):
+        elif labelled and not columns.label_columns and candidates.could_hold_labels(column):
             role, settled_by = "tag" if "tag" in chosen else "label", {"tag", "label"}
         else:
             continue
         if not settled_by & columns.given.keys():
             flag = columns.flag(**{role: column.name})
+            if role == "label" and column.is_binary and chosen.get("label", column).is_binary:
+                flag += "; if each column of 0 and 1 is a label, add --multi-label"
             yield f"the column {column.name[:30]} was not read (for it, add {flag})"

@@ -120,9 +120,10 @@ def _header_in(rows: Sequence[Row], options: ReadOptions) -> Row | None:
 def find_header(rows: Sequence[Row], options: ReadOptions) -> Row | None:
     """Find the first row with the names that the options give, or of a text and another role."""
     named = (name for role, name in options.columns.items() if role != "prediction")
-    given = {name.casefold() for name in named if not name.isdecimal()}
+    given = {name.casefold() for name in named if not name.replace("+", "").isdecimal()}
     for row in islice((row for row in rows if any(row.cells)), _TITLE_ROWS):
-        if given and given <= {cell.casefold() for cell in row.cells}:
+        cells = {cell.casefold() for cell in row.cells}
+        if given and all(name in cells or set(name.split("+")) <= cells for name in given):
             return row
         names = [cell for cell in row.cells if len(cell) < 40]
         roles = usual_roles(names) | {"spans" for name in names if rank(name, "spans") <= USUAL}
