@@ -66,3 +66,14 @@ def test_several_files_are_compared(run, tmp_path):
     assert "overlap with train, word for word: 1 of 2" in overlap
     assert missing.endswith("missing from training are still scored: LOC")
     assert "warning: test:" in run("Mia B-PER\n", str(tmp_path / "test"))
+
+
+def test_several_labels_are_counted_by_text(run):
+    table = 'text,label\nbook it,book\nbook or not,"book, cancel"\nhello there,\nor not,stop\n'
+    assert "add --multi-label" in run(table)
+    result = json.loads(run(table, "--multi-label", "--json"))
+    assert (result["task"], result["no_label"], result["several"]) == ("multi-label", 1, 1)
+    assert result["labels"] == {"book": 2, "cancel": 1, "stop": 1}
+    assert "book 2 50.0%" in " ".join(run(table, "--multi-label").split())
+    with pytest.raises(InputError, match="Remove --multi-label"):
+        run("Mia B-PER\nleft O\n", "--multi-label")

@@ -2,6 +2,8 @@ import json
 
 import pytest
 import typer
+from sklearn.metrics import accuracy_score, f1_score
+from sklearn.preprocessing import MultiLabelBinarizer
 from typer.testing import CliRunner
 
 from outclass.cli.score import score
@@ -210,3 +212,46 @@ def test_relations_and_aspects_from_predict(run):
 def test_another_tools_scores_do_not_pass_for_those_of_predict(run, gold, record, options):
     predicted = results(gold | record | {"score": 0.5})
     assert run(results(gold), predicted, "--json", "--universum", "none", *options)["accuracy"] == 1
+
+
+SETS = {
+    "gold": [["card"], ["card", "fee"], [], ["post"], ["fee", "post"], [], ["card"]],
+    "predicted": [["card"], ["fee"], ["post"], [], ["fee", "post"], [], ["card", "new"]],
+}
+
+
+def label_sets(side, record=lambda labels: {"labels": labels}):
+    records = ({"text": f"text {n}"} | record(labels) for n, labels in enumerate(SETS[side]))
+    return "\n".join(map(json.dumps, records))
+
+
+@pytest.mark.parametrize(
+    "predicted",
+    [
+        label_sets("predicted"),
+        label_sets("predicted", lambda own: {"labels": [{"label": n, "score": 0.9} for n in own]}),
+        label_sets("predicted", lambda own: {"label": "|".join(own)}),
+        label_sets("predicted", lambda own: {n: n in own for n in ("card", "fee", "new", "post")}),
+        label_sets("predicted", lambda own: {"label": ["card"], "predicted": own}),
+        "\n".join(label_sets("predicted").split("\n")[::-1]),
+    ],
+    ids=["lists", "predict", "cells", "flags", "beside gold", "reversed"],
+)
+def test_several_labels_are_scored_as_by_scikit_learn(run, predicted):
+    encode = MultiLabelBinarizer().fit(SETS["gold"] + SETS["predicted"]).transform
+    sides = encode(SETS["gold"]), encode(SETS["predicted"])
+    result = run(label_sets("gold"), predicted, "--json")
+    assert (result["task"], result["metric"]) == ("multi-label", "micro-f1")
+    assert result["f1"] == pytest.approx(f1_score(*sides, average="micro"))
+    assert result["macro_f1"] == pytest.approx(f1_score(*sides, average="macro"))
+    assert result["exact_match"] == pytest.approx(accuracy_score(*sides))
+
+
+def test_no_label_may_be_predicted_or_named(run):
+    for nothing in ({"labels": []}, {"predicted": []}, {"label": ""}):
+        result = run(label_sets("gold"), label_sets("gold", lambda _, n=nothing: n), "--json")
+        assert (result["f1"], result["exact_match"]) == (0, pytest.approx(2 / 7))
+    named = label_sets("gold", lambda own: {"labels": own or ["other"]})
+    shown = run(named, label_sets("gold"), "--universum", "other")
+    assert "f1 1.0000" in shown
+    assert "exact match 1.0000" in shown

@@ -13,7 +13,7 @@ from outclass.runtime.errors import InputError
 from outclass.runtime.raw_text import Passage, request
 from outclass.runtime.segments import segment
 from outclass.runtime.sentences import Annotation, Sentence, Span, fingerprint
-from outclass.runtime.tasks import ASPECT, NER, RELATION, TEXT
+from outclass.runtime.tasks import ASPECT, MULTI_LABEL, NER, RELATION, TEXT
 
 CASES = {
     "entities": (NER, None, "🎉🎉 Tilda left\tBergen"),
@@ -111,3 +111,16 @@ def test_a_category_may_be_the_label_but_is_never_mixed_with_terms(tmp_path):
     file.write_text(doccano([item("category"), item("term")], ASPECT))
     with pytest.raises(InputError, match=r"a\.jsonl:2: aspect terms and categories are mixed"):
         read_file(file)
+
+
+def test_a_text_may_be_given_several_labels_or_none(tmp_path):
+    given = []
+    for number, labels in enumerate([("card", "fee"), (), ("fee",)], start=1):
+        raw = passage(f"text {number}", MULTI_LABEL)
+        sentence = Sentence(str(number), raw.sentence.words, tuple(map(Annotation, labels)))
+        given.append(replace(raw, sentence=sentence))
+    for written in (doccano(given, MULTI_LABEL), accepted(label_studio(given, MULTI_LABEL))):
+        (tmp_path / "next.json").write_text(written)
+        reading = read_file(tmp_path / "next.json")
+        assert reading.task == MULTI_LABEL
+        assert reading.sentences == tuple(item.sentence for item in given)

@@ -80,8 +80,9 @@ class LabelCandidates:
 
     def _shape(self, column: Column) -> Shape | None:
         columns = self.columns
-        if self.options.multi_label and not column.filled and rank(column.name, "label") < UNKNOWN:
-            return "label"
+        if self.options.multi_label and not column.filled:  # No text has any label.
+            is_named = _is_prediction(column) or rank(column.name, "label") < UNKNOWN
+            return "label" if is_named or column.name in columns.given.values() else None
         if column.is_nested or (column.has_lists and not column.filled):
             is_named = self._name_rank(column, "spans") < UNKNOWN
             is_meant = is_named or column.name in columns.given.values() or _has_offsets(column)
