@@ -1,11 +1,12 @@
 import gzip
+from unittest import mock
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from outclass.formats import ReadOptions, read_file
-from outclass.formats.text import TextFile, read_text
+from outclass.formats.text import TextFile, numbered_lines, read_text
 from outclass.formats.unlabelled import read_passages
 from outclass.runtime.errors import InputError
 from outclass.runtime.tasks import NER
@@ -118,3 +119,9 @@ def test_tokens_cover_the_text_and_respect_breaks(text, data):
     assert "".join(token.text for token in tokens) == "".join(text.split())
     assert all(text[token.start : token.end] == token.text for token in tokens)
     assert not any(token.start < at < token.end for token in tokens for at in breaks)
+
+
+@given(st.text("ab\n"))
+def test_lines_keep_their_numbers_wherever_the_text_is_cut(text):
+    with mock.patch("outclass.formats.text._SPLIT_AT_ONCE", 3):
+        assert list(numbered_lines(text)) == list(enumerate(text.split("\n"), start=1))

@@ -89,6 +89,11 @@ def _in_order(predicted: Reading, gold: Reading) -> Reading:
 
 
 def _aligned(truth: Sentence, guess: Sentence, gold_line: int, gold: Reading) -> Sentence:
+    if (guess.words, guess.second) == (truth.words, truth.second):  # Most files need no letters.
+        if gold.task.finds and not any(any(entity.margins) for entity in guess.annotations):
+            return guess
+        if gold.task.has_one_answer and len(guess.annotations) == len(truth.annotations):
+            return guess
     place, line = f"the gold sentence at line {gold_line}", line_of(guess)
     guess = _widened_alike(truth, guess)
     words = _words_for_both(truth, guess) if gold.task.finds_spans else truth.words

@@ -8,7 +8,6 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -175,7 +174,7 @@ class Builder:
         self.task, name = task, sentence.id or str(name)
         labelled = tuple(annotation for annotation in sentence.annotations if annotation.label)
         origin = Origin(str(self.path), self.line)
-        sentence = replace(sentence, id=name, annotations=labelled, origin=origin)
+        sentence = Sentence(name, sentence.words, labelled, sentence.parse, sentence.second, origin)
         return self.sentences.append(sentence)
 
     def add_tagged(

@@ -80,7 +80,8 @@ class _Scanner:
             raise self.broken(f"{error.msg.lower()} ({place})") from None
         except ValueError as error:
             raise self.broken(str(error).partition(":")[0]) from None
-        if _is_too_deep(value):
+        brackets = self.text.count("[", self.at, end) + self.text.count("{", self.at, end)
+        if brackets > NESTING and _is_too_deep(value):
             raise Fault(TOO_DEEP, self.line)
         if _SURROGATE.search(self.text, self.at, end) and has_half_a_character(value):
             raise self.broken("a \\u escape is half of a character")

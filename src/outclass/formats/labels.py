@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from unicodedata import normalize
 
@@ -11,10 +11,10 @@ from outclass.formats.builder import Builder
 from outclass.formats.errors import Fault, excerpt
 from outclass.formats.label_files import names_of_numbers
 from outclass.formats.multi_label import gather_labels
-from outclass.formats.reading import ReadOptions, line_of
+from outclass.formats.reading import ReadOptions, first_lines, line_of
 from outclass.formats.records.cells import is_number, one_spelling
 from outclass.formats.records.names import plain
-from outclass.runtime.sentences import OUTSIDE, Annotation, Sentence, labels_in
+from outclass.runtime.sentences import OUTSIDE, Sentence, labels_in
 from outclass.runtime.tags import detect_scheme, from_tags, ill_formed, is_tag, respelt
 from outclass.runtime.tasks import NER, TEXT, Task
 
@@ -45,8 +45,11 @@ def renamed(sentence: Sentence, names: Mapping[str, str]) -> Sentence:
 
 
 def _with_entities(builder: Builder) -> Iterator[Sentence]:
-    places = (place for tags, lines in builder.tags for place in zip(tags, lines, strict=True))
-    names, strict = _tag_names(builder, _first_lines(places)), builder.options.strict
+    values: Values = {}
+    for tags, lines in reversed(builder.tags):  # The first line of each tag is written last.
+        values.update(zip(tags[::-1], lines[::-1], strict=True))
+    values = dict(sorted(values.items(), key=lambda value: value[1]))
+    names, strict = _tag_names(builder, values), builder.options.strict
     sequences = [[names[tag] for tag in tags] for tags, _ in builder.tags]
     builder.scheme = scheme = detect_scheme(filter(all, sequences), builder.options.schemes)
     what = f"entities with ill-formed {scheme} tags were {'left out' if strict else 'repaired'}"
@@ -55,6 +58,9 @@ def _with_entities(builder: Builder) -> Iterator[Sentence]:
         if not all(tags):
             builder.leave_out(_UNKNOWN_TAG, lines[at := tags.index("")], excerpt(given[at]))
             continue
+        if tags.count(OUTSIDE) == len(tags):
+            yield sentence
+            continue
         for word in ill_formed(tags, scheme):
             builder.note(what, lines[word])
             builder.repairs += 1
@@ -62,7 +68,7 @@ def _with_entities(builder: Builder) -> Iterator[Sentence]:
 
 
 def _with_names(builder: Builder) -> Iterator[Sentence]:
-    values = _first_lines((a.label, line_of(s)) for s in builder.sentences for a in s.annotations)
+    values = first_lines(builder.sentences)
     task = builder.task or NER
     names = _label_names(builder, values, task)
     for sentence in builder.walk((line_of(s), s) for s in builder.sentences):
@@ -80,15 +86,8 @@ def _with_names(builder: Builder) -> Iterator[Sentence]:
         elif marks and not sentence.annotations:  # Only an empty cell means that none applies.
             builder.leave_out("texts that are marked as unlabelled")
         else:
-            labels = sorted(labels_in([sentence]))
-            yield replace(sentence, annotations=tuple(map(Annotation, labels)))
-
-
-def _first_lines(places: Iterable[tuple[str, int]]) -> Values:
-    values: Values = {}
-    for value, line in places:
-        values.setdefault(value, line)
-    return values
+            once = tuple(sorted(set(sentence.annotations), key=lambda label: label.label))
+            yield sentence if once == sentence.annotations else replace(sentence, annotations=once)
 
 
 def _label_names(builder: Builder, values: Values, task: Task) -> dict[str, str]:

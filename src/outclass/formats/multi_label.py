@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from outclass.formats.builder import Builder
 from outclass.formats.errors import Fault, excerpt
-from outclass.formats.reading import line_of
+from outclass.formats.reading import first_lines, line_of
 from outclass.formats.records.cells import is_number, one_spelling
 from outclass.runtime.sentences import Annotation, Sentence
 from outclass.runtime.tasks import MULTI_LABEL
@@ -40,7 +40,7 @@ def gather_labels(builder: Builder) -> None:
 def _split_cells(builder: Builder) -> None:
     """Without the option, a separator counts only if the other labels prove it."""
     is_asked, kept = builder.options.multi_label, set(builder.options.keep)
-    lines = {a.label: line_of(s) for s in reversed(builder.sentences) for a in s.annotations}
+    lines = first_lines(builder.sentences)
     # A comma may also be a decimal point.
     cells = {cell for cell in lines.keys() - kept if not is_number(one_spelling(cell))}
     found = [mark for mark in _SEPARATORS if any(len(_parts(cell, mark)) > 1 for cell in cells)]

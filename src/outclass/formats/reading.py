@@ -1,6 +1,6 @@
 """What reading takes, which is a source and options, and what it gives."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -115,6 +115,15 @@ class Reading:
             first_label=self.options.first_label if first is None else first,
             keep=(*self.options.keep, *labels_in(self.sentences)),
         )
+
+
+def first_lines(sentences: Iterable[Sentence]) -> dict[str, int]:
+    """Find the line on which each label first occurs."""
+    lines: dict[str, int] = {}
+    for sentence in sentences:
+        for annotation in sentence.annotations:
+            lines.setdefault(annotation.label, line_of(sentence))
+    return lines
 
 
 def line_of(sentence: Sentence) -> int:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from io import BufferedIOBase
-from itertools import groupby
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ BLOCK_BYTES = 1 << 20  # A pipe may give less, since it is not waited for.
 # Files that were joined keep their byte order marks. A mark that is a word of its own stays.
 _LEFT_OVER_MARK = re.compile(r"\A\ufeff+|(?<=\n)\ufeff(?![ \t])")
 _LEAST_CONFIDENCE = 0.05  # A few accents fit most code pages, and chardet then scores below this.
+_SPLIT_AT_ONCE = 10_000  # Lines are split off in parts of about so many characters.
 _IF_GARBLED = "if that garbles the text, set encoding"
 _NOT_TEXT = "this is not a text file. Unpack it, or export it as plain text in UTF-8."
 
@@ -163,12 +164,16 @@ def check_size(size: int, path: Path) -> None:
 def with_lf(text: str) -> str:
     """Give whole lines LF ends, and remove the marks that begin and end a file."""
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return _LEFT_OVER_MARK.sub("", text).removesuffix("\x1a")
+    return (_LEFT_OVER_MARK.sub("", text) if "\ufeff" in text else text).removesuffix("\x1a")
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Unlike splitting, this keeps one line in memory at a time."""
-    return enumerate((line[0] for line in re.finditer(r"(?m)^.*", text)), start=1)
+    """Unlike splitting the whole text, this keeps only some of the lines in memory."""
+    cuts = [-1]
+    while (cut := text.find("\n", cuts[-1] + _SPLIT_AT_ONCE)) >= 0:
+        cuts.append(cut)
+    parts = (text[start + 1 : end].split("\n") for start, end in pairwise([*cuts, len(text)]))
+    return enumerate(chain.from_iterable(parts), start=1)
 
 
 def filled_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -177,6 +182,12 @@ def filled_lines(text: str) -> Iterator[tuple[int, str]]:
 
 def paragraphs(text: str, markers: tuple[str, ...] = ()) -> Iterator[list[tuple[int, str]]]:
     """Yield the runs of lines between those that are blank or start with a marker."""
-    lines = ((number, line.rstrip().lstrip(" \t")) for number, line in numbered_lines(text))
-    runs = groupby(lines, lambda numbered: not numbered[1] or numbered[1].startswith(markers))
-    return (list(run) for is_gap, run in runs if not is_gap)
+    run: list[tuple[int, str]] = []
+    for number, line in numbered_lines(text):
+        if (line := line.rstrip().lstrip(" \t")) and not line.startswith(markers):
+            run.append((number, line))
+        elif run:
+            yield run
+            run = []
+    if run:
+        yield run

@@ -83,22 +83,24 @@ def is_evident(text: str) -> bool:
 
 
 def read(text: str, builder: Builder) -> None:
-    layout = _layout(text, builder)
+    width, word_at, tag_at, _, header = layout = _layout(text, builder)
     for paragraph in paragraphs(text, (DOCUMENT_MARKER,)):
-        rows: list[tuple[str, str, int]] = []
-        for line in builder.walk(paragraph):
-            fits = len(fields := _fields(line)) == layout.width
-            tag = fields[layout.tag] if fits and layout.tag is not None else ""
-            if not rows and _is_comment(line, fits, tag, layout):
+        words, tags, lines = list[str](), list[str](), list[int]()
+        for builder.line, line in paragraph:
+            fits = len(fields := _fields(line)) == width
+            tag = fields[tag_at] if fits and tag_at is not None else ""
+            if not words and _is_comment(line, fits, tag, layout):
                 builder.note("comment lines were skipped")
             elif not fits:
-                raise _misfit(line, layout.width)
-            elif fields != layout.header:
-                if not rows:
-                    refuse_address(fields[layout.word])
-                rows.append((sys.intern(fields[layout.word]), sys.intern(tag), builder.line))
-        if rows:
-            builder.add_tagged(*zip(*rows, strict=True))
+                raise _misfit(line, width)
+            elif fields != header:
+                if not words:
+                    refuse_address(fields[word_at])
+                words.append(fields[word_at])
+                tags.append(tag)
+                lines.append(builder.line)
+        if words:  # Words come again, so their copies are shared.
+            builder.add_tagged(tuple(map(sys.intern, words)), tuple(map(sys.intern, tags)), lines)
 
 
 def _fields(line: str) -> list[str]:

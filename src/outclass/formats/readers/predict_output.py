@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +31,10 @@ def read_output(path: Path, gold: Reading) -> Reading | None:
     """
     try:
         text = read_text(path)
-        records = list(parse_values(text)) if recognises("json", text) else []
+        values = parse_values(text) if recognises("json", text) else iter(())
+        records = list(islice(values, 1))
+        if records and any(_is_result(records[0][1], task) for task in TASKS.values()):
+            records += values
     except InputError:  # The gold file's options may suit it. If not, its reader says why.
         return None
     tasks = [t for t in TASKS.values() if records and all(_is_result(r, t) for _, r in records)]
