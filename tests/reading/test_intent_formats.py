@@ -3,9 +3,10 @@ import json
 import pytest
 
 from outclass.datasets.spec import DatasetOptions, load_dataset
-from outclass.formats import read_file
+from outclass.formats import ReadOptions, read_file
 from outclass.runtime.errors import InputError
 from outclass.runtime.tags import to_tags
+from outclass.runtime.tasks import NER, TEXT
 
 LISTS = {
     "oos_test": [["hum a tune", "oos"]],
@@ -57,3 +58,18 @@ def test_parallel_files_are_read_line_by_line(tmp_path):
 def test_faults_are_named(tmp_path, files, message):
     with pytest.raises(InputError, match=message):
         read_file(written(tmp_path, files))
+
+
+def test_a_column_file_may_have_intents_in_its_comments(tmp_path):
+    (path := tmp_path / "de.conll").write_text(
+        "# text = Regnet's heute?\n# intent = weather/find\n1\tRegnets\tO\n2\theute\tB-time\n\n"
+        "# intent: alarm/set\n1\tWeck\tO\n2\tmich\tO\n"
+    )
+    entities = read_file(path)
+    assert entities.task == NER
+    assert any("add --task text" in warning for warning in entities.warnings)
+    intents = read_file(path, ReadOptions(task=TEXT))
+    assert [(s.words, s.annotations[0].label) for s in intents.sentences] == [
+        (("Regnet's", "heute", "?"), "weather/find"),
+        (("Weck", "mich"), "alarm/set"),
+    ]

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from outclass.formats.builder import Builder
+from outclass.formats.detection import START
 from outclass.formats.errors import Fault, excerpt
 from outclass.formats.reading import ReadOptions
 from outclass.formats.records.annotators import refuse_address
@@ -16,12 +17,15 @@ from outclass.formats.records.names import USUAL, given_columns, rank, usual_rol
 from outclass.formats.text import paragraphs
 from outclass.runtime.sentences import OUTSIDE
 from outclass.runtime.tags import is_tag, respelt
+from outclass.runtime.tasks import NER, TEXT
 
 EXPECTED = "a word a line with its tag (O, B-PER, I-PER), and a blank line between sentences"
 DOCUMENT_MARKER = "-DOCSTART-"
 _SPACES = re.compile("[ \t]+")
 _TABS = re.compile("(?<! ) *\t[ \t]*")
 _COMMENT = re.compile(r"#(?:\s|$|[\w.]+ ?=)")  # But "#Oslo" is a word.
+_INTENT = re.compile(r"(?m)^# *(?:intent|label) *[=:] *(\S.*)")  # xSID has these comments.
+_TEXT = re.compile(r"(?m)^# *text *[=:] *(\S.*)")
 _CHUNKS = {"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP"}
 _SAMPLE_LINES = 2000
 
@@ -84,13 +88,16 @@ def is_evident(text: str) -> bool:
 
 def read(text: str, builder: Builder) -> None:
     width, word_at, tag_at, _, header = layout = _layout(text, builder)
+    has_intents = not builder.options.predicting and _INTENT.search(text, 0, START)
+    reads_intents = builder.choose_task([NER, TEXT] if has_intents else [NER]).labels_texts
     for paragraph in paragraphs(text, (DOCUMENT_MARKER,)):
         words, tags, lines = list[str](), list[str](), list[int]()
         for builder.line, line in paragraph:
             fits = len(fields := _fields(line)) == width
             tag = fields[tag_at] if fits and tag_at is not None else ""
             if not words and _is_comment(line, fits, tag, layout):
-                builder.note("comment lines were skipped")
+                if not reads_intents:
+                    builder.note("comment lines were skipped")
             elif not fits:
                 raise _misfit(line, width)
             elif fields != header:
@@ -99,7 +106,11 @@ def read(text: str, builder: Builder) -> None:
                 words.append(fields[word_at])
                 tags.append(tag)
                 lines.append(builder.line)
-        if words:  # Words come again, so their copies are shared.
+        if words and reads_intents:
+            builder.line, comments = lines[0], "\n".join(line for _, line in paragraph)
+            intent, whole = (pattern.search(comments) for pattern in (_INTENT, _TEXT))
+            builder.add_text(whole[1] if whole else " ".join(words), intent and intent[1])
+        elif words:  # Words come again, so their copies are shared.
             builder.add_tagged(tuple(map(sys.intern, words)), tuple(map(sys.intern, tags)), lines)
 
 
