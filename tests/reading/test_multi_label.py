@@ -83,6 +83,7 @@ LAYOUTS = {
     "label-studio": lines(label_studio),
     "label-studio-min": lines(label_studio_min),
     "label-studio-csv": table(["annotation_id", "annotator", "id", "topic"], label_studio_csv),
+    "choices": table(["topic"], lambda labels: label_studio_csv(labels)[-1:]),
     "prodigy": lines(lambda text, labels: {"text": text, "accept": labels, "answer": "accept"}),
     "prodigy-binary": prodigy_binary(),
     "fasttext": "\n".join(" ".join([*(f"__label__{n}" for n in own), text]) for text, own in ROWS),
@@ -105,7 +106,9 @@ WITH_THE_OPTION = {
     "plus": table(["intent"], lambda labels: ["+".join(labels)]),
     "series": table(["label 1", "label 2"], lambda labels: [*labels, "", ""][:2]),
     "rows": "text,label\n" + "".join(f"{t},{n}\n" for t, own in ROWS for n in own or [""]),
-    "flags and more": table([*NAMES, "team"], lambda labels: [*flags(labels), "north"]),
+    "flags and more": table(
+        [*NAMES, "team"], lambda labels: [*flags(labels), f"north {len(labels) % 2}"]
+    ),
 }
 
 
@@ -243,3 +246,14 @@ def test_written_sentences_read_back(read):
 def test_tags_that_do_not_fit_their_words_are_no_set_of_labels():
     with pytest.raises(InputError, match="record 1: expected a tag for each of the 3 words"):
         read_file(InMemory([{"tokens": ["a", "b", "c"], "ner_tags": [1, 2, 2, 0]}]))
+
+
+def test_a_table_of_flags_may_be_untidy(read):
+    clean = LAYOUTS["flags"].replace("\r", "")
+    assert found(read("Tickets,,,\n,about,,\n" + clean.replace(",0\n", ",NaN\n", 1))) == EXPECTED
+    remarks = clean.replace("post\n", "post,remarks\n", 1).replace("1,0\n", "1,0,ok\n")
+    assert found(read(remarks)) == EXPECTED
+    with pytest.raises(InputError, match="file:2: expected 0 or 1 under 'post', but found 'n/a'"):
+        read(clean.replace(",0\n", ",n/a\n", 1))
+    with pytest.raises(InputError, match="no text was found"):
+        read("card,fee,post\n1,0,0\n0,1,1\n")

@@ -225,8 +225,8 @@ class Builder:
             aspect = Annotation(as_label(labels), category=category)
             self.add_aspects("categories", Passage.of(text, tokenize(text), [aspect]))
         else:
-            self.lists_labels |= isinstance(labels, list) and bool(labels)
             about = tuple(map(Annotation, as_labels(labels)))
+            self.lists_labels |= len(about) > 1 or (isinstance(labels, list) and bool(about))
             self.add(TEXT, Sentence("", words_of(text), about, second=words_of(second)), name)
 
     def unmarked(self, text: str, markers: Sequence[str], label: str, name: str = "") -> Passage:

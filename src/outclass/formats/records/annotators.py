@@ -10,7 +10,7 @@ from typing import Any
 from outclass.formats.builder import Builder
 from outclass.formats.errors import Fault, excerpt, unexpected
 from outclass.formats.reading import Role
-from outclass.formats.records.cells import Record, Records, as_labels, parsed_list
+from outclass.formats.records.cells import Record, Records, as_labels
 from outclass.formats.records.columns import Columns
 from outclass.formats.records.names import USUAL, rank
 
@@ -66,11 +66,8 @@ def annotated(builder: Builder, rows: Records) -> tuple[Records, list[str] | Non
 
 
 def _choices(cell: Any) -> Any:
-    """One choice stands alone, but several are wrapped in an object, which CSV has as text."""
-    match parsed_list(f"[{cell}]") if isinstance(cell, str) and '"choices"' in cell else [cell]:
-        case [{"choices": list(choices)}]:
-            return choices
-    return cell
+    """One choice stands alone, but several are wrapped in an object."""
+    return cell.get("choices", cell) if isinstance(cell, dict) else cell
 
 
 def agreed(builder: Builder, rows: Records, columns: Columns) -> Records:

@@ -23,7 +23,7 @@ _EXPONENT = re.compile(r"-?[0-9](?:\.[0-9]+)?[eE]\+0[0-8]")
 _DIRECTION = re.compile(r"(?<!\s)\s*\(\s*(e[12])\s*,\s*(e[12])\s*\)$")
 TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 # In a column for one label, these say whether a text has it.
-FLAGS = TRUTH | {"y": True, "x": True, "✓": True, "✔": True, "n": False}
+FLAGS = TRUTH | {"y": True, "x": True, "✓": True, "✔": True, "n": False, "-": False}
 
 
 Record = dict[str, Any]
@@ -79,6 +79,8 @@ def as_labels(cell: Any) -> list[str]:
             return []
         case str() if _LITERAL.match(cell) and (items := parsed_list(cell)) is not None:
             return as_labels(items)
+        case str() if cell.startswith('{"choices"') and (wrapped := parsed_list(f"[{cell}]")):
+            return as_labels(wrapped[0]["choices"])  # Label Studio's CSV has several so.
         case str() if not cell.startswith('{"'):
             return [label] if (label := cell.strip()) else []
         case bool():

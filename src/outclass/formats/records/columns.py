@@ -67,7 +67,7 @@ class Column:
 
     @cached_property
     def labels(self) -> set[str]:
-        return {one_spelling(str(item).strip()).casefold() for item in self.items}
+        return set(map(_folded, self.items))
 
     @property
     def recurs(self) -> bool:
@@ -80,7 +80,10 @@ class Column:
 
     @cached_property
     def is_binary(self) -> bool:
-        return self.is_flat and bool(self.labels) and self.labels <= FLAGS.keys()
+        """A stray cell does not hide a column of flags, since `has_flag` will name it."""
+        strays = [cell for cell in map(_folded, self.items) if cell not in FLAGS]
+        is_few = 3 * len(strays) < len(self.items) and not any(map(is_number, strays))
+        return self.is_flat and is_few
 
     @cached_property
     def is_indicator(self) -> bool:
@@ -89,8 +92,7 @@ class Column:
         return len(widths) == 1 and widths != {1} and self.labels <= {"0", "1", "true", "false"}
 
     def has_flag(self, cell: Any) -> bool:
-        label = one_spelling(as_label(cell)).casefold()
-        if label and label not in FLAGS:
+        if (label := _folded(as_label(cell))) not in ("", "nan", *FLAGS):
             raise unexpected(f"0 or 1 under {excerpt(self.name)}", cell)
         return FLAGS.get(label, False)
 
@@ -206,6 +208,10 @@ class Columns:
 
     def __str__(self) -> str:
         return ", ".join(excerpt(name, 30) for name in self.names[:20])
+
+
+def _folded(label: object) -> str:
+    return one_spelling(str(label).strip()).casefold()
 
 
 def _plain(cell: object) -> str:

@@ -148,7 +148,8 @@ class LabelCandidates:
                 return free
         elif columns.are_nameless and labels:
             return labels
-        if (flags := self._flags()) and all(column.is_binary for column in labels):
+        full = (c for c in labels if len(c.labels) > 1 and 2 * c.filled > len(columns.records))
+        if (flags := self._flags()) and all(column.is_binary for column in full):
             columns.label_columns = flags
             return []
         role = "tag" if columns.has_a_word_a_row else "label"

@@ -84,15 +84,15 @@ def _choose_text(columns: Columns, controls: Collection[str]) -> None:
         return is_text and (2 * column.filled > len(columns.records) or prose in ([], [column]))
 
     named = [column for column in free if rank(column.name, "text") < UNKNOWN]
+    named = [c for c in named if rank(c.name, "text") <= USUAL or not c.is_binary]
     sure = list(filter(is_full, named))
     if "word" in chosen:
         columns.choose("text", (c for c in sure if c.is_flat and rank(c.name, "text") <= USUAL))
     elif len(prose) == 2 and not columns.given and columns.are_nameless:
         chosen |= {"text": prose[0], "second": prose[1]}
     else:
-        columns.choose(
-            "text", sure or prose or named or [c for c in others if not c.is_numeric] or others
-        )
+        worded = [c for c in others if not c.is_numeric] or [c for c in others if not c.is_binary]
+        columns.choose("text", sure or prose or named or worded)
     if "text" in chosen and chosen["text"].has_lists:
         chosen["word"] = chosen.pop("text")
     if not {"text", "word"} & chosen.keys():
@@ -162,7 +162,7 @@ def _unread(columns: Columns, candidates: LabelCandidates) -> Iterator[str]:
             role, settled_by = "aspect", {"text"}
         elif column.is_prose and not column.is_categorical and not _has_other_role(column):
             role, settled_by = "second" if has_room else "text", {"text"}
-        elif labelled and not columns.label_columns and candidates.could_hold_labels(column):
+        elif labelled and candidates.could_hold_labels(column):
             role, settled_by = "tag" if "tag" in chosen else "label", {"tag", "label"}
         else:
             continue

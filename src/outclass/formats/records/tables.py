@@ -9,7 +9,7 @@ from outclass.formats.builder import Builder
 from outclass.formats.errors import Fault, excerpt
 from outclass.formats.readers.conll import tag_column
 from outclass.formats.reading import ReadOptions
-from outclass.formats.records.cells import Record
+from outclass.formats.records.cells import FLAGS, Record
 from outclass.formats.records.names import UNKNOWN, USUAL, columns_flag, id_among, rank, usual_roles
 from outclass.formats.records.reader import GAP, RecordReader
 
@@ -121,13 +121,16 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> Row | None:
     """Find the first row with the names that the options give, or of a text and another role."""
     named = (name for role, name in options.columns.items() if role != "prediction")
     given = {name.casefold() for name in named if not name.replace("+", "").isdecimal()}
-    for row in islice((row for row in rows if any(row.cells)), _TITLE_ROWS):
+    filled = list(islice((row for row in rows if any(row.cells)), _TITLE_ROWS + 1))
+    for row, below in zip(filled[:_TITLE_ROWS], [*filled[1:], Row(0, [])], strict=False):
         cells = {cell.casefold() for cell in row.cells}
         if given and all(name in cells or set(name.split("+")) <= cells for name in given):
             return row
         names = [cell for cell in row.cells if len(cell) < 40]
         roles = usual_roles(names) | {"spans" for name in names if rank(name, "spans") <= USUAL}
         roles |= {"text" for name in names if " " not in name and rank(name, "text") < UNKNOWN}
+        if sum(cell.casefold() in FLAGS for cell in below.cells) > 1 and cells.isdisjoint(FLAGS):
+            roles.add("label")  # There is a column for each label.
         if len(roles) + bool(id_among(names)) > 1 and roles & {"word", "text"}:
             return row
     return None
