@@ -19,6 +19,7 @@ TEXTS = ["pay my bill", "a bus to Ghent", "show my balance", "the night train"]
 OTHERS = ["it is due", "it is far", "it is low", "it is late"]
 LABELS, TEAMS = ["bank", "trip"] * 2, ["red", "red", "blue", "blue"]
 BY_LABEL, BY_TEAM = {"bank": 2, "trip": 2}, {"blue": 2, "red": 2}
+BOTH = BY_LABEL | BY_TEAM
 _FLAG = re.compile(r"--[a-z-]+[ =](?:'[^']*'|(?:[^\s,.)]|[,.](?=\S))+)")
 
 
@@ -51,11 +52,14 @@ def answers(run, command):
 @pytest.mark.parametrize(
     ("files", "expected"),
     [
-        ({"a": csv(text=TEXTS, intent=LABELS, category=TEAMS)}, [BY_LABEL, BY_TEAM]),
-        ({"a": csv("post,Target,Our view", a=TEXTS, b=TEAMS, c=LABELS)}, [BY_TEAM, BY_LABEL]),
-        ({"a": csv("text,label,label", a=TEXTS, b=LABELS, c=TEAMS)}, [BY_LABEL, BY_TEAM]),
+        ({"a": csv(text=TEXTS, intent=LABELS, category=TEAMS)}, [BY_LABEL, BY_TEAM, BOTH]),
+        ({"a": csv("post,Target,Our view", a=TEXTS, b=TEAMS, c=LABELS)}, [BY_TEAM, BY_LABEL, BOTH]),
+        ({"a": csv("text,label,label", a=TEXTS, b=LABELS, c=TEAMS)}, [BY_LABEL, BY_TEAM, BOTH]),
         ({"a": csv("id,text,x=1", a=range(4), b=TEXTS, c=LABELS)}, [BY_LABEL]),
-        ({"a": csv(text=TEXTS, label=LABELS, v2=["bank"] * 4)}, [BY_LABEL, {"bank": 4}]),
+        (
+            {"a": csv(text=TEXTS, label=LABELS, v2=["bank"] * 4)},
+            [BY_LABEL, {"bank": 4}, {"bank": 4, "trip": 2}],
+        ),
         ({"a.csv": csv(Frage=TEXTS, Thema=LABELS)}, [BY_LABEL, BY_LABEL | {"Thema": 1}]),
         (
             {"a": csv(text=TEXTS, label=[-1, 0, 1, 1])},

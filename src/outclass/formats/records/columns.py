@@ -143,7 +143,8 @@ class Columns:
             parts = (replace(options, columns={"label": part}) for part in joined.split("+"))
             found = (name for part in parts for name in given_columns(self.names, part).values())
             self.label_columns = [self.by_name[name] for name in found]
-            others = {role: name for role, name in options.columns.items() if role != "label"}
+            others = dict(options.columns)
+            del others["label"]
             options = replace(options, columns=others)
         self.given = given_columns(self.names, options)
         self.chosen: dict[Role, Column] = {r: self.by_name[n] for r, n in self.given.items()}
