@@ -16,7 +16,6 @@ from outclass.datasets.dataset import Dataset
 from outclass.datasets.spec import DatasetOptions, describe_dataset, load_dataset
 from outclass.harness.runs.inputs import RunData
 from outclass.harness.runs.store import Store
-from outclass.harness.workflow.execute import complete
 from outclass.harness.workflow.optimism import optimism
 from outclass.harness.workflow.selection import select, specify
 from outclass.model.cross_validation import CrossValidation
@@ -122,10 +121,10 @@ def test_the_best_of_several_is_promised_its_true_score(accuracies, truth):
 def test_an_experiments_winner_gives_back_its_luck(project, capsys):
     own = {"own": {"train": str(write("train.csv", noise(60)))}}
     heads = ["softmax", "ova-bce", "prototypes"]
-    plan, store = project.write(own, heads=heads, folds=5, **TEXTS).plan(), Store()
+    project.write(own, heads=heads, folds=5, **TEXTS).work()
+    plan, store = project.plan(), Store()
     dataset, accuracies = load_dataset("own", plan.experiment.datasets["own"], Path()), {}
     for entry in plan.entries:
-        complete(entry.run, "train", dataset, store, 1, lambda share: None)
         decided = Scores.load(store.open(entry.run).scores(entry.evaluations[0]))
         gold = RunData(dataset, entry.run.spec).gold(entry.evaluations[0])
         right = np.array(decided.labels.names)[decided.decisions] == [
@@ -143,11 +142,9 @@ def test_an_experiments_winner_gives_back_its_luck(project, capsys):
 def test_a_trial_that_all_folds_chose_together_gives_back_its_luck(project):
     own = {"own": {"train": str(write("train.csv", noise(60)))}}
     tuning = {"trials": 3, "dev_size": 12}
-    plan, store = project.write(own, folds=3, tuning=tuning, **TEXTS).plan(), Store()
+    project.write(own, folds=3, tuning=tuning, **TEXTS).work()
+    plan, store = project.plan(), Store()
     dataset = load_dataset("own", plan.experiment.datasets["own"], Path())
-    for entry in plan.entries:
-        for run in (*entry.run.members, entry.run):
-            complete(run, store.need(run), dataset, store, 1, lambda share: None)
     chosen = select(plan, store, {})
 
     def right(run):
@@ -213,3 +210,21 @@ def test_the_callers_generators_are_untouched(project, method):
         outclass.load("model").predict(["hot tea"])
 
     assert draws(everything) == draws(lambda: None)
+
+
+def test_the_share_of_new_topics_is_what_a_model_without_each_label_rejects(project, capsys):
+    close = [(f"{text} now", "drink-now") for text, label in intent_pairs(10) if label == "drink"]
+    pairs = intent_pairs(10) + close[:5] + [(text, "noise") for text, _ in noise(10)]
+    fit(write("close.csv", pairs), Path("model"), encoder=str(project.encoder), universum="other")
+    told, shares = capsys.readouterr().out, {}
+    for hidden in ("drink", "drink-now", "travel", "noise"):
+        rest = [pair for pair in pairs if pair[1] != hidden]
+        model = outclass.fit(rest, encoder=project.encoder, universum="other")
+        results = model.predict([text for text, label in pairs if label == hidden])
+        shares[hidden] = np.mean([result["label"] == "other" for result in results])
+    assert shares["travel"] > 0.3 > shares["drink-now"]
+    assert f"reject roughly {np.mean(list(shares.values())):.0%} of texts" in told
+    assert f"at {min(shares.values()):.0%}." in told
+    column = [int(share) for share in re.findall(r"% +\d+% +(\d+)%\n", told)]
+    assert column == sorted(column)
+    assert column[0] == round(100 * np.mean(list(shares.values())))

@@ -49,7 +49,8 @@ class CrossValidation:
     """Out-of-fold predictions: each is by a model that did not train on its sentence.
 
     A group of near copies counts as one sentence. `optimism` is what the choice of this method
-    among others added to its score on these sentences.
+    among others added to its score on these sentences. `hidden` has the predictions of models
+    that did not train on their sentence's label at all.
     """
 
     def __init__(
@@ -57,8 +58,9 @@ class CrossValidation:
         dataset: Dataset,
         folds: Sequence[tuple[Sequence[Sentence], Scores]],
         optimism: float = 0,
+        hidden: "CrossValidation | None" = None,
     ):
-        self.dataset, self.optimism = dataset, optimism
+        self.dataset, self.optimism, self.hidden = dataset, optimism, hidden
         self.gold = [sentence for gold, _ in folds for sentence in gold]
         self.folds = np.repeat(range(len(folds)), [len(gold) for gold, _ in folds])
         train = dataset.splits["train"]
@@ -131,6 +133,16 @@ class CrossValidation:
             if (given := weights * self.is_target * (scores >= threshold)).any():
                 precision = max(given @ self.is_right / given.sum() - self.optimism, 0)
                 yield Tradeoff(threshold, given.sum() / weights.sum(), precision)
+
+    def rejection(self, threshold: float = 0) -> dict[str, float]:
+        """For each label, the share of its texts that were rejected while it was hidden."""
+        if not (hidden := self.hidden):
+            return {}
+        is_rejected = ~hidden.is_target | (self.calibration.accepted(hidden.log_odds) < threshold)
+        names = [sentence.annotations[0].label for sentence in hidden.gold]
+        labels, numbers = np.unique(names, return_inverse=True)
+        rejected, totals = (np.bincount(numbers, hidden.weights * x) for x in (is_rejected, 1))
+        return dict(zip(labels.tolist(), (rejected / totals).tolist(), strict=True))
 
     def mistakes(self) -> list[Mistake]:
         """The wrong answers, the most confident first. Near copies show a mistake once."""

@@ -8,6 +8,7 @@ from statistics import median
 from outclass.datasets.copies import copy_groups
 from outclass.datasets.dataset import Dataset
 from outclass.datasets.parser import parsed
+from outclass.datasets.sampling import shuffled
 from outclass.datasets.training_data import TrainingData
 from outclass.encoders.frozen import FrozenEncoder
 from outclass.encoders.pretrained import fetch
@@ -17,9 +18,12 @@ from outclass.model.cross_validation import FOLDS, CrossValidation
 from outclass.model.spec import FitSpec
 from outclass.runtime.decoders import redecide
 from outclass.runtime.scores import Scores
-from outclass.runtime.sentences import Sentence, fingerprint, labels_in
+from outclass.runtime.sentences import NO_UNIVERSUM, Sentence, fingerprint, labels_in
 from outclass.training import steps
 from outclass.training.model import Model
+
+_Advance = Callable[[float], None]
+_Fold = tuple[TrainingData, Sequence[Sentence]]  # A model learns from one, and scores the other.
 
 _MOST_FOR_ALL_FOLDS = 20_000  # One fold of more sentences than this is a large enough test.
 
@@ -35,33 +39,37 @@ def fit(
     needs_parse = baseline_spec(setup.baseline.name).needs_parse
     dataset = parsed(spec.dataset) if needs_parse else spec.dataset
 
-    def train(data: TrainingData, advance: Callable[[float], None]) -> Model:
-        # The unlabelled text may well include the labelled, and a fold must not be learnt from it.
-        tested = set(map(fingerprint, data.held_out))
-        others = [sentence for sentence in spec.unlabelled if fingerprint(sentence) not in tested]
+    def train(data: TrainingData, tested: Sequence[Sentence], advance: _Advance) -> Model:
+        # The unlabelled text may well include the labelled, and a test must not be learnt from it.
+        barred = set(map(fingerprint, tested))
+        others = [sentence for sentence in spec.unlabelled if fingerprint(sentence) not in barred]
         given = setup, encoder, data.learnable, data.sample, data.partition, advance
         return steps.fit(*given, unlabelled=others, vectors=scratch / "vectors").model
 
     def validating(share: float) -> None:
-        progress("Validating", (len(scored) + share) / len(folds))
+        progress("Validating", (len(scored) + share) / (len(folds) + len(label_folds)))
 
     folds = _folds(dataset, bool(setup.training.freeze))
+    label_folds = _label_folds(dataset) if len(folds) > 1 else []
     scored: list[tuple[Sequence[Sentence], Scores]] = []
     with scratch_folder() as scratch:
-        for fold in folds:
-            scores = train(fold, validating).score(fold.held_out)
-            scored.append((fold.held_out, redecide(scores, spec.decoder)))
-        model = train(TrainingData(dataset), partial(progress, "Training"))
+        for data, tested in (*folds, *label_folds):
+            scores = train(data, tested, validating).score(tested)
+            scored.append((tested, redecide(scores, spec.decoder)))
+        model = train(TrainingData(dataset), (), partial(progress, "Training"))
         if isinstance(model.baseline.encoder, FrozenEncoder):
             model.baseline.encoder.stop_caching()
-    validation = CrossValidation(dataset, scored, spec.optimism) if scored else None
+    hidden = CrossValidation(dataset, scored[len(folds) :]) if label_folds else None
+    validation = (
+        CrossValidation(dataset, scored[: len(folds)], spec.optimism, hidden) if folds else None
+    )
     model.remember(dataset.splits["train"])
     model.decoder, model.label_values = spec.decoder, dict(dataset.label_values)
     model.calibration = validation.calibration if validation else None
     return model, validation
 
 
-def _folds(dataset: Dataset, is_frozen: bool) -> list[TrainingData]:
+def _folds(dataset: Dataset, is_frozen: bool) -> list[_Fold]:
     """There are none where a fold would take away the only examples of most labels."""
     train = dataset.splits["train"]
     # Near copies share a fold, so they count once.
@@ -72,4 +80,17 @@ def _folds(dataset: Dataset, is_frozen: bool) -> list[TrainingData]:
     count = FOLDS if is_frozen and len(train) <= _MOST_FOR_ALL_FOLDS else 1
     folds = (TrainingData(dataset, number, folds=FOLDS) for number in range(count))
     # Copies can leave a fold empty, or leave it with nothing to learn.
-    return [data for data in folds if data.fold and labels_in(data.sample) & counts.keys()]
+    return [(d, d.held_out) for d in folds if d.fold and labels_in(d.sample) & counts.keys()]
+
+
+def _label_folds(dataset: Dataset) -> list[_Fold]:
+    """Each hides a fifth of the labels, whose texts then stand for those on a new, close topic."""
+    train = dataset.splits["train"]
+    labels = shuffled(sorted(labels_in(train) - {dataset.universum}), "hidden labels")
+    if not dataset.task.has_one_answer or dataset.universum == NO_UNIVERSUM or len(labels) < 3:
+        return []
+    parts = (set(labels[start::FOLDS]) for start in range(min(FOLDS, len(labels))))
+    return [
+        (TrainingData(dataset, hide=part), [s for s in train if labels_in([s]) & part])
+        for part in parts
+    ]

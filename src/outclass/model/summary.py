@@ -32,8 +32,9 @@ def describe_validation(validation: CrossValidation | None, info: DatasetInfo, q
             "how well the model does, to calibrate its scores, or to set a sound boundary for "
             "rejecting texts. Add more of each."
         )
-    parts = [_estimate(validation, info), _recalls(validation), _thresholds(validation)]
-    return "\n\n".join(filter(None, [*parts, _mistakes(validation) if quotes else ""]))
+    parts = [_estimate(validation, info), _rejection(validation), _recalls(validation)]
+    parts += [_thresholds(validation), _mistakes(validation) if quotes else ""]
+    return "\n\n".join(filter(None, parts))
 
 
 def _estimate(validation: CrossValidation, info: DatasetInfo) -> str:
@@ -58,6 +59,18 @@ def _estimate(validation: CrossValidation, info: DatasetInfo) -> str:
     return told
 
 
+def _rejection(validation: CrossValidation) -> str:
+    if not (shares := validation.rejection()):
+        return ""
+    worst = min(shares, key=shares.__getitem__)
+    return (
+        f"Expect it to reject roughly {fmean(shares.values()):.0%} of texts on a new topic that is "
+        "as close to your labels as they are to each other. That is the share of a label's texts "
+        f"that got '{validation.dataset.universum}' when the label was hidden from training. It "
+        f"was lowest for {worst}, at {shares[worst]:.0%}."
+    )
+
+
 def _recalls(validation: CrossValidation) -> str:
     def percent(recall: Recall) -> str:
         return "untested" if recall.share is None else f"{recall.share:.0%}"
@@ -80,12 +93,14 @@ def _thresholds(validation: CrossValidation) -> str:
     title = f"{task.key.capitalize()} kept" if task.finds else "Answered"
     lines = [
         "With `predict --threshold`, the model gives fewer answers, and more are right:",
-        f"  Threshold  {title}  Right, of those",
+        f"  Threshold  {title}  Right, of those"
+        + "  New topics rejected" * bool(validation.hidden),
     ]
     for row in rows:
-        lines.append(
-            f"  {row.threshold or 'none':>9}  {row.answered:{len(title)}.0%}  {row.precision:15.0%}"
-        )
+        line = f"  {row.threshold or 'none':>9}  {row.answered:{len(title)}.0%}"
+        line += f"  {row.precision:15.0%}"
+        rejected = validation.rejection(row.threshold).values()
+        lines.append(f"{line}  {fmean(rejected):19.0%}" if rejected else line)
     return "\n".join(lines)
 
 
