@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from benchmarks.shared import MEGABYTES, Figures, corpus, encoder_folder, race, tagged
 from outclass.datasets.sampling import partition
@@ -47,6 +47,16 @@ def theirs(encoder: Path, sample: Sample, batch_size: int, **how: Any) -> dict[s
     seconds, updates = train(str(encoder), tagged(sample), **settings, **how)
     assert updates * batch_size == len(sample), "the sides' work differs"
     return {"seconds": seconds}
+
+
+def matrix_rates() -> dict[str, float]:
+    """Return the GFLOP/s of one core in large products. bfloat16 may be emulated."""
+    from outclass.encoders.precision import Backend, trial
+
+    return {
+        backend: 6 * 1024**3 / 1e9 / min(trial(backend, 1024)[0] for _ in range(4))
+        for backend in get_args(Backend)
+    }
 
 
 def peak_megabytes() -> float:
@@ -101,6 +111,9 @@ def main(
             sides["the Trainer at its best"] = Side(best, cores, stack)
         for side in sides.values():  # An untimed run pays for imports and first calls.
             side.run([train[:2]] * len(side.workers), 2)
+        busy = [worker.submit(matrix_rates) for worker in sides["outclass"].workers]
+        rates = [future.result() for future in busy]
+        yield "GFLOP/s of a core while all multiply", rates[0]
 
         def measure(side: Side, batch_size: int, repeat: int) -> dict[str, float]:
             size, numbers = (

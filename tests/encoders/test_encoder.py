@@ -79,6 +79,33 @@ def test_states_and_gradients_equal_the_stock_model(family, packs):
         torch.testing.assert_close(ours.grad, theirs.grad, atol=1e-4, rtol=1e-3)
 
 
+@pytest.mark.parametrize("family", ["bert", "distilbert", "mpnet"])
+def test_leaving_out_rows_changes_no_state_gradient_or_dropout(family):
+    config = transformers.AutoConfig.for_model(family, vocab_size=100, pad_token_id=1, **SMALL)
+    splitter = Splitter(train_tokenizer("bytes"))
+    encoder, found = Encoder(transformers.AutoModel.from_config(config), splitter, 8).train(), []
+    for read in (encoder.first_pieces, lambda texts: encoder(texts).first_pieces()):
+        torch.manual_seed(0)
+        encoder.zero_grad()
+        (states := read(TEXTS))[:, 0].sum().backward()
+        found.append([states, *(p.grad for p in encoder.parameters() if p.grad is not None)])
+    torch.testing.assert_close(*found, atol=1e-3, rtol=1e-3)
+
+
+@pytest.mark.parametrize("layers", [range(1), range(1, 2), range(2), range(1, 3)])
+def test_layers_above_those_that_are_read_are_not_run(layers):
+    tokenizer = train_tokenizer("bytes")
+    stock = transformers.BertModel(transformers.BertConfig(vocab_size=100, **SMALL)).eval()
+    encoder = Encoder(deepcopy(stock), Splitter(tokenizer)).eval()
+    encoder.layers = layers
+    for unread in encoder.model.encoder.layer[layers[-1] :]:
+        unread.output.LayerNorm.forward = None
+    inputs = tokenizer(SENTENCES[1], return_tensors="pt")
+    hidden = stock(**inputs, output_hidden_states=True).hidden_states
+    expected = sum(torch.nn.functional.layer_norm(hidden[n], [32]) for n in layers) / len(layers)
+    torch.testing.assert_close(encoder(TEXTS[1:2]).pieces, expected[0, 1:-1], atol=1e-4, rtol=0)
+
+
 def test_the_default_encoder_equals_its_stock_forward_pass():
     folder = fetch(identify(DEFAULT_ENCODER))
     stock = transformers.AutoModel.from_pretrained(folder)
@@ -91,11 +118,11 @@ def test_the_default_encoder_equals_its_stock_forward_pass():
         pretrained_encoder(folder, 512, 1e-12).train(),
     ):
         read = []
-        encoder.model.encoder.register_forward_pre_hook(
+        encoder.model.encoder.layer[0].output.LayerNorm.register_forward_pre_hook(
             lambda _, given, read=read: read.append(given[0].shape)
         )
         torch.testing.assert_close(encoder(texts).pieces, expected, atol=1e-4, rtol=0)
-        assert read == [(1, len(expected) + 2 * len(texts), 384)]
+        assert read == [(len(expected) + 2 * len(texts), 384)]
 
 
 @pytest.mark.parametrize("kind", ["wordpiece", "bytes", "sentencepiece"])

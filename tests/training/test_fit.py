@@ -18,7 +18,7 @@ from outclass.runtime.sentences import Annotation, Sentence, Span
 from outclass.runtime.tasks import TASKS
 from outclass.training import steps
 from outclass.training.checkpoint import Checkpoint
-from outclass.training.loop import schedule, train
+from outclass.training.loop import _clip, schedule, train
 from outclass.training.model import Model
 from outclass.training.stages import stages_of
 from outclass.training.steps import fit
@@ -178,6 +178,19 @@ def test_published_phases_add_to_the_baselines_epochs_and_tuned_ones_share_them(
 def test_divergence_is_named(toy_encoder, sample):
     with pytest.raises(DivergedError, match="lower lr"):
         trained(toy_encoder, sample, lr=1e30, epochs=4)
+
+
+@pytest.mark.parametrize("fused", [True, False])
+def test_clipping_equals_that_of_torch(fused):
+    ours, theirs = (torch.nn.Parameter(torch.ones(3)) for _ in range(2))
+    optimisers = [torch.optim.AdamW([weights], 0.1, fused=fused) for weights in (ours, theirs)]
+    for size in (50.0, 0.1, 3.0):
+        ours.grad, theirs.grad = (torch.tensor([size, -0.2, 0.3]) for _ in range(2))
+        _clip(optimisers[0], 1.0)
+        torch.nn.utils.clip_grad_norm_(theirs, 1.0)
+        for optimiser in optimisers:
+            optimiser.step()
+    torch.testing.assert_close(ours, theirs)
 
 
 def test_the_schedule_warms_up_and_decays():

@@ -18,4 +18,5 @@ class Tagger(Baseline):
         )
 
     def forward(self, sentences: Sequence[Sentence]) -> Candidates:
-        return self.candidates(sentences, self.output(self.read(sentences).first_pieces()))
+        texts = [text for sentence in sentences for text in self.texts(sentence)]
+        return self.candidates(sentences, self.output(self.encoder.first_pieces(texts)))

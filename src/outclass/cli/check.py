@@ -13,7 +13,7 @@ from outclass.runtime.errors import InputError
 
 _PLAIN_BASELINES = ("tagger", "spanner", "entity-marker", "classifier")
 _PLAIN_HEADS = ("softmax", "coolu")
-_TIMED_EPOCHS = 2
+_TIMED_EPOCHS, _TIMED_WIDTH = 2, 384
 
 
 def check(
@@ -37,13 +37,14 @@ def check(
 
     pairs = dict.fromkeys(_plugin_pairs(plugin), "float32") if plugin else {}
     if device:
-        typer.echo(f"device: {_prepare_device()}")
-        pairs |= dict.fromkeys(contract.covering_pairs(), "auto")
+        precision = _prepare_device()
+        pairs |= dict.fromkeys(contract.covering_pairs(), precision)
     passed = 0
     for (baseline, head), precision in pairs.items():
         try:
             difference = contract.check_contract(baseline, head, precision)
-            typer.echo(f"ok: {head} on {baseline}, within {difference:.0e} of the CPU")
+            within = f", within {difference:.0e} of the CPU" if device else ""
+            typer.echo(f"ok: {head} on {baseline}{within}")
             passed += 1
         except AssertionError as error:
             typer.echo(f"failed: {head} on {baseline}: {error}")
@@ -73,13 +74,18 @@ def _plugin_pairs(plugin: Path) -> list[tuple[str, str]]:
 
 
 def _prepare_device() -> str:
+    """Return the precision that `auto` stands for with the default encoder."""
+    from outclass.encoders.precision import choose_backend
     from outclass.training import device
 
     if problem := device.driver_problem():
         raise InputError(problem)
     device.usable_cards()
     device.tune_process(1)  # A job has one thread by default.
-    return device.describe(device.choose_device(), "auto")
+    backend = choose_backend(chosen := device.choose_device(), "auto", _TIMED_WIDTH)
+    precision = "bfloat16" if backend == "bfloat16" else "float32"
+    typer.echo(f"device: {device.describe(chosen, precision)}")
+    return precision
 
 
 def _throughput() -> str:
@@ -89,7 +95,7 @@ def _throughput() -> str:
     from outclass.training.steps import fit
 
     with scratch_folder() as folder:
-        encoder = write_toy_encoder(folder, width=384, layers=6, heads=12, inner=1536)
+        encoder = write_toy_encoder(folder, width=_TIMED_WIDTH, layers=6, heads=12, inner=1536)
         dataset = load_dataset("sample-ner", DatasetOptions(), folder)
         sentences = dataset.splits["train"]
         setup = resolve("tagger", "softmax", len(sentences), training={"epochs": _TIMED_EPOCHS})

@@ -24,6 +24,8 @@ _shared_cache = cache(VectorCache)  # The runs of a job list its files once.
 class FrozenEncoder(Encoder):
     """States are kept in folders beside `vectors`, a path that stands for these weights."""
 
+    is_frozen = True
+
     def __init__(
         self, model: Any, splitter: Splitter, max_length: int, vectors: Path | None = None
     ):

@@ -1,27 +1,43 @@
-"""Running a model over a batch. One of the BERT family reads it as one row, with no padding.
+"""An encoder of the BERT family, run over a batch that is laid end to end without padding.
 
-Only attention mixes positions, so it is the one part replaced. It runs over short stretches of
-whole sequences, under a mask that keeps the sequences apart. In prediction on a CPU, which reads
-sequences in order of length, those of one length need no mask.
+The weights stay in the model of transformers. Only attention mixes positions, so it runs over short
+stretches of whole sequences, under a mask that keeps the sequences apart. In prediction on a CPU,
+which reads sequences in order of length, those of one length need no mask.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
-from transformers import AttentionInterface
 
-from outclass.encoders.dropout import dropout as drop
+from outclass.encoders.dropout import Dropout, dropout
+from outclass.encoders.padded import mean_of_layers
+from outclass.encoders.precision import compiles_shapes, linear
 
-ATTENTION = "outclass_packed"
 _COUNT_FROM_ZERO = {"bert", "distilbert", "electra"}
 _COUNT_AFTER_PADDING = {"camembert", "roberta", "xlm-roberta"}
 _ROUND_LENGTH = 64
-_SHORTEST = 0.7  # A padded sequence has at least this share of its group's length.
+_NO_DROPOUT = Dropout(0).eval()
+
+
+class _Output(NamedTuple):
+    """Attention and the feed-forward network both end on these."""
+
+    dense: nn.Linear
+    dropout: Dropout
+    norm: nn.LayerNorm
+
+
+class _Layer(NamedTuple):
+    query_key_value: tuple[nn.Linear, ...]
+    attention_dropout: Dropout
+    attention_output: _Output
+    intermediate: nn.Linear
+    activation: Callable[[Tensor], Tensor]
+    output: _Output
 
 
 class _Stretch(NamedTuple):
@@ -41,35 +57,98 @@ def first_position(config: Any) -> int:
     return config.pad_token_id + 1 if config.model_type in _COUNT_AFTER_PADDING else 0
 
 
-def layer_states(model: Any, layers: range | None, **inputs: Any) -> Tensor:
-    """Return the last layer's states, or the mean over `layers`, each of which counts the same."""
-    if layers is None:
-        return model(**inputs).last_hidden_state
-    hidden = model(**inputs, output_hidden_states=True).hidden_states
-    chosen = torch.stack([hidden[layer] for layer in layers])
-    return nn.functional.layer_norm(chosen, [model.config.hidden_size]).mean(0)
-
-
 def run_packed(
-    model: Any, embedded: Tensor, types: Tensor | None, lengths: list[int], layers: range | None
+    model: Any,
+    embedded: Tensor,
+    types: Tensor | None,
+    lengths: list[int],
+    layers: range | None,
+    wanted: Tensor | None = None,
 ) -> Tensor:
-    """[positions, width] in and out, for sequences of these lengths laid end to end."""
-    size, device = len(embedded), embedded.device
-    # In bfloat16 a CPU compiles each new shape of a product, which can take longer than computing.
-    if torch.is_autocast_enabled("cpu") and (filler := -size % _ROUND_LENGTH):
-        lengths = [*lengths, *[1] * filler]
-        embedded = nn.functional.pad(embedded, (0, 0, 0, filler))
-        types = None if types is None else nn.functional.pad(types, (0, filler))
+    """[positions, width] in and out: the last layer's states, or the mean over `layers`.
+
+    If only some positions of the last layer are `wanted`, it computes and returns just those.
+    """
+    size, device = len(embedded if wanted is None else wanted), embedded.device
+    if compiles_shapes():  # That can take longer than computing, so the row gets a round length.
+        lengths = [*lengths, *[1] * (-len(embedded) % _ROUND_LENGTH)]
+        embedded, types, wanted = map(_filled, (embedded, types, wanted))
+    if device.type == "cpu" and not model.training:
+        stretches = [_Stretch(len(list(alike)), length) for length, alike in groupby(lengths)]
+    else:
+        stretches = _masked(lengths, device)
     positions = np.concatenate([np.arange(length) for length in lengths])
     inputs = {
         "inputs_embeds": embedded[None],
         "position_ids": torch.from_numpy(positions + first_position(model.config)).to(device)[None],
     } | ({} if types is None else {"token_type_ids": types[None]})
-    if device.type == "cpu" and not model.training:
-        stretches = [_Stretch(len(list(alike)), length) for length, alike in groupby(lengths)]
-    else:
-        stretches = _masked(lengths, device)
-    return layer_states(model, layers, stretches=stretches, **inputs)[0, :size]
+    states = model.embeddings(None, **inputs).squeeze(0)
+    if hasattr(model, "embeddings_project"):  # ELECTRA's embeddings may be narrower.
+        states = model.embeddings_project(states)
+    needed, chosen = _layers_of(model)[: layers[-1] if layers else None], []
+    for depth, layer in enumerate(needed):
+        if layers and depth in layers:
+            chosen.append(states)
+        rows = wanted if layer is needed[-1] else None
+        states = _run_layer(layer, states, stretches, model.config.num_attention_heads, rows)
+    return (mean_of_layers([*chosen, states]) if layers else states)[:size]
+
+
+def _filled(rows: Tensor | None) -> Any:
+    if rows is None:
+        return None
+    return torch.cat([rows, rows.new_zeros(-len(rows) % _ROUND_LENGTH, *rows.shape[1:])])
+
+
+def _layers_of(model: Any) -> list[_Layer]:
+    if model.config.model_type == "distilbert":
+        return list(map(_distilbert_layer, model.transformer.layer))
+    return list(map(_bert_layer, model.encoder.layer))
+
+
+def _bert_layer(layer: Any) -> _Layer:
+    attention, first, last = layer.attention.self, layer.attention.output, layer.output
+    return _Layer(
+        (attention.query, attention.key, attention.value),
+        attention.dropout,
+        _Output(first.dense, first.dropout, first.LayerNorm),
+        layer.intermediate.dense,
+        layer.intermediate.intermediate_act_fn,
+        _Output(last.dense, last.dropout, last.LayerNorm),
+    )
+
+
+def _distilbert_layer(layer: Any) -> _Layer:
+    attention, network = layer.attention, layer.ffn
+    return _Layer(
+        (attention.q_lin, attention.k_lin, attention.v_lin),
+        attention.dropout,
+        _Output(attention.out_lin, _NO_DROPOUT, layer.sa_layer_norm),
+        network.lin1,
+        network.activation,
+        _Output(network.lin2, network.dropout, layer.output_layer_norm),
+    )
+
+
+def _run_layer(
+    layer: _Layer, states: Tensor, stretches: list[_Stretch], heads: int, rows: Tensor | None
+) -> Tensor:
+    def finish(output: _Output, hidden: Tensor, residual: Tensor) -> Tensor:
+        hidden = linear(hidden, output.dense.weight, output.dense.bias)
+        if rows is None or not output.dropout.training:
+            return output.norm(output.dropout(hidden) + residual)
+        # The mask is drawn for all positions, so that leaving some out changes no result.
+        mask = output.dropout(hidden.new_ones(states.shape))[rows]
+        return output.norm(hidden * mask + residual)
+
+    projected = [linear(states, dense.weight, dense.bias) for dense in layer.query_key_value]
+    rate = layer.attention_dropout.p if layer.attention_dropout.training else 0
+    mixed, residual = _attend(projected, stretches, heads, rate), states
+    if rows is not None:
+        mixed, residual = mixed.index_select(0, rows), states.index_select(0, rows)
+    attended = finish(layer.attention_output, mixed, residual)
+    hidden = linear(attended, layer.intermediate.weight, layer.intermediate.bias)
+    return finish(layer.output, layer.activation(hidden), attended)
 
 
 def _masked(lengths: Sequence[int], device: torch.device) -> list[_Stretch]:
@@ -86,63 +165,22 @@ def _masked(lengths: Sequence[int], device: torch.device) -> list[_Stretch]:
 
 
 @torch.autocast("cpu", enabled=False)  # Each of its many small shapes would be compiled.
-def _attend(
-    module: nn.Module,
-    query: Tensor,
-    key: Tensor,
-    value: Tensor,
-    attention_mask: Tensor | None,
-    *,
-    stretches: list[_Stretch],
-    scaling: float,
-    dropout: float = 0.0,
-    **unused: Any,
-) -> tuple[Tensor, None]:
-    """[1, heads, positions, size] in, [1, positions, heads, size] out."""
-    if query.device.type == "cpu":
-        query, key, value = query.float(), key.float(), value.float()
+def _attend(projected: list[Tensor], stretches: list[_Stretch], heads: int, rate: float) -> Tensor:
+    """Queries, keys, values and the result are all [positions, width]."""
+    query_key_value = [part.unflatten(1, (heads, -1)) for part in projected]
+    on_cpu = query_key_value[0].device.type == "cpu"
     sizes = [stretch.rows * stretch.length for stretch in stretches]
     # Splitting in the layout of the projections lets the gradients join without another copy.
-    parts = (part.squeeze(0).transpose(0, 1).split(sizes) for part in (query, key, value))
+    parts = ((part.float() if on_cpu else part).split(sizes) for part in query_key_value)
     attended = []
     for (rows, length, mask), *stretch in zip(stretches, *parts, strict=True):
-        q, k, v = (part.unflatten(0, (rows, length)).transpose(1, 2) for part in stretch)
-        if dropout and mask is not None and q.device.type == "cpu":
-            q, k, v = (part.squeeze(0) for part in (q, k, v))
-            weights = torch.baddbmm(mask, q, k.transpose(1, 2), alpha=scaling).softmax(-1)
-            attended.append((drop(weights, dropout) @ v).transpose(0, 1))
+        if rate and mask is not None and on_cpu:
+            q, k, v = (part.transpose(0, 1) for part in stretch)
+            weights = torch.baddbmm(mask, q, k.mT, alpha=q.shape[-1] ** -0.5).softmax(-1)
+            attended.append(dropout(weights, rate).bmm(v).transpose(0, 1))
         else:
+            q, k, v = (part.unflatten(0, (rows, length)).transpose(1, 2) for part in stretch)
             added = None if mask is None else mask.to(q.dtype)
-            mixed = nn.functional.scaled_dot_product_attention(
-                q, k, v, added, dropout_p=dropout, scale=scaling
-            )
+            mixed = nn.functional.scaled_dot_product_attention(q, k, v, added, dropout_p=rate)
             attended.append(mixed.transpose(1, 2).flatten(0, 1))
-    return torch.cat(attended)[None], None
-
-
-AttentionInterface.register(ATTENTION, _attend)
-
-
-def run_padded(
-    model: Any, embedded: Tensor, types: Tensor | None, lengths: list[int], layers: range | None
-) -> Tensor:
-    """Any other model reads sequences of similar length together, with padding."""
-    groups: list[list[int]] = []
-    for index in sorted(range(len(lengths)), key=lambda i: -lengths[i]):
-        if not groups or lengths[index] < _SHORTEST * lengths[groups[-1][0]]:
-            groups.append([])
-        groups[-1].append(index)
-
-    inputs = {"inputs_embeds": embedded, "attention_mask": torch.ones_like(embedded[:, 0]).long()}
-    if types is not None:
-        inputs["token_type_ids"] = types
-    sequences = {name: values.split(lengths) for name, values in inputs.items()}
-    states: dict[int, Tensor] = {}
-    for group in groups:
-        batch = {
-            name: pad_sequence([parts[index] for index in group], batch_first=True)
-            for name, parts in sequences.items()
-        }
-        for index, row in zip(group, layer_states(model, layers, **batch), strict=True):
-            states[index] = row[: lengths[index]]
-    return torch.cat([states[index] for index in range(len(lengths))])
+    return torch.cat(attended).flatten(1)

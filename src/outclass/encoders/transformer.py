@@ -11,12 +11,15 @@ from torch import Tensor, nn
 
 from outclass.encoders import packed
 from outclass.encoders.dropout import replace_dropout
+from outclass.encoders.padded import run_padded
 from outclass.runtime.errors import InputError
 from outclass.runtime.pooling import Encoded, States
-from outclass.runtime.subwords import Pieces, Splitter, Text, starts_of
+from outclass.runtime.subwords import Layout, Pieces, Splitter, Text, starts_of
 
 
 class Encoder(nn.Module):
+    is_frozen = False
+
     def __init__(
         self, model: Any, splitter: Splitter, max_length: int = 512, dropout: float | None = None
     ):
@@ -28,8 +31,6 @@ class Encoder(nn.Module):
         config = model.config
         self.width: int = config.hidden_size
         self.packs = packed.can_pack(config)
-        if self.packs:
-            model.set_attn_implementation(packed.ATTENTION)
         replace_dropout(model, dropout)
 
         positions = getattr(config, "max_position_embeddings", 0) - packed.first_position(config)
@@ -89,16 +90,31 @@ class Encoder(nn.Module):
         return Encoded(texts, self.states(texts), self.indices, _range_means)
 
     def states(self, texts: Sequence[Pieces]) -> States:
-        ids, types, lengths, kept, summaries, means = self.splitter.lay_out(texts, self.window)
-        run = packed.run_packed if self.packs else packed.run_padded
-        type_ids = self.indices(types) if self.reads_types else None
-        states = run(self.model, self.embed(self.indices(ids)), type_ids, lengths, self.layers)
+        layout = self.splitter.lay_out(texts, self.window)
+        run = packed.run_packed if self.packs else run_padded
+        states = run(self.model, *self._inputs(layout), self.layers)
 
         def pool(positions: np.ndarray, counts: np.ndarray, mode: str) -> Tensor:
             members, offsets = self.indices(positions), self.indices(starts_of(counts))
             return nn.functional.embedding_bag(members, states.float(), offsets, mode=mode)
 
-        return States(states.index_select(0, self.indices(kept)), pool(*summaries), pool(*means))
+        pieces = states.index_select(0, self.indices(layout.kept))
+        return States(pieces, pool(*layout.summaries), pool(*layout.means))
+
+    def first_pieces(self, texts: Sequence[Text]) -> Tensor:
+        """Return [words, width]. The last layer leaves out the other pieces where it can."""
+        if self.is_frozen or self.layers or not self.packs:
+            return self(texts).first_pieces()
+        pieces = self.splitter.split_all(texts)
+        layout = self.splitter.lay_out(pieces, self.window)
+        kept = np.split(layout.kept, starts_of([len(text.ids) for text in pieces])[1:])
+        firsts = [own[text.starts] for own, text in zip(kept, pieces, strict=True)]
+        wanted = self.indices(np.concatenate(firsts))
+        return packed.run_packed(self.model, *self._inputs(layout), None, wanted)
+
+    def _inputs(self, layout: Layout) -> tuple[Tensor, Tensor | None, list[int]]:
+        types = self.indices(layout.types) if self.reads_types else None
+        return self.embed(self.indices(layout.ids)), types, layout.lengths
 
     @contextmanager
     def training_on(self, texts: Sequence[Text]) -> Iterator[None]:

@@ -9,6 +9,8 @@ from torch.optim.optimizer import ParamsT
 
 from outclass.heads.auc_margin import AucMargin
 
+_CACHED = 50_000  # Four arrays of this many numbers fit into a core's own cache.
+
 
 class Pesg(Optimizer):
     """Descends in the weights, a and b, then ascends in α. `params` include the loss's own.
@@ -36,18 +38,24 @@ class Pesg(Optimizer):
         if loss.a not in self.state:
             raise ValueError("give the optimiser the loss's parameters as well as the model's")
 
-    def direction(self, weight: Tensor, group: dict[str, Any]) -> Tensor:
+    def direction(self, weight: Tensor, group: dict[str, Any], part: Any = ...) -> Tensor:
         """clip(gradient) + γ(weight − anchor) + λ·weight"""
         assert weight.grad is not None
-        direction = weight.grad.clamp(-1, 1)
-        direction.add_(weight, alpha=group["proximal"] + group["weight_decay"])
-        direction.sub_(self.state[weight]["anchor"], alpha=group["proximal"])
+        direction = weight.grad[part].clamp(-1, 1)
+        direction.add_(weight[part], alpha=group["proximal"] + group["weight_decay"])
+        direction.sub_(self.state[weight]["anchor"][part], alpha=group["proximal"])
         if weight is self.loss.a or weight is self.loss.b:
             direction *= self.loss.active
         return direction
 
     def move(self, weight: Tensor, group: dict[str, Any]) -> None:
-        weight.sub_(self.direction(weight, group), alpha=group["lr"])
+        """On a CPU, a few rows at a time stay in the cache for all four passes over them."""
+        parts: list[Any] = [...]
+        if weight.is_cpu and weight.ndim == 2:
+            rows = _CACHED // weight.shape[1] + 1
+            parts = [slice(start, start + rows) for start in range(0, len(weight), rows)]
+        for part in parts:
+            weight[part].sub_(self.direction(weight, group, part), alpha=group["lr"])
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # type: ignore[override]

@@ -64,6 +64,7 @@ def fit(
         CrossValidation(dataset, scored[: len(folds)], spec.optimism, hidden) if folds else None
     )
     model.remember(dataset.splits["train"])
+    model.is_kept = True
     model.decoder, model.label_values = spec.decoder, dict(dataset.label_values)
     model.calibration = validation.calibration if validation else None
     return model, validation

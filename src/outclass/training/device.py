@@ -1,4 +1,4 @@
-"""Where a run computes, and in what precision."""
+"""The device on which a run computes, and the settings of its process."""
 
 import ctypes
 import logging
@@ -95,20 +95,7 @@ def seed_generators(seed: int) -> None:
 
 
 def describe(device: torch.device, precision: str) -> str:
-    name = torch.cuda.get_device_name(device) if device.type == "cuda" else "cpu"
-    return f"{name} ({'bfloat16' if uses_bfloat16(device, precision) else 'float32'})"
-
-
-@cache
-def uses_bfloat16(device: torch.device, precision: str) -> bool:
-    """`auto` takes it on a GPU only. Hardware that would have to emulate it stays in float32."""
-    if device.type == "cuda":
-        return precision != "float32" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return precision == "bfloat16" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-
-
-def autocast(device: torch.device, precision: str) -> torch.autocast:
-    return torch.autocast(device.type, torch.bfloat16, enabled=uses_bfloat16(device, precision))
+    return f"{torch.cuda.get_device_name(device) if device.type == 'cuda' else 'cpu'} ({precision})"
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 import torch
@@ -91,7 +92,6 @@ def _epoch(
 ) -> Iterator[tuple[float, int]]:
     """Yield each step's loss and the size of its batch."""
     stage.module.train()
-    parameters = [p for group in optimiser.param_groups for p in group["params"]]
     batches = math.ceil(len(stage.sentences) / training.batch_size)
     # It has its own generator, so that paired runs see the same batches whatever their heads draw.
     order = np.random.default_rng([torch.initial_seed(), epoch]).permutation(len(stage.sentences))
@@ -106,9 +106,18 @@ def _epoch(
             require_finite(loss, f"{stage.name}, epoch {epoch + 1}")
             loss.backward()
             if training.clip:
-                nn.utils.clip_grad_norm_(parameters, training.clip, foreach=True)
+                _clip(optimiser, training.clip)
             optimiser.step()
             yield loss.item(), len(batch)
+
+
+def _clip(optimiser: Any, most: float) -> None:
+    parameters = [p for group in optimiser.param_groups for p in group["params"]]
+    norm = nn.utils.get_total_norm([p.grad for p in parameters if p.grad is not None])
+    if optimiser.defaults.get("fused"):  # It divides by this as it goes, which saves a pass.
+        optimiser.grad_scale = ((norm + 1e-6) / most).clamp(min=1)
+    else:
+        nn.utils.clip_grads_with_norm_(parameters, most, norm)
 
 
 def schedule(step: int, steps: int, training: Training) -> float:

@@ -16,6 +16,7 @@ from outclass.baselines.base import Baseline, Blueprint
 from outclass.datasets.parser import with_parses
 from outclass.encoders.frozen import BATCH_PIECES
 from outclass.encoders.loading import blank_encoder, save_architecture
+from outclass.encoders.precision import Backend, choose_backend, computing
 from outclass.encoders.transformer import Encoder
 from outclass.heads.base import Candidates, Head
 from outclass.methods.registry import baseline_spec, head_spec
@@ -32,7 +33,7 @@ from outclass.runtime.sentences import Sentence
 from outclass.runtime.subwords import Text, batches
 from outclass.runtime.tasks import Task, task_named
 from outclass.runtime.unicode_forms import in_plain_form
-from outclass.training.device import autocast, choose_device, own_generators
+from outclass.training.device import choose_device, own_generators
 from outclass.training.saved_plugins import load_plugins, plugin_files
 from outclass.training.writing import write_tensors, writing
 
@@ -54,6 +55,7 @@ class Model(nn.Module, Scorer):
         super().__init__()
         self.setup, self.task, self.labels = setup, task, labels
         self.rare_labels: list[str] = []
+        self.is_kept = False  # Otherwise it is a run's, and only scores that run's test sets.
         self._plugin_files: dict[str, bytes] = {}  # A loaded model keeps those of its folder.
         network, layer = baseline_spec(setup.baseline.name), head_spec(setup.head.name)
         # The head draws apart from the network, whose start heads of one width then share.
@@ -72,6 +74,19 @@ class Model(nn.Module, Scorer):
     def device(self) -> torch.device:
         return self.baseline.encoder.device
 
+    @property
+    def backend(self) -> Backend:
+        """Under `auto`, kept models and frozen encoders answer alike on every CPU."""
+        training, width = self.setup.training, self.baseline.encoder.width
+        exact = self.is_kept or bool(training.freeze)
+        return choose_backend(self.device, training.precision, width, exact)
+
+    @property
+    def precision(self) -> str:
+        """This is what the encoder really computes in, whatever the setting asks for."""
+        rounds = self.backend == "bfloat16" and not self.setup.training.freeze
+        return "bfloat16" if rounds else "float32"
+
     def remember(self, sentences: Sequence[Sentence]) -> None:
         """Note what `predict`, `suggest` and a model card need to know of the training text."""
         texts = {(text_key(s), a.label) for s in sentences for a in s.annotations}
@@ -81,7 +96,7 @@ class Model(nn.Module, Scorer):
         self.pairs = any(sentence.second for sentence in sentences)
 
     def forward(self, sentences: Sequence[Sentence]) -> Candidates:
-        with autocast(self.device, self.setup.training.precision):
+        with computing(self.device, self.backend):
             rows = self.baseline(list(map(self.task.as_input, sentences)))
         if not self.labels.multi_label:
             return rows
@@ -99,12 +114,14 @@ class Model(nn.Module, Scorer):
         features = []
         labels = [torch.zeros(0, dtype=torch.long, device=self.device)]
         places = [np.zeros((0, 3), dtype=np.int64)]
-        for numbers in self._batches(sentences):
-            batch = self([sentences[number] for number in numbers])
-            assert batch.where is not None
-            features.append(batch.features)
-            labels.append(batch.gold)
-            places.append(np.c_[np.array(numbers)[batch.where[:, 0]], batch.where[:, 1:]])
+        # Within one such block, the weights are rounded to bfloat16 only once.
+        with computing(self.device, self.backend):
+            for numbers in self._batches(sentences):
+                batch = self([sentences[number] for number in numbers])
+                assert batch.where is not None
+                features.append(batch.features)
+                labels.append(batch.gold)
+                places.append(np.c_[np.array(numbers)[batch.where[:, 0]], batch.where[:, 1:]])
         where = np.concatenate(places)
         order = np.argsort(where[:, 0], kind="stable")
         rows = torch.cat(features or [torch.zeros(0, self.head.width, device=self.device)])
@@ -189,6 +206,7 @@ class Model(nn.Module, Scorer):
             encoder = blank_encoder(folder / "encoder", setup.training, conventions)
             model = cls(setup, task, labels, encoder, stored["facts"], fresh=False)
             model.restore(stored)
+            model.is_kept = True
             model._plugin_files, model.rare_labels = code, stored.get("rare_labels", [])
             model.load_state_dict(safetensors.torch.load_file(folder / "weights.safetensors"))
         return model.to(choose_device()).eval()

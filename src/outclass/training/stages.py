@@ -9,10 +9,10 @@ from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from outclass.baselines.base import Pretraining
+from outclass.encoders.precision import computing
 from outclass.heads.base import Candidates, Loss, ParameterGroups, Phase, adamw
 from outclass.runtime.errors import DivergedError
 from outclass.runtime.sentences import Sentence
-from outclass.training.device import autocast
 from outclass.training.model import Model
 
 
@@ -83,7 +83,7 @@ def _phase_stage(
 def _pretraining_stage(model: Model, own: Pretraining) -> Stage:
     training, encoder = model.setup.training, model.baseline.encoder
     loss, lr = own.loss.to(model.device), own.lr or training.encoder_lr(encoder.width)
-    objective = autocast(model.device, training.precision)(loss.forward)
+    objective = computing(model.device, model.backend)(loss.forward)
 
     def optimiser() -> Optimizer:
         groups = _groups((encoder.parameters(), lr), (loss.parameters(), training.head_lr or lr))

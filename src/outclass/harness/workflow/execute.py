@@ -113,7 +113,8 @@ def _train(run: TrainedRun, data: RunData, draft: StoredRun, progress: _Progress
         "finished": now(),
         "versions": {name: version(name) for name in _LIBRARIES}
         | {"python": platform.python_version()},
-        "device": describe(fitted.model.device, spec.setup.training.precision),
+        "device": describe(fitted.model.device, fitted.model.precision),
+        "precision": fitted.model.precision,
         "encoder": f"{encoder.name}@{encoder.revision}",
         "train_sentences": len(sample),
         "dev_sentences": fitted.dev_sentences,

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from outclass.encoders.loading import quietly
-from outclass.encoders.packed import layer_states
+from outclass.encoders.padded import layer_states
 from outclass.encoders.transformer import Encoder
 from outclass.heads.base import Candidates, Head
 from outclass.runtime.errors import InputError

@@ -1,0 +1,102 @@
+"""How an encoder multiplies its matrices in torch. This is the one place that chooses.
+
+torch's own float32 is Intel's MKL, which is the quickest on Intel's older processors. Elsewhere
+bfloat16, or float32 through oneDNN, can be several times as fast. Under `auto`, a CPU takes such a
+path only after a trial has shown that it works and is quicker. No setting of torch is changed.
+"""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from typing import Literal
+
+import torch
+from torch import Tensor
+
+Backend = Literal["torch", "onednn", "bfloat16"]
+
+_NARROWEST = 256  # A narrower encoder's products are too small to pay for another path.
+_GAIN = 1.25  # A path must be this much quicker, as it has costs that the trial leaves out.
+_TRIALS = 4
+_BFLOAT16 = ("avx512_bf16", "amx_bf16", "bf16")  # The last is Arm's.
+_current = ContextVar[Backend]("backend", default="torch")
+
+
+def choose_backend(
+    device: torch.device, precision: str, width: int, exact: bool = False
+) -> Backend:
+    """`width` is the encoder's. With `exact`, `auto` stays in float32 on a CPU.
+
+    Hardware that would have to emulate bfloat16 never takes it.
+    """
+    if precision == "float32":
+        return "torch"
+    if device.type == "cuda":
+        return "bfloat16" if torch.cuda.is_bf16_supported(including_emulation=False) else "torch"
+    if precision == "bfloat16":
+        return "bfloat16" if _has_bfloat16() else "torch"
+    if width < _NARROWEST:
+        return "torch"
+    float32: Backend = "onednn" if _may_beat_mkl() and _wins("onednn", "torch") else "torch"
+    return "bfloat16" if not exact and _has_bfloat16() and _wins("bfloat16", float32) else float32
+
+
+@contextmanager
+def computing(device: torch.device, backend: Backend) -> Iterator[None]:
+    """Wrap a forward pass in this. Its backward pass follows by itself."""
+    token = _current.set(backend)
+    try:
+        with torch.autocast(device.type, torch.bfloat16, enabled=backend == "bfloat16"):
+            yield
+    finally:
+        _current.reset(token)
+
+
+def linear(rows: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    if _current.get() == "onednn":
+        return torch.nn.functional.linear(rows.to_mkldnn(), weight, bias).to_dense()
+    return torch.nn.functional.linear(rows, weight, bias)
+
+
+def compiles_shapes() -> bool:
+    """oneDNN, which bfloat16 also uses on a CPU, compiles and keeps code for each new shape."""
+    return _current.get() == "onednn" or torch.is_autocast_enabled("cpu")
+
+
+def _has_bfloat16() -> bool:
+    """Without oneDNN, as on a Mac, torch makes no use of the instructions."""
+    is_native = any(map(torch.cpu.get_capabilities().get, _BFLOAT16))
+    return is_native and torch.backends.mkldnn.is_available()
+
+
+def _may_beat_mkl() -> bool:
+    """MKL uses its best code only on Intel's processors."""
+    has = torch.cpu.get_capabilities()
+    return bool(has.get("avx2")) and "Intel" not in has.get("cpu_name", "")
+
+
+@cache
+def _wins(backend: Backend, rival: Backend) -> bool:
+    size = 128 * round(3 * torch.get_num_threads() ** (1 / 3))  # Each thread gets some work.
+    try:
+        trials = [(trial(backend, size), trial(rival, size)) for _ in range(_TRIALS)]
+    except RuntimeError:  # This build of torch lacks a part of the path.
+        return False
+    (_, found), (_, expected) = trials[0]
+    ours, theirs = (min(seconds for seconds, _ in side) for side in zip(*trials, strict=True))
+    return _GAIN * ours < theirs and bool((found - expected).norm() < 0.01 * expected.norm())
+
+
+@torch.inference_mode(False)
+@torch.enable_grad()
+def trial(backend: Backend, size: int) -> tuple[float, Tensor]:
+    """Time a square linear layer, forward and backward. Also return the sum of its products."""
+    *inputs, gradient = torch.randn(3, size, size, generator=torch.Generator().manual_seed(0))
+    rows, weight = (part.clone().requires_grad_() for part in inputs)
+    start = time.perf_counter()
+    with computing(rows.device, backend):
+        output = linear(rows, weight, torch.zeros(size))
+    gradients = torch.autograd.grad((output * gradient).sum(), (rows, weight))
+    return time.perf_counter() - start, output.detach() + sum(gradients)
