@@ -40,8 +40,9 @@ def main(
         splits = _splits(given)[:folds]
         yield title, _summary([_ours(nlu, head, encoder, *split) for split in splits])
     if setfit_pairs:
-        splits = _splits(texts)[:folds]
-        yield "setfit", _summary([_setfit(encoder, setfit_pairs, *split) for split in splits])
+        runs = [_setfit(encoder, setfit_pairs, *split) for split in _splits(texts)[:folds]]
+        for head in runs[0]:
+            yield f"setfit, with the {head} head", _summary([run[head] for run in runs])
 
 
 def _splits(texts: Sentences) -> list[tuple[Sentences, Sentences]]:
@@ -74,12 +75,14 @@ def _setfit(encoder: str, pairs: int, train: Sentences, test: Sentences) -> dict
     Path("train.json").write_text(json.dumps(given))
     Path("test.json").write_text(json.dumps([" ".join(sentence.words) for sentence in test]))
     used = timed(sys.executable, PEERS / "with_setfit_labels.py", encoder, pairs)
-    answers = json.loads(Path("answers.json").read_text())
-    predicted = tuple(
-        replace(sentence, annotations=tuple(Annotation(labels[index]) for index in found))
-        for sentence, found in zip(test, answers, strict=True)
-    )
-    return _scores(test, predicted) | {"cpu_seconds": used["cpu_seconds"]}
+    figures = {}
+    for head, answers in json.loads(Path("answers.json").read_text()).items():
+        predicted = tuple(
+            replace(sentence, annotations=tuple(Annotation(labels[index]) for index in found))
+            for sentence, found in zip(test, answers, strict=True)
+        )
+        figures[head] = _scores(test, predicted) | {"cpu_seconds": used["cpu_seconds"]}
+    return figures
 
 
 def _scores(gold: Sentences, predicted: Sentences) -> dict[str, float]:

@@ -1,7 +1,7 @@
 """SetFit for several labels, as a script: ENCODER PAIRS. It imports nothing of outclass.
 
-It learns from train.json with a balanced logistic regression for each label, which suits rare
-labels better than its default. It writes the label numbers of each text of test.json.
+It learns from train.json, and writes the label numbers of each text of test.json. It does so with
+its default head, a logistic regression for each label, and with one that balances the classes.
 """
 
 import json
@@ -14,11 +14,14 @@ def main(encoder: str, pairs: str) -> None:
     from setfit import SetFitModel, Trainer, TrainingArguments
 
     train, test = (json.loads(Path(f"{name}.json").read_text()) for name in ("train", "test"))
-    head = {"multi_target_strategy": "one-vs-rest", "head_params": {"class_weight": "balanced"}}
-    model = SetFitModel.from_pretrained(encoder, device="cpu", **head)
+    model = SetFitModel.from_pretrained(encoder, device="cpu", multi_target_strategy="one-vs-rest")
     settings = TrainingArguments(num_iterations=int(pairs), save_strategy="no", report_to="none")
     Trainer(model, settings, Dataset.from_dict(train)).train()
-    answers = [row.nonzero()[0].tolist() for row in model.predict(test, as_numpy=True)]
+    vectors, answers = model.encode(test), {}
+    for name, weights in (("default", None), ("balanced", "balanced")):
+        model.model_head.set_params(estimator__class_weight=weights)
+        model.fit(train["text"], train["label"], num_epochs=1)
+        answers[name] = [row.nonzero()[0].tolist() for row in model.model_head.predict(vectors)]
     Path("answers.json").write_text(json.dumps(answers))
 
 
