@@ -8,6 +8,7 @@ from sklearn.preprocessing import MultiLabelBinarizer
 from outclass.datasets.dataset import Dataset
 from outclass.metrics.breakdown import breakdown
 from outclass.metrics.measures import measure
+from outclass.metrics.mistakes import confident_mistakes
 from outclass.metrics.official import count
 from outclass.runtime.labels import Labels
 from outclass.runtime.scores import Scores
@@ -37,6 +38,14 @@ def test_a_label_that_is_named_as_the_universum_is_no_label():
     found = breakdown(MULTI_LABEL, "O", texts([{"O"}, {"a", "O"}, {"a"}]), texts([{}, {"a"}, {}]))
     assert found["exact_match"] == pytest.approx(2 / 3)
     assert (found["universum_scores"]["recall"], found["universum_scores"]["precision"]) == (1, 0.5)
+
+
+def test_a_mistake_shows_the_labels_that_the_text_does_have():
+    found = confident_mistakes(MULTI_LABEL, texts([{"a", "b"}]), texts([{"a", "c"}]), [[1, 2]])
+    assert [(m.describe(m.gold), m.describe(m.predicted)) for m in found] == [
+        ("a, b", "c"),
+        ("b", "not b"),
+    ]
 
 
 def test_a_run_is_measured_from_the_targets_above_one_half():

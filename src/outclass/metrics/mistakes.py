@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from outclass.runtime.sentences import NO_LABEL, OUTSIDE, Annotation, Sentence
+from outclass.runtime.sentences import NO_LABEL, OUTSIDE, Annotation, Sentence, labels_in
 from outclass.runtime.tasks import Task
 
 Kind = Literal["correct", "wrong-label", "missed", "spurious", "wrong-type", "wrong-boundary"]
@@ -44,7 +44,11 @@ class Mistake(NamedTuple):
     def describe(self, annotation: Annotation | None) -> str:
         """The gold or the predicted side in words, such as `PER: Ada Byron`."""
         if annotation is None:
-            return OUTSIDE if any(a and a.spans for a in (self.gold, self.predicted)) else NO_LABEL
+            if any(side and side.spans for side in (self.gold, self.predicted)):
+                return OUTSIDE
+            # A text that lacks one label may have others.
+            own = ", ".join(sorted(labels_in([self.sentence]))) or NO_LABEL
+            return f"not {self.gold.label}" if self.gold else own
         marked = " → ".join(" ".join(self.sentence.text_of(span)) for span in annotation.spans)
         before, after = annotation.margins
         about = annotation.category or marked[before : len(marked) - after]
