@@ -96,8 +96,12 @@ def _as_scores(dataset: Dataset, predicted: list[Sentence]) -> Scores:
     """Each decision gets a probability of one."""
     tagged = dataset.task.finds_spans
     known = [*dataset.splits["train"], *predicted]
-    labels = Labels.of(known, dataset.universum, "token" if tagged else "example")
-    counts = [len(sentence.words if tagged else sentence.annotations) for sentence in predicted]
+    labels = Labels.of(
+        known, dataset.universum, dataset.task.unit("token" if tagged else "example")
+    )
+    counts = [len(s.words if tagged else dataset.task.as_input(s).annotations) for s in predicted]
     where = np.array([(n, i, i + 1) for n, count in enumerate(counts) for i in range(count)])
     decisions = gold_labels(predicted, where, labels)
+    if labels.multi_label:
+        return Scores(labels, where, decisions.astype(float), decisions.argmax(1))
     return Scores(labels, where, np.eye(len(labels))[decisions], decisions)

@@ -16,7 +16,7 @@ _STEM = "n{size}-p{partition}-s{seed}"
 PATTERN = f"{METRICS}/{{experiment}}/{{study}}/{{dataset}}/{{baseline}}/{{head}}/{_STEM}.json"
 _MEASURES = (
     *("sentences", "overall", "per_label", "auc", "clean", "unseen"),
-    *("universum_scores", "entity_errors", "confusion_matrix"),
+    *("universum_scores", "entity_errors", "macro_f1", "exact_match", "confusion_matrix"),
 )
 
 

@@ -40,6 +40,8 @@ def describe_labels(dataset: Dataset) -> Rows:
             counts = Counter(tag for sentence in sentences for tag in to_tags(sentence))
         else:
             counts = Counter(a.label for sentence in sentences for a in sentence.annotations)
+        if dataset.task.multi_label:
+            counts.update(dataset.universum for s in sentences if not s.annotations)
         if not (total := counts.total()):
             continue
         for label, count in sorted(counts.items()):

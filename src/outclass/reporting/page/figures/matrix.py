@@ -9,6 +9,7 @@ from outclass.reporting.page.figures.layout import Plot, titled_figure
 from outclass.reporting.page.figures.style import label_name
 from outclass.reporting.report import Section
 from outclass.reporting.text import counted, training_sentences
+from outclass.runtime.tasks import task_named
 
 MOST_LABELS = 15
 
@@ -30,6 +31,7 @@ def confusion_matrices(section: Section) -> Iterator[Plot]:
     if section.corpus.finds_spans:
         column = column.mask(cells["kind"] == "wrong-boundary", len(columns))
         columns.append("wrong boundary")
+    if finds := task_named(section.corpus.task).finds:
         columns[len(labels) - 1] = f"{universum} (missed)"
         names[-1] = f"{universum} (spurious)"
     shown = cells["gold"].isin(labels)
@@ -37,7 +39,7 @@ def confusion_matrices(section: Section) -> Iterator[Plot]:
     at = (cells["gold"].map(places)[shown].to_numpy(int), column[shown].to_numpy(int))
     np.add.at(counts, at, cells.loc[shown, "examples"].to_numpy())
     shares = 100 * counts / np.maximum(counts.sum(1, keepdims=True), 1)
-    if section.corpus.finds_spans:
+    if finds:
         shares[-1] = 0  # That row has only mistakes, so its shares would alarm and say nothing.
 
     setting = f"{section.naming.method(first)}, {training_sentences(first.size)}"
@@ -63,9 +65,10 @@ def confusion_matrices(section: Section) -> Iterator[Plot]:
         f"{counted(first.n, 'run')}. Each row is a right label and each column a predicted one, "
         "so the diagonal counts right answers and every other square counts one kind of mistake."
     )
-    if section.corpus.finds_spans:
+    if finds:
         caption += (
-            " The counts are of entities. The Universum's column has those that the method missed, "
+            f" The counts are of {task_named(section.corpus.task).key}. "
+            "The Universum's column has those that the method missed, "
             "and its unshaded row has those that the method found where there is none."
         )
     if len(every) > len(labels):
