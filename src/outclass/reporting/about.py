@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import ValidationError
 
 from outclass.files import write_json
+from outclass.harness.experiment.appearance import Appearance
 from outclass.harness.experiment.cell import Setting
 from outclass.harness.experiment.claims import ClaimFile
 from outclass.harness.experiment.contrasts import Contrast
@@ -55,6 +56,7 @@ class About(Settings):
     contrasts: list[Contrast] = []
     file: str = ""  # With the user's own data, this is the experiment file's relative path.
     relabelling_heads: list[str] = []  # These reuse another head's scores, and have no model.
+    appearance: Appearance = Appearance()
 
 
 def write_about(tables: Path, about: About) -> None:

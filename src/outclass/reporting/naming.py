@@ -1,12 +1,12 @@
 """Names methods by what tells them apart, and says once what they have in common."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 import pandas as pd
 
+from outclass.harness.experiment.appearance import Appearance
 from outclass.harness.experiment.cell import EXTERNAL, Cell, axes_without
 from outclass.methods.heads import HEADS
-from outclass.reporting.about import AboutStudy
 from outclass.reporting.selection import trained
 from outclass.reporting.text import Row, joined
 
@@ -14,45 +14,40 @@ OUR_VARIANTS = {(spec.name, recipe) for spec in HEADS for recipe in spec.variant
 _NAMED_AXES = axes_without("study", "dataset", "head", "size", "variant")
 
 
-def axis_name(axis: str, value: str) -> str:
-    if axis == "entity_share":
-        return f"entity share {value or 'as in the corpus'}"
-    if axis == "variant":
-        return value or "no variant"
-    return f"{axis} {value or 'none'}"
-
-
 class Naming:
-    """Every table and figure shows `common`, so substitutes and our variants are named there."""
+    """The user's names replace a method's whole name, or else its parts."""
 
-    def __init__(self, cells: pd.DataFrame, study: AboutStudy, caveats: list[str]):
-        cells = trained(cells)
-        values = {axis: cells[axis].unique() for axis in _NAMED_AXES}
+    def __init__(self, cells: pd.DataFrame, appearance: Appearance):
+        self.appearance = appearance
+        values = {axis: trained(cells)[axis].unique() for axis in _NAMED_AXES}
         self.varying = [axis for axis, found in values.items() if len(found) != 1]
-        shared = [
-            axis_name(axis, found[0])
+        self.shared = [
+            self.axis(axis, found[0])
             for axis, found in values.items()
             if axis not in self.varying and found[0] not in ("", Cell._field_defaults.get(axis))
         ]
-        remarks = [
-            f"(in {baseline}, {study.substitutes[baseline]})"
-            for baseline in values["baseline"]
-            if baseline in study.substitutes
-        ]
-        methods = dict.fromkeys(zip(cells["head"], cells["recipe"], strict=True))
-        if ours := [f"{method[1]} {method[0]}" for method in methods if method in OUR_VARIANTS]:
-            remarks.append(f"(our variant, not the paper's method: {joined(*ours)})")
-        self.common = joined(joined(*shared, *caveats), *remarks, by=" ")
 
-    def method(self, row: Row, omit: Iterable[str] = ()) -> str:
-        if row.baseline == EXTERNAL:
-            return f"{row.head} ({EXTERNAL})"
-        details = [
-            axis_name(axis, getattr(row, axis)) if axis == "entity_share" else getattr(row, axis)
-            for axis in ("variant", *self.varying)
-            if axis not in omit and getattr(row, axis)
-        ]
-        return f"{row.head} ({joined(*details)})" if details else str(row.head)
+    def title(self, name: str) -> str:
+        return self.appearance.names.get(name, name)
+
+    def axis(self, axis: str, value: str) -> str:
+        if axis == "entity_share":
+            return f"entity share {value or 'as in the corpus'}"
+        if axis == "variant":
+            return self.title(value) or "no variant"
+        return f"{axis} {self.title(value) or 'none'}"
+
+    def default(self, row: Row) -> str:
+        """This is the name by which the experiment file refers to a whole method."""
+        return _bracketed(row.head, self._details(row, ()))
+
+    def method(self, row: Row, omit: Collection[str] = ()) -> str:
+        head, details = self.title(row.head), [*map(self.title, self._details(row, omit))]
+        if self.default(row) in self.appearance.names or (head != row.head and not row.recipe):
+            head, details = self.appearance.names.get(self.default(row), head), []
+        if row.entity_share and "entity_share" in set(self.varying).difference(omit):
+            details.append(self.axis("entity_share", row.entity_share))
+        return _bracketed(head, details)
 
     def rival(self, row: Row) -> str:
         """Name a method among those that it can be compared with, which share its entity share."""
@@ -61,3 +56,14 @@ class Naming:
     def beside(self, row: Row, size: str) -> str:
         """Name a method among others of one `size`, which another tool need not share."""
         return self.method(row) + ("" if row.size == size else f", trained on {row.size} sentences")
+
+    def _details(self, row: Row, omit: Collection[str]) -> list[str]:
+        if row.baseline == EXTERNAL:
+            return [EXTERNAL]
+        axes = [axis for axis in ("variant", *self.varying) if axis not in (*omit, "entity_share")]
+        ours = "our variant" * ((row.head, row.recipe) in OUR_VARIANTS)
+        return list(filter(None, [ours, *(getattr(row, axis) for axis in axes)]))
+
+
+def _bracketed(name: str, details: list[str]) -> str:
+    return f"{name} ({joined(*details)})" if details else name

@@ -17,7 +17,7 @@ README = "README.md"
 PICTURE = "figures/outclass-summary"
 _SIGNATURE = "<!-- Written by outclass, which replaces this file unless you edit it. {} -->\n"
 _PAGE_MARK = b'<p class="kicker">outclass report</p>'
-_LINK = re.compile(rb'href="((?:figures|tables)/[a-z0-9_-]+\.(?:png|pdf|svg|md|tex))"')
+_LINK = re.compile(rb'href="((?:figures|tables)/[a-z0-9_-]+\.(?:png|pdf|svg|md|tex|csv))"')
 _COPYING_SECONDS = 60  # A copy or a checkout dates the files in any order.
 
 
@@ -51,6 +51,7 @@ def _tables(folder: Path) -> list[Path]:
         if (path := folder / f"{name}.csv").is_file():
             with path.open(errors="replace") as stream:
                 header = set(stream.readline().strip().replace('"', "").split(","))
+            header = {column for column in header if name != "settings" or "." not in column}
             if header | set(defaults_of(name)) == set(columns_of(name)):
                 found.append(path)
     with suppress(InputError):

@@ -1,15 +1,17 @@
 """A report's tables in memory, as a whole and by section."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
 
-from outclass.harness.experiment.cell import AXES, CLEAN
+from outclass.harness.experiment.cell import AXES, CLEAN, METHOD_AXES
 from outclass.reporting.about import About, AboutStudy
+from outclass.reporting.looks import HEADS, Look, distinct_looks
 from outclass.reporting.naming import Naming
 from outclass.reporting.selection import at_largest_size, perturbed_sets, trained
-from outclass.reporting.text import Row, listed
+from outclass.reporting.text import SHOTS, Row, joined, listed
 from outclass.reporting.views import Styled
 
 
@@ -31,6 +33,23 @@ class Report:
         places = places.merge(begun.drop_duplicates())
         return [Section(self, *place) for place in places.itertuples(index=False)]
 
+    @cached_property
+    def head_looks(self) -> dict[str, Look]:
+        heads = {head: HEADS.get(head) for head in self.tables["summary"]["head"].unique()}
+        return distinct_looks(heads, self.about.appearance.colours)
+
+    def looks(
+        self, cells: Mapping["Section", pd.DataFrame], omit: Collection[str] = ()
+    ) -> dict[str, Look]:
+        """Give the methods of one figure their looks, by name. A head's first has the head's."""
+        usual, chosen, colours = {}, {}, self.about.appearance.colours
+        for section, table in cells.items():
+            for row in table.drop_duplicates([*METHOD_AXES, "entity_share"]).itertuples():
+                usual[name := section.naming.method(row, omit)] = self.head_looks[row.head]
+                if colour := colours.get(section.naming.default(row)):
+                    chosen[name] = colour
+        return distinct_looks(usual, chosen)
+
 
 class Section:
     """The part of a report that is about one dataset in one study."""
@@ -39,28 +58,52 @@ class Section:
         self.report, self.study, self.dataset = report, study, dataset
         self.design = report.about.studies.get(study, AboutStudy())
         self.corpus = report.about.datasets[dataset]
-        self.corpus_title = dataset + " (demonstration corpus)" * self.corpus.demonstration
         self.tables = {
             name: table[(table["study"] == study) & (table["dataset"] == dataset)]
             for name, table in report.tables.items()
             if {"study", "dataset"} <= set(table)
         }
-        self.naming = Naming(self.tables["summary"], self.design, self.caveats)
+        self.naming = Naming(self.tables["summary"], report.about.appearance)
+        self.name, self.study_name = self.naming.title(dataset), self.naming.title(study)
+        self.corpus_title = self.name + " (demonstration corpus)" * self.corpus.demonstration
+        self.is_scored_on_dev = "dev" in set(self.tables["summary"]["test_set"])
+        has_shots = self.tables["summary"]["size"].str.endswith(SHOTS).any()
+        self.size_heading = "Shots" if has_shots else "Sentences"
         self.perturbed_sets = perturbed_sets(self.tables["test-sets"])
         self.folds = int(self.tables["runs"]["folds"].max())  # A fixed test set has none.
 
     @cached_property
     def caveats(self) -> list[str]:
         """A reader would not assume these, and so must be told wherever a score is shown."""
-        cells = self.tables["summary"]
-        heads = list(trained(cells)["head"].unique())
-        frozen = [head for head in heads if head in self.design.frozen]
-        told = ["encoder frozen" + f" for {listed(frozen)}" * (frozen != heads)] if frozen else []
+        heads = trained(self.tables["summary"])["head"].unique()
+        told = []
+        if frozen := [self.naming.title(head) for head in heads if head in self.design.frozen]:
+            told.append("encoder frozen" + f" for {listed(frozen)}" * (len(frozen) < len(heads)))
         if sample := self.design.test_samples.get(self.dataset):
-            split = "dev" if (cells["test_set"] == "dev").any() else "test"
+            split = "dev" if self.is_scored_on_dev else "test"
             whole = self.corpus.sentences.get(split)
             told.append(f"{sample:,}{f' of {whole:,}' if whole else ''} {split} sentences")
         return told
+
+    def substitutes(self, cells: pd.DataFrame) -> list[str]:
+        parts, title = self.design.substitutes, self.naming.title
+        return [f"in {title(b)}, {parts[b]}" for b in cells["baseline"].unique() if b in parts]
+
+    def facts(self, cells: pd.DataFrame) -> list[str]:
+        """Give what holds for these cells, beyond what their methods' names say."""
+        return [*self.naming.shared, *self.caveats, *(f"({s})" for s in self.substitutes(cells))]
+
+    def setting(self, cells: pd.DataFrame | None = None) -> str:
+        facts = self.facts(self.tables["summary"] if cells is None else cells)
+        return joined(*facts).replace(", (", " (")
+
+    def looks(self, cells: pd.DataFrame, omit: Collection[str] = ()) -> dict[str, Look]:
+        return self.report.looks({self: cells}, omit)
+
+    @cached_property
+    def all_looks(self) -> dict[str, Look]:
+        """These are keyed by `Naming.rival`."""
+        return self.looks(self.tables["summary"], omit=["entity_share"])
 
     def clean(self, name: str) -> pd.DataFrame:
         """Give a table's rows for the clean test set."""
@@ -87,7 +130,8 @@ class Section:
 
     def method(self, row: Row) -> Styled:
         """Name a row's method in a view, beside its colour."""
-        return Styled(self.naming.method(row), head=row.head)
+        look = self.all_looks.get(self.naming.rival(row))
+        return Styled(self.naming.method(row), colour=look.color if look else "")
 
     def place(self, test_set: str) -> str:
-        return self.dataset if test_set in CLEAN else f"{self.dataset}, {test_set}"
+        return self.name if test_set in CLEAN else f"{self.name}, {test_set}"

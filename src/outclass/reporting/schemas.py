@@ -103,6 +103,7 @@ COLLECTED: dict[str, Columns] = {
     "mistakes": TESTED
     | {"rank": int, "file": str, "line": int, "kind": str, "gold": str, "predicted": str}
     | {"log_odds": float, "text": str},
+    "settings": CELL,  # It has a further column for each setting.
     "skipped": typed(str, "study", "what", "reason"),
 }
 """These tables come from the records, and the statistics from them."""

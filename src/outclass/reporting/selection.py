@@ -7,14 +7,14 @@ import pandas as pd
 
 from outclass.harness.experiment.cell import AXES, EXTERNAL, Cell, axes_without
 from outclass.reporting.schemas import REFERENCE
-from outclass.reporting.text import Row
+from outclass.reporting.text import SHOTS, Row
 
 CURVE = axes_without("study", "dataset", "size")  # In a section, these make one learning curve.
 STRATUM = ["entity_share", "recipe"]  # Methods are ranked among those that share these and a size.
 
 
 def size_order(size: str) -> float:
-    return int(size) if size.isdecimal() else math.inf
+    return int(count) if (count := size.removesuffix(SHOTS)).isdecimal() else math.inf
 
 
 def sorted_sizes(sizes: Iterable[str]) -> list[str]:

@@ -30,6 +30,7 @@ def write_table(folder: Path, name: str, table: pd.DataFrame) -> None:
     """Write `folder/NAME.csv`, where `folder` is a report's `tables`."""
     text = table.select_dtypes(exclude="number")
     safe = table.assign(**{column: text[column].map(_as_text) for column in text})
+    safe = safe.rename(columns=_as_text)
     content = safe.to_csv(index=False, lineterminator="\n")
     if "\r" in content:  # Minimal quoting misses a lone carriage return.
         content = safe.to_csv(index=False, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)

@@ -6,6 +6,7 @@ from typing import Any
 
 Row = Any  # `itertuples()` gives these, with an attribute for each of the table's columns.
 
+SHOTS = "-shot"  # A size that ends in this counts the examples of each label.
 ABSENT = "–"
 UNIVERSUM = "the class of everything that has none of the labels of interest"
 DEMONSTRATION = "demonstration corpus, not evidence"
@@ -75,8 +76,13 @@ def left_out(shown: int, total: int, things: str, table: str) -> str:
     return f" Only {shown} of the {total:,} {things} are drawn; {table} has them all."
 
 
-def training_sentences(size: str) -> str:
-    return f"{size} training sentence{'' if size == '1' else 's'}"
+def size_unit(size: str) -> str:
+    return "training examples of each label" if size.endswith(SHOTS) else "training sentences"
+
+
+def training_size(size: str) -> str:
+    count, unit = size.removesuffix(SHOTS), size_unit(size)
+    return f"{count} {unit.replace('es', 'e', 1) if count == '1' else unit}"
 
 
 def metric_name(metric: str) -> str:

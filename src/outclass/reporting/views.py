@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby
 
 
 @dataclass(frozen=True)
@@ -13,15 +13,17 @@ class Styled:
     strong: bool = False
     underlined: bool = False
     subscript: str = ""
-    head: str = ""  # The page shows this head's colour.
+    mark: str = ""
+    colour: str = ""  # The page shows it as a dot.
     marked: Collection[int] = ()  # The page highlights the words at these positions.
 
 
 class View:
     """`blocks` has a value for each row, and a rule is drawn wherever that changes.
 
-    The first `text_columns` hold words and the others numbers. `details` says what the entries'
-    details are. With an `export` name, the view is also written as Markdown and LaTeX.
+    `groups` has a heading for each column, under which like neighbours are joined. The first
+    `text_columns` hold words and the others numbers. `details` says what the entries' details are.
+    With an `export` name, the view is also written as Markdown and LaTeX.
     """
 
     def __init__(
@@ -33,11 +35,25 @@ class View:
         *,
         details: str = "",
         text_columns: int = 1,
+        groups: Sequence[str] = (),
         blocks: Iterable[object] = (),
+        titled_blocks: bool = False,
         folded: bool = False,
         export: str = "",
     ):
         self.title, self.header, self.caption, self.details = title, header, caption, details
         self.rows = [[Styled(e) if isinstance(e, str) else e for e in row] for row in rows]
-        self.breaks = [row for row, (a, b) in enumerate(pairwise(blocks), start=1) if a != b]
+        self.groups, self.blocks = groups, list(blocks) or [""] * len(self.rows)
+        self.titled_blocks = titled_blocks
         self.text_columns, self.folded, self.export = text_columns, folded, export
+
+    @property
+    def spans(self) -> list[tuple[str, int]]:
+        """Give each group's heading, with the number of its columns."""
+        return [(group, len(list(columns))) for group, columns in groupby(self.groups)]
+
+    @property
+    def parts(self) -> list[tuple[str, list[list[Styled]]]]:
+        """Give each block's title, if it has one, with its rows."""
+        blocks = groupby(zip(self.blocks, self.rows, strict=True), key=lambda pair: pair[0])
+        return [(str(key) * self.titled_blocks, [row for _, row in rows]) for key, rows in blocks]

@@ -16,6 +16,7 @@ from pydantic import (
 
 from outclass.datasets.spec import DatasetOptions
 from outclass.encoders.pretrained import DEFAULT_ENCODER
+from outclass.harness.experiment.appearance import Appearance, ReportSettings
 from outclass.harness.experiment.cell import CLEAN
 from outclass.harness.experiment.claims import PAPERS, Side
 from outclass.harness.experiment.sweeps import (
@@ -179,6 +180,7 @@ class Experiment(Settings):
     test: Literal["t", "sign-flip", "bootstrap"] = "t"
     threads: Annotated[int, Field(ge=1, le=256)] = 1
     quotes: bool | None = None  # whether the report may show sentences; by default, the samples'
+    report: ReportSettings = Appearance()
 
     @model_validator(mode="after")
     def _settle_only_on_earlier_dev_scores(self) -> Self:

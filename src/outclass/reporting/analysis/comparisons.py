@@ -103,22 +103,28 @@ def reversed_sides(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def between_heads(table: pd.DataFrame) -> pd.Series:
-    """Tell which comparisons have sides that differ in nothing but the head and its variant."""
-    shared = [axis for axis in METHOD_AXES if axis not in ("head", "variant")]
-    return (table[shared] == table[[REFERENCE[axis] for axis in shared]].to_numpy()).all(axis=1)
+def with_reference(table: pd.DataFrame, about: About) -> pd.DataFrame:
+    """Keep the comparisons with the study's reference head, turned so that it is their reference.
+
+    Their sides differ in nothing but the head and its variant, unless one is another tool.
+    """
+    setup = [axis for axis in METHOD_AXES if axis not in ("head", "variant")]
+    alike = (table[setup] == table[[REFERENCE[axis] for axis in setup]].to_numpy()).all(axis=1)
+    table = table[alike | (table[["baseline", "reference_baseline"]] == EXTERNAL).any(axis=1)]
+    heads = {name: study.reference for name, study in about.studies.items()}
+    reference = table["study"].map(heads).fillna(table["reference"])
+    as_asked = table["reference"] == reference
+    turned = reversed_sides(table[~as_asked & (table["head"] == reference)])
+    return pd.concat([table[as_asked], turned]).sort_index()
 
 
 def against_reference(section: Section, test_set: str, metric: str) -> pd.DataFrame:
     """In a study of one size, these comparisons with the reference head stand beside the scores."""
     table = section.tables["comparisons"]
-    return table[
-        (table["test_set"] == test_set)
-        & (table["metric"] == metric)
-        & (table["reference"] == section.design.reference)
-        & (between_heads(table) | (table["baseline"] == EXTERNAL))
-        & (len(trained_sizes(section.tables["summary"])) == 1)
-    ].drop_duplicates(SCORED)
+    table = table[(table["test_set"] == test_set) & (table["metric"] == metric)]
+    if len(trained_sizes(section.tables["summary"])) > 1:
+        return table[:0]
+    return with_reference(table, section.report.about).drop_duplicates(SCORED)
 
 
 def views(section: Section) -> Iterator[View]:
@@ -130,7 +136,14 @@ def views(section: Section) -> Iterator[View]:
         yield View(
             f"Differences in {name} on {section.place(test_set)}",
             [
-                *("Candidate", "Reference", "Sentences", "Pairs", "Difference", "95% interval"),
+                *(
+                    "Candidate",
+                    "Reference",
+                    section.size_heading,
+                    "Pairs",
+                    "Difference",
+                    "95% interval",
+                ),
                 *("p", "Corrected p", "Candidate is"),
             ],
             [_row(section, row) for row in group.itertuples()],

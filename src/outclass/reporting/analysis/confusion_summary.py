@@ -44,10 +44,11 @@ def _areas(section: Section, table: pd.DataFrame, export: str, folded: bool) -> 
             rows.append([section.method(row), row.size, str(row.n), row.Index, *counts, *shares])
             blocks.append(cell)
     sizes = ", ".join(sorted_sizes(table["size"]))
+    unit = "sentences" if section.size_heading == "Sentences" else "samples"
     return View(
-        f"Confusion areas on {section.dataset} with {sizes} sentences",
+        f"Confusion areas on {section.name} with {sizes} {unit}",
         [
-            *("Head", "Sentences", "Runs", "Gold"),
+            *("Head", section.size_heading, "Runs", "Gold"),
             *(count.replace("_", ", ").capitalize() for count in AREA_COUNTS),
             *("P(confusion)", "P(correct | confusion)", "P(correct | outside)"),
         ],

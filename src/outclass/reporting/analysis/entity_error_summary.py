@@ -21,8 +21,12 @@ def compute(counts: pd.DataFrame) -> pd.DataFrame:
 def views(section: Section) -> Iterator[View]:
     table = by_size(section.clean("entity-error-summary"))
     yield View(
-        f"Kinds of mistake on {section.dataset}",
-        ["Head", "Sentences", *(name.replace("_", " ").capitalize() for name in ENTITY_COUNTS)],
+        f"Kinds of mistake on {section.name}",
+        [
+            "Head",
+            section.size_heading,
+            *(name.replace("_", " ").capitalize() for name in ENTITY_COUNTS),
+        ],
         [
             [section.method(row), row.size, *(f"{getattr(row, k):,.1f}" for k in ENTITY_COUNTS)]
             for row in table.itertuples()

@@ -8,7 +8,7 @@ from outclass.harness.experiment.cell import AXES
 from outclass.reporting.report import Section
 from outclass.reporting.schemas import LABEL_SCORES, TESTED
 from outclass.reporting.selection import CURVE, at_largest_size, first, grouped, split
-from outclass.reporting.text import metric_name, points
+from outclass.reporting.text import metric_name, points, training_size
 from outclass.reporting.views import View
 
 COLUMNS = TESTED | {"label": str} | LABEL_SCORES | {"support": int}
@@ -37,14 +37,14 @@ def _classes(section: Section, table: pd.DataFrame) -> View:
         means = pd.concat([means[means["label"] != name], universum])
     support = means.groupby("label")["support"].max()
     return View(
-        f"Precision, recall and F1 by class on {section.dataset}",
+        f"Precision, recall and F1 by class on {section.name}",
         ["Class", "Head", "Test examples", "Precision", "Recall", "F1"],
         [
             [row.label, section.method(row), f"{support[row.label]:,}"]
             + [points(getattr(row, score)) for score in LABEL_SCORES]
             for row in means.itertuples()
         ],
-        f"Means over finished runs with {size} training sentences, in percent.",
+        f"Means over finished runs with {training_size(size)}, in percent.",
         text_columns=2,
         blocks=means["label"],
         folded=True,
@@ -62,8 +62,12 @@ def by_label(section: Section, table: pd.DataFrame, metric: str) -> View:
         scores = cell.set_index("label")[metric].reindex(support.index)
         rows.append([section.method(first(cell)), first(cell).size, *map(points, scores)])
     return View(
-        f"{metric_name(metric)} by label on {section.dataset}",
-        ["Head", "Sentences", *(f"{label} ({count:,})" for label, count in support.items())],
+        f"{metric_name(metric)} by label on {section.name}",
+        [
+            "Head",
+            section.size_heading,
+            *(f"{label} ({count:,})" for label, count in support.items()),
+        ],
         rows,
         "Means over finished runs, in percent. Test examples are counted in brackets.",
         folded=True,

@@ -34,13 +34,20 @@ def compute(about: About, runs: pd.DataFrame) -> pd.DataFrame:
 def with_published(section: Section) -> pd.DataFrame:
     """Give our headline cells that a paper also has, with its columns as `published_*`.
 
-    The paper's figure is for the same size, or else for the whole training set.
+    The paper's figure is for the same size, or else for the whole training set. It stands beside
+    each reading of its method, and beside another recipe or decoder only if ours lack its own.
     """
     cells, figures = section.headline("summary"), section.report.tables["published"]
     cells = cells[(cells["entity_share"] == "") & (not section.design.hidden)]
-    keys = ["dataset", "baseline", "head", "variant", "test_set"]
-    figures = figures[figures["measure"] == "score"].set_index(keys).add_prefix("published_")
-    both = cells.join(figures, on=keys)  # An inner join without rows would lose our index.
+    for axis, theirs in (("recipe", "published"), ("decoder", "greedy")):
+        as_theirs = cells[axis] == theirs
+        cells = cells[as_theirs | ~as_theirs.groupby(cells["head"]).transform("any")]
+    readings = [reading for name in PAPERS for reading in read_paper(name).readings]
+    cells = cells.assign(as_published=cells["variant"].replace(readings, ""))
+    keys = ["dataset", "baseline", "head", "test_set"]
+    figures = figures[figures["measure"] == "score"].set_index([*keys, "variant"])
+    # An inner join without rows would lose our index.
+    both = cells.join(figures.add_prefix("published_"), on=[*keys, "as_published"])
     return both[(both["published_size"] == both["size"]) | (both["published_size"] == "all")]
 
 
@@ -51,8 +58,15 @@ def views(section: Section) -> Iterator[View]:
         "from its setting and the whole test set, so a gap to ours need not be the method's."
     )
     yield View(
-        f"Beside the published figures on {section.dataset}",
-        ["Head", "Published setting", "Our sentences", "Ours", "95% interval", "Published"],
+        f"Beside the published figures on {section.name}",
+        [
+            "Head",
+            "Published setting",
+            f"Our {section.size_heading.lower()}",
+            "Ours",
+            "95% interval",
+            "Published",
+        ],
         [[section.method(cell), *_figures(cell)] for cell in cells.itertuples()],
         text.joined(caption, *cells["published_note"].unique(), by=" "),
         text_columns=2,

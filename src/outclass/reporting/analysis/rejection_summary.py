@@ -44,9 +44,16 @@ def views(section: Section) -> Iterator[View]:
         "unseen, and those of the target classes known."
     )
     yield View(
-        f"Rejection of unseen classes on {section.dataset}",
+        f"Rejection of unseen classes on {section.name}",
         [
-            *("Head", "Sentences", "Runs", "Unseen", "Unseen rejected (%)", "95% interval"),
+            *(
+                "Head",
+                section.size_heading,
+                "Runs",
+                "Unseen",
+                "Unseen rejected (%)",
+                "95% interval",
+            ),
             *("Known", "Known rejected (%)", "95% interval"),
         ],
         [

@@ -7,7 +7,7 @@ import pandas as pd
 
 from outclass.reporting import text
 from outclass.reporting.about import About
-from outclass.reporting.analysis.comparisons import between_heads, reversed_sides
+from outclass.reporting.analysis.comparisons import with_reference
 from outclass.reporting.estimation.means import estimates
 from outclass.reporting.report import Section
 from outclass.reporting.schemas import ENGINE, INTERVAL, SCORE, SCORED, SETUP, TEST_SET, typed
@@ -40,13 +40,7 @@ def compute(
     )
     cells = drop.assign(drop=drop["mean"], clean=clean["mean"], perturbed=perturbed["mean"])
     cells = cells.merge(grouped(runs, *SCORED).agg(planned=("run_key", "size")))
-
-    table = comparisons[between_heads(comparisons)]
-    heads = {name: study.reference for name, study in about.studies.items()}
-    reference = table["study"].map(heads).fillna(table["reference"])
-    as_asked = table["reference"] == reference
-    turned = reversed_sides(table[~as_asked & (table["head"] == reference)])
-    gains = pd.concat([table[as_asked], turned]).sort_index().drop_duplicates(SCORED)
+    gains = with_reference(comparisons, about).drop_duplicates(SCORED)
     cells = cells.merge(sets, on=TEST_SET).merge(gains[[*SCORED, *_GAIN]], "left", on=SCORED)
     return cells.fillna({"reference": ""})
 
@@ -82,14 +76,14 @@ def views(section: Section) -> Iterator[View]:
             f"baseline; Holm's correction covers the {section.report.corrected_within}'s "
             "comparisons on that transformation."
         )
-    title = f"Robustness of {text.metric_name(section.corpus.metric)} on {section.dataset}"
+    title = f"Robustness of {text.metric_name(section.corpus.metric)} on {section.name}"
     caption += f" {engines(sets)}"
     yield View(title, _HEADER, rows, caption, text_columns=3, blocks=blocks, export="robustness")
 
     examples = section.tables["perturbation-examples"].groupby("test_set").head(_MOST_EXAMPLES)
     examples = sets.merge(examples, on="test_set")
     yield View(
-        f"Examples of the transformations on {section.dataset}",
+        f"Examples of the transformations on {section.name}",
         ["Transformation", "Engine", "Before", "After"],
         [[*_source(row), *_marked(row.before, row.after)] for row in examples.itertuples()],
         "The words that changed are highlighted.",

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
@@ -51,7 +52,10 @@ def _scores(section: Section, cells: pd.DataFrame, test_set: str, metric: str) -
     sizes, ours = sorted_sizes(cells["size"]), trained(cells)
     same_runs, one_size = ours["planned"].nunique() == 1, ours["size"].nunique() == 1
     gains = against_reference(section, test_set, metric)
-    header, caption = ["Head / sentences", *sizes], _caption(section, ours, test_set)
+    header, caption = (
+        [f"Head / {section.size_heading.lower()}", *sizes],
+        _caption(section, ours, test_set),
+    )
     if one_size:
         header = ["Head", text.metric_title(metric), "95% interval"]
     if len(gains):
@@ -68,7 +72,9 @@ def _scores(section: Section, cells: pd.DataFrame, test_set: str, metric: str) -
             scores = {c.size: _score(c, same_runs, not one_size) for c in curve.itertuples()}
             row: list[str | Styled] = [section.method(cell), *(scores.get(s, "") for s in sizes)]
             if one_size:
-                name = Styled(section.naming.beside(cell, first(ours).size), head=cell.head)
+                name = replace(
+                    section.method(cell), text=section.naming.beside(cell, first(ours).size)
+                )
                 row = [name, scores[cell.size], text.interval(cell) or text.ABSENT]
             rows.append(row + (_gain(section, matching(gains, cell, SCORED)) if len(gains) else []))
             blocks.append(block)
@@ -88,9 +94,8 @@ def _gain(section: Section, comparisons: pd.DataFrame) -> list[str | Styled]:
     if comparisons.empty:
         return ["", "", ""]
     row = first(comparisons)
-    against = row.reference + (f" ({row.reference_variant})" if row.reference_variant else "")
-    if row.baseline == EXTERNAL:
-        against = section.naming.method(reference_of(row))
+    setup = ["entity_share"] if row.baseline == EXTERNAL else section.naming.varying
+    against = section.naming.method(reference_of(row), omit=setup)
     lost = text.completed(row, "pair") if row.n < row.planned else ""
     difference = Styled(text.points(row.difference, signed=True), warning=lost)
     return [against, difference, text.p_value(row.p_holm)]
@@ -107,14 +112,14 @@ def _caption(section: Section, cells: pd.DataFrame, test_set: str) -> str:
     if section.folds and test_set in CLEAN:
         where = f"the held-out folds of {section.folds}-fold cross-validation"
     size, *others = cells["size"].unique()
+    sized = f"by number of {text.size_unit(size)}" if others else f"with {text.training_size(size)}"
     caption = (
-        f"Means of {text.between(cells['planned'], 'run')} on {where} in percent, "
-        f"{'by number of' if others else f'with {size}'} training sentences. "
+        f"Means of {text.between(cells['planned'], 'run')} on {where} in percent, {sized}. "
         f"Subscripts are {errors} standard errors. Among methods of one size, entity share and "
         "recipe, the highest mean is bold and the second underlined; neither is a proven lead."
     )
     if not (tuning := section.tables["tuning"]).empty:
-        caption += f" {tuning_effort(tuning)}"
+        caption += f" Each tuned head's settings were chosen from {tuning_effort(tuning)}."
     if (dev := cells["dev_sentences"].max()) > max(tuning["dev_sentences"], default=0):
         caption += f" Training also used up to {text.counted(dev, 'dev sentence')}."
     return caption

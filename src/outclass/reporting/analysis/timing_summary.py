@@ -30,11 +30,11 @@ def views(section: Section) -> Iterator[View]:
         times = {cell.size: _seconds(cell) for cell in curve.itertuples()}
         rows.append([section.method(first(curve)), device, *(times.get(s, "") for s in sizes)])
     yield View(
-        f"Training time on {section.dataset}",
+        f"Training time on {section.name}",
         ["Head", "Device", *sizes],
         rows,
-        "The highest number of seconds that a run took and, in brackets, the mean, by number of "
-        "training sentences.",
+        "The highest number of seconds that a run took and, in brackets, the mean, by the size "
+        "of the training sample.",
         details="Under them is the mean time to predict the test set.",
         text_columns=2,
         folded=True,

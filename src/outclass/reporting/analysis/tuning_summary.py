@@ -22,8 +22,7 @@ def compute(tuning: pd.DataFrame) -> pd.DataFrame:
 
 def tuning_effort(tuning: pd.DataFrame) -> str:
     trials = between(tuning["trials"], "trial")
-    dev = between(tuning["dev_sentences"], "dev sentence")
-    return f"Each tuned head's settings were chosen from {trials} on {dev}."
+    return f"{trials} on {between(tuning['dev_sentences'], 'dev sentence')}"
 
 
 def views(section: Section) -> Iterator[View]:
@@ -31,14 +30,15 @@ def views(section: Section) -> Iterator[View]:
         return
     choices = pd.concat(cell.sort_values("chosen") for cell in cells)
     yield View(
-        f"Settings chosen on {section.dataset}",
-        ["Head", "Chosen", "Sentences", "Runs", "Dev score"],
+        f"Settings chosen on {section.name}",
+        ["Head", "Chosen", section.size_heading, "Runs", "Dev score"],
         [
             [section.method(c), c.chosen or "defaults", c.size, str(c.n), points(c.dev_value)]
             for c in choices.itertuples()
         ],
-        f"{tuning_effort(section.tables['tuning'])} The dev score is the mean of the runs that "
-        "chose the setting, in percent. As the best of several trials, it is optimistic.",
+        f"Each tuned head's settings were chosen from {tuning_effort(section.tables['tuning'])}. "
+        "The dev score is the mean of the runs that chose the setting, in percent. As the best of "
+        "several trials, it is optimistic.",
         text_columns=2,
         blocks=choices["size"],
         folded=True,

@@ -35,9 +35,14 @@ def views(section: Section) -> Iterator[View]:
     metric, by_word = metric_name(section.corpus.metric), section.corpus.finds_spans
     unit = "words outside entities" if by_word else "test examples"
     yield View(
-        f"The Universum ({section.corpus.universum}) on {section.dataset}",
+        f"The Universum ({section.corpus.universum}) on {section.name}",
         [
-            *("Head", "Sentences", f"Overall {metric}", "Words" if by_word else "Examples"),
+            *(
+                "Head",
+                section.size_heading,
+                f"Overall {metric}",
+                "Words" if by_word else "Examples",
+            ),
             *("Universum recall", "95% interval", "Universum precision", "Universum F1"),
         ],
         [

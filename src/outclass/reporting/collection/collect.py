@@ -18,6 +18,7 @@ from outclass.metrics.official import main_metric
 from outclass.reporting.about import About, write_about
 from outclass.reporting.collection.corpora import Rows, corpus_rows
 from outclass.reporting.collection.quotations import StoredScores, quoted_rows
+from outclass.reporting.collection.settings import settings_table
 from outclass.reporting.schemas import COLLECTED, WITHOUT_PART
 from outclass.reporting.tables import make_table, write_table
 from outclass.reporting.text import counted, listed
@@ -66,8 +67,9 @@ def collect(schedule: Schedule) -> None:
         rows[table].append(row)
     rows["skipped"] = [skipped._asdict() for skipped in plan.skipped]
 
-    for name in COLLECTED:
-        write_table(schedule.tables, name, make_table(name, rows[name]))
+    tables = {name: make_table(name, rows[name]) for name in COLLECTED}
+    for name, content in (tables | {"settings": settings_table(plan, store)}).items():
+        write_table(schedule.tables, name, content)
     notes = [*schedule.about["notes"], *_mixed_precisions(plan, precisions)]
     if absent := {key for key in scores.absent if store.records.files("runs", key)}:
         notes.append(
@@ -75,10 +77,8 @@ def collect(schedule: Schedule) -> None:
             "tables of single examples leave them out. All other numbers come from their records."
         )
     versions = {name: ", ".join(sorted(values)) for name, values in provenance.items()}
-    write_about(
-        schedule.tables,
-        About.model_validate(schedule.about | {"notes": notes, "provenance": versions}),
-    )
+    found = {"notes": notes, "provenance": versions, "appearance": plan.experiment.report}
+    write_about(schedule.tables, About.model_validate(schedule.about | found))
 
 
 def _mixed_precisions(plan: Plan, precisions: Mapping[Cell, set[str]]) -> Iterator[str]:

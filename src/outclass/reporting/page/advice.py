@@ -30,7 +30,7 @@ def advise(section: Section) -> tuple[list[str], str]:
     cells, name = _finalists(section), section.naming.rival
     best, *rivals = cells.itertuples()
     met = zip(rivals, rankings.against(section, best, rivals), strict=True)
-    sentences = [_winner(section), *[rankings.lead(name(r), row) for r, row in met if row][:1]]
+    sentences = [winner(section), *[rankings.lead(name(r), row) for r, row in met if row][:1]]
     sentences += rankings.universum_recall(section, best, defined=True)
     sentences += rankings.size_trend(section, best)
     if not (chosen := _to_fit(section, cells)):
@@ -50,13 +50,13 @@ def advise(section: Section) -> tuple[list[str], str]:
     return sentences, _command(section.report, chosen)
 
 
-def other_corpora(leading: Section) -> list[str]:
-    """For each further corpus, name the winner of its first study."""
-    sections = {leading.dataset: leading}
-    for section in leading.report.sections:
+def by_corpus(report: Report, leading: Section | None) -> list[Section]:
+    """Give a section with scores for each corpus, the leading one first. Test scores go first."""
+    sections = {leading.dataset: leading} if leading else {}
+    for section in sorted(report.sections, key=lambda section: section.is_scored_on_dev):
         if len(_finalists(section)):
             sections.setdefault(section.dataset, section)
-    return [_winner(section) for section in sections.values() if section is not leading]
+    return list(sections.values())
 
 
 def _finalists(section: Section) -> pd.DataFrame:
@@ -65,7 +65,7 @@ def _finalists(section: Section) -> pd.DataFrame:
     return best_first(at_largest_size(cells[cells["entity_share"] == cells["entity_share"].min()]))
 
 
-def _winner(section: Section) -> str:
+def winner(section: Section) -> str:
     cells, verb = _finalists(section), "scored"
     best = first(cells)
     if len(cells) > 1:
@@ -74,8 +74,10 @@ def _winner(section: Section) -> str:
     where = f"On the {best.test_set} set of"
     if section.folds:
         where = f"In {section.folds}-fold cross-validation on"
-    details = [f"study {section.study}"] * (len(section.report.about.studies) > 1) + section.caveats
-    where += f" {section.dataset}" + (f" ({'; '.join(details)})" if details else "")
+    details = [f"study {section.study_name}"] * (
+        len(section.report.about.studies) > 1
+    ) + section.caveats
+    where += f" {section.name}" + (f" ({'; '.join(details)})" if details else "")
     return (
         f"{where}, with {rankings.training_set(best)}, {section.naming.rival(best)} {verb} "
         f"{metric_name(best.metric)} {points(best.mean)}% ({rankings.spread(best)})."

@@ -14,7 +14,7 @@ from outclass.reporting.estimation.pooling import ROUNDING
 from outclass.reporting.page.rankings import rankings, size_trends
 from outclass.reporting.report import Section
 from outclass.reporting.selection import at_largest_size, first
-from outclass.reporting.text import Row, counted, listed, points, training_sentences
+from outclass.reporting.text import Row, counted, listed, points, training_size
 
 _MOST_RANKINGS = 6  # A larger grid is told by its tally, and its rankings are folded away.
 _FEWEST_RANKED = 20  # In fewer changed sentences, one error would pass for a large drop.
@@ -62,7 +62,7 @@ def _robustness(section: Section) -> Iterator[str]:
 
 
 def _drop(section: Section, worst: Row) -> str:
-    opening, metric = f"With {training_sentences(worst.size)},", text.metric_name(worst.metric)
+    opening, metric = f"With {training_size(worst.size)},", text.metric_name(worst.metric)
     if worst.drop < ROUNDING:
         return f"{opening} no transformation of the test set lowered any method's mean {metric}."
     engine = f"engine {worst.engine}" + (", with substitute resources" if worst.stand_ins else "")
@@ -87,7 +87,7 @@ def _unseen(section: Section) -> Iterator[str]:
         labels = ", ".join(section.design.hidden) or section.corpus.universum
         yield (
             f"Training had no example of {labels}, so a method should reject those test examples, "
-            f"that is, call them Universum. With {training_sentences(scored[0][0].size)}, {told}."
+            f"that is, call them Universum. With {training_size(scored[0][0].size)}, {told}."
         )
 
 

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from outclass.reporting.page.advice import advise, leading_section, other_corpora
-from outclass.reporting.page.figures import score_plots
+from outclass.reporting.page.advice import advise, by_corpus, leading_section, winner
 from outclass.reporting.page.figures.forest import forest_plot
 from outclass.reporting.page.figures.layout import Plot
+from outclass.reporting.page.figures.overview import overview
 from outclass.reporting.page.verdicts import SCOPES, PaperVerdicts, Verdict, in_brief
 from outclass.reporting.report import Report
 from outclass.reporting.text import counted, listed
@@ -26,11 +26,14 @@ class FirstScreen(NamedTuple):
 def first_screen(report: Report, papers: Sequence[PaperVerdicts]) -> FirstScreen:
     if results := _closest_first([result for paper in papers for result in paper.results]):
         sentences = [_tested(report, papers), *_primary(papers), *_outcomes(results)]
-        return FirstScreen(sentences[:MOST_SENTENCES], forest_plot(report, results))
+        tested = {s.dataset for s in report.sections if s.design.claims or s.design.own_claims}
+        others = [winner(s) for s in by_corpus(report, None) if s.dataset not in tested]
+        return FirstScreen(sentences[:MOST_SENTENCES], forest_plot(report, results), "", others)
     if not (section := leading_section(report)):
         return FirstScreen(["No run finished, so there are no scores to compare."])
-    (sentences, command), picture = advise(section), next(score_plots(section, brief=True), None)
-    return FirstScreen(sentences, picture, command, other_corpora(section), is_advice=True)
+    (sentences, command), sections = advise(section), by_corpus(report, section)
+    others = list(map(winner, sections[1:]))
+    return FirstScreen(sentences, overview(sections), command, others, is_advice=True)
 
 
 def _closest_first(results: Sequence[Verdict]) -> list[Verdict]:

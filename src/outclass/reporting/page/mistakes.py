@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from outclass.reporting.report import Section
-from outclass.reporting.text import ABSENT, counted, number, training_sentences
+from outclass.reporting.text import ABSENT, counted, number, training_size
 from outclass.reporting.views import View
 
 MOST_ROWS = 25
@@ -13,7 +13,7 @@ LONGEST_TEXT = 400  # This counts characters.
 def views(section: Section) -> Iterator[View]:
     if rows := list(section.of_best("mistakes").head(MOST_ROWS).itertuples()):
         yield View(
-            f"The most confident mistakes on {section.dataset}",
+            f"The most confident mistakes on {section.name}",
             ["File and line", "Text", "Your label", "Predicted", "Log-odds"],
             [
                 [
@@ -35,13 +35,13 @@ def views(section: Section) -> Iterator[View]:
     wrong = section.of_best("confusion-matrix").query("kind != 'correct'")
     if rows := list(wrong.nlargest(MOST_ROWS, "examples").itertuples()):
         yield View(
-            f"The most frequent mistakes on {section.dataset}",
+            f"The most frequent mistakes on {section.name}",
             ["Gold", "Predicted", "Mistake", "Count"],
             [
                 [named(r.gold), named(r.predicted), r.kind.replace("-", " "), f"{r.examples:,}"]
                 for r in rows
             ],
-            f"Of {section.naming.method(rows[0])} with {training_sentences(rows[0].size)}, "
+            f"Of {section.naming.method(rows[0])} with {training_size(rows[0].size)}, "
             f"summed over {counted(rows[0].n, 'run')}.",
             text_columns=3,
             folded=True,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from outclass.harness.experiment.cell import CLEAN
 from outclass.reporting.report import Report
 from outclass.reporting.selection import CURVE, first, grouped, split
-from outclass.reporting.text import counted
+from outclass.reporting.text import SHOTS, counted
 from outclass.reporting.views import Styled, View
 
 HEADER = ["Study", "Head", "Runs", "What happened"]
@@ -41,9 +41,10 @@ def _alike(report: Report, query: str) -> Iterator[list[Styled]]:
             repeats = sorted(set(zip(alike["partition"], alike["seed"], strict=True)))
             named = [f"partition {number}, seed {seed}" for number, seed in repeats[:MOST_NAMED]]
             named += ["more in runs.csv"] * (len(repeats) > MOST_NAMED)
+            size = run.size if run.size.endswith(SHOTS) else f"{run.size} sentences"
             where = "" if set(CLEAN) & set(test_sets) else f"on {', '.join(test_sets)}"
             yield [
-                Styled(section.study, f"{section.dataset}, {run.size} sentences"),
+                Styled(section.study, f"{section.name}, {size}"),
                 section.method(run),
                 Styled(counted(len(repeats), "run"), "; ".join(named)),
                 Styled(run.note, where, warning="" if run.status == "ok" else run.status),

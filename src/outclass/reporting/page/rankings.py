@@ -103,7 +103,7 @@ def universum_recall(
 
 
 def training_set(cell: Row) -> str:
-    return text.training_sentences(_count(cell))
+    return text.training_size(_count(cell))
 
 
 def _count(cell: Row) -> str:
@@ -148,7 +148,7 @@ def size_trend(section: Section, larger: Row) -> Iterator[str]:
     name, cells = section.naming.method(larger), section.tables["summary"]
     for gain in matching(section.tables["size-gains"], larger, SCORED).itertuples():
         smaller = first(matching(cells, larger._replace(size=gain.smaller_size), SCORED))
-        step = f"from {_count(smaller)} to {training_set(larger)}"
+        step = f"from {_count(smaller).removesuffix(text.SHOTS)} to {training_set(larger)}"
         evidence = (
             f"{step}, {name} {'gained' if gain.gain >= 0 else 'lost'} {points(abs(gain.gain))} "
             f"points ({text.named_interval(gain, signed=True)})"

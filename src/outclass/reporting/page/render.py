@@ -14,18 +14,20 @@ from outclass.reporting.own_files import PICTURE, README, signed
 from outclass.reporting.ownership import replacing
 from outclass.reporting.page import corpora, mistakes, problems, verdicts
 from outclass.reporting.page.disagreements import browser
-from outclass.reporting.page.exports import export, free_name, markdown_paragraph
+from outclass.reporting.page.exports import export, free_name, markdown
 from outclass.reporting.page.figures import FIGURES
 from outclass.reporting.page.figures.saving import save
-from outclass.reporting.page.figures.style import house_style, look
+from outclass.reporting.page.figures.style import house_style
 from outclass.reporting.page.findings import findings
 from outclass.reporting.page.first_screen import first_screen
+from outclass.reporting.page.main_table import main_table
+from outclass.reporting.page.markup import markdown_paragraph
 from outclass.reporting.report import Report, Section
 from outclass.reporting.schemas import STATISTICS, statistic
 from outclass.reporting.stored import read_report
 from outclass.reporting.views import View
 
-_DRAWN = ("index.html", README, "figures/*", "tables/*.md", "tables/*.tex")
+_DRAWN = ("index.html", README, "figures/*", "tables/*.md", "tables/*.tex", "tables/main.csv")
 _DISPENSABLE = (README, f"{PICTURE}.*", "figures/*.svg")  # The page holds all that they do.
 
 
@@ -47,11 +49,12 @@ def _content(report: Report, folder: Path, draft: Path) -> dict[str, Any]:
         "about": report.about,
         "opening": opening,
         "picture": opening.picture and save(opening.picture, draft / PICTURE),
+        "main": _shown(main_table(report, draft / "tables"), draft, report),
         "papers": papers,
-        "verdict_views": _shown(verdicts.views(report), draft),
-        "corpora": _shown(corpora.views(report), draft),
+        "verdict_views": _shown(verdicts.views(report), draft, report),
+        "corpora": _shown(corpora.views(report), draft, report),
         "sections": [_section(section, folder, draft) for section in report.sections],
-        "problems": _shown(problems.views(report), draft),
+        "problems": _shown(problems.views(report), draft, report),
         "corrected_within": report.corrected_within,
         "planned": len(runs),
         "finished": int((runs["status"] == "ok").sum()),
@@ -69,14 +72,16 @@ def _section(section: Section, folder: Path, draft: Path) -> dict[str, Any]:
         "section": section,
         "findings": findings(section),
         "figures": [save(plot, free_name(draft / "figures", plot.name, section)) for plot in plots],
-        "views": _shown(views, draft, section),
+        "views": _shown(views, draft, section.report, section),
         "browser": browser(section, folder / "tables"),
     }
 
 
-def _shown(views: Iterable[View], draft: Path, section: Section | None = None) -> list[View]:
+def _shown(
+    views: Iterable[View], draft: Path, report: Report, section: Section | None = None
+) -> list[View]:
     """Export the views that have rows, and put the folded ones last."""
-    shown = [export(view, draft / "tables", section) for view in views if view.rows]
+    shown = [export(view, draft / "tables", report.about, section) for view in views if view.rows]
     return sorted(shown, key=lambda view: view.folded)
 
 
@@ -92,7 +97,7 @@ def _environment() -> Environment:
         demonstration=text.DEMONSTRATION, universum=text.UNIVERSUM, alpha=ALPHA
     )
     environment.filters.update(
-        colour=lambda head: look(head).color,
+        markdown=markdown,
         counted=text.counted,
         listed=text.listed,
         metric_name=text.metric_name,

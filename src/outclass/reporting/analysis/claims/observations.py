@@ -107,11 +107,12 @@ def as_in_papers(
         if all(key in _SETTINGS and type(value) is int for key, value in settings.items())
     }
     table = table[table["variant"].isin(methods)]
+    is_count = table["size"].str.isdecimal()
     numbers = {
         key: table["variant"].map({name: methods[name].get(key, math.nan) for name in methods})
         for key in _SETTINGS
     } | {
         "entity_share": table["entity_share"],
-        "sentences": table["size"].where(table["size"] != "all", table["train_sentences"].map(str)),
+        "sentences": table["size"].where(is_count, table["train_sentences"].map(str)),
     }
     return table.assign(**{axis: pd.to_numeric(values) for axis, values in numbers.items()})

@@ -8,18 +8,23 @@ from outclass.reporting.report import Section
 from outclass.reporting.selection import trained_sizes
 
 
-def score_plots(section: Section, brief: bool = False) -> Iterator[Plot]:
-    """A figure for the first screen is `brief`: it has only the official metric, and few panels."""
+def score_plots(section: Section) -> Iterator[Plot]:
+    """The official metric has a figure to itself, and precision and recall share another."""
     cells = section.clean("summary")
-    wanted = dict.fromkeys([section.corpus.metric, *(() if brief else ("precision", "recall"))])
-    if not (metrics := [m for m in wanted if m in set(cells.loc[cells["n"] > 0, "metric"])]):
-        return
-    if (cells["entity_share"] != "").any():
-        yield from bars.imbalance_bars(section, cells, metrics, most_sizes=2 if brief else 6)
-    elif len(trained_sizes(cells)) > 1:
-        yield curves.learning_curves(section, cells, metrics, most_rows=2 if brief else 8)
-    else:
-        yield dots.dot_plot(section, cells, metrics)
+    scored = set(cells.loc[cells["n"] > 0, "metric"])
+    for wanted in ([section.corpus.metric], ["precision", "recall"]):
+        if not (metrics := [metric for metric in wanted if metric in scored]):
+            continue
+        if (cells["entity_share"] != "").any():
+            plots = list(bars.imbalance_bars(section, cells, metrics))
+        elif len(trained_sizes(cells)) > 1:
+            plots = [curves.learning_curves(section, cells, metrics)]
+        else:
+            plots = [dots.dot_plot(section, cells, metrics)]
+        for plot in plots:
+            names = " and ".join(metrics)
+            further = plot._replace(name=f"{plot.name} {names}", title=f"{plot.title}: {names}")
+            yield plot if section.corpus.metric in metrics else further
 
 
 FIGURES: list[Callable[[Section], Iterable[Plot]]] = [

@@ -9,45 +9,42 @@ from matplotlib.patches import Patch
 
 from outclass.reporting.page.figures import layout
 from outclass.reporting.page.figures.layout import MOST_METHODS, SERIES_AXES, Plot
-from outclass.reporting.page.figures.style import HATCHES, UNIVERSUM, label_name, look
+from outclass.reporting.page.figures.style import HATCHES, UNIVERSUM, label_name
 from outclass.reporting.report import Section
 from outclass.reporting.selection import at_largest_size, first, sorted_sizes, split
-from outclass.reporting.text import left_out, metric_title, training_sentences
+from outclass.reporting.text import left_out, metric_title, training_size
 
 CLUSTER_WIDTH = 0.84  # This is a share of the distance between two clusters.
-MEASURES = {
-    "rmssd": "Root-mean-square standard deviation (RMSSD)",
-    "msd": "Mean square distance from the centroid (MSD)",
-}
-MOST_TAGS, MOST_LABELS = 12, 25
+MEASURES = ("rmssd", "msd")
+MOST_TAGS, MOST_LABELS, MOST_SIZES = 12, 25, 6
 TARGET_COLOUR = "#56B4E9"
 
 
-def imbalance_bars(
-    section: Section, cells: pd.DataFrame, metrics: list[str], most_sizes: int
-) -> Iterator[Plot]:
+def imbalance_bars(section: Section, cells: pd.DataFrame, metrics: list[str]) -> Iterator[Plot]:
     axes = layout.splitting_axes(cells)
-    for group in split(cells.assign(style=layout.styles(cells, axes)), axes):
-        yield _draw_imbalance(section, group, metrics, axes, most_sizes)
+    for group in split(cells, axes):
+        yield _draw_imbalance(section, group, metrics, axes)
 
 
 def _draw_imbalance(
-    section: Section, cells: pd.DataFrame, metrics: list[str], axes: list[str], most_sizes: int
+    section: Section, cells: pd.DataFrame, metrics: list[str], axes: list[str]
 ) -> Plot:
     every = sorted_sizes(cells["size"])
-    sizes = every[-most_sizes:]
+    sizes = every[-MOST_SIZES:]
     cells = cells[cells["size"].isin(sizes)]
     shares = sorted(set(cells["entity_share"]), key=lambda share: float(share or math.inf))
-    methods, setting = split(cells, ["head", *SERIES_AXES]), layout.shared(cells, axes)
+    methods, setting = split(cells, ["head", *SERIES_AXES]), layout.shared(section, cells, axes)
     width = CLUSTER_WIDTH / len(methods[:MOST_METHODS])
-    figure = layout.titled_figure(section, len(metrics), 1.1 + 2.2 * len(sizes), setting)
-    grid = figure.subplots(len(sizes), len(metrics), sharey=True, squeeze=False)
-    legend = {}
+    figure = layout.titled_figure(section, cells, 0.2 + 1.5 * len(sizes) * len(metrics), setting)
+    grid = figure.subplots(len(sizes) * len(metrics), sharey=True, squeeze=False)
+    grid, omit = grid.reshape(len(sizes), len(metrics)), [*axes, "entity_share"]
+    legend, looks = {}, section.looks(cells, omit)
     for slot, method in enumerate(methods[:MOST_METHODS]):
         cell, offset = first(method), (slot + 0.5) * width - CLUSTER_WIDTH / 2
-        paint: dict[str, Any] = {"facecolor": look(cell.head).color, "hatch": HATCHES[cell.style]}
+        look = looks[name := section.naming.method(cell, omit)]
+        paint: dict[str, Any] = {"facecolor": look.color, "hatch": HATCHES[look.style]}
         paint |= {"edgecolor": "white", "linewidth": 0}
-        legend[section.naming.method(cell, omit=[*axes, "entity_share"])] = Patch(**paint)
+        legend[name] = Patch(**paint)
         shown = method[method["metric"].isin(metrics) & (method["n"] > 0)]
         for (size, metric), bars in shown.groupby(["size", "metric"]):
             panel = grid[sizes.index(size), metrics.index(metric)]
@@ -58,11 +55,9 @@ def _draw_imbalance(
         for panel, metric in zip(panels, metrics, strict=True):
             panel.set_xticks(range(len(shares)), _ticks(section, size, shares))
             panel.set(xlim=(-0.5, len(shares) - 0.5), ylabel=f"{metric_title(metric)} (%)")
-            panel.tick_params(labelleft=True)
             panel.grid(visible=False, axis="x")
-        panels[0].set_title(training_sentences(size), fontweight="bold")
-    for panel in grid[-1]:
-        panel.set_xlabel("Share of training words in entities")
+        layout.set_title(panels[0], training_size(size))
+    grid[-1, -1].set_xlabel("Share of training words in entities")
     layout.add_legend(figure, legend)
     caption = (
         "Each group of bars is a training sample in which the given share of the words belongs to "
@@ -71,8 +66,8 @@ def _draw_imbalance(
         + left_out(len(sizes), len(every), "training sizes", "summary.csv")
         + left_out(MOST_METHODS, len(methods), "methods", "summary.csv")
     )
-    title = f"Scores on {section.dataset}{setting and f' ({setting})'} when entities are rare"
-    return Plot(f"imbalance {setting}", title, caption, figure)
+    title = f"Scores on {section.name}{setting and f' ({setting})'} when entities are rare"
+    return Plot(layout.file_name("imbalance", cells, axes), title, caption, figure)
 
 
 def _ticks(section: Section, size: str, shares: list[str]) -> list[str]:
@@ -100,24 +95,25 @@ def _draw_compactness(section: Section, classes: pd.DataFrame) -> Plot:
     widest = classes.query("measure == 'rmssd'").sort_values("mean", ascending=False)["label"]
     every = sorted(widest, key=lambda label: label != universum)
     labels = sorted(every[:MOST_LABELS], key=lambda label: (label != universum, label))
-    setting = f"{section.naming.method(cell)}, {training_sentences(cell.size)}"
-    figure = layout.titled_figure(section, len(MEASURES), 1.3 + 0.28 * len(labels), setting)
-    panels = figure.subplots(1, len(MEASURES), sharey=True)
-    for panel, (measure, name) in zip(panels, MEASURES.items(), strict=True):
+    setting = f"{section.naming.method(cell)}, {training_size(cell.size)}"
+    names = {label: label_name(label, universum) for label in labels}
+    rows = layout.Rows(list(names.values()), section.report.about.appearance.width)
+    figure = layout.titled_figure(section, classes, 0.5 + rows.height, setting)
+    for panel, measure in zip(figure.subplots(1, len(MEASURES)), MEASURES, strict=True):
         bars = classes[classes["measure"] == measure].set_index("label").loc[labels]
-        for y, bar in enumerate(bars.itertuples()):
-            colour = UNIVERSUM.color if bar.Index == universum else TARGET_COLOUR
-            panel.barh(y, bar.mean, 0.7, color=colour)
-            panel.plot([bar.ci_low, bar.ci_high], [y, y], color="black", linewidth=1)
-        panel.set_xlabel(name)
-        panel.grid(visible=False, axis="y")
-    layout.label_rows(panels[0], [label_name(label, universum) for label in labels])
-    title = f"How spread out each class of {section.dataset} is ({setting})"
+        y = [rows.y[name] for name in names.values()]
+        colours = [UNIVERSUM.color if label == universum else TARGET_COLOUR for label in labels]
+        panel.barh(y, bars["mean"], 0.1, color=colours)
+        panel.hlines(y, bars["ci_low"], bars["ci_high"], "black", linewidth=0.8)
+        panel.set_xlabel(measure.upper())
+        rows.frame(panel, named=measure == MEASURES[0])
+    title = f"How spread out each class of {section.name} is ({setting})"
     caption = (
         "The model turns each test example into a vector. A bar measures how far the vectors of "
         "one class lie from their centre, so a longer bar is a more varied class. It is the mean "
         f"over runs, from up to {classes['points'].max():,} examples a class, and the black line "
-        "is its 95% interval."
+        "is its 95% interval. RMSSD is the root-mean-square standard deviation, and MSD the mean "
+        "square distance from the centre."
         + left_out(len(labels), len(every), "classes", "compactness-summary.csv")
     )
     if len(labels) < len(every):

@@ -7,13 +7,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from outclass.reporting.looks import Look
 from outclass.reporting.page.figures import layout
-from outclass.reporting.page.figures.style import Look, label_looks, label_name
+from outclass.reporting.page.figures.style import label_looks, label_name
 from outclass.reporting.report import Section
 from outclass.reporting.selection import first, matching, split
 from outclass.reporting.text import left_out
 
-MOST_COLUMNS, MOST_PANELS, MOST_NAMED = 3, 12, 24
+MOST_PANELS, MOST_NAMED = 12, 24
 TINT = 0.16
 
 
@@ -27,27 +28,27 @@ def _draw(section: Section, regions: pd.DataFrame) -> layout.Plot:
     runs = regions[["run_key", "decoder"]].drop_duplicates()
     points = section.clean("boundary-points").merge(runs)
     looks = label_looks({*regions["label"], *points["label"]}, universum)
-    methods, setting = split(regions, ["head", "variant"]), layout.setting_of(regions, axes)
-    rows, columns = layout.grid_shape(len(methods[:MOST_PANELS]), MOST_COLUMNS)
-    height = 1.3 + (3.2 if columns > 2 else 4.6) * rows
-    figure = layout.titled_figure(section, columns, height, setting)
-    for number, method in enumerate(methods[:MOST_PANELS], start=1):
-        panel = figure.add_subplot(rows, columns, number)
+    methods = split(regions, ["head", "variant"])
+    setting, count = layout.setting_of(section, regions, axes), len(methods[:MOST_PANELS])
+    figure, panels, columns = layout.panel_grid(
+        section, regions, count, 1.8 + (count == 1), setting
+    )
+    for panel, method in zip(panels, methods, strict=False):
         theirs = matching(points, first(method), ["head", "variant"])
-        for label, (colour, marker) in looks.items():
+        for label, (colour, marker, _) in looks.items():
             xy = theirs.loc[theirs["label"] == label, ["x", "y"]].to_numpy()
-            panel.plot(*xy.T, marker, color=colour, markersize=3.5, markeredgewidth=0, alpha=0.8)
+            panel.plot(*xy.T, marker, color=colour, markersize=2.2, markeredgewidth=0, alpha=0.8)
         _draw_regions(panel, method, {k: look for k, look in looks.items() if k != universum})
         name = section.naming.method(first(method), omit=axes)
         panel.set(xlabel="Dimension 1", ylabel="Dimension 2")
-        panel.set_title(layout.fitted(name, min(50, 100 // columns)), fontweight="bold")
+        layout.set_title(panel, name, columns)
         panel.grid(visible=False)
     legend = {
         label_name(label, universum): Line2D([], [], color=colour, marker=marker, linestyle="")
-        for label, (colour, marker) in list(looks.items())[:MOST_NAMED]
+        for label, (colour, marker, _) in list(looks.items())[:MOST_NAMED]
     }
     layout.add_legend(figure, legend)
-    title = f"Decision boundaries on {section.dataset} ({setting})"
+    title = f"Decision boundaries on {section.name} ({setting})"
     caption = (
         "Each panel is one run of a method whose last layer has only two dimensions, so that its "
         "decisions can be drawn. Anything in a tinted region gets its label, and anything "
@@ -57,7 +58,7 @@ def _draw(section: Section, regions: pd.DataFrame) -> layout.Plot:
     )
     if len(looks) > MOST_NAMED:
         caption += f" The legend names only {MOST_NAMED} of the {len(looks):,} labels."
-    return layout.Plot(f"boundaries {layout.shared(regions, axes)}", title, caption, figure)
+    return layout.Plot(layout.file_name("boundaries", regions, axes), title, caption, figure)
 
 
 def _draw_regions(panel: Axes, boxes: pd.DataFrame, looks: Mapping[str, Look]) -> None:
@@ -75,5 +76,5 @@ def _draw_regions(panel: Axes, boxes: pd.DataFrame, looks: Mapping[str, Look]) -
             inside[slice(*rows), slice(*columns)] = 1
         inside, colours = np.pad(inside, 1, mode="edge"), [looks[label].color]
         panel.contourf(xs, ys, inside, [0.5, 1.5], colors=colours, alpha=TINT)
-        panel.contour(xs, ys, inside, [0.5], colors=colours, linewidths=1.1, zorder=1.5)
+        panel.contour(xs, ys, inside, [0.5], colors=colours, linewidths=0.8, zorder=1.5)
     panel.set(xlim=(left, right), ylim=(bottom, top))

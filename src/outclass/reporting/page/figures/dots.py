@@ -1,47 +1,41 @@
 """Dot plots of the scores at a study's only size, and of scores before and after perturbation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from outclass.harness.experiment.cell import AXES
 from outclass.reporting.analysis.published import with_published
 from outclass.reporting.analysis.robustness import engines
+from outclass.reporting.looks import Look
 from outclass.reporting.page.figures import layout
 from outclass.reporting.page.figures.layout import MOST_METHODS, Plot
-from outclass.reporting.page.figures.style import look
+from outclass.reporting.page.figures.style import SMALL
 from outclass.reporting.report import Section
-from outclass.reporting.selection import at_largest_size, best_first, trained_sizes
-from outclass.reporting.text import left_out, metric_title, points, training_sentences
+from outclass.reporting.selection import at_largest_size, best_first, first, trained
+from outclass.reporting.text import left_out, metric_title, points, training_size
 
-MOST_COLUMNS, MOST_SETS, MOST_PERTURBED_METHODS = 3, 12, 10
-LEGEND = {"clean, on the same sentences": "white", "perturbed": "#555555"}
+MOST_SETS, MOST_PERTURBED_METHODS = 12, 10
+LEGEND = {"clean": "white", "perturbed": "#555555"}
 
 
 def dot_plot(section: Section, cells: pd.DataFrame, metrics: list[str]) -> Plot:
-    (size,) = trained_sizes(cells)
-    cells = cells.assign(name=[section.naming.beside(cell, size) for cell in cells.itertuples()])
-    methods = cells[cells["metric"] == metrics[0]]
-    cells = cells[cells["name"].isin(best_first(methods)["name"][:MOST_METHODS])]
-    names = list(cells["name"].unique())
-    labels, row_height = _labels(names, len(metrics))
-    figure = layout.titled_figure(section, len(metrics), 1.3 + len(names) * (0.15 + row_height))
-    panels = figure.subplots(1, len(metrics), sharex=True, sharey=True, squeeze=False)[0]
+    methods = best_first(cells[cells["metric"] == metrics[0]])
+    cells = cells[cells.set_index(AXES).index.isin(methods[:MOST_METHODS].set_index(AXES).index)]
+    rows, looks = rows_of(section, cells, section.report.about.appearance.width), section.all_looks
+    size = layout.setting_of(section, trained(cells), [])
+    figure = layout.titled_figure(section, cells, 0.5 + rows.height, size)
+    panels = figure.subplots(1, len(metrics), sharex=True, squeeze=False)[0]
     for panel, metric in zip(panels, metrics, strict=True):
-        for cell in cells[cells["metric"] == metric].itertuples():
-            y, (colour, marker) = names.index(cell.name), look(cell.head)
-            panel.plot([100 * cell.ci_low, 100 * cell.ci_high], [y, y], color=colour)
-            panel.plot(100 * cell.mean, y, color=colour, marker=marker, markersize=7)
-            if not cell.n:
-                edge = panel.get_yaxis_transform()
-                panel.text(0.02, y, "no run finished", transform=edge, va="center", color="#666666")
-        panel.set_xlabel(f"{metric_title(metric)} (%), {training_sentences(size)}")
-        panel.grid(visible=False, axis="y")
-    published = with_published(section).join(cells["name"]).dropna(subset="name")
+        draw_dots(panel, section, cells[cells["metric"] == metric], rows, looks, panel is panels[0])
+        panel.set_xlabel(f"{metric_title(metric)} (%)")
+    published = with_published(section)
+    published = published[published.index.isin(cells.index) & published["metric"].isin(metrics)]
     for cell in published.itertuples():
-        x, y = 100 * cell.published_value, names.index(cell.name)
-        layout.mark_published(panels[0], cell.head, [x], [y])
-    layout.label_rows(panels[0], labels)
+        x, y = 100 * cell.published_value, rows.y[section.naming.method(cell)]
+        layout.mark_published(panels[0], looks[section.naming.rival(cell)], x, y)
     caption = (
         "Each dot is a method's mean score; further right is better. The line through it is the "
         "95% interval, which a single run does not have."
@@ -49,14 +43,35 @@ def dot_plot(section: Section, cells: pd.DataFrame, metrics: list[str]) -> Plot:
     if not published.empty:
         layout.add_legend(figure, layout.published_key(published))
         caption += " Hollow markers are the paper's figures."
-    caption += left_out(len(names), len(methods), "methods", "summary.csv")
-    return Plot("scores", f"Scores on {section.dataset}", caption, figure)
+    caption += left_out(MOST_METHODS, len(methods), "methods", "summary.csv")
+    return Plot("scores", f"Scores on {section.name}", caption, figure)
 
 
-def _labels(names: list[str], columns: int) -> tuple[list[str], float]:
-    """Wrap the names, and give the height of the longest in inches."""
-    labels = [layout.fitted(name, 44 if columns > 1 else 28, lines=3) for name in names]
-    return labels, 0.16 * max(label.count("\n") + 1 for label in labels)
+def rows_of(section: Section, cells: pd.DataFrame, width: float) -> layout.Rows:
+    size = first(trained(cells)).size
+    names = dict.fromkeys(section.naming.beside(cell, size) for cell in cells.itertuples())
+    return layout.Rows(list(names), width)
+
+
+def draw_dots(
+    panel: Axes,
+    section: Section,
+    cells: pd.DataFrame,
+    rows: layout.Rows,
+    looks: Mapping[str, Look],
+    named: bool = True,
+) -> None:
+    """Draw one metric at one size."""
+    size = first(trained(cells)).size
+    for cell in cells.itertuples():
+        y, look = rows.y[section.naming.beside(cell, size)], looks[section.naming.rival(cell)]
+        panel.plot([100 * cell.ci_low, 100 * cell.ci_high], [y, y], color=look.color)
+        panel.plot(100 * cell.mean, y, color=look.color, marker=look.marker, markersize=5)
+        if not cell.n:
+            edge = panel.get_yaxis_transform()
+            panel.text(0.05, y, "no run finished", transform=edge, va="center", color="#666666")
+    rows.frame(panel, named)
+    panel.set_xlabel(f"{metric_title(first(cells).metric)} (%), {training_size(size)}")
 
 
 def robustness_plots(section: Section) -> Iterator[Plot]:
@@ -66,28 +81,26 @@ def robustness_plots(section: Section) -> Iterator[Plot]:
     cells = cells.assign(name=[section.naming.method(cell) for cell in cells.itertuples()])
     methods, sets = list(cells["name"].unique()), section.perturbed_sets[:MOST_SETS]
     names, metric = methods[:MOST_PERTURBED_METHODS], metric_title(section.corpus.metric)
-    labels, row_height = _labels(names, len(sets))
-    rows, columns = layout.grid_shape(len(sets), MOST_COLUMNS)
-    height = 1 + rows * (0.9 + len(names) * (0.13 + row_height))
-    figure = layout.titled_figure(section, columns, height, layout.setting_of(cells, []))
-    panels = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False).ravel()
-    for panel, made in zip(panels, sets.itertuples(), strict=False):
+    rows = layout.Rows(names, section.report.about.appearance.width)
+    setting = layout.setting_of(section, cells, [])
+    figure, panels, columns = layout.panel_grid(section, cells, len(sets), 1 + rows.height, setting)
+    for at, (panel, made) in enumerate(zip(panels, sets.itertuples(), strict=True)):
         shown = cells[(cells["test_set"] == made.test_set) & cells["name"].isin(names)]
         for cell in shown.itertuples():
-            y, style = names.index(cell.name), look(cell.head)._asdict() | {"markersize": 7}
-            panel.plot([100 * cell.clean, 100 * cell.perturbed], [y, y], color=style["color"])
-            panel.plot(100 * cell.clean, y, markerfacecolor="white", **style)
-            panel.plot(100 * cell.perturbed, y, **style)
+            y, (colour, marker, _) = (
+                rows.y[cell.name],
+                section.all_looks[section.naming.rival(cell)],
+            )
+            panel.plot([100 * cell.clean, 100 * cell.perturbed], [y, y], color=colour)
+            panel.plot(100 * cell.clean, y, color=colour, marker=marker, markerfacecolor="white")
+            panel.plot(100 * cell.perturbed, y, color=colour, marker=marker)
         engine = made.engine + (", with stand-ins" if made.stand_ins else "")
-        panel.set_title(f"{made.test_set}, {points(made.changed_share)}% changed\n{engine}")
+        lines = made.test_set, f"{points(made.changed_share)}% changed", engine
+        room = 0.95 * figure.get_figwidth() / columns
+        panel.set_title("\n".join(layout.fitted(line, room) for line in lines), fontsize=SMALL)
         panel.set_xlabel(f"{metric} (%)")
-        panel.tick_params(labelbottom=True)
-        panel.grid(visible=False, axis="y")
-        if not made.sentences:
-            panel.annotate("changed no sentence", (0.5, 0.5), xycoords="axes fraction", ha="center")
-    for unused in panels[len(sets) :]:
-        unused.remove()
-    layout.label_rows(panels[0], labels)
+        panel.sharex(panels[0])
+        rows.frame(panel, named=at % columns == 0)
     keys = {
         name: Line2D([], [], color="#555555", linestyle="", marker="o", markerfacecolor=face)
         for name, face in LEGEND.items()
@@ -101,5 +114,5 @@ def robustness_plots(section: Section) -> Iterator[Plot]:
         + left_out(len(names), len(methods), "methods", "robustness.csv")
         + left_out(len(sets), len(section.perturbed_sets), "transformations", "robustness.csv")
     )
-    title = f"{metric} on {section.dataset} before and after the test sentences are perturbed"
+    title = f"{metric} on {section.name} before and after the test sentences are perturbed"
     yield Plot("robustness", title, caption, figure)

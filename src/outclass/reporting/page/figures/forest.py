@@ -13,6 +13,7 @@ from matplotlib.patches import Patch
 from matplotlib.transforms import blended_transform_factory
 
 from outclass.reporting.page.figures.layout import Plot, fitted
+from outclass.reporting.page.figures.style import LINE
 from outclass.reporting.page.verdicts import SCOPES, Verdict, doubt
 from outclass.reporting.report import Report
 from outclass.reporting.selection import trained
@@ -20,7 +21,6 @@ from outclass.reporting.text import UNIVERSUM, Row, left_out, listed, points, sh
 
 MOST_RESULTS = 20
 LINEAR_UP_TO = 15  # A larger effect, in points, would squeeze all others into the zero line.
-LINE = 0.175  # A line of text takes so many inches.
 COLOURS = {"supported": "#007A58", "contradicted": "#B84A00", "inconclusive": "#555555"}
 CLAIMED, PUBLISHED = "#E6F0F8", "#222222"
 _TERMS = {
@@ -65,8 +65,8 @@ def forest_plot(report: Report, results: Sequence[Verdict]) -> Plot:
     if any("Universum" in result.row.claim for result in shown):
         caption += f" The Universum is {UNIVERSUM}."
     caption += left_out(len(shown), len(results), "results", "claims.csv")
-    wide, narrow = (_draw(shown, _material(report), narrow) for narrow in (False, True))
-    return Plot("claims", "Our results beside the claims", caption, wide, for_phones=narrow)
+    figures = (_draw(shown, _material(report), w) for w in (report.about.appearance.width, 0))
+    return Plot("claims", "Our results beside the claims", caption, *figures)
 
 
 def _material(report: Report) -> str:
@@ -82,9 +82,10 @@ def _material(report: Report) -> str:
     return f"Our runs use {encoders} on {corpora}{f' ({setting})' * bool(setting)}."
 
 
-def _draw(results: Sequence[Verdict], heading: str, narrow: bool) -> Figure:
-    """The words stand beside each row or, in a `narrow` figure for a phone, above it."""
-    width, left, right = (4.3, 0.15, 4.15) if narrow else (10.5, 4.55, 7.7)
+def _draw(results: Sequence[Verdict], heading: str, column: float = 0) -> Figure:
+    """The words stand beside each row or, in a `column` of a paper or a phone, above it."""
+    narrow = bool(column)
+    width, left, right = (column, 0.1, column - 0.1) if narrow else (8.8, 3.8, 6.4)
     figure = Figure()
     panel = figure.add_subplot()
     beside = blended_transform_factory(figure.dpi_scale_trans, panel.transData)
@@ -92,41 +93,44 @@ def _draw(results: Sequence[Verdict], heading: str, narrow: bool) -> Figure:
 
     def write(x: float, y: float, text: str, color: str = "#1D2430", ha: str = "left") -> float:
         """Give the height. The panel's vertical unit is the inch."""
-        panel.text(x, y, text, transform=beside, va="top", color=color, ha=ha, size=9.5)
+        panel.text(x, y, text, transform=beside, va="top", color=color, ha=ha)
         return LINE * (text.count("\n") + 1)
 
     ((usual, _),) = Counter(result.setting for result in results).most_common(1)
     if usual:
         varies = any(result.setting != usual for result in results)
         heading += f" {'Unless a row says otherwise' if varies else 'All rows'}: {usual}."
-    y = 0.06 + write(0.1, 0, fitted(heading.strip(), 58 if narrow else 150, lines=5), "#555555")
+    y = 0.06 + write(0.1, 0, fitted(heading.strip(), width - 0.15, lines=8), "#555555")
+    room = (width if narrow else width - right) - 0.15
     previous, rows = None, Counter(result.number for result in results)
     for result in results:
         row, statement = result.row, 0.0
         if result.number != previous:
             figure.add_artist(Line2D([0, width], [y, y], transform=beside, color="#DDDDDD", lw=0.7))
-            text = fitted(f"{result.number}. {row.claim}", 57 if narrow else 66, lines=3)
+            text = fitted(
+                f"{result.number}. {row.claim}", (width if narrow else left) - 0.15, lines=4
+            )
             statement = write(0.1, y := y + 0.06, text)
         previous, colour = result.number, COLOURS[row.verdict]
         verdict = f"{result.words}: {points(row.ours, signed=True)}"
         if row.published_cells:
             ruled_out = " ruled out" * (row.published_gain == "ruled out")
             verdict += f" (paper {points(row.published, signed=True)}{ruled_out})"
-            verdict = fitted(verdict, 57 if narrow else 41)
+            verdict = fitted(verdict, room)
         understood = result.setting == usual and rows[result.number] == 1
-        setting = "" if understood else fitted(result.setting, 57 if narrow else 39)
+        setting = "" if understood else fitted(result.setting, room)
         words = "\n".join(filter(None, [verdict, setting]))
         if narrow:
             y += statement
             y += write(0.1, y, words, colour)
-            _draw_row(panel, row, y, y := y + 0.24)
+            _draw_row(panel, row, y, y := y + 0.18)
         else:
             height = write(right + 0.1, y, words, colour)
-            _draw_row(panel, row, y - 0.02, y := y + max(statement, height, 0.26) - 0.02)
+            _draw_row(panel, row, y - 0.02, y := y + max(statement, height, 0.22) - 0.02)
         y += 0.05
 
     keys = _keys(results)
-    below = 0.62 + (0.2 * len(keys) if narrow else 0.25)
+    below = 0.5 + 0.15 * (len(keys) if narrow else 1)
     height = y + below + 0.05
     figure.set_size_inches(width, height)
     panel.set_position((left / width, below / height, (right - left) / width, y / height))
@@ -160,7 +164,7 @@ def _draw_row(panel: Axes, row: Row, top: float, bottom: float) -> None:
     panel.fill_between(claimed, top, bottom, color=CLAIMED, linewidth=0)
     panel.vlines(0, top, bottom, color="#777777", linewidth=0.9)
     panel.plot(100 * row.published, y, "D", color=PUBLISHED, markerfacecolor="white")
-    panel.plot([100 * row.ci_low, 100 * row.ci_high], [y, y], color=colour, linewidth=2)
+    panel.plot([100 * row.ci_low, 100 * row.ci_high], [y, y], color=colour, linewidth=1.6)
     panel.plot(100 * row.ours, y, "o", color=colour)
 
 

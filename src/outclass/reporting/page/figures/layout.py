@@ -1,4 +1,7 @@
-"""What figures share: their frame, how methods are split among panels, and the legend."""
+"""What figures share: their frame, how methods are split among panels, and the legend.
+
+Figures are drawn at their printed size, which is the width of a column. Lengths are in inches.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -6,25 +9,25 @@ from textwrap import fill
 from typing import Any, NamedTuple
 from unicodedata import east_asian_width
 
+import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from outclass.reporting.naming import axis_name
-from outclass.reporting.page.figures.style import LINE_STYLES, look
+from outclass.reporting.looks import Look
+from outclass.reporting.page.figures.style import CHARACTERS_PER_INCH, LINE, SMALL
 from outclass.reporting.report import Section
 from outclass.reporting.selection import first, split
-from outclass.reporting.text import joined, listed, short_name, training_sentences
+from outclass.reporting.text import joined, listed, short_name, training_size
 
-WIDTH, NARROW = 10.5, 5.2  # These are inches. A narrow figure can be read on a phone.
 # With the head, these make a series. A crowded panel is split by the first ones first.
 SERIES_AXES = ["encoder", "recipe", "decoder", "variant", "baseline"]
 MOST_SERIES = 8
 MOST_METHODS = 24  # No panel has more.
-CHARACTERS_PER_INCH = 12
-_HOLLOW: dict[str, Any] = {"linestyle": "none", "markerfacecolor": "none", "markersize": 7}
+NARROWEST_PANEL = 1.25
+_HOLLOW: dict[str, Any] = {"linestyle": "none", "markerfacecolor": "none", "markersize": 8}
 
 
 class Plot(NamedTuple):
@@ -32,26 +35,44 @@ class Plot(NamedTuple):
     title: str  # The page shows only this until the reader opens the figure.
     caption: str
     figure: Figure
-    for_phones: Figure | None = None
+    for_screens: Figure | None = None  # A wide screen shows this in place of the printed figure.
 
 
-def fitted(text: str, width: int, lines: int = 2) -> str:
-    """Wrap text to the room of `width` Latin letters, and cut it short after so many lines."""
+def fitted(text: str, inches: float, lines: int = 2) -> str:
+    """Wrap text to that width, and cut it short after so many lines."""
     wide = sum(east_asian_width(letter) in "WF" for letter in text)
-    width = int(width * len(text) / (len(text) + wide)) if wide else width
+    width = int(CHARACTERS_PER_INCH * inches * (len(text) / (len(text) + wide) if wide else 1))
     # A name such as bert-base-cased stays whole, unless it is too long for a line.
     is_long = any(len(word) > width for word in text.split())
     return fill(text, width, max_lines=lines, placeholder="…", break_on_hyphens=is_long)
 
 
-def titled_figure(section: Section, columns: int, height: float, setting: str = "") -> Figure:
-    """The title names corpus and encoder, as a figure is often shown without its page."""
-    width = WIDTH if columns > 1 else NARROW
-    figure = Figure(figsize=(width, height), layout="constrained")
-    lines = filter(None, [section.corpus_title, joined(section.naming.common, setting)])
-    title = "\n".join(fitted(line, int(13 * width), lines=4) for line in lines)
-    figure.suptitle(title, x=0.005, ha="left", fontsize=9.5, color="#444444")
+def line_count(text: str) -> int:
+    return text.count("\n") + 1 if text else 0
+
+
+def headed_figure(width: float, height: float, *headings: str) -> Figure:
+    heading = "\n".join(fitted(line, 1.15 * width, lines=8) for line in headings if line)
+    figure = Figure(figsize=(width, height + LINE * line_count(heading)), layout="constrained")
+    figure.suptitle(heading, x=0.005, ha="left", fontsize=SMALL, color="#444444")
     return figure
+
+
+def titled_figure(
+    section: Section, cells: pd.DataFrame, height: float, setting: str = "", width: float = 0
+) -> Figure:
+    """A figure is often shown without its page, so its heading gives the setting of its `cells`."""
+    headings = section.corpus_title, joined(section.setting(cells), setting)
+    return headed_figure(width or section.report.about.appearance.width, height, *headings)
+
+
+def panel_grid(
+    section: Section, cells: pd.DataFrame, count: int, height: float, setting: str = ""
+) -> tuple[Figure, list[Axes], int]:
+    """Give a figure with so many panels of that height, and the number that stand side by side."""
+    rows, columns = grid_shape(count, int(section.report.about.appearance.width / NARROWEST_PANEL))
+    figure = titled_figure(section, cells, 0.15 + rows * height, setting)
+    return figure, [figure.add_subplot(rows, columns, at + 1) for at in range(count)], columns
 
 
 def grid_shape(panels: int, most_columns: int) -> tuple[int, int]:
@@ -60,13 +81,24 @@ def grid_shape(panels: int, most_columns: int) -> tuple[int, int]:
     return rows, math.ceil(panels / rows)
 
 
-def shared(cells: pd.DataFrame, axes: list[str]) -> str:
+def set_title(panel: Axes, title: str, columns: int = 1) -> None:
+    room = 0.8 * panel.figure.bbox.width / panel.figure.dpi / columns
+    panel.set_title(fitted(title, room, lines=3), fontweight="bold")
+
+
+def shared(section: Section, cells: pd.DataFrame, axes: list[str]) -> str:
     """Say what one group of a split has in common."""
-    return ", ".join(axis_name(axis, cells[axis].iloc[0]) for axis in axes)
+    return ", ".join(section.naming.axis(axis, cells[axis].iloc[0]) for axis in axes)
 
 
-def setting_of(cells: pd.DataFrame, axes: list[str]) -> str:
-    return joined(shared(cells, axes), training_sentences(first(cells).size))
+def setting_of(section: Section, cells: pd.DataFrame, axes: list[str]) -> str:
+    return joined(shared(section, cells, axes), training_size(first(cells).size))
+
+
+def file_name(kind: str, cells: pd.DataFrame, axes: list[str]) -> str:
+    """The user's names play no part, so that changing them keeps a paper's links to the files."""
+    values = ((axis, cells[axis].iloc[0]) for axis in axes)
+    return " ".join([kind, *(v if axis == "variant" else f"{axis} {v}" for axis, v in values)])
 
 
 def splitting_axes(cells: pd.DataFrame) -> list[str]:
@@ -74,46 +106,57 @@ def splitting_axes(cells: pd.DataFrame) -> list[str]:
     series = cells.drop_duplicates(["head", *SERIES_AXES])
     axes: list[str] = []
     for axis in SERIES_AXES:
-        per_head = series.drop_duplicates(["head", *(a for a in SERIES_AXES if a not in axes)])
-        few_styles = per_head["head"].value_counts().max() <= len(LINE_STYLES)
-        groups = split(series, axes)
-        if few_styles and all(len(g) <= max(MOST_SERIES, g["head"].nunique()) for g in groups):
+        if all(len(g) <= max(MOST_SERIES, g["head"].nunique()) for g in split(series, axes)):
             break
         # A sweep of one head's setting stays in view of its rivals; ensembles of many heads move.
         own_sweep = axis == "variant" and series.groupby(axis)["head"].nunique().min() == 1
-        if series[axis].nunique() > 1 and not (own_sweep and few_styles):
+        if series[axis].nunique() > 1 and not own_sweep:
             axes.append(axis)
     return axes
 
 
-def styles(cells: pd.DataFrame, split_by: list[str]) -> pd.Series:
-    """Give each cell's place among the dashes or hatches, the same for all heads if they last."""
-    axes = [axis for axis in SERIES_AXES if axis not in split_by]
-    kinds = cells.groupby(axes, sort=False).ngroup() if axes else pd.Series(0, cells.index)
-    if kinds.max() < len(LINE_STYLES):
-        return kinds
-    return kinds.groupby(cells["head"]).rank(method="dense").astype(int) - 1
-
-
 def add_legend(figure: Figure, legend: Mapping[str, Artist]) -> None:
     """It goes below the panels, in as few rows as fit."""
-    room = int(CHARACTERS_PER_INCH * figure.get_figwidth())
-    names = [fitted(name, room - 6) for name in legend]
-    fits_a_row = sum(len(name) + 9 for name in names) <= room
-    most = len(names) if fits_a_row else room // (max(map(len, names)) + 9) or 1
+    width, key = figure.get_figwidth(), 0.5
+    names = [fitted(name, width - key, lines=3) for name in legend]
+    room = [len(name) / CHARACTERS_PER_INCH + key for name in names]
+    most = max(n for n in range(1, len(names) + 1) if n == 1 or _across(room, n) <= width)
     rows, columns = grid_shape(len(names), most)
     figure.legend(legend.values(), names, loc="outside lower center", ncols=columns)
-    lines = rows + sum("\n" in name for name in names)
-    figure.set_figheight(figure.get_figheight() + 0.2 * (lines - 1))
+    lines = rows + sum(line_count(name) - 1 for name in names)
+    figure.set_figheight(figure.get_figheight() + 0.05 + 1.1 * LINE * lines)
 
 
-def label_rows(panel: Axes, labels: Sequence[str]) -> None:
-    panel.set_yticks(range(len(labels)), labels)
-    panel.set_ylim(len(labels) - 0.5, -0.5)
+def _across(room: list[float], most_columns: int) -> float:
+    """A legend is filled column by column, and each is as wide as its widest entry."""
+    return sum(map(max, np.array_split(room, grid_shape(len(room), most_columns)[1])))
 
 
-def mark_published(panel: Axes, head: str, x: Sequence[float], y: Sequence[float]) -> None:
-    panel.plot(x, y, **look(head)._asdict(), **_HOLLOW)
+class Rows:
+    """Rows whose names stand above them, as a column has no room for long names at the side."""
+
+    def __init__(self, names: Sequence[str], width: float):
+        self.labels = [fitted(name, width - 0.2, lines=3) for name in names]
+        self.y, self.height = {}, 0.0
+        for name, label in zip(names, self.labels, strict=True):
+            self.y[name] = self.height + LINE * line_count(label) + 0.08
+            self.height = self.y[name] + 0.1
+
+    def frame(self, panel: Axes, named: bool) -> None:
+        """Only the first of the panels in a row is `named`, and its names may run into the next."""
+        panel.set(ylim=(self.height + 0.03, 0), yticks=[])
+        panel.spines["left"].set_visible(False)
+        panel.patch.set_visible(False)
+        ends = [y + 0.09 for y in self.y.values()][:-1]
+        panel.hlines(ends, 0, 1, "#DDDDDD", lw=0.5, transform=panel.get_yaxis_transform())
+        panel.set_zorder(named)
+        for label, y in zip(self.labels, self.y.values(), strict=True) if named else ():
+            place = panel.get_yaxis_transform()
+            panel.text(0, y - 0.055, label, transform=place, va="bottom", in_layout=False)
+
+
+def mark_published(panel: Axes, look: Look, x: float, y: float) -> None:
+    panel.plot(x, y, color=look.color, marker=look.marker, **_HOLLOW)
 
 
 def published_key(cells: pd.DataFrame) -> dict[str, Line2D]:

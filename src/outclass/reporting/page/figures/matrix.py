@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from outclass.reporting.page.figures.layout import Plot, titled_figure
-from outclass.reporting.page.figures.style import label_name
+from outclass.reporting.page.figures.style import SMALL, label_name
 from outclass.reporting.report import Section
-from outclass.reporting.text import counted, training_sentences
+from outclass.reporting.text import counted, training_size
 from outclass.runtime.tasks import task_named
 
 MOST_LABELS = 15
@@ -42,29 +42,33 @@ def confusion_matrices(section: Section) -> Iterator[Plot]:
     if finds:
         shares[-1] = 0  # That row has only mistakes, so its shares would alarm and say nothing.
 
-    setting = f"{section.naming.method(first)}, {training_sentences(first.size)}"
-    margin = 0.055 * max(map(len, columns))
-    is_wide = len(columns) > 7 or margin > 1.1
-    figure = titled_figure(section, 1 + is_wide, 1.6 + margin + 0.36 * len(labels), setting)
+    setting = f"{section.naming.method(first)}, {training_size(first.size)}"
+    column_width, margin = section.report.about.appearance.width, max(map(len, names)) / 18
+    needed = 0.35 + margin + len(columns) * (0.04 + 0.058 * len(f"{counts.max():,}"))
+    width = column_width if needed <= column_width else max(needed, 2 * column_width)
+    height = 0.5 + max(map(len, columns)) / 28 + 0.2 * len(labels)
+    figure = titled_figure(section, cells, height, setting, width)
     panel = figure.subplots()
-    image = panel.imshow(shares, cmap="Blues", vmin=0, vmax=100, aspect="auto")
+    panel.imshow(shares, cmap="Blues", vmin=0, vmax=100, aspect="auto")
     for y, x in zip(*counts.nonzero(), strict=True):
         colour = "white" if shares[y, x] > 60 else "#222222"
-        panel.text(x, y, f"{counts[y, x]:,}", ha="center", va="center", color=colour, size=8.5)
+        panel.text(x, y, f"{counts[y, x]:,}", ha="center", va="center", color=colour, size=SMALL)
     if universum in places:
         panel.axhline(len(labels) - 1.5, color="#888888", linewidth=0.8)
         panel.axvline(len(labels) - 1.5, color="#888888", linewidth=0.8)
     panel.set_yticks(range(len(names)), names)
     panel.set_xticks(range(len(columns)), columns, rotation=40, ha="right", rotation_mode="anchor")
-    panel.set(xlabel="Predicted", ylabel="Gold (the right answer)")
+    panel.set(xlabel="Predicted", ylabel="Gold")
     panel.grid(visible=False)
-    figure.colorbar(image, label="Share of the row (%)")
 
     caption = (
         f"The answers of the method that scored highest ({setting}), summed over "
         f"{counted(first.n, 'run')}. Each row is a right label and each column a predicted one, "
-        "so the diagonal counts right answers and every other square counts one kind of mistake."
+        "so the diagonal counts right answers and every other square counts one kind of mistake. "
+        "A darker square holds a larger share of its row."
     )
+    if width > column_width:
+        caption += " With so many labels, the figure needs the width of two columns."
     if finds:
         caption += (
             f" The counts are of {task_named(section.corpus.task).key}. "
@@ -76,7 +80,7 @@ def confusion_matrices(section: Section) -> Iterator[Plot]:
             f" Of {len(every):,} labels, those with the most mistakes are shown; "
             "confusion-matrix.csv has all."
         )
-    yield Plot("confusion matrix", f"Confusion matrix on {section.dataset}", caption, figure)
+    yield Plot("confusion matrix", f"Confusion matrix on {section.name}", caption, figure)
 
 
 def _by_mistakes(cells: pd.DataFrame, universum: str | None) -> list[str]:

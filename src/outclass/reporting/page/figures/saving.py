@@ -27,14 +27,15 @@ class SavedPlot(NamedTuple):
     plot: Plot
     file: Path  # This is the PNG or, if there is one, the SVG.
     numbered: list[str]  # These words are [1], [2], ... in the PNG and the PDF.
-    embedded: list[str]  # The page holds the figure, and any for phones, as these addresses.
+    embedded: list[str]  # The page holds each version as such an address, the widest first.
 
 
 def save(plot: Plot, stem: Path) -> SavedPlot:
+    """The PDF is always the printed figure, and the other files have any that is for screens."""
     files, lacking = _render(plot.figure, ["png", "pdf"])
-    for kind, content in files.items():
+    versions = [_render(plot.for_screens, ["png"])[0], files] if plot.for_screens else [files]
+    for kind, content in (files | versions[0]).items():
         stem.with_suffix(f".{kind}").write_bytes(content)
-    versions = [files, _render(plot.for_phones, ["png"])[0]] if plot.for_phones else [files]
     shown = [next(iter(version.items())) for version in versions]
     embedded = [f"data:{_MEDIA_TYPES[k]};base64,{b64encode(image).decode()}" for k, image in shown]
     return SavedPlot(plot, stem.with_suffix(f".{shown[0][0]}"), lacking, embedded)

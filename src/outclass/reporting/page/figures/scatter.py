@@ -7,16 +7,16 @@ from matplotlib.axes import Axes
 
 from outclass.reporting.analysis.confusion_summary import sorted_groups
 from outclass.reporting.page.figures import layout
-from outclass.reporting.page.figures.style import GROUPS, look
+from outclass.reporting.page.figures.style import GROUPS, SMALL, UNIVERSUM
 from outclass.reporting.report import Section
 from outclass.reporting.selection import first, split
 from outclass.reporting.text import left_out
 
 FIGURE_AXES = ["encoder", "recipe", "decoder", "entity_share"]
-MOST_COLUMNS, MOST_PANELS = 4, 16
+MOST_PANELS = 16
 CONFIDENT = 0.5
 QUADRANTS = {"none": (0, 0), "Universum": (1, 0), "target": (0, 1), "several": (1, 1)}
-MARGIN = 0.1  # The quadrants' names go into this room above and below the scores.
+MARGIN = 0.16  # The quadrants' names go into this room above and below the scores.
 
 
 def score_scatters(section: Section) -> Iterator[layout.Plot]:
@@ -28,25 +28,26 @@ def score_scatters(section: Section) -> Iterator[layout.Plot]:
 
 def _draw(section: Section, points: pd.DataFrame, axes: list[str]) -> layout.Plot:
     # Panels go variant by variant, so that an ensemble tends to lie under its single model.
-    variants, setting = split(points, ["variant"]), layout.setting_of(points, axes)
+    variants, setting = split(points, ["variant"]), layout.setting_of(section, points, axes)
     methods = [method for variant in variants for method in split(variant, ["head", "baseline"])]
-    rows, columns = layout.grid_shape(len(methods[:MOST_PANELS]), MOST_COLUMNS)
-    figure = layout.titled_figure(section, columns, 1.1 + (3 if columns > 2 else 4) * rows, setting)
-    legend = {}
-    for index, method in enumerate(methods[:MOST_PANELS]):
-        panel = figure.add_subplot(rows, columns, index + 1)
+    count, legend = len(methods[:MOST_PANELS]), {}
+    figure, panels, columns = layout.panel_grid(
+        section, points, count, 1.85 + (count == 1), setting
+    )
+    for index, (panel, method) in enumerate(zip(panels, methods, strict=False)):
         for group in sorted_groups(method["group"]):
             xy = method.loc[method["group"] == group, ["universum_score", "target_score"]]
-            colour, marker = GROUPS.get(group) or look(group)
+            colour, marker, _ = GROUPS.get(group, UNIVERSUM)
             (legend[f"gold {group}"],) = panel.plot(
-                *xy.to_numpy().T, marker, color=colour, markersize=4, markeredgewidth=0, alpha=0.6
+                *xy.to_numpy().T, marker, color=colour, markersize=2.8, markeredgewidth=0, alpha=0.6
             )
         _mark_quadrants(panel)
         name = section.naming.method(first(method), omit=axes)
-        panel.set_title(layout.fitted(name, min(50, 100 // columns)), fontweight="bold")
+        layout.set_title(panel, name, columns)
         panel.set_ylabel("" if index % columns else "Highest target score")
+        panel.tick_params(labelleft=not index % columns)
     layout.add_legend(figure, legend)
-    title = f"Confidence of the one-vs-all classifiers on {section.dataset} ({setting})"
+    title = f"Confidence of the one-vs-all classifiers on {section.name} ({setting})"
     caption = (
         "These methods train a separate yes-or-no classifier for each label, and a score above 0.5 "
         "means yes. Each point is a test example in one run, placed by the Universum classifier's "
@@ -57,7 +58,7 @@ def _draw(section: Section, points: pd.DataFrame, axes: list[str]) -> layout.Plo
         "a later one and O any other). Rare groups are over-sampled so that they can be seen."
         + left_out(MOST_PANELS, len(methods), "methods", "score-scatter.csv")
     )
-    return layout.Plot(f"score-scatter {layout.shared(points, axes)}", title, caption, figure)
+    return layout.Plot(layout.file_name("score-scatter", points, axes), title, caption, figure)
 
 
 def _mark_quadrants(panel: Axes) -> None:
@@ -69,7 +70,7 @@ def _mark_quadrants(panel: Axes) -> None:
     panel.vlines(CONFIDENT, -1, 2, "#888888", linewidth=0.8)
     for name, (right, top) in QUADRANTS.items():
         x, y = (right + 0.5) / 2, 1 + MARGIN / 2 if top else -MARGIN / 2
-        panel.text(x, y, name, ha="center", va="center", fontsize=8, color="#555555")
+        panel.text(x, y, name, ha="center", va="center", fontsize=SMALL, color="#555555")
         if right == top:
             corner = 2 if top else -1
             panel.fill_between([CONFIDENT, corner], CONFIDENT, corner, color="#F1F1F1", zorder=0)

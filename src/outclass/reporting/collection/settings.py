@@ -1,0 +1,61 @@
+"""Each cell's resolved settings, for a paper's appendix."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from outclass.harness.experiment.cell import EXTERNAL, Cell
+from outclass.harness.experiment.plan import Entry, Plan
+from outclass.harness.runs.kinds import TunedRun
+from outclass.harness.runs.store import Store
+from outclass.reporting.schemas import CELL
+
+_OF_SAMPLE = ("sentences", "partition", "seed", "folds", "held_for_dev", "hidden", "unlabelled")
+
+
+def settings_table(plan: Plan, store: Store) -> pd.DataFrame:
+    """Where a cell's runs differ, as in their seeds or in what tuning chose, all values are listed.
+
+    The columns beyond the cell's axes depend on the methods. Each has a dot in its name.
+    """
+    values: dict[Cell, dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
+    for entry in plan.entries:
+        for name, value in _settings(entry, store):
+            if value is not None:
+                values[entry.cell][name][_as_in_yaml(value)] = None
+    rows = [
+        cell._asdict() | {name: "; ".join(seen) for name, seen in settings.items()}
+        for cell, settings in values.items()
+    ]
+    names = dict.fromkeys(name for settings in values.values() for name in settings)
+    parts = ["sample", "encoder", "training", "baseline", "head"]
+    ordered = sorted(names, key=lambda name: parts.index(name.partition(".")[0]))
+    return pd.DataFrame(rows, columns=[*CELL, *ordered])
+
+
+def _settings(entry: Entry, store: Store) -> Iterator[tuple[str, Any]]:
+    run, clean = entry.run, entry.evaluations[0]
+    yield from ((f"sample.{name}", getattr(run.spec, name)) for name in _OF_SAMPLE)
+    yield "sample.test_size", clean.size
+    if entry.cell.baseline == EXTERNAL:
+        return
+    record = store.records_of(run).get(clean, entry.cell.decoder)
+    yield "encoder.revision", run.spec.encoder.rpartition("@")[2]
+    yield "training.precision_used", record.content["precision"] if record else None
+    yield "head.waits_for", run.spec.waits_for  # Until then, its settings are not final.
+    runs = run.members if isinstance(run, TunedRun) else [run]
+    if record and isinstance(run, TunedRun):
+        runs = [runs[record.provenance["tuning"]["trial"]]]
+    for setup in (run.spec.content["setup"] for run in runs):  # It names no file by its path.
+        yield from ((f"training.{name}", value) for name, value in setup["training"].items())
+        for part in ("baseline", "head"):
+            options = setup[part]["options"] | {"version": setup[part]["version"]}
+            yield from ((f"{part}.{name}", value) for name, value in options.items())
+
+
+def _as_in_yaml(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_as_in_yaml, value))}]"
+    return str(value).lower() if isinstance(value, bool) else str(value)
