@@ -64,7 +64,7 @@ def grid(heads, partitions=3, **axes):
     cells = []
     for (rank, head), *values in product(enumerate(heads), *axes.values()):
         chosen = dict(zip(axes, values, strict=True))
-        sentences = int(chosen.get("size", "20").replace("all", "2400"))
+        sentences = int(chosen.get("size", "20").replace("all", "2400").replace("-shot", "0"))
         level = 0.8 - 2 / sentences**0.5 + 0.015 * rank + rng.normal(0, 0.02)
         scores = rng.normal(level, 0.012, partitions)
         cells.append(cell(head, scores, train_sentences=sentences, **chosen))

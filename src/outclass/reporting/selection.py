@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from types import SimpleNamespace
 
 import pandas as pd
 
@@ -49,7 +50,8 @@ def perturbed_sets(test_sets: pd.DataFrame) -> pd.DataFrame:
 
 
 def first(table: pd.DataFrame) -> Row:
-    return next(table.itertuples())
+    """This is many times quicker than starting `itertuples()`."""
+    return SimpleNamespace(**table.iloc[0].to_dict())
 
 
 def cell_of(row: Row) -> Cell:

@@ -147,7 +147,7 @@ def size_trend(section: Section, larger: Row) -> Iterator[str]:
     """Give one sentence, or none if the method has no smaller size."""
     name, cells = section.naming.method(larger), section.tables["summary"]
     for gain in matching(section.tables["size-gains"], larger, SCORED).itertuples():
-        smaller = first(matching(cells, larger._replace(size=gain.smaller_size), SCORED))
+        smaller = first(matching(cells, gain._replace(size=gain.smaller_size), SCORED))
         step = f"from {_count(smaller).removesuffix(text.SHOTS)} to {training_set(larger)}"
         evidence = (
             f"{step}, {name} {'gained' if gain.gain >= 0 else 'lost'} {points(abs(gain.gain))} "

@@ -82,8 +82,8 @@ def grid_shape(panels: int, most_columns: int) -> tuple[int, int]:
 
 
 def set_title(panel: Axes, title: str, columns: int = 1) -> None:
-    room = 0.8 * panel.figure.bbox.width / panel.figure.dpi / columns
-    panel.set_title(fitted(title, room, lines=3), fontweight="bold")
+    room = 0.85 * panel.figure.bbox.width / panel.figure.dpi / columns
+    panel.set_title(fitted(title, room, lines=3))
 
 
 def shared(section: Section, cells: pd.DataFrame, axes: list[str]) -> str:
