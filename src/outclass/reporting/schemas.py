@@ -29,6 +29,7 @@ STATISTICS = [
     "entity-shares",
     "entity-types",
     "claims",
+    "replication",
 ]
 REQUIRED = ("runs", "summary", "comparisons")  # A report leaves out any other that has no rows.
 ABOUT = "experiment.json"  # This file lies beside the tables, and describes the experiment.

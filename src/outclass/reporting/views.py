@@ -14,6 +14,7 @@ class Styled:
     underlined: bool = False
     subscript: str = ""
     mark: str = ""
+    code: bool = False
     colour: str = ""  # The page shows it as a dot.
     marked: Collection[int] = ()  # The page highlights the words at these positions.
 

@@ -42,11 +42,12 @@ def markdown(view: View, section: Section | None = None) -> str:
         rows += [[f"*{MARKDOWN.text(title)}*", *[""] * (len(view.header) - 1)]] * bool(title)
         rows += [[MARKDOWN.styled(entry) for entry in row] for row in block]
     table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
-    return f"{table}\n{markdown_paragraph(_caption(view, section))}\n"
+    caption = markdown_paragraph(_caption(view, section))
+    return f"{table}\n{caption}\n" if caption else table
 
 
 def _caption(view: View, section: Section | None) -> str:
     """An export is read without its page, so it names the setting too."""
     told = [DEMONSTRATION * section.corpus.demonstration, section.setting()] if section else []
     setting = [f"{capitalised(part)}." for part in told if part]
-    return joined(f"{view.title}.", *setting, view.caption, by=" ")
+    return joined(view.title and f"{view.title}.", *setting, view.caption, by=" ")

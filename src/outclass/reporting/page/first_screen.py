@@ -1,18 +1,32 @@
-"""The first screen has one picture and at most five sentences, which the README repeats."""
+"""The first screen has one picture and a few short paragraphs, which the README repeats."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
+from outclass.harness.experiment.claims import PAPERS
 from outclass.reporting.page.advice import advise, by_corpus, leading_section, winner
 from outclass.reporting.page.figures.forest import forest_plot
 from outclass.reporting.page.figures.layout import Plot
 from outclass.reporting.page.figures.overview import overview
-from outclass.reporting.page.verdicts import SCOPES, PaperVerdicts, Verdict, in_brief
+from outclass.reporting.page.verdicts import (
+    SCOPES,
+    PaperVerdicts,
+    Verdict,
+    in_plain_words,
+    our_variant,
+)
+from outclass.reporting.papers import read_paper
 from outclass.reporting.report import Report
-from outclass.reporting.text import counted, listed
+from outclass.reporting.text import counted, joined, listed
 
-MOST_SENTENCES = 5
+MOST_PARAGRAPHS = 5
+_WHERE = {
+    "paper": "the paper's own setting",
+    "near": "a setting that is only similar to the paper's",
+    "elsewhere": "a setting that differs from the paper's",
+}
 
 
 class FirstScreen(NamedTuple):
@@ -25,10 +39,10 @@ class FirstScreen(NamedTuple):
 
 def first_screen(report: Report, papers: Sequence[PaperVerdicts]) -> FirstScreen:
     if results := _closest_first([result for paper in papers for result in paper.results]):
-        sentences = [_tested(report, papers), *_primary(papers), *_outcomes(results)]
+        sentences = [*_primary(report, papers), _tested(report, papers), *_outcomes(results)]
         tested = {s.dataset for s in report.sections if s.design.claims or s.design.own_claims}
         others = [winner(s) for s in by_corpus(report, None) if s.dataset not in tested]
-        return FirstScreen(sentences[:MOST_SENTENCES], forest_plot(report, results), "", others)
+        return FirstScreen(sentences[:MOST_PARAGRAPHS], forest_plot(report, results), "", others)
     if not (section := leading_section(report)):
         return FirstScreen(["No run finished, so there are no scores to compare."])
     (sentences, command), sections = advise(section), by_corpus(report, section)
@@ -46,7 +60,7 @@ def _tested(report: Report, papers: Sequence[PaperVerdicts]) -> str:
         share = counted(tested + len(paper.not_run), "claim")
         share = f"{tested} of the {share}" if paper.not_run else share
         if paper.is_paper:
-            return f"{share} of the paper on {paper.title[0].lower()}{paper.title[1:]}"
+            return f"{share} of the paper on {_topic(paper.title)}"
         return f"{share} in “{paper.title}”"
 
     numbers = [result.number for paper in papers for result in paper.results]
@@ -58,18 +72,33 @@ def _tested(report: Report, papers: Sequence[PaperVerdicts]) -> str:
     return f"{text}."
 
 
-def _primary(papers: Sequence[PaperVerdicts]) -> Iterator[str]:
+def _primary(report: Report, papers: Sequence[PaperVerdicts]) -> Iterator[str]:
     """Tell the verdict on each paper's primary claim in the closest setting, under each reading."""
 
     def setting(result: Verdict) -> tuple[str, ...]:
         return result.row.scope, result.row.recipe, result.row.decoder
 
-    for paper in papers:
-        if results := _closest_first([r for r in paper.results if r.row.role == "primary"]):
-            plain, *others = (r for r in results if setting(r) == setting(results[0]))
-            opening = f"On the primary claim, “{plain.row.claim}”, the verdict is"
-            readings = "".join(f" With {r.row.reading} it is {in_brief(r)}." for r in others)
-            yield f"{opening} {in_brief(plain)}.{readings}"
+    waiting = set(report.tables["runs"].query("status == 'missing'")["study"])
+    for paper, verdicts in product(map(read_paper, PAPERS), papers):
+        if verdicts.title != paper.title or not verdicts.is_paper:
+            continue
+        claim = f"“{paper.claims[paper.primary].statement}”"
+        opening = f"The primary claim of the paper on {_topic(paper.title)} is {claim}."
+        is_interim = any(paper.name in report.about.studies[study].claims for study in waiting)
+        if results := _closest_first([r for r in verdicts.results if r.row.role == "primary"]):
+            plain, *others = (r.row for r in results if setting(r) == setting(results[0]))
+            where = joined(_WHERE[plain.scope], our_variant(plain), by=", with ")
+            told = [opening, f"{'So far, in' if is_interim else 'In'} {where}, "]
+            told[-1] += f"{in_plain_words(plain)}."
+            told += [f"{paper.readings[row.reading]}, {in_plain_words(row)}." for row in others]
+            limits = plain.setting and f"Our runs differ from the paper's in this: {plain.setting}."
+            yield joined(*told, limits, by=" ")
+        elif is_interim:
+            yield f"{opening} None of its pairs of runs is in yet, so there is no verdict."
+
+
+def _topic(title: str) -> str:
+    return title[0].lower() + title[1:]
 
 
 def _outcomes(results: Sequence[Verdict]) -> Iterator[str]:

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from outclass.harness.experiment.power import TESTS
 from outclass.metrics.intervals import ALPHA
 from outclass.reporting import text
 from outclass.reporting.analysis.comparisons import outcome, with_reference
 from outclass.reporting.analysis.tuning_summary import tuning_effort
+from outclass.reporting.estimation.paired import CORRECTED_T, TESTS
 from outclass.reporting.report import Report, Section
 from outclass.reporting.selection import by_size, cell_of, first, grouped
 from outclass.reporting.tables import write_table
-from outclass.reporting.text import counted, listed, points
+from outclass.reporting.text import between, counted, listed, points
 from outclass.reporting.views import Styled, View
 
 NAME = "main"
@@ -131,10 +131,12 @@ def _reading(report: Report, sections: list[Section], cells: pd.DataFrame) -> It
         yield "The highest mean is bold, which proves no lead."
     tested = pd.concat(s.headline("comparisons") for s in sections).dropna(subset="p_holm")
     if not tested.empty:
-        tests = listed([TESTS.get(test, test) for test in tested["test"].unique()])
+        names = TESTS | {CORRECTED_T: "corrected resampled t-test"}
+        tests = listed([names[test] for test in tested["test"].unique()])
         yield (
             "An arrow marks a mean that is significantly higher (↑) or lower (↓) than the "
-            f"reference's ({tests}; p < {ALPHA} after Holm's correction)."
+            f"reference's ({tests}; p < {ALPHA} after Holm's correction over the corpus's "
+            f"{between(tested['family_size'], 'comparison')})."
         )
     if (cells["n"] < cells["planned"]).any():
         yield "A fraction counts the runs that finished, and a dash means that none did."
@@ -169,8 +171,6 @@ def _facts(section: Section) -> Iterator[str]:
         yield f"scored on {first(cells).test_set} data"
     if design.reference and cells["head"].nunique() > 1:
         yield f"reference {section.naming.title(design.reference)}"
-    if family := max(section.headline("comparisons")["family_size"], default=0):
-        yield f"{counted(family, 'comparison')} to correct for"
     yield from (*section.naming.shared, *section.caveats, *section.substitutes(cells))
     if changed := [name for name in design.overrides if name != "precision"]:
         yield f"changed from the recipe: {listed(changed, most=len(changed))}"

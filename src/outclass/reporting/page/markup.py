@@ -42,12 +42,15 @@ class Markup(NamedTuple):
     strong: str
     underlined: str
     subscript: str
+    code: str
 
     def text(self, text: str) -> str:
         return self.escape(" ".join(text.split()))
 
     def styled(self, entry: Styled) -> str:
         text = self.text(entry.text)
+        if entry.code:
+            text = self.code % text
         if entry.strong:
             text = self.strong % text
         if entry.underlined:
@@ -63,6 +66,7 @@ MARKDOWN = Markup(
     strong="**%s**",
     underlined="<ins>%s</ins>",  # GitHub drops <u>.
     subscript="<sub>%s</sub>",
+    code="<code>%s</code>",
 )
 LATEX = Markup(
     # The empty group keeps pairs such as -- and '' from becoming one sign.
@@ -70,6 +74,7 @@ LATEX = Markup(
     strong=r"\textbf{%s}",
     underlined=r"\underline{%s}",
     subscript=r"\textsubscript{%s}",
+    code=r"\texttt{%s}",
 )
 
 

@@ -22,6 +22,7 @@ from outclass.reporting.page.findings import findings
 from outclass.reporting.page.first_screen import first_screen
 from outclass.reporting.page.main_table import main_table
 from outclass.reporting.page.markup import markdown_paragraph
+from outclass.reporting.page.replication import paper_items
 from outclass.reporting.report import Report, Section
 from outclass.reporting.schemas import STATISTICS, statistic
 from outclass.reporting.stored import read_report
@@ -51,6 +52,7 @@ def _content(report: Report, folder: Path, draft: Path) -> dict[str, Any]:
         "picture": opening.picture and save(opening.picture, draft / PICTURE),
         "main": _shown(main_table(report, draft / "tables"), draft, report),
         "papers": papers,
+        "paper_items": list(paper_items(report, papers)),
         "verdict_views": _shown(verdicts.views(report), draft, report),
         "corpora": _shown(corpora.views(report), draft, report),
         "sections": [_section(section, folder, draft) for section in report.sections],

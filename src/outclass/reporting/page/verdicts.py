@@ -53,7 +53,7 @@ def paper_verdicts(report: Report) -> Iterator[PaperVerdicts]:
     for paper, claims in table.groupby("paper", sort=False):
         rows = ran[ran["paper"] == paper].sort_values("number", kind="stable")
         results = [
-            Verdict(row.number, row, _words(row), _setting(row, named, row.reading), _evidence(row))
+            Verdict(row.number, row, _words(row), _setting(row, named), _evidence(row))
             for row in rows.itertuples()
         ]
         not_run = list(claims.loc[~claims["id"].isin(rows["id"]), "claim"].unique())
@@ -63,7 +63,7 @@ def paper_verdicts(report: Report) -> Iterator[PaperVerdicts]:
 
 def views(report: Report) -> Iterator[View]:
     def entries(row: Row) -> list[str]:
-        remarks = ["primary" * (row.role == "primary"), _our_variant(row), row.reading]
+        remarks = ["primary" * (row.role == "primary"), our_variant(row), row.reading]
         return [
             row.claim + "".join(f" ({remark})" for remark in remarks if remark),
             *(row.recipe, row.decoder, row.scope if row.source else "", _words(row)),
@@ -94,14 +94,17 @@ def doubt(row: Row) -> str:
     return doubt_about(row.id) if row.published_cells else ""
 
 
-def in_brief(result: Verdict) -> str:
-    """Give both answers: whether there is a gain, and whether it could be the paper's."""
-    row = result.row
-    gain = joined(f"{points(row.ours, signed=True)} points", text.named_interval(row, signed=True))
-    facts = joined(gain, f"{counted(row.pairs, 'pair')} of runs", _setting(row, []))
-    told = f"“{result.words}” ({facts})"
+def in_plain_words(row: Row) -> str:
+    """Give both answers about a gain: whether there is one, and whether it could be the paper's."""
+    found = {"supported": "we find a gain", "contradicted": "we find a loss"}.get(row.verdict)
+    facts = joined(text.named_interval(row, signed=True), f"{counted(row.pairs, 'pair')} of runs")
+    told = (
+        f"{found or 'we cannot tell whether there is a gain'} (“{_words(row)}”): the difference is "
+        f"{points(row.ours, signed=True)} points ({facts})"
+    )
     if row.published_gain:
-        told += f", and the published {points(row.published, signed=True)} is {row.published_gain}"
+        verb = "rules out" if row.published_gain == "ruled out" else "does not rule out"
+        told += f", which {verb} the paper's {points(row.published, signed=True)}"
     return told
 
 
@@ -110,12 +113,12 @@ def _words(row: Row) -> str:
     return words.get(row.verdict, row.verdict)
 
 
-def _setting(row: Row, named: list[str], reading: str = "") -> str:
+def _setting(row: Row, named: list[str]) -> str:
     axes = [f"{value} {axis}" for axis in named if (value := getattr(row, axis))]
-    return joined(_our_variant(row), row.source and SCOPES.get(row.scope), *axes, reading)
+    return joined(our_variant(row), row.source and SCOPES.get(row.scope), *axes, row.reading)
 
 
-def _our_variant(row: Row) -> str:
+def our_variant(row: Row) -> str:
     claim = paper_claim(row.id) if row.source else None
     sides = (claim.where, claim.candidate, claim.reference) if claim else ()
     return "our variant" * any((side.get("head"), row.recipe) in OUR_VARIANTS for side in sides)

@@ -49,7 +49,10 @@ class Paper(Settings):
     primary: str  # This claim is judged alone.
     tested_on: TestedOn
     left_open: list[str] = []  # It does not state these settings, so any value is its own.
-    readings: list[str] = []  # These variants fit its text as well as the published recipe does.
+    readings: dict[str, str] = {}  # These variants fit its text as well as the published recipe.
+    items: dict[str, str]  # These are its tables and figures of results, in its order.
+    grid: str  # This experiment file has all of its runs.
+    needs: dict[str, str]  # The whole grid, and some corpora and baselines, need these.
     variants: dict[str, Variant] = {}  # The names among its figures stand for these settings.
     claims: dict[str, Claim]
 

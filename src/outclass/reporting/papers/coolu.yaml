@@ -3,6 +3,16 @@ title: Closed boundary learning
 runs: 3
 primary: coolu-beats-softmax
 left_open: [coverage, dimension, head_lr, mixture_lr, pretraining]
+grid: experiments/coolu-paper.yaml
+needs: {grid: a GPU, ac-mimlln: GloVe vectors, scapt: Yelp reviews for pre-training}
+items:
+  Table 2: F1, or accuracy on MAMS, with each baseline
+  Table 3: Precision by type of entity
+  Table 4: F1 on perturbed sentences
+  Figure 3: How compact each class is
+  Table 6: F1 when labels are chosen by expected F1
+  Table 7: Scores with pre-training alone
+  Figure 4: F1 by the dimension of the last layer
 tested_on:
   dataset: [conll2003, semeval2010-task8, mams-acsa]
   baseline: [spanner, boundary-smoothing, a-gcn, tamm, ac-mimlln, scapt]

@@ -3,7 +3,18 @@ title: One-vs-all AUC maximisation
 runs: 10
 primary: auc-beats-softmax
 left_open: [schedule]
-readings: [schedule=linear]
+readings:
+  schedule=linear: >-
+    The paper does not say whether the learning rate of cross-entropy training is constant, as we
+    took it to be there. With one that falls linearly
+grid: experiments/ova-auc-paper.yaml
+needs: {grid: a GPU, ontonotes5: the licensed OntoNotes 5 corpus}
+items:
+  Theorem 1: An ensemble's AUC
+  Figure 2: Learning curves
+  Table 2: F1 by corpus and number of training sentences
+  Figure 3: F1 when entities are rare
+  Table 3: The share of words for which no classifier, or several, say yes
 tested_on:
   dataset: [ontonotes5, conll2003, ncbi-disease, s800]
   baseline: [tagger]

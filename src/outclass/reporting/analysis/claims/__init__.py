@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from outclass.harness.experiment.cell import EXTERNAL
 from outclass.harness.experiment.claims import PAPERS, Assertion, ClaimFile
 from outclass.reporting.about import About
 from outclass.reporting.analysis.claims import observations, scope
@@ -52,7 +53,8 @@ def compute(about: About, *tables: pd.DataFrame) -> pd.DataFrame:
     ours, rows = observations.observed(report), list[dict[str, Any]]()
     for name in PAPERS:
         testing = [key for key, study in studies.items() if name in study.claims]
-        rows += _paper_rows(read_paper(name), ours[ours["study"].isin(testing)], report)
+        runs = ours[ours["study"].isin(testing) & (ours["baseline"] != EXTERNAL)]
+        rows += _paper_rows(read_paper(name), runs, report)
     files = {f.model_dump_json(): f for study in studies.values() for f in study.own_claims}
     for file in files.values():
         testing = [key for key, study in studies.items() if file in study.own_claims]
@@ -103,7 +105,7 @@ def _by_setting(
     """Give the weighted pairs of each decoder and scope that has results, the closest first."""
     if pairs.empty:
         return []
-    pairs = once(pairs.assign(scope=scope.scopes(pairs, paper, claim, report)), report)
+    pairs = once(pairs.assign(scope=scope.scopes(pairs, paper, claim.tested_on, report)), report)
     parts = [weighted(claim, part) for _, part in pairs.groupby(["decoder", "scope"])]
     ran = [part for part in parts if len(finished(part))]
     return sorted(ran, key=lambda part: scope.SCOPES.index(part["scope"].iloc[0]))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from outclass.harness.experiment.cell import AXES, CLEAN, EXTERNAL, Cell, Variant, axes_without
+from outclass.harness.experiment.cell import AXES, CLEAN, Cell, Variant, axes_without
 from outclass.reporting.estimation.paired import with_changes
 from outclass.reporting.papers import Paper
 from outclass.reporting.report import Report
@@ -29,7 +29,7 @@ def observed(report: Report) -> pd.DataFrame:
     def targets(table: pd.DataFrame) -> pd.DataFrame:
         return table[table["label"] != table["dataset"].map(universum)]
 
-    runs = tables["runs"][tables["runs"]["baseline"] != EXTERNAL]
+    runs = tables["runs"]
     runs = runs[runs["metric"] == runs["dataset"].map({n: d.metric for n, d in datasets.items()})]
     scores = runs[runs["test_set"].isin(CLEAN)]
     spread = tables["compactness"]

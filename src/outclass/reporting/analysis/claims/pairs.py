@@ -7,7 +7,7 @@ difference's jackknife over test sentences, or NaN for a measure that has none.
 
 import pandas as pd
 
-from outclass.harness.experiment.cell import AXES, Cell, axes_without
+from outclass.harness.experiment.cell import AXES, EXTERNAL, Cell, axes_without
 from outclass.harness.experiment.claims import OwnClaim
 from outclass.metrics.intervals import fold_overlap
 from outclass.reporting.analysis.claims.observations import CLAIM_AXES, SPECIAL
@@ -34,6 +34,11 @@ def pairs_of(claim: Claim, observations: pd.DataFrame) -> pd.DataFrame:
 
 def own_pairs(claim: OwnClaim, observations: pd.DataFrame) -> pd.DataFrame:
     table = observations[observations["measure"] == claim.measure]
+    # Another tool's one set of predictions meets every run of the other side.
+    is_lone = (table["baseline"] == EXTERNAL) & (table["folds"] == 0)
+    is_lone &= ~table.duplicated([*AXES, "test_set"], keep=False)
+    repeats = table[["study", "dataset", "size", *REPEAT]].drop_duplicates()
+    table = pd.concat([table[~is_lone], table[is_lone].drop(columns=[*REPEAT]).merge(repeats)])
     cells = map(Cell._make, table[AXES].drop_duplicates().itertuples(index=False))
     rival = [f"{axis}_rival" for axis in AXES]
     matched = [(*ours, *theirs) for ours, theirs in claim.pairs(cells)]
@@ -41,6 +46,8 @@ def own_pairs(claim: OwnClaim, observations: pd.DataFrame) -> pd.DataFrame:
     rivals = table.set_index(shared)[[*AXES, *_OF_RIVAL]].add_suffix("_rival").reset_index()
     pairs = table.merge(pd.DataFrame(matched, columns=[*AXES, *rival], dtype=str))
     pairs = pairs.merge(rivals, on=[*rival, *shared])
+    for axis in ("recipe", "encoder", "decoder"):  # A tool has none, so its rival's count.
+        pairs[axis] = pairs[axis].mask(pairs["baseline"] == EXTERNAL, pairs[f"{axis}_rival"])
     cell = [f"{axis}{side}" for axis in axes_without("study") for side in ("", "_rival")]
     return _with_differences(pairs, [*cell, "test_set"])
 

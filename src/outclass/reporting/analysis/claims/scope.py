@@ -7,7 +7,7 @@ import pandas as pd
 
 from outclass.harness.experiment.claims import OwnClaim
 from outclass.reporting.analysis.claims.observations import DEFAULT_DECODER, small_sets
-from outclass.reporting.papers import Claim, Paper, as_published
+from outclass.reporting.papers import Claim, Paper, TestedOn, as_published
 from outclass.reporting.report import Report
 from outclass.reporting.schemas import TEST_SET
 from outclass.reporting.selection import matching, size_order
@@ -26,7 +26,7 @@ _NOUNS = {
 }
 
 
-def scopes(pairs: pd.DataFrame, paper: Paper, claim: Claim, report: Report) -> pd.Series:
+def scopes(pairs: pd.DataFrame, paper: Paper, tested_on: TestedOn, report: Report) -> pd.Series:
     """Running only some of the paper's cells, or fewer runs, lowers no pair's scope."""
     used = pairs[_USED].drop_duplicates()
     used["scope"] = [
@@ -36,7 +36,7 @@ def scopes(pairs: pd.DataFrame, paper: Paper, claim: Claim, report: Report) -> p
     found = pairs[_USED].merge(used, "left")["scope"].set_axis(pairs.index)
     found = found.mask((found == "paper") & _has_other_encoder(pairs, paper), "near")
     elsewhere = pairs["recipe"] != "published"
-    for axis, theirs in {**paper.tested_on, **claim.tested_on}.items():
+    for axis, theirs in {**paper.tested_on, **tested_on}.items():
         elsewhere |= ~names_on(pairs, axis).isin(theirs)
     return found.mask(elsewhere, "elsewhere")
 
@@ -61,7 +61,8 @@ def paper_setting(paper: Paper, claim: Claim, pairs: pd.DataFrame, report: Repor
 
 def own_setting(claim: OwnClaim, pairs: pd.DataFrame, report: Report) -> Iterator[str]:
     if not pairs.empty:
-        yield f"encoder: {listed(list(pairs['encoder'].map(short_name).unique()))}"
+        if encoders := list(filter(None, pairs["encoder"].map(short_name).unique())):
+            yield f"encoder: {listed(encoders)}"
         for axis in ("dataset", "baseline", "size"):
             yield f"{_NOUNS[axis]}: {listed(_names(pairs, axis))}"
         yield from _caveats(claim, pairs, report)

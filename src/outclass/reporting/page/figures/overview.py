@@ -9,7 +9,7 @@ from outclass.reporting.report import Section
 from outclass.reporting.selection import CURVE, at_largest_size, best_first, trained_sizes
 from outclass.reporting.text import joined, left_out, listed
 
-_SCREEN_PANEL, _SCREEN_COLUMNS = 2.7, 3
+_SCREEN_PANEL, _SCREEN_COLUMNS = 2.9, 3
 
 
 def overview(sections: list[Section]) -> layout.Plot:
@@ -55,15 +55,15 @@ def _draw(shown: dict[Section, pd.DataFrame], width: float, columns: int) -> Fig
     for section, cells in shown.items():
         share = layout.shared(section, cells, ["entity_share"] * cells["entity_share"].any())
         rest = joined(*(fact for fact in facts[section] if fact not in common), share)
-        title = joined(section.corpus_title, rest, by=": ")
-        titles[section] = layout.fitted(title, room - 0.3, lines=6)
+        lines = (layout.fitted(line, room - 0.4, lines=5) for line in (section.corpus_title, rest))
+        titles[section] = joined(*lines, by="\n")
         body = 1.9 if columns > 1 or len(shown) == 1 else 1.45
         if not _is_curve(cells):
             body = 0.5 + dots.rows_of(section, cells, room).height
         heights.append(body + layout.LINE * layout.line_count(titles[section]))
     ratios = [max(heights[at : at + columns]) for at in range(0, len(heights), columns)]
     figure = layout.headed_figure(width, sum(ratios), joined(*common))
-    grid = figure.add_gridspec(rows, columns, height_ratios=ratios)
+    grid = figure.add_gridspec(rows, columns, height_ratios=ratios, wspace=0.06)
     legend: dict[str, Artist] = {}
     for at, (section, cells) in enumerate(shown.items()):
         panel = figure.add_subplot(grid[at])

@@ -1,0 +1,107 @@
+"""The papers item by item, for the README: their claims, and their figures beside ours."""
+
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from outclass.reporting.page.verdicts import SCOPES, PaperVerdicts
+from outclass.reporting.papers import Paper, read_paper
+from outclass.reporting.report import Report
+from outclass.reporting.selection import first, grouped, split
+from outclass.reporting.text import (
+    ABSENT,
+    Row,
+    capitalised,
+    interval,
+    joined,
+    listed,
+    points,
+    short_name,
+)
+from outclass.reporting.views import Styled, View
+
+_HEADINGS = {"dataset": "Corpus", "baseline": "Baseline", "test_set": "Test set", "label": "Label"}
+_ROW = ["dataset", "baseline", "head", "variant", "reading", "test_set", "label"]
+
+
+class PaperItem(NamedTuple):
+    """One of a paper's tables or figures."""
+
+    heading: str
+    claims: dict[str, list[str]]  # Each statement has its verdicts.
+    compared: View
+    remaining: View
+
+
+def paper_items(
+    report: Report, verdicts: Sequence[PaperVerdicts]
+) -> Iterator[tuple[Paper, list[PaperItem]]]:
+    for (name,), rows in grouped(report.tables["replication"], "paper"):
+        paper = read_paper(name)
+        found = next(found for found in verdicts if found.title == paper.title)
+        yield paper, [_item(report, paper, source, rows, found) for source in paper.items]
+
+
+def _item(
+    report: Report, paper: Paper, source: str, rows: pd.DataFrame, verdicts: PaperVerdicts
+) -> PaperItem:
+    claims = {}
+    for key in (key for key, claim in paper.claims.items() if claim.source == source):
+        results = [result for result in verdicts.results if result.row.id == key]
+        told = [f"{capitalised(r.words)} ({r.setting}). {r.evidence}" for r in results]
+        claims[paper.claims[key].statement] = told
+    rows = rows[rows["source"] == source]
+    # Besides the corpus, an axis has a column only if it tells some of the rows apart.
+    axes = ["dataset", *(axis for axis in list(_HEADINGS)[1:] if rows[axis].nunique() > 1)]
+    header = [*(_HEADINGS[axis] for axis in axes), "Method"]
+    header += ["Sentences"] * bool((rows["size"] != "all").any())
+    command = _command(report.about.file or f"experiments/{report.about.name}.yaml")
+
+    def place(alike: pd.DataFrame) -> list[str]:
+        row, sizes = first(alike), [", ".join(alike["size"])] * ("Sentences" in header)
+        details = joined(row.variant, row.reading)
+        method = f"{row.head} ({details})" if details else row.head
+        return [*(getattr(row, axis) for axis in axes), method, *sizes]
+
+    done, idle = rows[rows["n"] > 0], rows[rows["n"] == 0]
+    compared = View(
+        "",
+        [*header, "Published", "Ours", "95% interval", "Runs", "Scope", "Command"],
+        _dittoed([*place(done.loc[[r.Index]]), *_result(r), command] for r in done.itertuples()),
+        joined(*rows["note"].unique(), by=" "),
+        text_columns=len(header),
+    )
+    remaining = []
+    for alike in split(idle.assign(is_planned=idle["planned"] > 0), [*_ROW, "is_planned"]):
+        row, published = first(alike), ", ".join(map(points, alike["published"]))
+        needs = [
+            paper.needs[key] for key in ("grid", row.dataset, row.baseline) if key in paper.needs
+        ]
+        rest: list[str | Styled] = [listed(needs), _command(paper.grid)]
+        if row.is_planned:
+            rest = ["only time: its runs are planned", command]
+        remaining.append([*place(alike), published, *rest])
+    names = [*header, "Published", "Needs", "Command"]
+    remaining_view = View("", names, _dittoed(remaining), text_columns=len(names))
+    return PaperItem(f"{source}: {paper.items[source]}", claims, compared, remaining_view)
+
+
+def _command(file: str) -> Styled:
+    return Styled(shlex.join(["outclass", "run", file]), code=True)
+
+
+def _result(row: Row) -> list[str]:
+    encoder = f" ({short_name(row.encoder)})" * (row.scope != "paper")
+    runs = f"{row.n} of {row.planned}" if row.n < row.planned else str(row.n)
+    scores = points(row.published), points(row.ours), interval(row) or ABSENT
+    return [*scores, runs, SCOPES[row.scope] + encoder]
+
+
+def _dittoed(rows: Iterable[list[str | Styled]]) -> Iterator[list[str | Styled]]:
+    """A command is spelt out only where it differs from the one above."""
+    above = None
+    for *entries, command in rows:
+        yield [*entries, "the same" if command == above else command]
+        above = command
