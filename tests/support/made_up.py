@@ -91,7 +91,9 @@ def store(folder, table, demonstration=False, metric="f1", contrasts=(), **about
 def add_table(folder, name, rows):
     """Also brings the summaries of that table up to date."""
     write_table(folder / "tables", name, make_table(name, rows))
-    wanted = [s for s in STATISTICS if s not in ("claims", "published", "robustness")]
+    wanted = [
+        s for s in STATISTICS if s not in ("claims", "published", "robustness", "replication")
+    ]
     return update(folder, *(table for table in wanted if name in statistic(table).SOURCES))
 
 

@@ -1,8 +1,9 @@
 """Gives the methods in a figure colours, markers and line styles of their own."""
 
 import math
+from collections import Counter
 from collections.abc import Collection, Mapping
-from itertools import cycle, product
+from itertools import product
 from typing import NamedTuple
 
 LINE_STYLES = ("solid", "dashed", "dotted", "dashdot", (0, (8, 2)), (0, (4, 1, 1, 1, 1, 1)))
@@ -45,11 +46,13 @@ def distinct_looks(usual: Mapping[str, Look | None], chosen: Mapping[str, str]) 
             markers[name] = look.marker
     for name in usual:
         colours[name] = colours.get(name) or _most_unlike(colours.values())
-    spare = cycle(sorted(_MARKERS, key=lambda marker: marker in markers.values()))
-    return {
-        name: Look(colours[name], markers.get(name) or next(spare), place % len(LINE_STYLES))
-        for place, name in enumerate(usual)
-    }
+    styles = {name: place % len(LINE_STYLES) for place, name in enumerate(usual)}
+    for name in (name for name in usual if name not in markers):
+        # Once all markers are in use, one comes again only with another line style.
+        uses = Counter(markers.values())
+        alike = {marker for other, marker in markers.items() if styles[other] == styles[name]}
+        markers[name] = min(_MARKERS, key=lambda marker: (marker in alike, uses[marker]))
+    return {name: Look(colours[name], markers[name], styles[name]) for name in usual}
 
 
 def _most_unlike(taken: Collection[str]) -> str:

@@ -43,7 +43,8 @@ class Naming:
 
     def method(self, row: Row, omit: Collection[str] = ()) -> str:
         head, details = self.title(row.head), [*map(self.title, self._details(row, omit))]
-        if self.default(row) in self.appearance.names or (head != row.head and not row.recipe):
+        is_named_tool = row.baseline == EXTERNAL and head != row.head
+        if is_named_tool or self.default(row) in self.appearance.names:
             head, details = self.appearance.names.get(self.default(row), head), []
         if row.entity_share and "entity_share" in set(self.varying).difference(omit):
             details.append(self.axis("entity_share", row.entity_share))

@@ -60,6 +60,8 @@ class Section:
         self.corpus = report.about.datasets[dataset]
         self.tables = {
             name: table[(table["study"] == study) & (table["dataset"] == dataset)]
+            if len(table)
+            else table
             for name, table in report.tables.items()
             if {"study", "dataset"} <= set(table)
         }

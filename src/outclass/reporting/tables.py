@@ -4,6 +4,7 @@ import csv
 import io
 import math
 from collections.abc import Iterable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,7 @@ def read_table(folder: Path, name: str) -> pd.DataFrame:
     """Read `folder/NAME.csv`. An optional table that is absent is empty; extra columns are text."""
     path, columns, defaults = folder / f"{name}.csv", columns_of(name), defaults_of(name)
     if name not in REQUIRED and not path.exists():
-        return make_table(name, [])
+        return _empty(name).copy()
     try:
         text = path.read_bytes().decode("utf-8-sig")
     except OSError as error:
@@ -59,6 +60,12 @@ def read_table(folder: Path, name: str) -> pd.DataFrame:
     added = {column: value for column, value in defaults.items() if column not in kinds}
     table = pd.DataFrame(rows, columns=list(kinds)).assign(**added)
     return table[list(columns | kinds)].astype(columns | kinds)
+
+
+@cache
+def _empty(name: str) -> pd.DataFrame:
+    """Most reports lack most tables, and giving each column its type is slow."""
+    return make_table(name, [])
 
 
 def _as_text(value: Any) -> Any:

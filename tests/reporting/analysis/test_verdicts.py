@@ -40,7 +40,7 @@ def test_each_reading_of_the_baseline_has_its_own_verdict_in_the_papers_scope(tm
     ]
     assert list(found.ours[:2]) == pytest.approx([0.07, 0.268])
     draw_report(folder)
-    assert "26.8 is ruled out" in (folder / "README.md").read_text()
+    assert "which rules out the paper's +26.8" in (folder / "README.md").read_text()
 
 
 @pytest.mark.parametrize(

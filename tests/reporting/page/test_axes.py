@@ -131,4 +131,4 @@ def test_the_page_counts_trained_runs_and_names_the_decoders(tmp_path):
 @pytest.mark.parametrize(("decoder", "named"), [("greedy", False), ("valid", True)])
 def test_a_studys_only_decoder_is_named_unless_it_is_the_default(tmp_path, decoder, named):
     section = section_of(store(tmp_path, runs(cell("crf", [0.5], decoder=decoder))))
-    assert (f"decoder {decoder}" in section.naming.common) == named
+    assert (f"decoder {decoder}" in section.setting()) == named

@@ -30,18 +30,18 @@ def test_universum_shares_of_spans_and_entities(tmp_path):
 
 
 def test_one_size_puts_each_gain_beside_its_score(tmp_path):
-    low, high, coolu = [0.4, 0.5, 0.6], [0.7, 0.71, 0.75], [0.5, 0.61, 0.72]
+    low, high, comauc = [0.4, 0.5, 0.6], [0.7, 0.71, 0.75], [0.5, 0.61, 0.72]
     table = runs(
-        *(cell("softmax", low, baseline="a"), cell("coolu", coolu, baseline="a")),
-        *(cell("softmax", high, baseline="b"), cell("coolu", coolu, baseline="b")),
+        *(cell("softmax", low, baseline="a"), cell("comauc", comauc, baseline="a")),
+        *(cell("softmax", high, baseline="b"), cell("comauc", comauc, baseline="b")),
     )
     (grid,) = shown(summary.views, store(tmp_path, table))
-    smaller, larger = (stats.ttest_rel(coolu, softmax).pvalue for softmax in (low, high))
+    smaller, larger = (stats.ttest_rel(comauc, softmax).pvalue for softmax in (low, high))
     assert lines(grid) == [
         "softmax (a) | 50.0 | 25.2 to 74.8 |  |  | ",
-        f"coolu (a) | 61.0 | 33.7 to 88.3 | softmax | +11.0 | {2 * smaller:.3f}",
+        f"comauc (a) | 61.0 | 33.7 to 88.3 | softmax | +11.0 | {2 * smaller:.3f}",
         "softmax (b) | 72.0 | 65.4 to 78.6 |  |  | ",
-        f"coolu (b) | 61.0 | 33.7 to 88.3 | softmax | −11.0 | {larger:.3f}",
+        f"comauc (b) | 61.0 | 33.7 to 88.3 | softmax | −11.0 | {larger:.3f}",
     ]
     assert shown(comparisons.views, tmp_path)[0].folded
 
@@ -60,7 +60,7 @@ def test_a_substitute_is_named_beside_its_baselines_numbers(tmp_path):
 
 
 def test_classes_are_averaged_at_the_largest_size(tmp_path):
-    first, second = cell("coolu", [0.5, 0.6], size="100")
+    first, second = cell("comauc", [0.5, 0.6], size="100")
     scores = [(first, "PER", 0.9, 0.5), (second, "PER", 0.7, 0.3), (first, "LOC", 0.2, 0.1)]
     scores.append((first | {"size": "20"}, "PER", 0, 0))
     rows = [
@@ -69,31 +69,31 @@ def test_classes_are_averaged_at_the_largest_size(tmp_path):
     ]
     add_table(store(tmp_path, runs([first, second])), "per-label", rows)
     assert lines(shown(label_summary.views, tmp_path)[0]) == [
-        "LOC | coolu | 4 | 20.0 | 10.0 | 2.0",
-        "PER | coolu | 4 | 80.0 | 40.0 | 33.0",
+        "LOC | comauc | 4 | 20.0 | 10.0 | 2.0",
+        "PER | comauc | 4 | 80.0 | 40.0 | 33.0",
     ]
 
 
 def test_rejection_has_its_interval_over_partitions(tmp_path):
-    done = cell("coolu", [0.5] * 6, seeds=2)
+    done = cell("comauc", [0.5] * 6, seeds=2)
     rows = [
         run | {"unseen": 100, "unseen_rejected": n, "known": 200, "known_rejected": 10}
         for run, n in zip(done, [30, 50, 50, 50, 55, 65], strict=True)
     ]
     add_table(store(tmp_path, runs(done), studies={"curve": {"hidden": ["LOC"]}}), "unseen", rows)
     assert lines(*shown(rejection_summary.views, tmp_path)) == [
-        "coolu | 20 | 6 | 100 | 50.0 | 25.2 to 74.8 | 200 | 5.0 | 5.0 to 5.0"
+        "comauc | 20 | 6 | 100 | 50.0 | 25.2 to 74.8 | 200 | 5.0 | 5.0 to 5.0"
     ]
     assert findings(section_of(tmp_path)).shown[-1] == (
         "Training had no example of LOC, so a method should reject those test examples, that is, "
-        "call them Universum. With 20 training sentences, coolu rejected 50.0% "
+        "call them Universum. With 20 training sentences, comauc rejected 50.0% "
         "(95% interval 25.2 to 74.8) of them, and wrongly rejected 5.0% of the others."
     )
 
 
 def test_compactness_is_the_reference_heads_at_the_largest_size(tmp_path):
     drawn = cell("softmax", [0.4, 0.5, 0.6], size="100")
-    others = cell("softmax", [0.9]) + cell("coolu", [0.9], size="100")
+    others = cell("softmax", [0.9]) + cell("comauc", [0.9], size="100")
     rows = [
         run | {"label": label, "rmssd": scale * run["value"], "msd": 7 * scale, "points": 9}
         for run in others + drawn
@@ -101,10 +101,10 @@ def test_compactness_is_the_reference_heads_at_the_largest_size(tmp_path):
     ]
     add_table(store(tmp_path, runs(others, drawn)), "compactness", rows)
     ((rmssd, msd),) = (plot.figure.axes for plot in shown(compactness_bars, tmp_path))
-    assert [tick.get_text() for tick in rmssd.get_yticklabels()] == ["O (Universum)", "LOC"]
+    assert [text.get_text() for text in rmssd.texts] == ["O (Universum)", "LOC"]
     widths = [bar.get_width() for bar in [*rmssd.patches, *msd.patches]]
     assert widths == pytest.approx([5, 0.5, 70, 7])
-    assert rmssd.lines[0].get_xdata() == pytest.approx([2.516, 7.484], abs=1e-3)
+    assert rmssd.collections[0].get_segments()[0][:, 0] == pytest.approx([2.516, 7.484], abs=1e-3)
 
 
 @pytest.mark.parametrize(("prefix", "figures"), [("B-", 0), ("relation ", 1)])
@@ -117,7 +117,7 @@ def test_only_taggers_can_have_too_many_labels(tmp_path, prefix, figures):
 
 def test_a_sweep_is_drawn_in_numeric_order_beside_the_reference(tmp_path):
     means = {"width=10, tied=true": 0.6, "width=2, tied=true": 0.7, "rate=1e-05": 0.1}
-    swept = [cell("coolu", [mean], variant=variant) for variant, mean in means.items()]
+    swept = [cell("comauc", [mean], variant=variant) for variant, mean in means.items()]
     (plot,) = shown(sweep_curves, store(tmp_path, runs(cell("softmax", [0.4, 0.6]), *swept)))
     ((curve, reference),) = (panel.lines for panel in plot.figure.axes)
     assert curve.get_xydata() == pytest.approx(np.array([[2, 70], [10, 60]]))
@@ -126,16 +126,16 @@ def test_a_sweep_is_drawn_in_numeric_order_beside_the_reference(tmp_path):
 
 
 def test_a_closed_region_is_outlined_all_round_and_an_open_one_is_not(tmp_path):
-    (softmax,), (coolu,) = cell("softmax", [0.5]), cell("coolu", [0.5])
-    maps = [(softmax, ["OOXX"] * 4), (coolu, ["OOOO", "OXXO", "OOOO", "OOOO"])]
+    (softmax,), (comauc,) = cell("softmax", [0.5]), cell("comauc", [0.5])
+    maps = [(softmax, ["OOXX"] * 4), (comauc, ["OOOO", "OXXO", "OOOO", "OOOO"])]
     boxes = [
         run | {"label": label, "left": x, "right": x + 1, "bottom": y, "top": y + 1}
         for run, rows in maps
         for y, row in enumerate(rows)
         for x, label in enumerate(row)
     ]
-    add_table(store(tmp_path, runs([softmax, coolu])), "boundary-regions", boxes)
-    add_table(tmp_path, "boundary-points", [coolu | {"label": "X", "x": 2, "y": 1.5}])
+    add_table(store(tmp_path, runs([softmax, comauc])), "boundary-regions", boxes)
+    add_table(tmp_path, "boundary-points", [comauc | {"label": "X", "x": 2, "y": 1.5}])
     (plot,) = shown(boundary_pictures, tmp_path)
     panels = plot.figure.axes
     outlines = [panel.collections[1].get_paths()[0].get_extents().extents for panel in panels]

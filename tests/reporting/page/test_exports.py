@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 from made_up import cell, runs, store
 from markdown_it import MarkdownIt
 
-from outclass.reporting.page.exports import export, latex, markdown
+from outclass.reporting.about import About
+from outclass.reporting.page.exports import export, markdown
+from outclass.reporting.page.latex import latex
 from outclass.reporting.page.render import draw_report
 from outclass.reporting.views import View
 
@@ -16,7 +18,7 @@ def test_a_report_exports_its_scores_and_comparisons(tmp_path):
     tables = store(tmp_path, table, demonstration=True) / "tables"
     page = draw_report(tmp_path).read_text()
     files = {path.name: path.read_text() for path in tables.glob("*.[mt]*")}
-    assert set(files) == set(re.findall(r'href="tables/([^"]*)', page))
+    assert {*files, "main.csv"} == set(re.findall(r'href="tables/([^"]*)', page))
     scores = "curve-notes-test-f1-scores"
     assert "| softmax | <ins>50.0</ins><sub>0.0</sub> (2 of 3 runs) |" in files[f"{scores}.md"]
     assert "| crf | **70.0**<sub>0.0</sub> |" in files[f"{scores}.md"]
@@ -30,7 +32,7 @@ def test_a_report_exports_its_scores_and_comparisons(tmp_path):
         in (files["curve-notes-test-f1-comparisons.tex"])
     )
     for text in files.values():
-        assert "Demonstration corpus" in text
+        assert "emonstration corpus" in text
         assert "encoder small-encoder" in text
 
 
@@ -49,15 +51,13 @@ def test_commands_stay_text_in_latex():
         r"{[}a{]}\textbackslash{}input\{x\} 5\% \& \$\_\#"
         r"\textasciicircum{}\textasciitilde{}\textless{}\textbar{}"
     )
-    assert latex(View(name, [name], [[name]])).count(escaped) == 3
+    assert latex(View(name, [name], [[name]]), name, "a", 3).count(escaped) == 3
 
 
 def test_a_wide_and_long_table_fits_its_pages():
-    text = latex(View("Wide", ["h"] * 12, [[f"row{n}"] * 12 for n in range(99)]))
-    assert text.startswith("% Needs \\usepackage{booktabs,adjustbox}.\n")
-    boxes = re.findall(
-        r"\\begin{adjustbox}{max width=\\linewidth}(.*?)\\end{adjustbox}", text, re.S
-    )
+    text = latex(View("Wide", ["h"] * 12, [[f"row{n}"] * 12 for n in range(99)]), "", "a", 3)
+    assert text.startswith("% Needs \\usepackage{booktabs,graphicx}.\n")
+    boxes = re.findall(r"\\begin{table\*}(.*?)\\end{table\*}", text, re.S)
     rows = [re.findall(r"^row(\d+)", box, re.M) for box in boxes]
     assert [int(n) for box in rows for n in box] == list(range(99))
     assert max(map(len, rows)) <= 40
@@ -66,5 +66,7 @@ def test_a_wide_and_long_table_fits_its_pages():
 
 def test_similar_names_get_files_of_their_own(tmp_path):
     for name in ("../A b", "a_b"):
-        export(View(name, ["a"], [], export=name), tmp_path)
+        export(
+            View(name, ["a"], [], export=name), tmp_path, About(name="a", studies={}, datasets={})
+        )
     assert sorted(path.name for path in tmp_path.glob("*.md")) == ["a-b.md", "a-b_1.md"]

@@ -54,7 +54,7 @@ def test_a_tool_of_another_size_leaves_a_study_of_one_size_as_it_is(tmp_path):
     name = "spacy (external), trained on 5000 sentences"
     assert texts(section) == [["softmax", "50.0", "45.0 to 55.0"], [name, "60.0", "–"]]
     (plot,) = score_plots(section)
-    assert plot.figure.axes[0].get_yticklabels()[1].get_text().split() == name.split()
+    assert plot.figure.axes[0].texts[1].get_text().split() == name.split()
     _, alone = findings(section).shown
     assert "spacy (external) scored F1 60.0 (1 run). No other method was trained on" in alone
 

@@ -63,11 +63,11 @@ def test_a_long_curve_is_told_by_its_ends(told):
 
 def test_the_winner_is_told_from_each_rival_that_it_met(told):
     cells = [SOFTMAX, cell("crf", [0.60, 0.63, 0.57]), cell("adb", [0.7, 0.4, 0.6])]
-    cells.append(cell("coolu", [0.3, 0.7, 0.5]))
-    assert "did not ask for a test of crf against adb and coolu." in told(*cells)
+    cells.append(cell("comauc", [0.3, 0.7, 0.5]))
+    assert "did not ask for a test of crf against adb and comauc." in told(*cells)
     text = told(*cells, contrasts=[Contrast("curve", {}, {"head": h}) for h in ("adb", "crf")])
     assert "It leads adb by 3.3 points, which is not significant" in text
-    assert "crf is significantly better than softmax. The lead of crf over coolu is not" in text
+    assert "crf is significantly better than softmax. The lead of crf over comauc is not" in text
 
 
 def test_each_recipe_has_its_own_ranking(told):

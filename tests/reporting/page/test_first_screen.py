@@ -31,13 +31,14 @@ def claims(tmp_path):
 
 def test_claims_open_with_a_tally_and_a_forest_plot(claims):
     summary = summary_of(claims)
-    assert len(summary.sentences) == 5
-    assert summary.sentences[1].startswith("On the primary claim")
-    assert summary.sentences[1].endswith("and the published +26.8 is ruled out.")
-    assert "the verdicts apply only to ours" in summary.sentences[2]
-    assert summary.sentences[3] == "In ours, 1 result supports a claim and 1 contradicts one."
-    assert "against claim 2, “AUC training beats a CRF" in summary.sentences[4]
-    for figure in (summary.picture.figure, summary.picture.for_phones):
+    primary, limits, _, scope, tally, against = summary.sentences
+    assert "In a setting that differs from the paper's, we find a gain (“holds here”)" in primary
+    assert primary.endswith("which rules out the paper's +26.8.")
+    assert "encoder: small-encoder (the paper has bert-base-cased)" in limits
+    assert "the verdicts apply only to ours" in scope
+    assert tally == "In ours, 1 result supports a claim and 1 contradicts one."
+    assert "against claim 2, “AUC training beats a CRF" in against
+    for figure in (summary.picture.figure, summary.picture.for_screens):
         marks = [(line.get_marker(), line.get_xdata()[0]) for line in figure.axes[0].lines]
         assert [x for marker, x in marks if marker == "o"] == pytest.approx([5, -8])
         assert next(x for marker, x in marks if marker == "D") == pytest.approx(26.8, abs=0.05)
@@ -45,7 +46,7 @@ def test_claims_open_with_a_tally_and_a_forest_plot(claims):
 
 def test_a_doubtful_published_figure_is_said_to_be_so(claims):
     (paper,) = paper_verdicts(read_report(claims))
-    doubted = [one.row.id for one in paper.results if "fault of the copy" in one.evidence]
+    doubted = [r.row.id for r in paper.results if "fault of the copy" in r.evidence]
     assert doubted == ["auc-beats-crf"]
     assert summary_of(claims).picture.caption.count("gives the CRF a score of zero") == 1
 
@@ -56,15 +57,15 @@ def test_a_verdict_on_our_variant_is_marked_as_one(tmp_path, recipe, is_ours):
     cells = (conll(head, gain, recipe=recipe) for head, gain in gains.items())
     folder = stored(tmp_path, *cells, claims=["coolu", "ova-auc"])
     update(folder, "claims", "published")
-    results = [one for paper in paper_verdicts(read_report(folder)) for one in paper.results]
-    marked = {one.row.id: "our variant" in one.setting for one in results}
+    results = [r for paper in paper_verdicts(read_report(folder)) for r in paper.results]
+    marked = {r.row.id: "our variant" in r.setting for r in results}
     assert marked["coolu-beats-softmax"] == is_ours
     assert not marked["auc-beats-softmax"]
     (table,) = verdicts.views(read_report(folder))
     assert any("(our variant)" in row[0].text for row in table.rows) == is_ours
     picture = summary_of(folder).picture
     assert ("our variant" in picture.caption) == is_ours
-    for figure in (picture.figure, picture.for_phones):
+    for figure in (picture.figure, picture.for_screens):
         assert any("our variant" in text.get_text() for text in figure.axes[0].texts) == is_ours
 
 
@@ -97,6 +98,17 @@ def test_own_data_opens_with_curves_and_the_command_for_the_best_method(tmp_path
     assert curves == {(50, 60), (70, 80), (60, 70)}
 
 
+def test_every_corpus_has_a_sentence_and_a_panel(tmp_path):
+    curves = grid(["softmax", "crf"], size=["20", "50"], dataset=["news", "mail"])
+    dots = grid(["softmax", "mine"], study=["other"], dataset=["chat"])
+    summary = summary_of(store(tmp_path, runs(*curves, *dots)))
+    winners = [summary.sentences[0], *summary.others]
+    for figure in (summary.picture.figure, summary.picture.for_screens):
+        for corpus, panel, told in zip(["news", "mail", "chat"], figure.axes, winners, strict=True):
+            assert panel.get_title("left") == corpus
+            assert f"test set of {corpus}" in told
+
+
 def test_a_thousand_japanese_labels_give_a_short_figure_that_keeps_them_as_text(tmp_path):
     (finished,) = grid(["softmax"], size=["20"])
     rows = [
@@ -115,7 +127,7 @@ def test_a_corpus_with_no_universum_has_a_confusion_matrix(tmp_path):
     finished = cell("softmax", [0.5], metric="accuracy")
     answers = [("a", "a", "correct", 3), ("b", "a", "wrong-label", 2), ("b", "b", "correct", 5)]
     names = ("gold", "predicted", "kind", "examples")
-    rows = [finished[0] | dict(zip(names, one, strict=True)) | {"n": 1} for one in answers]
+    rows = [finished[0] | dict(zip(names, answer, strict=True)) | {"n": 1} for answer in answers]
     closed = {"notes": {"task": "text", "metric": "accuracy", "universum": None}}
     folder = add_table(store(tmp_path, runs(finished), datasets=closed), "confusion-matrix", rows)
     draw_report(folder)

@@ -19,10 +19,10 @@ from outclass.reporting.page.render import draw_report
 from outclass.reporting.tables import make_table, write_table
 
 WHERE = {"study": "curve", "dataset": "notes"}
-CLEAN = {"softmax": [0.8, 0.7, 0.9], "coolu": [0.7, 0.8, 0.9]}
+CLEAN = {"softmax": [0.8, 0.7, 0.9], "comauc": [0.7, 0.8, 0.9]}
 PERTURBED = {
-    "OOV": {"softmax": [0.5, 0.45, 0.55], "coolu": [0.7, 0.66, 0.74]},
-    "AppendIrr": {"softmax": [0.82, 0.71, 0.93], "coolu": [0.7, 0.8, None]},
+    "OOV": {"softmax": [0.5, 0.45, 0.55], "comauc": [0.7, 0.66, 0.74]},
+    "AppendIrr": {"softmax": [0.82, 0.71, 0.93], "comauc": [0.7, 0.8, None]},
 }
 
 
@@ -76,11 +76,11 @@ def test_drops_and_gains_agree_with_scipy():
         assert row.drop == pytest.approx(0.8 - np.mean(scores["softmax"]))
         assert row.reference == ""
         assert np.isnan(row.p_holm)
-    row = rows["OOV", "coolu"]
+    row = rows["OOV", "comauc"]
     assert (row.clean, row.perturbed, row.difference) == pytest.approx((0.8, 0.7, 0.2))
     assert row.p == pytest.approx(stats.ttest_rel(*PERTURBED["OOV"].values()).pvalue)
     assert (row.reference, row.sentences, row.changed_share) == ("softmax", 50, 0.25)
-    unfinished = rows["AppendIrr", "coolu"]
+    unfinished = rows["AppendIrr", "comauc"]
     assert (unfinished.n, unfinished.clean) == (2, pytest.approx(0.75))
 
 
@@ -93,7 +93,7 @@ def test_seeds_of_one_partition_are_one_unit():
 
 
 def test_other_comparisons_do_not_displace_the_reference_head():
-    means = {"softmax": 0.5, "crf": 0.6, "coolu": 0.8}
+    means = {"softmax": 0.5, "crf": 0.6, "comauc": 0.8}
     table = runs(*(perturbed(head, [mean], [0.9], test_set="OOV") for head, mean in means.items()))
     comparisons = compare(table, [Contrast("curve", {}, {"head": "crf"}), *AGAINST_SOFTMAX])
     found = robustness_table(table, comparisons, sets(), "softmax")
@@ -110,13 +110,13 @@ def test_one_export_holds_all_perturbed_sets(folder):
         f"{name}-f1-{kind}" for name in ("test", "tweets") for kind in ("scores", "comparisons")
     }
     stems = {path.stem.removeprefix("curve-notes-") for path in folder.glob("tables/*.tex")}
-    assert stems == plain | {"robustness"}
+    assert stems == plain | {"robustness", "main"}
     text = (folder / "tables" / "curve-notes-robustness.md").read_text()
     assert (
-        "| OOV | TextFlint 0.1.0 (stand-ins) | coolu | 20 | 25.0 | 3 | 80.0 | 70.0 | 10.0 "
+        "| OOV | TextFlint 0.1.0 (stand-ins) | comauc | 20 | 25.0 | 3 | 80.0 | 70.0 | 10.0 "
         "| −11.7 to 31.7 | +20.0 | < 0.001 |"
     ).replace("<", r"\<") in text
-    assert "| AppendIrr | builtin | coolu | 20 | 98.5 | 3 | 75.0 | 75.0 (2 of 3 runs) |" in text
+    assert "| AppendIrr | builtin | comauc | 20 | 98.5 | 3 | 75.0 | 75.0 (2 of 3 runs) |" in text
     assert "| SwapEnt | builtin | changed no sentence |  | 0.0 | 3 |" in text
     assert "OOV: engine TextFlint 0.1.0, with stand-ins (names from the corpus)." in text
 
@@ -151,9 +151,9 @@ def test_a_drop_on_a_handful_of_sentences_is_not_the_headline(tmp_path):
 def test_the_figure_joins_clean_to_perturbed(folder):
     (plot,) = robustness_plots(section_of(folder))
     first = plot.figure.axes[0]
-    assert first.get_title() == "OOV, 25.0% changed\nTextFlint 0.1.0, with stand-ins"
-    joins = [line.get_xydata() for line in first.lines if len(line.get_xdata()) == 2]
-    np.testing.assert_allclose(joins, [[[80, 0], [50, 0]], [[80, 1], [70, 1]]])
+    assert first.get_title() == "OOV\n25.0% changed\nTextFlint 0.1.0, with\nstand-ins"
+    joins = [line.get_xdata() for line in first.lines if len(line.get_xdata()) == 2]
+    np.testing.assert_allclose(joins, [[80, 50], [80, 70]])
     assert "names from the corpus" in plot.caption
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from outclass.harness.experiment.cell import EXTERNAL, Cell
 from outclass.harness.experiment.plan import Entry, Plan
-from outclass.harness.runs.kinds import TunedRun
+from outclass.harness.runs.kinds import Run, TunedRun
 from outclass.harness.runs.store import Store
 from outclass.reporting.schemas import CELL
 
@@ -48,11 +48,20 @@ def _settings(entry: Entry, store: Store) -> Iterator[tuple[str, Any]]:
     runs = run.members if isinstance(run, TunedRun) else [run]
     if record and isinstance(run, TunedRun):
         runs = [runs[record.provenance["tuning"]["trial"]]]
-    for setup in (run.spec.content["setup"] for run in runs):  # It names no file by its path.
-        yield from ((f"training.{name}", value) for name, value in setup["training"].items())
+    for member in runs:
+        setup = member.spec.content["setup"]  # It names no file by its path.
+        lr = _learning_rate(member)
+        training = setup["training"] | {"lr": lr, "head_lr": setup["training"].get("head_lr", lr)}
+        yield from ((f"training.{name}", value) for name, value in training.items())
         for part in ("baseline", "head"):
             options = setup[part]["options"] | {"version": setup[part]["version"]}
             yield from ((f"{part}.{name}", value) for name, value in options.items())
+
+
+def _learning_rate(run: Run) -> float | str:
+    """Unless it is set, it depends on the width of the encoder's vectors."""
+    training = run.spec.setup.training
+    return training.lr or f"{1000 * training.encoder_lr(1000):.3g} / width"
 
 
 def _as_in_yaml(value: Any) -> str:

@@ -21,7 +21,7 @@ from outclass.reporting.papers import read_paper
 from outclass.reporting.report import Report
 from outclass.reporting.text import counted, joined, listed
 
-MOST_PARAGRAPHS = 5
+MOST_SENTENCES = 4  # So many follow the primary verdicts.
 _WHERE = {
     "paper": "the paper's own setting",
     "near": "a setting that is only similar to the paper's",
@@ -38,16 +38,18 @@ class FirstScreen(NamedTuple):
 
 
 def first_screen(report: Report, papers: Sequence[PaperVerdicts]) -> FirstScreen:
+    primary = list(_primary(report, papers))
     if results := _closest_first([result for paper in papers for result in paper.results]):
-        sentences = [*_primary(report, papers), _tested(report, papers), *_outcomes(results)]
+        tally = [_tested(report, papers), *_outcomes(results)][:MOST_SENTENCES]
+        sentences = [*primary, *tally]
         tested = {s.dataset for s in report.sections if s.design.claims or s.design.own_claims}
         others = [winner(s) for s in by_corpus(report, None) if s.dataset not in tested]
-        return FirstScreen(sentences[:MOST_PARAGRAPHS], forest_plot(report, results), "", others)
+        return FirstScreen(sentences, forest_plot(report, results), "", others)
     if not (section := leading_section(report)):
-        return FirstScreen(["No run finished, so there are no scores to compare."])
+        return FirstScreen([*primary, "No run finished, so there are no scores to compare."])
     (sentences, command), sections = advise(section), by_corpus(report, section)
     others = list(map(winner, sections[1:]))
-    return FirstScreen(sentences, overview(sections), command, others, is_advice=True)
+    return FirstScreen([*primary, *sentences], overview(sections), command, others, is_advice=True)
 
 
 def _closest_first(results: Sequence[Verdict]) -> list[Verdict]:
@@ -88,11 +90,11 @@ def _primary(report: Report, papers: Sequence[PaperVerdicts]) -> Iterator[str]:
         if results := _closest_first([r for r in verdicts.results if r.row.role == "primary"]):
             plain, *others = (r.row for r in results if setting(r) == setting(results[0]))
             where = joined(_WHERE[plain.scope], our_variant(plain), by=", with ")
-            told = [opening, f"{'So far, in' if is_interim else 'In'} {where}, "]
-            told[-1] += f"{in_plain_words(plain)}."
-            told += [f"{paper.readings[row.reading]}, {in_plain_words(row)}." for row in others]
-            limits = plain.setting and f"Our runs differ from the paper's in this: {plain.setting}."
-            yield joined(*told, limits, by=" ")
+            where = f"{'So far, in' if is_interim else 'In'} {where}"
+            yield f"{opening} {where}, {in_plain_words(plain)}."
+            yield from (f"{paper.readings[r.reading]}, {in_plain_words(r)}." for r in others)
+            if plain.setting:
+                yield f"These runs differ from the paper's as follows: {plain.setting}."
         elif is_interim:
             yield f"{opening} None of its pairs of runs is in yet, so there is no verdict."
 

@@ -10,10 +10,7 @@ from outclass.reporting.page.markup import LATEX, alignment
 from outclass.reporting.views import Styled, View
 
 FLOAT_ROWS = 36  # LaTeX cuts off a float that is taller than the page.
-_LETTER, _GAP = (
-    0.06,
-    0.11,
-)  # In a small font, a letter and the gap between columns take such inches.
+_LETTER, _GAP = 0.06, 0.11  # These are the inches of a small letter, and between two columns.
 
 
 def latex(view: View, caption: str, label: str, column: float) -> str:
@@ -21,13 +18,15 @@ def latex(view: View, caption: str, label: str, column: float) -> str:
 
     Groups of columns that do not fit go on below. A table that is too long goes on in another.
     """
-    kind = "table" if _width(view, range(len(view.header))) <= 1.1 * column else "table*"
+    kind = "table" if _width(view, range(len(view.header))) <= 1.2 * column else "table*"
+    caption_lines = len(caption) // (45 if kind == "table" else 90)
+    most = max(FLOAT_ROWS - max(caption_lines - 6, 0), 8)
     floats: list[list[View]] = [[]]
     for band in _bands(view, 1.1 * max(2 * column, 6) if kind == "table*" else math.inf):
-        for start in range(0, len(band.rows) or 1, FLOAT_ROWS):
-            piece = _part(band, slice(start, start + FLOAT_ROWS), range(len(band.header)))
+        for start in range(0, len(band.rows) or 1, most):
+            piece = _part(band, slice(start, start + most), range(len(band.header)))
             used = sum(len(earlier.rows) + 4 for earlier in floats[-1])
-            if used and used + len(piece.rows) > FLOAT_ROWS:
+            if used and used + len(piece.rows) > most:
                 floats.append([])
             floats[-1].append(piece)
     lines = [r"% Needs \usepackage{booktabs,graphicx}."]

@@ -170,7 +170,9 @@ def _facts(section: Section) -> Iterator[str]:
         yield f"{counted(samples, 'training sample')} with {seeds}" + " each" * (samples > 1)
         yield f"scored on {first(cells).test_set} data"
     if design.reference and cells["head"].nunique() > 1:
-        yield f"reference {section.naming.title(design.reference)}"
+        alike = [axis.replace("_", " ") for axis in section.naming.varying]
+        setup = f" with the same {listed(alike)}" if alike else ""
+        yield f"reference {section.naming.title(design.reference)}{setup}"
     yield from (*section.naming.shared, *section.caveats, *section.substitutes(cells))
     if changed := [name for name in design.overrides if name != "precision"]:
         yield f"changed from the recipe: {listed(changed, most=len(changed))}"

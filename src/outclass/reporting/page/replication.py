@@ -1,5 +1,6 @@
 """The papers item by item, for the README: their claims, and their figures beside ours."""
 
+import math
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -23,6 +24,7 @@ from outclass.reporting.text import (
 from outclass.reporting.views import Styled, View
 
 _HEADINGS = {"dataset": "Corpus", "baseline": "Baseline", "test_set": "Test set", "label": "Label"}
+_ERRORS = "A subscript is the error that the paper prints."
 _ROW = ["dataset", "baseline", "head", "variant", "reading", "test_set", "label"]
 
 
@@ -70,8 +72,8 @@ def _item(
         "",
         [*header, "Published", "Ours", "95% interval", "Runs", "Scope", "Command"],
         _dittoed([*place(done.loc[[r.Index]]), *_result(r), command] for r in done.itertuples()),
-        joined(*rows["note"].unique(), by=" "),
-        text_columns=len(header),
+        joined(_ERRORS * done["error"].notna().any().item(), *done["note"].unique(), by=" "),
+        text_columns=len(header) + 6,
     )
     remaining = []
     for alike in split(idle.assign(is_planned=idle["planned"] > 0), [*_ROW, "is_planned"]):
@@ -81,10 +83,11 @@ def _item(
         ]
         rest: list[str | Styled] = [listed(needs), _command(paper.grid)]
         if row.is_planned:
-            rest = ["only time: its runs are planned", command]
+            rest = ["time (it is planned)", command]
         remaining.append([*place(alike), published, *rest])
     names = [*header, "Published", "Needs", "Command"]
-    remaining_view = View("", names, _dittoed(remaining), text_columns=len(names))
+    doubts = joined(*(c.doubt for c in paper.claims.values() if c.source == source), by=" ")
+    remaining_view = View("", names, _dittoed(remaining), doubts, text_columns=len(names))
     return PaperItem(f"{source}: {paper.items[source]}", claims, compared, remaining_view)
 
 
@@ -92,11 +95,17 @@ def _command(file: str) -> Styled:
     return Styled(shlex.join(["outclass", "run", file]), code=True)
 
 
-def _result(row: Row) -> list[str]:
+def _result(row: Row) -> list[str | Styled]:
     encoder = f" ({short_name(row.encoder)})" * (row.scope != "paper")
     runs = f"{row.n} of {row.planned}" if row.n < row.planned else str(row.n)
-    scores = points(row.published), points(row.ours), interval(row) or ABSENT
-    return [*scores, runs, SCOPES[row.scope] + encoder]
+    error = "" if math.isnan(row.error) else points(row.error)
+    scores = points(row.ours), interval(row) or ABSENT
+    return [
+        Styled(points(row.published), subscript=error),
+        *scores,
+        runs,
+        SCOPES[row.scope] + encoder,
+    ]
 
 
 def _dittoed(rows: Iterable[list[str | Styled]]) -> Iterator[list[str | Styled]]:

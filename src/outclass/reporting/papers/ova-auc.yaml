@@ -5,8 +5,8 @@ primary: auc-beats-softmax
 left_open: [schedule]
 readings:
   schedule=linear: >-
-    The paper does not say whether the learning rate of cross-entropy training is constant, as we
-    took it to be there. With one that falls linearly
+    That is with a constant learning rate for cross-entropy. The paper names no schedule, and with
+    a rate that falls linearly
 grid: experiments/ova-auc-paper.yaml
 needs: {grid: a GPU, ontonotes5: the licensed OntoNotes 5 corpus}
 items:

@@ -1,0 +1,63 @@
+"""A paper's figures beside ours, in the table and in the README."""
+
+import numpy as np
+import pytest
+from made_up import add_table, cell, runs, store, update
+from scipy import stats
+
+from outclass.reporting.page.render import draw_report
+from outclass.reporting.papers import read_paper
+from outclass.reporting.tables import read_table
+
+SPANNER = {"dataset": "conll2003", "baseline": "spanner", "size": "all", "recipe": "published"}
+BERT = {"encoder": "google-bert/bert-base-uncased"}
+SCORES = [0.90, 0.91, 0.93]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    softmax = cell("softmax", SCORES, **SPANNER, **BERT)
+    waiting = [run | {"status": "missing"} for run in cell("coolu", [None] * 3, **SPANNER, **BERT)]
+    small = cell("softmax", [0.8] * 3, **SPANNER) + cell("oecc", [0.7, 0.8, None], **SPANNER)
+    tuned = cell("expected-f1", SCORES, **SPANNER | {"recipe": "tuned"})
+    folder, studies = tmp_path_factory.mktemp("report"), {"curve": {"claims": ["coolu"]}}
+    store(folder, runs(softmax, waiting, small, tuned), studies=studies)
+    labels = [
+        run | {"label": "PER", "precision": run["value"] - 0.1, "support": 9} for run in softmax
+    ]
+    return update(add_table(folder, "per-label", labels), "claims", "replication")
+
+
+def test_each_figure_has_one_row_with_our_closest_runs(folder):
+    table = read_table(folder / "tables", "replication")
+    assert list(table.published) == list(read_paper("coolu").figures.value)
+    done = {(row.head, row.label): row for row in table.query("n > 0").itertuples()}
+    assert {key: row.scope for key, row in done.items()} == {
+        ("softmax", ""): "paper",
+        ("oecc", ""): "near",
+        ("softmax", "PER"): "paper",
+    }
+    interval = np.array(stats.ttest_1samp(SCORES, 0).confidence_interval())
+    for label, shift in (("", 0), ("PER", 0.1)):
+        row = done["softmax", label]
+        assert [row.ci_low, row.ci_high] == pytest.approx(interval - shift)
+
+
+def test_a_partial_readme_says_what_was_run_and_what_the_rest_needs(folder):
+    readme = draw_report(folder).with_name("README.md").read_text()
+    headings = [line[4:].partition(":")[0] for line in readme.splitlines() if line[:4] == "### "]
+    assert headings == list(read_paper("coolu").items)
+    for expected in (
+        "None of its pairs of runs is in yet, so there is no verdict.",
+        "| softmax | 92.1<sub>0.2</sub> | 91.3 | 87.5 to 95.1 | 3 | paper's setting | <code>outclass",
+        "| 75.0 | 11.5 to 100.0 | 2 of 3 | similar setting (small-encoder) | the same |",
+        "| spanner | coolu | 93.5 | time (it is planned) |",
+        "| ac-mimlln | softmax | 76.1 | a GPU and GloVe vectors |",
+    ):
+        assert expected in readme
+
+
+@pytest.mark.parametrize("name", ["ova-auc", "coolu"])
+def test_every_claim_and_figure_has_its_place_in_the_paper(name):
+    paper = read_paper(name)
+    assert {*paper.figures.source, *(c.source for c in paper.claims.values())} == set(paper.items)
