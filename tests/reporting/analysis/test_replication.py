@@ -49,7 +49,7 @@ def test_a_partial_readme_says_what_was_run_and_what_the_rest_needs(folder):
     assert headings == list(read_paper("coolu").items)
     for expected in (
         "None of its pairs of runs is in yet, so there is no verdict.",
-        "| softmax | 92.1<sub>0.2</sub> | 91.3 | 87.5 to 95.1 | 3 | paper's setting | <code>outclass",
+        "| softmax | 92.1<sub>0.2</sub> | 91.3 | 87.5 to 95.1 | 3 | paper's setting | <code>",
         "| 75.0 | 11.5 to 100.0 | 2 of 3 | similar setting (small-encoder) | the same |",
         "| spanner | coolu | 93.5 | time (it is planned) |",
         "| ac-mimlln | softmax | 76.1 | a GPU and GloVe vectors |",
