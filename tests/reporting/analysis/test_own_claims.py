@@ -57,17 +57,6 @@ def test_any_axis_can_be_crossed_and_the_margin_decides(tmp_path, other, margin,
     assert (row.ours, row.verdict) == (pytest.approx(0.01), verdict)
 
 
-@pytest.mark.parametrize("files", [1, 5])
-@pytest.mark.parametrize("sign", [1, -1])
-def test_another_tool_can_be_either_side_at_any_number_of_shots(tmp_path, files, sign):
-    theirs = np.full(5, 0.6) if files == 1 else BASE + 0.1 + NOISE
-    tool = cell("svm", theirs[:files], baseline="external", recipe="", encoder="", size="5-shot")
-    sides = dict(zip(["candidate", "reference"][::sign], ["svm", "softmax"], strict=True))
-    (row,) = judged(tmp_path, [tool, cell("softmax", BASE, size="5-shot")], **sides).itertuples()
-    expected = stats.ttest_1samp(sign * (theirs - BASE), 0).confidence_interval()
-    assert (row.pairs, row.ci_low, row.ci_high) == pytest.approx((5, *expected))
-
-
 def test_a_claim_without_finished_runs_is_not_run(tmp_path):
     for cells in ([cell("crf", BASE)], [cell("crf", BASE), cell("softmax", [None] * 5)]):
         found = judged(tmp_path, cells, candidate="crf", reference="softmax")

@@ -105,7 +105,7 @@ def test_every_corpus_has_a_sentence_and_a_panel(tmp_path):
     winners = [summary.sentences[0], *summary.others]
     for figure in (summary.picture.figure, summary.picture.for_screens):
         for corpus, panel, told in zip(["news", "mail", "chat"], figure.axes, winners, strict=True):
-            assert panel.get_title("left") == corpus
+            assert panel.get_title() == corpus
             assert f"test set of {corpus}" in told
 
 

@@ -32,7 +32,7 @@ def test_best_and_second_best_are_marked_among_rivals(tmp_path, axis):
     entries = [entry for row in grid.rows for entry in row]
     assert {entry.text for entry in entries if entry.strong} == {"70.0", "30.0"}
     assert {entry.text for entry in entries if entry.underlined} == {"60.0", "20.0"}
-    assert list(grid.breaks) == ([] if "size" in axis else [4])
+    assert [len(rows) for _, rows in grid.parts] == ([4] if "size" in axis else [4, 4])
 
 
 @pytest.mark.parametrize(("third", "bold"), [(0.1, [True, True, False]), (0.15, [False] * 3)])

@@ -8,7 +8,7 @@ import pandas as pd
 
 from outclass.harness.experiment.cell import EXTERNAL, Cell
 from outclass.harness.experiment.plan import Entry, Plan
-from outclass.harness.runs.kinds import Run, TunedRun
+from outclass.harness.runs.kinds import Run, TrainedRun, TunedRun
 from outclass.harness.runs.store import Store
 from outclass.reporting.schemas import CELL
 
@@ -59,8 +59,11 @@ def _settings(entry: Entry, store: Store) -> Iterator[tuple[str, Any]]:
 
 
 def _learning_rate(run: Run) -> float | str:
-    """Unless it is set, it depends on the width of the encoder's vectors."""
+    """Unless it is set, it depends on the encoder's width, which may not be known yet."""
     training = run.spec.setup.training
+    trained = [part for part in run.with_members if isinstance(part, TrainedRun)]
+    if trained and (width := trained[0].encoder.width):
+        return float(f"{training.encoder_lr(width):.4g}")
     return training.lr or f"{1000 * training.encoder_lr(1000):.3g} / width"
 
 
