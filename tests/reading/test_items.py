@@ -3,6 +3,8 @@
 import csv
 import io
 import json
+import subprocess
+import sys
 import textwrap
 import tracemalloc
 
@@ -193,3 +195,16 @@ def test_text_without_punctuation_is_cut_outside_names():
     assert sum(map(len, parts)) == 3500
     assert max(map(len, parts)) <= 400
     assert {part[0].text for part in parts} <= {"and", "met"}
+
+
+def test_a_plain_sentence_needs_no_reader(tmp_path):
+    (tmp_path / "a.txt").write_text("Hello, where is my card?\n")
+    script = """
+import pathlib, sys
+from outclass.formats.unlabelled import ReadOptions, read_passages
+from outclass.runtime.tasks import NER
+(passage,) = read_passages(pathlib.Path("a.txt"), ReadOptions(predicting=NER))
+print(*(name for name in sys.modules if "formats.readers" in name or name == "chardet"))
+"""
+    shown = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
+    assert (shown.returncode, shown.stdout.strip()) == (0, b"")

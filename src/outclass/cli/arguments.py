@@ -78,6 +78,6 @@ def require_task(reading: Reading, path: Path) -> None:
 def read_options(**flags: Any) -> ReadOptions:
     if all(value is None for value in flags.values()):
         return ReadOptions()
-    from outclass.formats.overrides import Overrides  # pydantic is slow to import.
+    from outclass.formats.overrides import Overrides  # It loads the readers of tables.
 
     return Overrides.checked(flags, as_flags=True).reading

@@ -9,18 +9,11 @@ import typer
 
 from outclass.cli.arguments import AsJson, read_options, reads_files, require_task
 from outclass.cli.terminal import show_files
-from outclass.datasets.splits import (
-    SPLITS,
-    file_warnings,
-    labelled,
-    overlaps,
-    read_alike,
-    unseen_labels,
-)
-from outclass.formats import Reading
+from outclass.formats import Reading, read_alike
 from outclass.runtime.errors import InputError
 
-_SPLITS = {1: ("train",), 2: ("train", "test"), 3: SPLITS}  # The number of files tells.
+# The number of files tells their splits.
+_SPLITS = {1: ("train",), 2: ("train", "test"), 3: ("train", "dev", "test")}
 
 
 @reads_files
@@ -44,7 +37,9 @@ def inspect(
     splits = {split: _summarise(reading) for split, reading in readings.items()}
     result, task = splits["train"], readings["train"].task
     if len(files) > 1:
-        sentences = {split: labelled(reading) for split, reading in readings.items()}
+        from outclass.datasets.splits import overlaps, unseen_labels  # One file needs no NumPy.
+
+        sentences = {split: reading.labelled for split, reading in readings.items()}
         warnings = [f"{split}: {w}" for split in splits for w in splits[split]["warnings"]]
         warnings += [*overlaps(sentences), *unseen_labels(sentences, task)]
         named = {split: {"file": str(paths[split]), **splits[split]} for split in splits}
@@ -66,7 +61,7 @@ def _summarise(reading: Reading) -> dict[str, Any]:
         **_label_sets(reading),
         "tokens": sum(len(sentence.words) + len(sentence.second) for sentence in reading.sentences),
         "labels": dict(sorted(labels.items(), key=lambda item: (-item[1], item[0]))),
-        "warnings": file_warnings(reading),
+        "warnings": reading.warnings_for_learning,
     }
 
 

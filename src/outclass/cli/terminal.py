@@ -7,7 +7,6 @@ from typing import Any
 from rich.console import Console
 from rich.table import Column, Table
 
-from outclass.metrics.breakdown import Confusion
 from outclass.runtime.sentences import NO_UNIVERSUM
 
 _RATIOS = ("precision", "recall", "f1")
@@ -84,20 +83,22 @@ def _label_table(result: dict[str, Any]) -> Table:
 
 def _matrix(result: dict[str, Any]) -> Table:
     """Columns go by number, so that long labels fit in a terminal."""
-    cells = [Confusion(**cell) for cell in result["confusion_matrix"]]
-    found = {label for cell in cells for label in (cell.gold, cell.predicted)}
+    cells = result["confusion_matrix"]
+    found = {label for cell in cells for label in (cell["gold"], cell["predicted"])}
     labels = sorted(found, key=lambda label: (label == result["universum"], label))
     if len(labels) > _WIDEST_MATRIX:
         table = _table(["most frequent: gold", "predicted", "mistake"], ["count"])
-        for cell in [cell for cell in cells if cell.kind != "correct"][:_MOST_MISTAKES]:
-            mistake = cell.kind.replace("-", " ")
-            table.add_row(cell.gold, cell.predicted, mistake, str(cell.examples))
+        for cell in [cell for cell in cells if cell["kind"] != "correct"][:_MOST_MISTAKES]:
+            mistake = cell["kind"].replace("-", " ")
+            table.add_row(cell["gold"], cell["predicted"], mistake, str(cell["examples"]))
         return table
     numbers = {label: str(number) for number, label in enumerate(labels, start=1)}
     counts: Counter[tuple[str, str]] = Counter()
     for cell in cells:
-        column = "wrong boundary" if cell.kind == "wrong-boundary" else numbers[cell.predicted]
-        counts[cell.gold, column] += cell.examples
+        column = (
+            "wrong boundary" if cell["kind"] == "wrong-boundary" else numbers[cell["predicted"]]
+        )
+        counts[cell["gold"], column] += cell["examples"]
     columns = [*numbers.values(), *(["wrong boundary"] if "entity_errors" in result else [])]
     table = _table(["gold \\ predicted"], columns)
     for label, number in numbers.items():

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cache, partial
 from itertools import chain, combinations
 
 from outclass.datasets.conventions import choose_metric, choose_universum, without_universum
@@ -13,7 +12,7 @@ from outclass.datasets.dataset import Dataset
 from outclass.datasets.folds import hold_out
 from outclass.datasets.options import SPLITS, DatasetOptions
 from outclass.datasets.sampling import fixed_sample
-from outclass.formats import Reading, ReadOptions, Source, read_file
+from outclass.formats import Reading, Source, read_alike
 from outclass.runtime.errors import InputError
 from outclass.runtime.sentences import (
     MOST_LABELS,
@@ -23,7 +22,6 @@ from outclass.runtime.sentences import (
     labels_in,
 )
 from outclass.runtime.tasks import Task
-from outclass.runtime.word_tokenizer import WordTokenizer
 
 GUESSED = "guessed from its name"
 _MOST_NAMED = 30
@@ -41,8 +39,10 @@ def read_splits(
     """
     readings, is_own = read_alike(paths, options.reading), dev_size is None
     task = readings["train"].task
-    splits = {split: labelled(reading) for split, reading in readings.items()}
-    warnings = [f"{split}: {w}" for split in readings for w in file_warnings(readings[split])]
+    splits = {split: reading.labelled for split, reading in readings.items()}
+    warnings = [
+        f"{split}: {w}" for split in readings for w in readings[split].warnings_for_learning
+    ]
     for part in [part for part in paths if part not in SPLITS]:
         split, number = part.split()
         splits[split] += tuple(replace(s, id=f"{number}-{s.id}") for s in splits.pop(part))
@@ -103,7 +103,7 @@ def _summary(readings: Mapping[str, Reading], copies: int) -> str:
     files = list(readings.values())
     counts, left_out = Counter[str](), Counter[str]()
     for split, reading in readings.items():
-        counts[split.split()[0]] += len(labelled(reading))
+        counts[split.split()[0]] += len(reading.labelled)
         left_out.update(reading.left_out)
     left_out["sentences with no label"] = sum(len(r.sentences) for r in files) - counts.total()
     labels = len(labels_in(sentence for reading in files for sentence in reading.sentences))
@@ -119,40 +119,6 @@ def _summary(readings: Mapping[str, Reading], copies: int) -> str:
     size = f"{counts.total():,} sentences" + f" ({splits})" * (len(counts) > 1)
     start = f"{size} for the task {files[0].task}, with {labels:,} label" + "s" * (labels != 1)
     return "; ".join([start, *(f"{name}: {found}" for name, found in said.items() if found)])
-
-
-def read_alike(paths: Mapping[str, Source], options: ReadOptions) -> dict[str, Reading]:
-    """Read each split's file with the task and the tokenizer of the training file."""
-    given = replace(options, split="train")
-    first = read_file(paths["train"], replace(given, shares_columns=len(paths) > 1))
-    options = first.alike
-    cutting = cache(partial(WordTokenizer.of, first.sentences))  # most files bring their own words
-    readings = {}
-    for split, path in paths.items():
-        alike = replace(options, split=split.split()[0], tokenizer=lambda text: cutting()(text))
-        readings[split] = reading = first if split == "train" else read_file(path, alike)
-        if reading.task != first.task:
-            raise InputError(
-                f"this file's task is {reading.task}, but the training file's is {first.task}. "
-                "Name files of one task.",
-                str(path),
-            )
-    read = {name.casefold() for reading in readings.values() for name in reading.columns.values()}
-    if len(paths) > 1 and not {name.casefold() for name in given.columns.values()} <= read:
-        read_file(paths["train"], given)  # which says so if no file has a column of that name
-    return readings
-
-
-def labelled(reading: Reading) -> tuple[Sentence, ...]:
-    """Without entities a sentence still has words to classify; in other tasks it has nothing."""
-    return tuple(s for s in reading.sentences if s.annotations or reading.task.finds)
-
-
-def file_warnings(reading: Reading) -> list[str]:
-    warnings = list(reading.warnings)
-    if unlabelled := len(reading.sentences) - len(labelled(reading)):
-        warnings.append(f"sentences with no label were left out: {unlabelled:,}")
-    return warnings
 
 
 def overlaps(splits: Splits) -> list[str]:

@@ -104,6 +104,17 @@ class Reading:
         return tuple(line_of(s) or number for number, s in enumerate(self.sentences, start=1))
 
     @property
+    def labelled(self) -> tuple[Sentence, ...]:
+        """A sentence with no annotation is an example only where a model must find them."""
+        return tuple(s for s in self.sentences if s.annotations or self.task.finds)
+
+    @property
+    def warnings_for_learning(self) -> list[str]:
+        unlabelled = len(self.sentences) - len(self.labelled)
+        left_out = [f"sentences with no label were left out: {unlabelled:,}"] if unlabelled else []
+        return [*self.warnings, *left_out]
+
+    @property
     def alike(self) -> ReadOptions:
         """The options for a file that belongs with this one, so that its values mean the same."""
         first = int(self.details.get("first_label", 0)) if "label_file" in self.details else None
