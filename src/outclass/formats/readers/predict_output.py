@@ -42,9 +42,10 @@ def read_output(path: Path, gold: Reading) -> Reading | None:
     if not tasks or (gold.task not in tasks and not any(_answers(r, tasks[0]) for _, r in records)):
         return None
     if gold.task not in tasks:
+        flag = "--multi-label" if tasks[0].multi_label else f"--task {tasks[0]}"
         raise Fault(
             f"this file's task is {tasks[0]}, but gold's is {gold.task}. "
-            f"Predict with a model for that task or, if gold has both, add --task {tasks[0]}."
+            f"Predict with a model for that task or, if gold has its labels too, add {flag}."
         )
     filled = [(line, record) for line, record in records if record["text"].strip()]
     by_character = gold.options.by_character or not gold.task.finds_spans
