@@ -18,6 +18,7 @@ from outclass.harness.workflow.selection import select
 from outclass.model.spec import specify
 from outclass.model.summary import describe_method
 from outclass.runtime.errors import InputError
+from outclass.training.model import Model
 
 NER = PACKAGE_DATA / "sample/ner"
 ENDINGS = ("", " please", " now", " today", " again", " here", " soon", " first", " too", " then")
@@ -50,7 +51,7 @@ def test_it_self_trains_and_a_head_that_cannot_says_so(project, capsys):
     fit(NER / "dev.conll", Path("plain"), encoder=options["encoder"])
     fit(NER / "dev.conll", Path("taught"), **options)
     assert "Training two-stage on word-vectors" in capsys.readouterr().out
-    plain, taught = (outclass.load(name).model.head for name in ("plain", "taught"))
+    plain, taught = (Model.load(Path(name)).head for name in ("plain", "taught"))
     assert (plain.array("boundaries") == taught.array("boundaries")).all()
     assert (plain.array("types") != taught.array("types")).any()
     with pytest.raises(InputError, match="does not learn from unlabelled"):

@@ -142,6 +142,6 @@ def test_every_method_chooses_alike_in_any_batches(
         assert len(set(chosen)) == 3
         assert chosen == decode(chosen, model.score(chosen))
         with monkeypatch.context() as patch:
-            patch.setattr(suggesting, "WORDS_AT_ONCE", 20)
+            patch.setattr(model, "words_at_once", 20)
             patch.setattr(suggesting, "_ENCODED_WORDS", 20)
             assert [one.sentence for one in suggesting.suggest(model, items, 3)] == chosen

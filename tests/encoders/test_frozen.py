@@ -18,6 +18,7 @@ from outclass.runtime.subwords import Pieces, Text
 from outclass.training.contract import check_model, suitable_datasets
 from outclass.training.steps import fit
 
+IN_TORCH = {"freeze": True, "precision": "float32"}
 TEXTS = [Text(("the", "tea", "was", "cold")), Text(("it", "left"))]
 
 
@@ -44,7 +45,7 @@ def test_heads_and_sizes_share_one_pass_and_the_weights_stay(toy_encoder, tmp_pa
         k: v.clone() for k, v in pretrained_encoder(toy_encoder, 512, None).state_dict().items()
     }
     for head, size in (("softmax", 20), ("crf", 10), ("two-stage", 30)):
-        setup = resolve("word-vectors", head, size, training={"freeze": True, "epochs": 2})
+        setup = resolve("word-vectors", head, size, training=IN_TORCH | {"epochs": 2})
         sample = dataset.splits["train"][:size]
         model = fit(setup, toy_encoder, dataset, sample, 0, vectors=tmp_path / "v/toy").model
         model.score(dataset.splits["dev"])

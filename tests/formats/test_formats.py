@@ -10,10 +10,12 @@ import pytest
 import outclass
 from outclass.harness.experiment.grid import read_plan
 from outclass.harness.workflow.schedule import Schedule
+from outclass.model.pipeline import Pipeline
 from outclass.reporting.analysis import analyse
 from outclass.reporting.collection.collect import collect
 from outclass.reporting.page.render import draw_report
 from outclass.reporting.tables import read_table
+from outclass.training.model import Model
 
 # Earlier releases left test-set noise out of intervals, and the first let Holm's families follow
 # studies. The sentences in `claim` and `setting` are for people, and have been reworded.
@@ -100,6 +102,19 @@ def test_a_model_with_checksums_or_its_export_predicts_as_it_did(name):
         (found,) = model.predict([expected["text"]])
         answers = [result.get("entities", [result]) for result in (found, expected)]
         assert answers[0] == [pytest.approx(answer, abs=1e-3) for answer in answers[1]] != []
+
+
+@pytest.mark.parametrize("name", ["entities", "entities-onnx", "tagger"])
+def test_a_model_with_a_graph_or_its_export_predicts_as_it_did(name):
+    """`entities` is in 8-bit integers. The graph of `tagger` refers to torch's weights."""
+    stored = Path(__file__).with_name("models-4")
+    models = [outclass.load(stored / name)]
+    if not name.endswith("onnx"):
+        models.append(Pipeline(Model.load(stored / name)))
+    expected = json.loads((stored / "predictions.json").read_text())[name]
+    for model in models:
+        (found,) = model.predict(expected["text"])
+        assert found["entities"] == [pytest.approx(e, abs=1e-3) for e in expected["entities"]] != []
 
 
 def test_stored_tables_redraw(stored):

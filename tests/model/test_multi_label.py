@@ -12,6 +12,7 @@ from outclass.model.export.to_onnx import export_onnx
 from outclass.model.suggest import suggest
 from outclass.runtime.raw_text import request
 from outclass.runtime.tasks import MULTI_LABEL
+from outclass.training.model import Model
 
 WORDS = {"bus": 3, "tea": 10, "rain": 7}
 SETS = [labels for size in range(3) for labels in combinations(WORDS, size)]
@@ -51,7 +52,7 @@ def test_a_threshold_withholds_labels_and_top_lists_those_not_given(model):
 def test_a_saved_model_and_its_export_answer_alike(model, toy_encoder, tmp_path, method):
     model = outclass.fit(RECORDS[:7], encoder=toy_encoder, **method) if method else model
     model.save(tmp_path / "model")
-    export_onnx(outclass.load(tmp_path / "model").model, tmp_path / "onnx")
+    export_onnx(Model.load(tmp_path / "model"), tmp_path / "onnx")
     ours, theirs = (
         [{found["label"]: found["score"] for found in r["top"]} for r in m.predict(TEXTS, top=3)]
         for m in (model, outclass.load(tmp_path / "onnx"))

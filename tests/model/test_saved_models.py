@@ -3,10 +3,12 @@
 import json
 import pickle
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from unicodedata import normalize
 
+import numpy as np
 import pandas as pd
 import pytest
 from building import about
@@ -21,9 +23,11 @@ from outclass.formats import read_file
 from outclass.methods.registry import heads
 from outclass.model.export.to_onnx import export_onnx
 from outclass.runtime.errors import InputError
+from outclass.runtime.onnx_model import OnnxModel
 from outclass.runtime.seen import Seen
 from outclass.runtime.sentences import Sentence, fingerprint
 from outclass.runtime.word_tokenizer import WordTokenizer
+from outclass.training.model import Model
 
 NOTES = PACKAGE_DATA / "sample/ner/dev.conll"
 RELEASED = ROOT / "tests/formats/format-2/models"
@@ -206,3 +210,62 @@ def test_predict_writes_letters_and_one_line_for_each_result(project, capsys):
     printed = capsys.readouterr().out
     assert [json.loads(line)["text"] for line in printed.splitlines()] == texts
     assert texts[0] in printed
+
+
+def run_without(modules, script):
+    """An import of any of these modules fails."""
+    blocked = f"import sys; sys.modules.update(dict.fromkeys({modules}))"
+    command = [sys.executable, "-c", f"{blocked}\nimport json, outclass\n{script}"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_a_default_model_is_fitted_without_transformers(toy_encoder, made, tmp_path):
+    script = f"""
+model = outclass.fit({str(NOTES)!r}, encoder={str(toy_encoder)!r})
+model.save({str(tmp_path / "model")!r})
+print(json.dumps(model.predict({TEXT!r})))"""
+    (found,) = run_without(["transformers"], script)
+    (expected,) = outclass.load(made / "model").predict(TEXT)
+    assert found["entities"] == [pytest.approx(e, abs=2e-4) for e in expected["entities"]] != []
+
+
+def test_default_and_fine_tuned_models_answer_without_torch(made, project):
+    project.write(baselines=["tagger"], heads=["crf"])
+    (tuned := outclass.fit(project.file)).save("tuned")
+    folders = [str(made / "model"), "tuned"]
+    script = f"print(json.dumps([outclass.load(f).predict({TEXT!r})[0] for f in {folders}]))"
+    default, found = run_without(["torch", "transformers", "onnx"], script)
+    assert [default] == outclass.load(made / "onnx").predict(TEXT)
+    sentences = read_file(NOTES).sentences[:20]
+    scores = [
+        model.model.score(sentences).probabilities for model in (outclass.load("tuned"), tuned)
+    ]
+    np.testing.assert_allclose(*scores, atol=1e-4)
+    assert found["entities"] == [
+        pytest.approx(e, abs=2e-4) for e in tuned.predict(TEXT)[0]["entities"]
+    ]
+    assert (
+        Path("tuned/encoder.onnx").stat().st_size
+        < Path("tuned/weights.safetensors").stat().st_size / 10
+    )
+
+
+def test_a_gpu_gets_a_model_in_float32_but_not_one_in_integers(made, tmp_path, monkeypatch):
+    outclass.load(RELEASED / "tagger").save(tmp_path / "tagger")
+    assert isinstance(outclass.load(tmp_path / "tagger").model, OnnxModel)
+    monkeypatch.setattr("outclass.model.pipeline._has_gpu", lambda: True)
+    assert isinstance(outclass.load(tmp_path / "tagger").model, Model)
+    assert isinstance(outclass.load(made / "model").model, OnnxModel)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_an_answer_depends_on_neither_the_other_texts_nor_the_threads(made, threads):
+    model, sentences = OnnxModel(made / "model/model.json", threads), read_file(NOTES).sentences
+    together = model.score(sentences)
+    alone = [model.score([sentence]).probabilities for sentence in sentences]
+    np.testing.assert_allclose(together.probabilities, np.vstack(alone), atol=1e-5)
+    in_torch = Model.load(made / "model").score(sentences)
+    np.testing.assert_array_equal(together.where, in_torch.where)
+    np.testing.assert_allclose(together.probabilities, in_torch.probabilities, atol=1e-5)

@@ -29,7 +29,7 @@ LIBRARIES = (
     *("outclass.heads", "outclass.baselines", "outclass.encoders.loading"),
     *("transformers.models.bert.modeling_bert", "transformers.models.bert.tokenization_bert"),
     *("torch._dynamo", "sklearn.mixture", "pandas", "snakemake.cli", "snakemake.workflow"),
-    "scipy.optimize",
+    *("scipy.optimize", "outclass.encoders.bert_graph", "outclass.training.tracing"),
     *("outclass.cli.steps", "outclass.model.fitting", "torch.profiler"),
     *("matplotlib.backends.backend_pdf", "matplotlib.backends.backend_agg", "fontTools.subset"),
     *("snakemake.api", "snakemake.report", "snakemake.executors.local"),

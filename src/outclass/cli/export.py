@@ -18,7 +18,8 @@ def export(
     to: Annotated[Literal["onnx", "transformers"], typer.Option(help="What will run it.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
     int8: Annotated[
-        bool, typer.Option("--int8", help="For ONNX: 8-bit weights, which are smaller and faster.")
+        bool,
+        typer.Option("--int8", help="For ONNX: round an encoder in float32 to 8-bit integers."),
     ] = False,
     trust_plugins: TrustPlugins = False,
     overwrite: Annotated[

@@ -31,11 +31,8 @@ class FrozenEncoder(Encoder):
     ):
         super().__init__(model.requires_grad_(False), splitter, max_length)
         self.train()
-        self.vectors, self._asked_window = vectors, self.window
-        # One that is fine-tuned can learn to read further than it was trained to. This one cannot.
-        if trained := splitter.conventions.max_length:
-            room = trained - len(splitter.prefix) - len(splitter.suffix)
-            self.window = min(self.window, max(room, 1))
+        self.vectors, self._variant = vectors, str(self.window)
+        self.window = splitter.frozen_window(self.window)
 
     def train(self, mode: bool = True) -> Self:
         return super().train(False)  # It never has dropout.
@@ -60,7 +57,7 @@ class FrozenEncoder(Encoder):
         yield
 
     def _cache(self) -> VectorCache:
-        parts = [self.vectors, *(self.layers or ["last"]), self._asked_window]
+        parts = [self.vectors, *(self.layers or ["last"]), self._variant]
         if (conventions := self.splitter.conventions)._replace(max_length=None) != Conventions():
             parts.append(digest(conventions))
         return _shared_cache(Path("-".join(map(str, parts))).resolve())

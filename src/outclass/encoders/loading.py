@@ -1,4 +1,8 @@
-"""Encoders from folders in the Hugging Face layout."""
+"""Encoders from folders in the Hugging Face layout.
+
+transformers takes seconds to import and a default model does without it, so each function that
+needs it imports it.
+"""
 
 import re
 from collections.abc import Iterator
@@ -9,16 +13,15 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import CONFIG_MAPPING, AutoConfig, AutoModel, AutoTokenizer, BertConfig
-from transformers.utils import logging
 
 from outclass.encoders.frozen import FrozenEncoder
+from outclass.encoders.int8 import Int8Encoder
 from outclass.encoders.transformer import Encoder
 from outclass.files import read_json, stamp
 from outclass.methods.training import Training
 from outclass.runtime.encoder_conventions import Conventions
 from outclass.runtime.errors import InputError
-from outclass.runtime.subwords import Splitter
+from outclass.runtime.subwords import Splitter, WordSplitter
 
 _TOKENIZER, _TOKENIZER_SETTINGS = "tokenizer.json", "tokenizer_config.json"
 _OFFLINE = {"local_files_only": True, "trust_remote_code": False}
@@ -43,8 +46,16 @@ def frozen_encoder(
     return FrozenEncoder(*_pretrained(folder, given), max_length, vectors)
 
 
+def splitter_of(folder: Path, training: Training) -> WordSplitter:
+    """Open no more of the encoder than its sub-words need."""
+    encoder = Int8Encoder.pretrained(folder, training)
+    return (encoder or frozen_encoder(folder, training.max_length)).splitter
+
+
 def blank_encoder(folder: Path, training: Training, conventions: Conventions) -> Encoder:
     """Build the architecture alone, to be filled with a saved model's weights."""
+    from transformers import CONFIG_MAPPING, AutoModel
+
     with _reading(folder):
         # The first releases ran such an encoder as the class that transformers has for its type.
         if read_json(folder / "config.json").get("model_type") not in CONFIG_MAPPING:
@@ -68,6 +79,8 @@ def save_architecture(encoder: Encoder, folder: Path) -> None:
 @contextmanager
 def quietly() -> Iterator[None]:
     """transformers prints no reports or bars in this block. The host's settings then come back."""
+    from transformers.utils import logging
+
     logger = logging.get_logger()
     level = logger.level
     hook = logging.set_tqdm_hook(lambda bar, given, named: bar(*given, **named | {"disable": True}))
@@ -83,8 +96,7 @@ def _pretrained(folder: Path, given: dict[str, Any]) -> tuple[Any, Splitter]:
     with _reading(folder):
         files = frozenset((path.name, stamp(path)) for path in folder.iterdir() if path.is_file())
         model, tokenizer = _read(folder.resolve(), files)
-        stated = {name: value for name, value in given.items() if value is not None}
-        return model, _splitter(tokenizer, Conventions.of(folder)._replace(**stated))
+        return model, _splitter(tokenizer, Conventions.of(folder, **given))
 
 
 _splitter = lru_cache(maxsize=1)(Splitter)  # The runs of a job split each word once.
@@ -111,6 +123,8 @@ def _reading(folder: Path) -> Iterator[None]:
 @lru_cache(maxsize=1)
 def _read(folder: Path, files: object) -> tuple[Any, Any]:
     """Read the model and its tokenizer once, and again if `files` has changed."""
+    from transformers import AutoModel
+
     _refuse_own_code(folder)
     config = _config(folder)
     tokenizer = _tokenizer(folder, config)
@@ -167,6 +181,8 @@ def _refuse_own_code(folder: Path) -> None:
 
 def _config(folder: Path) -> Any:
     """Checkpoints in the first BERT's layout, such as BioBERT's, name no model type."""
+    from transformers import AutoConfig, BertConfig
+
     stated = read_json(folder / "config.json")
     early_bert = "model_type" not in stated and (folder / "vocab.txt").is_file()
     reader = BertConfig if early_bert and "type_vocab_size" in stated else AutoConfig
@@ -174,6 +190,8 @@ def _config(folder: Path) -> Any:
 
 
 def _tokenizer(folder: Path, config: Any) -> Any:
+    from transformers import AutoTokenizer
+
     load = partial(AutoTokenizer.from_pretrained, folder, config=config, **_OFFLINE)
     tokenizer = load()
     # Without its files a tokenizer still loads, and knows only its special tokens.

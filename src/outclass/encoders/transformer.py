@@ -12,7 +12,6 @@ from torch import Tensor, nn
 from outclass.encoders import packed
 from outclass.encoders.dropout import replace_dropout
 from outclass.encoders.padded import run_padded
-from outclass.runtime.errors import InputError
 from outclass.runtime.pooling import Encoded, States
 from outclass.runtime.subwords import Layout, Pieces, Splitter, Text, starts_of
 
@@ -28,17 +27,13 @@ class Encoder(nn.Module):
         self.splitter = splitter
         self.trained_rows: nn.Embedding | None = None
         self.layers: range | None = None
-        config = model.config
+        self.config = config = model.config
         self.width: int = config.hidden_size
         self.packs = packed.can_pack(config)
         replace_dropout(model, dropout)
 
         positions = getattr(config, "max_position_embeddings", 0) - packed.first_position(config)
-        limits = (max_length, splitter.tokenizer.model_max_length, positions)
-        specials = len(splitter.prefix) + len(splitter.suffix)
-        self.window = int(min(limit for limit in limits if limit > 0)) - specials
-        if self.window < 1:
-            raise InputError("the prompt leaves no room for text. Shorten it, or raise max_length.")
+        self.window = splitter.window(max_length, splitter.tokenizer.model_max_length, positions)
         self.reads_types = (
             getattr(config, "type_vocab_size", 0) > 1
             and "token_type_ids" in inspect.signature(model.forward).parameters
@@ -50,9 +45,7 @@ class Encoder(nn.Module):
 
     def read_layers(self, lowest: float, highest: float) -> None:
         """Give the mean of these layers, as shares of the depth, in place of the last layer."""
-        ends = sorted(
-            round(share * self.model.config.num_hidden_layers) for share in (lowest, highest)
-        )
+        ends = sorted(round(share * self.config.num_hidden_layers) for share in (lowest, highest))
         self.layers = range(ends[0], ends[1] + 1)
 
     def expect(self, texts: Sequence[Text]) -> None:

@@ -4,19 +4,19 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import chain
 
-from outclass.encoders.loading import frozen_encoder
+from outclass.encoders.loading import splitter_of
 from outclass.encoders.pretrained import fetch
 from outclass.formats.errors import excerpt
 from outclass.model.spec import FitSpec
 from outclass.runtime.sentences import Sentence
-from outclass.runtime.subwords import Splitter, Text
+from outclass.runtime.subwords import Text, WordSplitter
 from outclass.runtime.tasks import Task
 
 
 def warnings_for(spec: FitSpec) -> list[str]:
     """What was mended in reading the data, and what the encoder cannot see in it."""
     found = [*(warning.removeprefix("train: ") for warning in spec.info.warnings), *spec.notes]
-    splitter = frozen_encoder(fetch(spec.encoder), spec.setup.training.max_length).splitter
+    splitter = splitter_of(fetch(spec.encoder), spec.setup.training)
     if groups := _collisions(spec.dataset.splits["train"], spec.info.task, splitter):
         total = len({id(sentence) for group in groups for sentence in group})
         first, last = (excerpt(" ".join(groups[0][at].words)) for at in (0, -1))
@@ -30,7 +30,7 @@ def warnings_for(spec: FitSpec) -> list[str]:
 
 
 def _collisions(
-    sentences: Sequence[Sentence], task: Task, splitter: Splitter
+    sentences: Sequence[Sentence], task: Task, splitter: WordSplitter
 ) -> list[list[Sentence]]:
     """Groups of texts that look the same to the encoder, but ask for different answers."""
     answers: dict[Hashable, dict[Hashable, list[Sentence]]] = defaultdict(lambda: defaultdict(list))

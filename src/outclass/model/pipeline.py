@@ -1,6 +1,7 @@
 """What `outclass.fit` and `outclass.load` return: a predictor that can be saved and pickled."""
 
 import re
+import shutil
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
@@ -12,7 +13,7 @@ from outclass.destinations import Destination
 from outclass.files import read_json, scratch_folder
 from outclass.runtime.cores import limit_threads
 from outclass.runtime.manifest import EXPORT, MODEL, is_export, names_beside
-from outclass.runtime.onnx_model import OnnxModel
+from outclass.runtime.onnx_model import HEAD_ARRAYS, OnnxModel
 from outclass.runtime.predictor import Predictor
 from outclass.runtime.raw_text import Request
 
@@ -32,9 +33,10 @@ class Pipeline(Predictor):
         """`threads` is for a process that does nothing else, whose settings it changes."""
         if threads:
             limit_threads(threads)
-            threadpool_limits(threads, "blas")  # NumPy has read its variables already.
-        if is_export(folder):
-            return cls(OnnxModel(folder / EXPORT, threads))
+        if is_export(folder) or _answers_without_torch(folder):
+            if threads:  # Each of the model's own threads does its own products.
+                threadpool_limits(1, "blas")
+            return cls(OnnxModel(folder / (EXPORT if is_export(folder) else MODEL), threads))
         from outclass.training.device import tune_process
         from outclass.training.model import Model
 
@@ -58,6 +60,25 @@ class Pipeline(Predictor):
         from outclass.formats.unlabelled import ReadOptions, requests_of
 
         return requests_of(rows, ReadOptions().for_model(self))
+
+
+def _answers_without_torch(folder: Path) -> bool:
+    """A model in float32 is left to torch where that has a GPU."""
+    with suppress(
+        OSError, ValueError, LookupError, TypeError
+    ):  # Opening it will say what is wrong.
+        stored = read_json(folder / MODEL)
+        return HEAD_ARRAYS in stored["files"] and (stored["precision"] == "int8" or not _has_gpu())
+    return False
+
+
+def _has_gpu() -> bool:
+    """torch takes seconds to import, so it is asked only where a driver's tool is installed."""
+    if not any(map(shutil.which, ("nvidia-smi", "rocm-smi"))):
+        return False
+    import torch
+
+    return torch.cuda.is_available()
 
 
 def _unpickle(files: dict[str, bytes]) -> Pipeline:

@@ -11,7 +11,7 @@ from outclass.model.selection import Uncertainty, greedy_order, similarities
 from outclass.runtime.decoders import decode, redecide
 from outclass.runtime.labels import Unit
 from outclass.runtime.model import Scorer
-from outclass.runtime.predictor import WORDS_AT_ONCE, length
+from outclass.runtime.predictor import length
 from outclass.runtime.raw_text import Passage
 from outclass.runtime.seen import text_key
 from outclass.runtime.sentences import Annotation, Sentence
@@ -56,14 +56,14 @@ def suggest(
 ) -> list[Passage]:
     """Return the best `count` items, the best first, with the model's annotations."""
     sentences, parts = [passage.sentence for passage in pool], []
-    for batch in _batches(sentences, WORDS_AT_ONCE):
+    for batch in _batches(sentences, model.words_at_once):
         where, values = Uncertainty.of(model.score(sentences[batch])).shortlist(count)
         parts.append((where + np.array([batch.start, 0, 0]), values))
         progress(batch.stop / len(pool))
     uncertainty = Uncertainty(*map(np.concatenate, zip(*parts, strict=True)))
     numbers = choose(model, sentences, uncertainty, count)
     chosen, labelled = [sentences[number] for number in numbers], []
-    for batch in _batches(chosen, WORDS_AT_ONCE):
+    for batch in _batches(chosen, model.words_at_once):
         labelled += decode(chosen[batch], redecide(model.score(chosen[batch]), model.decoder))
     return [replace(pool[n], sentence=s) for n, s in zip(numbers, labelled, strict=True)]
 

@@ -1,6 +1,12 @@
 """How many processor cores a command may use."""
 
 import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def available_cores() -> int:
@@ -12,6 +18,13 @@ def choose_threads(cores: int | None, setting: int | None = None) -> int:
     variable = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
     limits = (available_cores(), int(variable) if variable.isdecimal() else None, setting)
     return cores or min(filter(None, limits))
+
+
+def in_threads(work: Callable[[Item], Result], items: Sequence[Item], threads: int) -> list[Result]:
+    if min(threads, len(items)) <= 1:
+        return list(map(work, items))
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, items))
 
 
 def limit_threads(threads: int) -> None:

@@ -22,15 +22,18 @@ class Conventions(NamedTuple):
     max_length: int | None = None
 
     @classmethod
-    def of(cls, folder: Path) -> "Conventions":
+    def of(
+        cls, folder: Path, prompt: str | None = None, pooling: Pooling | None = None
+    ) -> "Conventions":
+        """A prompt or a pooling that is given replaces the encoder's own."""
         reading = _settings(folder / "sentence_bert_config.json")
         modules = _settings(folder / "modules.json")
         paths = [module["path"] for module in modules if module["type"].endswith("Pooling")]
-        pooling = _settings(folder / (paths[0] if paths else "1_Pooling") / "config.json")
+        layer = _settings(folder / (paths[0] if paths else "1_Pooling") / "config.json")
         return cls(
-            _pooling(pooling),
-            _prompt(folder),
-            bool(pooling.get("include_prompt", True)),
+            pooling or _pooling(layer),
+            _prompt(folder) if prompt is None else prompt,
+            bool(layer.get("include_prompt", True)),
             bool(reading.get("do_lower_case")),
             reading.get("max_seq_length"),
         )

@@ -10,7 +10,7 @@ from typing import Any
 from .errors import InputError
 
 MODEL, EXPORT = "model.json", "export.json"
-FORMATS = {MODEL: 3, EXPORT: 2}
+FORMATS = {MODEL: 4, EXPORT: 3}
 # git and some archivers change the line ends of these, which changes no answer.
 _TEXT = {".json", ".txt", ".md", ".py", ".codes", ".jinja"}
 _REMEDY = "Copy it again, or make it again in a new folder."

@@ -1,6 +1,6 @@
 """What every kind of model has, whether torch or ONNX Runtime computes its scores."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -33,6 +33,7 @@ class Scorer:
     pairs: bool | None = None  # This is whether it learnt from pairs of texts, if that is known.
     label_values: Mapping[str, Any] = {}  # These labels were given as numbers or truth values.
     normalises_unicode = True
+    words_at_once = 10_000  # The candidates of this many words may be in memory together.
 
     def score(self, sentences: Sequence[Sentence]) -> Scores:
         raise NotImplementedError
@@ -68,3 +69,17 @@ class Scorer:
         self.seen = Seen.read(stored.get("seen"))
         self.label_values = stored.get("label_values", {})
         self.normalises_unicode = stored.get("reads_plain_form", False)
+
+
+def joined(parts: Sequence[Scores], numbers: Iterable[np.ndarray]) -> Scores:
+    """Join the scores of parts of some sentences. `numbers` says which sentences each part had."""
+    for part, own in zip(parts, numbers, strict=True):
+        part.where[:, 0] = own[part.where[:, 0]]
+    columns = zip(
+        *((p.where, p.probabilities, p.decisions, p.log_odds) for p in parts), strict=True
+    )
+    where, probabilities, decisions, log_odds = map(np.concatenate, columns)
+    rows = np.argsort(where[:, 0], kind="stable")
+    return Scores(
+        parts[0].labels, where[rows], probabilities[rows], decisions[rows], log_odds[rows]
+    )

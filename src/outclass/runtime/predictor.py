@@ -23,8 +23,6 @@ from .words import tokenize
 
 Prediction = dict[str, Any]
 
-WORDS_AT_ONCE = 10_000  # The candidates of this many words are in memory together.
-
 
 class Predictor:
     def __init__(self, model: Scorer):
@@ -71,7 +69,8 @@ class Predictor:
         """Yield a result for each request. A document's has the entities of all its sentences."""
         check_limits(threshold, top)
         passages = [passage for asked in requests for passage in asked.passages]
-        groups = batches([length(passage.sentence) for passage in passages], WORDS_AT_ONCE)
+        sizes = [length(passage.sentence) for passage in passages]
+        groups = batches(sizes, self.model.words_at_once)
         if self.model.task.multi_label:
             rows = chain.from_iterable(self._score(passages[g])[1].probabilities for g in groups)
             for text, parts in requests:

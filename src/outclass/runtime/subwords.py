@@ -1,6 +1,6 @@
 """Words to sub-words, and sub-words to windows that fit the encoder."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .encoder_conventions import Conventions
+from .errors import InputError
 
 _KNOWN_WORDS = 50_000  # A stream of text brings new words without end.
 
@@ -79,20 +80,44 @@ class Specials(NamedTuple):
     second_type: int
     unknown: int
 
+    @classmethod
+    def around(
+        cls, ids: list[int], is_special: list[int], types: list[int], unknown: int
+    ) -> "Specials":
+        """Find them in what a tokenizer makes of a pair of texts."""
+        first, *_, last = (position for position, flag in enumerate(is_special) if not flag)
+        separator = [ids[position] for position in range(first, last) if is_special[position]]
+        return cls(ids[:first], separator, ids[last + 1 :], types[last], unknown)
+
 
 class WordSplitter:
-    """Splits each word alone, so alignment holds for any tokenizer and each word is split once."""
+    """It splits each word alone, so alignment holds for any tokenizer and a word is split once."""
 
-    def __init__(
-        self,
-        encode: Callable[[list[str]], list[list[int]]],
-        specials: Specials,
-        conventions: Conventions,
-    ):
-        self._encode, self.specials, self.conventions = encode, specials, conventions
+    has_file = True  # This is whether a tokenizer.json can describe it.
+
+    def __init__(self, specials: Specials, conventions: Conventions):
+        self.specials, self.conventions = specials, conventions
         prompt = self._encoded([conventions.prompt.rstrip()])[0] if conventions.prompt else []
         self.prefix, self.suffix = specials.prefix + prompt, specials.suffix
         self._known: dict[str, list[int]] = {}
+
+    def ids(self, words: list[str]) -> list[list[int]]:
+        raise NotImplementedError
+
+    def file(self) -> str:
+        raise NotImplementedError
+
+    def window(self, *limits: int) -> int:
+        """Tell how many pieces of text fit into the least of the limits that are above zero."""
+        room = int(min(limit for limit in limits if limit > 0)) - len(self.prefix + self.suffix)
+        if room < 1:
+            raise InputError("the prompt leaves no room for text. Shorten it, or raise max_length.")
+        return room
+
+    def frozen_window(self, window: int) -> int:
+        """Only an encoder that is fine-tuned can learn to read further than it was trained to."""
+        trained = self.conventions.max_length
+        return min(window, max(trained - len(self.prefix + self.suffix), 1)) if trained else window
 
     def split_all(self, texts: Sequence[Text]) -> list[Pieces]:
         words = dict.fromkeys(chain.from_iterable(chain.from_iterable(texts)))
@@ -105,7 +130,7 @@ class WordSplitter:
         return list(map(self._pieces, texts))
 
     def _encoded(self, words: list[str]) -> list[list[int]]:
-        return self._encode([word.lower() for word in words] if self.conventions.lowers else words)
+        return self.ids([word.lower() for word in words] if self.conventions.lowers else words)
 
     def split(self, text: Text) -> Pieces:
         return self.split_all([text])[0]
@@ -150,24 +175,20 @@ class WordSplitter:
 
 
 class Splitter(WordSplitter):
-    """It learns the special tokens of a tokenizer of transformers by trying it on a pair."""
+    """It follows a tokenizer of transformers."""
 
     def __init__(self, tokenizer: Any, conventions: Conventions | None = None):
-        self.tokenizer = tokenizer
+        self.tokenizer, self.has_file = tokenizer, tokenizer.is_fast
         probe = tokenizer("a", "b", return_token_type_ids=True, return_special_tokens_mask=True)
-        ids, special = probe["input_ids"], probe["special_tokens_mask"]
-        content = [position for position, flag in enumerate(special) if not flag]
+        parts = probe["input_ids"], probe["special_tokens_mask"], probe["token_type_ids"]
         stand_ins = (tokenizer.unk_token_id, tokenizer.eos_token_id, 0)
-        specials = Specials(
-            prefix=ids[: content[0]],
-            separator=[ids[i] for i in range(content[0], content[-1]) if special[i]],
-            suffix=ids[content[-1] + 1 :],
-            second_type=probe["token_type_ids"][content[-1]],
-            unknown=next(token for token in stand_ins if token is not None),
-        )
-        super().__init__(self._ids, specials, conventions or Conventions())
+        unknown = next(token for token in stand_ins if token is not None)
+        super().__init__(Specials.around(*parts, unknown), conventions or Conventions())
 
-    def _ids(self, words: list[str]) -> list[list[int]]:
+    def file(self) -> str:
+        return self.tokenizer.backend_tokenizer.to_str()
+
+    def ids(self, words: list[str]) -> list[list[int]]:
         settings = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
         return self.tokenizer(words, **settings)["input_ids"]
 

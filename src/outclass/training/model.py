@@ -15,10 +15,12 @@ from torch import nn
 from outclass.baselines.base import Baseline, Blueprint
 from outclass.datasets.parser import with_parses
 from outclass.encoders.frozen import BATCH_PIECES
+from outclass.encoders.int8 import Int8Encoder
 from outclass.encoders.loading import blank_encoder, save_architecture
 from outclass.encoders.precision import Backend, choose_backend, computing
 from outclass.encoders.transformer import Encoder
 from outclass.heads.base import Candidates, Head
+from outclass.heads.full_batch import FullBatch
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import Setup
 from outclass.metrics.geometry import Geometry
@@ -26,7 +28,8 @@ from outclass.runtime.encoder_conventions import Conventions
 from outclass.runtime.errors import DivergedError
 from outclass.runtime.labels import Labels
 from outclass.runtime.manifest import MODEL, opening
-from outclass.runtime.model import Ranges, Scorer
+from outclass.runtime.model import Ranges, Scorer, joined
+from outclass.runtime.onnx_model import HEAD_ARRAYS, WEIGHTS
 from outclass.runtime.scores import Scores, gold_labels
 from outclass.runtime.seen import Seen, text_key
 from outclass.runtime.sentences import Sentence
@@ -34,9 +37,11 @@ from outclass.runtime.subwords import Text, batches
 from outclass.runtime.tasks import Task, task_named
 from outclass.runtime.unicode_forms import in_plain_form
 from outclass.training.device import choose_device, own_generators
+from outclass.training.onnx_form import saves_onnx_form, write_encoder, write_head
 from outclass.training.saved_plugins import load_plugins, plugin_files
 from outclass.training.writing import write_tensors, writing
 
+_ENCODER = "baseline.encoder.model."  # The names of its weights start with this.
 _HEAD_ROWS = 8192
 _RARE = 2  # The weights of a label with so few texts point at those texts.
 _FROZEN_SENTENCES = 1000  # Their rows, as wide as the encoder, are in memory together.
@@ -77,6 +82,8 @@ class Model(nn.Module, Scorer):
     @property
     def backend(self) -> Backend:
         """Under `auto`, kept models and frozen encoders answer alike on every CPU."""
+        if isinstance(self.baseline.encoder, Int8Encoder):
+            return "torch"  # Only the layers above the encoder are left to it.
         training, width = self.setup.training, self.baseline.encoder.width
         exact = self.is_kept or bool(training.freeze)
         return choose_backend(self.device, training.precision, width, exact)
@@ -84,6 +91,8 @@ class Model(nn.Module, Scorer):
     @property
     def precision(self) -> str:
         """This is what the encoder really computes in, whatever the setting asks for."""
+        if isinstance(self.baseline.encoder, Int8Encoder):
+            return "int8"
         rounds = self.backend == "bfloat16" and not self.setup.training.freeze
         return "bfloat16" if rounds else "float32"
 
@@ -156,13 +165,9 @@ class Model(nn.Module, Scorer):
             return replace(self.score_rows(rows), extras=vars(sample_geometry(self.head, rows)))
         if not self.setup.training.freeze or len(sentences) <= _FROZEN_SENTENCES:
             return self.score_rows(self.represent(sentences))
-        columns = []
-        for start in range(0, len(sentences), _FROZEN_SENTENCES):
-            part = self.score(sentences[start : start + _FROZEN_SENTENCES])
-            part.where[:, 0] += start
-            columns.append((part.where, part.probabilities, part.decisions, part.log_odds))
-        where, probabilities, decisions, log_odds = map(np.concatenate, zip(*columns, strict=True))
-        return Scores(self.labels, where, probabilities, decisions, log_odds)
+        cuts = range(_FROZEN_SENTENCES, len(sentences), _FROZEN_SENTENCES)
+        parts = np.split(np.arange(len(sentences)), cuts)
+        return joined([self.score([sentences[n] for n in numbers]) for numbers in parts], parts)
 
     @torch.no_grad()
     def embed(self, texts: Sequence[Text], ranges: Ranges, owners: Sequence[int]) -> np.ndarray:
@@ -182,18 +187,26 @@ class Model(nn.Module, Scorer):
         return [order[batch] for batch in batches(sorted(sizes.values()), limit)]
 
     def save(self, folder: Path) -> None:
+        encoder, tensors = self.baseline.encoder, self.state_dict()
         description = self.description() | {
             "setup": self.setup.model_dump(mode="json"),
             "facts": self.baseline.facts,
             "rare_labels": self.rare_labels,
-            "conventions": self.baseline.encoder.splitter.conventions._asdict(),
+            "conventions": encoder.splitter.conventions._asdict(),
         }
         with writing(folder / MODEL, description) as draft:
             for name, code in (self._plugin_files or plugin_files(self.setup)).items():
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
                 (draft / name).write_bytes(code)
-            save_architecture(self.baseline.encoder, draft / "encoder")
-            write_tensors(self.state_dict(), draft / "weights.safetensors")
+            if is_quick := saves_onnx_form(self):
+                description |= write_head(self, draft)
+                if isinstance(self.head, FullBatch):  # All its arrays have just been written.
+                    tensors = {k: v for k, v in tensors.items() if not k.startswith("head.")}
+            write_tensors(tensors, draft / WEIGHTS)
+            if not isinstance(encoder, Int8Encoder):
+                save_architecture(encoder, draft / "encoder")
+            if is_quick or isinstance(encoder, Int8Encoder):
+                description |= write_encoder(self, draft, weights=(draft / WEIGHTS, _ENCODER))
 
     @classmethod
     @own_generators()
@@ -202,13 +215,21 @@ class Model(nn.Module, Scorer):
             setup, task = Setup(**stored["setup"]), task_named(stored["task"])
             code = load_plugins(setup, folder, stored["files"], trust_plugins)
             labels = Labels(stored["labels"], task.unit(baseline_spec(setup.baseline.name).unit))
-            conventions = Conventions(**stored.get("conventions", {}))
-            encoder = blank_encoder(folder / "encoder", setup.training, conventions)
+            encoder: Encoder
+            if stored.get("precision") == "int8":
+                encoder = Int8Encoder.saved(folder, stored["encoder"])
+            else:
+                conventions = Conventions(**stored.get("conventions", {}))
+                encoder = blank_encoder(folder / "encoder", setup.training, conventions)
             model = cls(setup, task, labels, encoder, stored["facts"], fresh=False)
             model.restore(stored)
             model.is_kept = True
             model._plugin_files, model.rare_labels = code, stored.get("rare_labels", [])
-            model.load_state_dict(safetensors.torch.load_file(folder / "weights.safetensors"))
+            tensors = safetensors.torch.load_file(folder / WEIGHTS)
+            if isinstance(model.head, FullBatch) and HEAD_ARRAYS in stored["files"]:
+                with np.load(folder / HEAD_ARRAYS) as arrays:
+                    tensors |= {f"head.{k}": torch.from_numpy(v) for k, v in arrays.items()}
+            model.load_state_dict(tensors)
         return model.to(choose_device()).eval()
 
 

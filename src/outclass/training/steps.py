@@ -9,15 +9,16 @@ from pathlib import Path
 from outclass.datasets.dataset import Dataset
 from outclass.datasets.folds import hold_out_share
 from outclass.datasets.sampling import fixed_sample
+from outclass.encoders.int8 import Int8Encoder
 from outclass.encoders.loading import frozen_encoder, pretrained_encoder
 from outclass.encoders.transformer import Encoder
 from outclass.heads.full_batch import FullBatch
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import Setup
-from outclass.methods.training import Training
 from outclass.metrics.official import count, main_metric
 from outclass.runtime.decoders import decode
 from outclass.runtime.labels import Labels, label_words
+from outclass.runtime.pooling import POOLINGS
 from outclass.runtime.scores import Scores
 from outclass.runtime.sentences import Annotation, Sentence
 from outclass.runtime.unicode_forms import in_plain_form
@@ -58,7 +59,7 @@ def fit(
     sample = in_plain_form([s for s in sample if s.annotations or dataset.task.finds])
     training, calibrates_on_dev = setup.training, head_spec(setup.head.name).calibrates_on_dev
     fresh = partial(build, setup, dataset=dataset, sample=sample, seed=seed)
-    model, start = fresh(_open_encoder(training, encoder, vectors)), time.perf_counter()
+    model, start = fresh(_open_encoder(setup, encoder, vectors)), time.perf_counter()
 
     uses_dev = training.select_on_dev or calibrates_on_dev
     given = dataset.splits["dev"] if uses_dev else ()
@@ -84,7 +85,7 @@ def fit(
         if models == 2:
             buffers = {name: model.head.get_buffer(name) for name in model.head.calibrated}
             state.position = Position(calibrated=buffers)
-            model = fresh(_open_encoder(training, encoder, vectors))
+            model = fresh(_open_encoder(setup, encoder, vectors))
     if thresholds := state.position.calibrated:
         history = train(model, sample, choosing, lambda share: progress((1 + share) / 2), state)
         for name, value in thresholds.items():
@@ -93,7 +94,15 @@ def fit(
     return Fitted(model, counted, time.perf_counter() - start, history)
 
 
-def _open_encoder(training: Training, folder: Path, vectors: Path | None) -> Encoder:
+def _open_encoder(setup: Setup, folder: Path, vectors: Path | None) -> Encoder:
+    training = setup.training
+    may_round = training.freeze and training.precision == "auto" and setup.baseline.name in POOLINGS
+    if (
+        may_round
+        and choose_device().type == "cpu"
+        and (rounded := Int8Encoder.pretrained(folder, training, vectors))
+    ):
+        return rounded
     given = {"prompt": training.prompt, "pooling": training.pooling}
     if training.freeze:
         return frozen_encoder(folder, training.max_length, vectors, **given)

@@ -17,7 +17,10 @@ from outclass.runtime.manifest import write_manifest
 
 @contextmanager
 def writing(manifest: Path, description: dict[str, Any]) -> Iterator[Path]:
-    """Yield a draft of the folder that a manifest describes. It appears whole or not at all."""
+    """Yield a draft of the folder that a manifest describes. It appears whole or not at all.
+
+    The block may add to the description.
+    """
     with _os_errors(manifest.parent), atomic(manifest.parent) as draft:
         draft.mkdir()
         yield draft

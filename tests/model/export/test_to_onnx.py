@@ -5,7 +5,6 @@ import shutil
 from copy import copy
 
 import numpy as np
-import onnx
 import pytest
 import torch
 import transformers
@@ -14,15 +13,14 @@ from projects import ROOT
 import outclass
 from outclass.heads.base import Head
 from outclass.methods.registry import heads
-from outclass.model.export.graphs import NoOnnxFormError, head_graph
-from outclass.model.export.int8 import quantise
 from outclass.model.export.to_onnx import export_onnx
 from outclass.runtime.calibration import Calibration, Curve
 from outclass.runtime.errors import InputError
-from outclass.runtime.onnx_encoder import open_graph
 from outclass.runtime.predictor import Predictor
 from outclass.runtime.word_tokenizer import WordTokenizer
 from outclass.training.model import Model
+from outclass.training.onnx_form import NoOnnxFormError
+from outclass.training.tracing import head_graph
 
 TRAINED = [
     (baseline, spec.name, corpus)
@@ -76,7 +74,7 @@ def test_every_way_of_pooling(baseline, head, corpus, training, train, samples, 
     assert_same_scores(model, tmp_path / "onnx", samples[corpus].splits["test"][:20], 5e-3)
 
 
-@pytest.mark.parametrize("family", ["Roberta", "MPNet", "ModernBert"])
+@pytest.mark.parametrize("family", ["Roberta", "Albert", "ModernBert"])
 def test_other_encoders(family, train, samples, toy_encoder, tmp_path):
     folder = tmp_path / "encoder"
     tokenizer = transformers.AutoTokenizer.from_pretrained(toy_encoder)
@@ -93,7 +91,10 @@ def test_other_encoders(family, train, samples, toy_encoder, tmp_path):
     transformers.AutoModel.from_config(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     model = train("tagger", "softmax", encoder=folder, epochs=1)
-    assert_same_scores(model, tmp_path / "onnx", samples["ner"].splits["test"][:10])
+    assert_same_scores(model, tmp_path / "onnx", sentences := samples["ner"].splits["test"][:10])
+    export_onnx(model, tmp_path / "int8", int8=True)
+    rounded = outclass.load(tmp_path / "int8").model.score(sentences).probabilities
+    assert 0 < np.abs(rounded - model.score(sentences).probabilities).mean() < 5e-3
 
 
 def test_the_way_of_cutting_words_carries_over(tagger, tmp_path):
@@ -136,19 +137,6 @@ def test_int8_is_smaller_close_and_the_same_in_any_batch(tagger, samples, tmp_pa
     assert 0 < np.abs(together - tagger.score(sentences).probabilities).mean() < 2e-3
     alone = np.vstack([model.score([one]).probabilities for one in sentences])
     np.testing.assert_allclose(alone, together, atol=1e-5)
-
-
-def test_int8_sums_the_largest_products_without_saturating():
-    """With weights of ±127, a processor that lacks VNNI would give about half of these sums."""
-    graph = onnx.parser.parse_model("""
-        <ir_version: 8, opset_import: ["": 17]>
-        layer (float[2, 64] states) => (float[2, 2] sums) { sums = MatMul(states, weights) }
-    """)
-    states, weights = np.outer([1, -1], np.ones(64)), np.outer(np.ones(64), [1, -1])
-    graph.graph.initializer.append(onnx.numpy_helper.from_array(np.float32(weights), "weights"))
-    quantise(graph)
-    [sums] = open_graph(graph.SerializeToString()).run(None, {"states": np.float32(states)})
-    np.testing.assert_allclose(sums, states @ weights, rtol=1e-5)
 
 
 def test_another_baseline_is_refused_with_what_works(train, tmp_path):

@@ -35,7 +35,7 @@ def write_card(model: "Model", folder: Path, description: dict[str, Any]) -> Non
     card = templates.get_template("card.md").render(
         description,
         model=model,
-        config=model.baseline.encoder.model.config,
+        config=model.baseline.encoder.config,
         universum=None if universum == NO_UNIVERSUM else universum,
         targets=[tag[2:] for tag in targets[::2]] if model.labels.unit == "token" else targets,
         # The first version of these heads kept landmarks from the sample.

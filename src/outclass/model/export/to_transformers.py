@@ -11,12 +11,11 @@ from transformers import AutoModelForTokenClassification, AutoTokenizer
 from outclass.encoders.loading import quietly
 from outclass.heads.base import Candidates, Head
 from outclass.model.export.folder import write_card
-from outclass.model.export.graphs import WITHIN_OUTCLASS
-from outclass.model.export.to_onnx import onnx_objection
 from outclass.runtime.errors import InputError
 from outclass.runtime.manifest import EXPORT
 from outclass.runtime.sentences import Sentence
 from outclass.training.model import Model
+from outclass.training.onnx_form import WITHIN_OUTCLASS, onnx_objection
 from outclass.training.writing import write_tensors, writing
 
 _PROBE = ("Mia", "Berg", "left", "Oslo", "unexpectedly", ".")

@@ -42,7 +42,7 @@ class Words:
         self, array: ArrayByName, options: Any, rows: np.ndarray, where: np.ndarray | None
     ):
         self.array, self.options, is_flag = array, options, array("is_flag") > 0
-        self.vectors = (rows[:, ~is_flag] - array("mean")) / array("spread")
+        self.vectors = (rows.compress(~is_flag, 1) - array("mean")) / array("spread")
         self.flags, self.lengths = rows[:, is_flag], sentence_lengths(where, len(rows))
         self.near: float = _NEIGHBOUR * options.neighbours
 

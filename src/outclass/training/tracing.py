@@ -14,16 +14,10 @@ from outclass.encoders.loading import quietly
 from outclass.encoders.padded import layer_states
 from outclass.encoders.transformer import Encoder
 from outclass.heads.base import Candidates, Head
-from outclass.runtime.errors import InputError
 from outclass.runtime.onnx_encoder import open_graph
+from outclass.training.onnx_form import NoOnnxFormError
 
-WITHIN_OUTCLASS = "`outclass predict` and `outclass.load` run it as it is."
-_OPSET = 17
-
-
-class NoOnnxFormError(InputError):
-    def __init__(self, reason: str):
-        super().__init__(f"this model has no ONNX form: {reason}. {WITHIN_OUTCLASS}")
+_OPSET = 18
 
 
 class _States(nn.Module):
@@ -42,7 +36,7 @@ class _States(nn.Module):
 class _Answers(nn.Module):
     def __init__(self, head: Head):
         super().__init__()
-        self.head = head
+        self.head = deepcopy(head).cpu()
 
     def forward(self, features: Tensor, where: np.ndarray | None = None) -> tuple[Tensor, ...]:
         batch = Candidates(features, where=where)
@@ -50,7 +44,6 @@ class _Answers(nn.Module):
 
 
 @torch.no_grad()
-@quietly()
 def encoder_graph(encoder: Encoder) -> onnx.ModelProto:
     """From ids [windows, length], with no padding, to states [windows, length, width]."""
     module, names = _States(encoder).eval(), ["input_ids", "token_type_ids"]
@@ -60,7 +53,10 @@ def encoder_graph(encoder: Encoder) -> onnx.ModelProto:
         ids = torch.arange(windows * length).view(windows, length) % 3 + 2
         return (ids, ids % 2)[: len(names)]
 
-    graph = _trace("encoder", module, example(2, 3), names, ["states"], {0: "windows", 1: "length"})
+    with quietly():
+        graph = _trace(
+            "encoder", module, example(2, 3), names, ["states"], {0: "windows", 1: "length"}
+        )
     other = example(1, min(encoder.window, 140))  # past the reach of a local attention
     _check("encoder", graph, other, [module(*other)])
     return graph
