@@ -1,6 +1,7 @@
 """Fine-tuning a tagger on CoNLL-2003, beside the Trainer of transformers. Use an idle machine."""
 
 import resource
+import timeit
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
@@ -50,13 +51,17 @@ def theirs(encoder: Path, sample: Sample, batch_size: int, **how: Any) -> dict[s
 
 
 def matrix_rates() -> dict[str, float]:
-    """Return the GFLOP/s of one core in large products. bfloat16 may be emulated."""
-    from outclass.encoders.precision import Backend, trial
+    """Return the best GFLOP/s of one core in a linear layer, by path. bfloat16 may be emulated."""
+    import torch
 
-    return {
-        backend: 6 * 1024**3 / 1e9 / min(trial(backend, 1024)[0] for _ in range(4))
-        for backend in get_args(Backend)
-    }
+    from outclass.encoders.precision import Backend, computing, linear
+
+    rows, weight, rates = torch.randn(640, 768), torch.randn(768, 768), {}
+    for backend in get_args(Backend):
+        with computing(rows.device, backend):
+            seconds = timeit.repeat(lambda: linear(rows, weight, weight[0]), number=1, repeat=100)
+        rates[backend] = 2 * len(rows) * weight.numel() / min(seconds) / 1e9
+    return rates
 
 
 def peak_megabytes() -> float:
