@@ -19,6 +19,7 @@ _COMMANDS = {
     "inspect": ("Show how labelled files are read.", "train.conll dev.conll test.conll"),
     "plan": ("Show what an experiment would run, skip and cost.", "experiments/quick.yaml"),
     "run": ("Train an experiment, and write its report.", "experiments/quick.yaml --cores 4"),
+    "samples": ("Write an experiment's samples for another tool.", "config.yaml --out samples"),
     "report": ("Redraw a report from its stored tables.", "reports/quick"),
     "fit": ("Train one model to keep.", "intents.csv --universum other --out model"),
     "predict": ("Label new text.", "model new.txt --out labelled.jsonl"),

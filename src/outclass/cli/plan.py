@@ -10,6 +10,7 @@ from outclass.cli.progress import duration
 from outclass.harness.experiment.caveats import score_warnings
 from outclass.harness.experiment.description import notes
 from outclass.harness.experiment.grid import read_plan
+from outclass.harness.experiment.plan import Skipped
 from outclass.harness.runs.kinds import TrainedRun
 from outclass.harness.runs.store import Store
 from outclass.harness.workflow.remaining import Remaining
@@ -57,6 +58,6 @@ def _describe(summary: dict[str, Any]) -> str:
             f"{len(again):,} finished runs will retrain, such as {again[0]}: scores are needed "
             "that are not stored here. With 'keep_weights: true', a new test set only predicts."
         )
-    lines += ["Skipped in {study}: {what}: {reason}".format(**row) for row in summary["skipped"]]
+    lines += [str(Skipped(**row)) for row in summary["skipped"]]
     lines += [f"Note: {note}" for note in summary["notes"]]
     return "\n".join(lines + [f"Warning: {warning}" for warning in summary["warnings"]])

@@ -19,6 +19,8 @@ from outclass.harness.workflow.progress import progress_of
 from outclass.harness.workflow.schedule import Schedule
 from outclass.runtime.errors import InputError
 
+_MOST_SKIPPED = 5
+
 
 def run(
     file: ExperimentFile = None,
@@ -56,6 +58,10 @@ def run(
     for name, info in plan.datasets.items():
         if info.summary:
             typer.echo(f"{name}: read {info.summary}.")
+    for skipped in plan.skipped[:_MOST_SKIPPED]:
+        typer.echo(skipped)
+    if (more := len(plan.skipped) - _MOST_SKIPPED) > 0:
+        typer.echo(f"`outclass plan` lists the {more:,} other parts that are skipped.")
     page, log = schedule.report / "index.html", schedule.logs / "snakemake.log"
     launcher.arguments += launcher.gpu_arguments() if schedule.pending else []
     tried, failed = set[str](), False

@@ -8,6 +8,7 @@ from outclass.datasets.dataset import Dataset
 from outclass.datasets.folds import fold_members, hold_out
 from outclass.datasets.partitions import EntityCounts, hidden_labels, without
 from outclass.datasets.sampling import partition as draw_sample
+from outclass.datasets.shots import draw_shots
 from outclass.runtime.sentences import Sentence
 
 
@@ -48,9 +49,13 @@ class TrainingData:
     def sample(self) -> Sequence[Sentence]:
         return self.draw(self.partition, len(self.learnable.splits["train"]))
 
-    def draw(self, partition: int, size: int, entity_share: float | None = None) -> list[Sentence]:
+    def draw(
+        self, partition: int, size: int, entity_share: float | None = None, shots: int | None = None
+    ) -> list[Sentence]:
         """Partitions that have the same sentences to learn from can draw from one object."""
         train = self.learnable.splits["train"]
+        if shots:
+            return draw_shots(train, shots, partition)
         if entity_share is None:
             return draw_sample(train, size, partition)
         return [train[n] for n in self._entity_counts.sample(size, entity_share, partition)]

@@ -1,7 +1,8 @@
 """Every warning that bears on a plan's scores. `outclass plan` and the page show this one list."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
+from pathlib import Path
 
 from outclass.datasets.partitions import without
 from outclass.datasets.spec import read_test_file
@@ -13,9 +14,9 @@ from outclass.harness.experiment.plan import Plan
 from outclass.harness.experiment.power import power_warnings
 from outclass.harness.experiment.samples import Sampler
 from outclass.harness.runs.derive import read_imported
+from outclass.harness.runs.inputs import RunData
 from outclass.harness.runs.kinds import ImportedRun, chooses_on_dev
 from outclass.methods.registry import baseline_spec, head_spec
-from outclass.runtime.errors import InputError
 from outclass.runtime.sentences import labels_in
 
 
@@ -61,17 +62,21 @@ def _test_set_warnings(plan: Plan, name: str) -> Iterator[str]:
 
 
 def _repairs(plan: Plan, name: str) -> Iterator[str]:
-    """Say what is mended in reading other tools' predictions."""
-    files = {
-        (entry.cell.head, entry.run.predictions, entry.evaluations[0].split): None
-        for entry in plan.entries
-        if entry.cell.dataset == name and isinstance(entry.run, ImportedRun)
-    }
-    for tool, path, split in files:
-        with suppress(InputError):  # A file that cannot be read fails its own run, and no other.
-            if dataset := plan.load(name):
-                read = read_imported(path, dataset, split)
-                yield from (f"{path.name} of {tool}: {warning}" for warning in read.warnings)
+    """Say what is mended in each tool's predictions. Those that do not fit stop the experiment."""
+    mended: dict[str, dict[Path, tuple[str, ...]]] = defaultdict(dict)
+    for run in plan.runs.values():
+        if isinstance(run, ImportedRun) and run.dataset == name and (dataset := plan.load(name)):
+            for evaluation in run.evaluations:
+                if warnings := read_imported(run, RunData(dataset, run.spec), evaluation).warnings:
+                    mended[run.spec.setup.head.name][run.predictions] = warnings
+    for tool, files in mended.items():
+        # Most of a tool's files have the same kinds of fault, so the first with each kind is named.
+        kinds = defaultdict(list)
+        for path, warnings in files.items():
+            for warning in warnings:
+                kinds[warning.partition(":")[0]].append(f"{path.name} of {tool}: {warning}")
+        for first, *others in kinds.values():
+            yield first + f" (and likewise {len(others)} more of its files)" * bool(others)
 
 
 def _fewer_folds(sampler: Sampler) -> Iterator[str]:
@@ -90,8 +95,10 @@ def _fewer_folds(sampler: Sampler) -> Iterator[str]:
 def _sample_warnings(sampler: Sampler) -> Iterator[str]:
     """Say what a fold or a small sample takes away from the user's training file."""
     name = sampler.info.name
-    if not sampler.info.own or not (
-        pools := {n: p for n in sampler.tested if (p := sampler.pool(n))}
+    if (
+        sampler.study.shots
+        or not sampler.info.own
+        or not (pools := {n: p for n in sampler.tested if (p := sampler.pool(n))})
     ):
         return
     first = next(iter(pools.values()))

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from outclass.harness.experiment.cell import EXTERNAL, Cell
+from outclass.harness.experiment.cell import EXTERNAL, METHOD_AXES, Cell
 from outclass.harness.experiment.contrasts import Contrast, pair_cells
 from outclass.settings import Settings, listed
 
@@ -91,11 +91,17 @@ class OwnClaim(Assertion):
     def pairs(self, cells: Iterable[Cell]) -> list[tuple[Cell, Cell]]:
         """Pair each study's candidate cells with their references, as `compare` does."""
         wanted = self.where.model_dump(exclude_none=True)
+        # Another tool has no baseline, recipe or the like to be selected by.
+        of_tools = {
+            axis: wanted[axis] for axis in wanted if axis not in METHOD_AXES or axis == "head"
+        }
         kept = [
             cell
             for cell in cells
-            if cell.baseline != EXTERNAL
-            and all(getattr(cell, axis) in names for axis, names in wanted.items())
+            if all(
+                getattr(cell, axis) in names
+                for axis, names in (of_tools if cell.baseline == EXTERNAL else wanted).items()
+            )
         ]
         studies = dict.fromkeys(cell.study for cell in kept)
         sides = self.candidate.named, self.reference.named

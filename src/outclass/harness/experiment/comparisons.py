@@ -35,8 +35,7 @@ def contrasts(plan: Plan, name: str) -> Iterator[Contrast]:
         for single in (other for other in variants if variants[other] == members != settings):
             yield Contrast(name, {"variant": ensemble}, {"variant": single})
     for tool in study.external:
-        theirs = {"head": tool.name, "baseline": EXTERNAL, "recipe": ""}
-        yield Contrast(name, theirs, {"head": study.reference_head})
+        yield Contrast(name, {"head": tool.name}, {"head": study.reference_head})
     # With one small file the question is which head to use, so each meets every other.
     heads = dict.fromkeys(head.name for head in study.heads if plan.is_cross_validated(name))
     yield from (Contrast(name, {"head": b}, {"head": a}) for a, b in combinations(heads, 2))
@@ -65,7 +64,7 @@ def read_claim_files(plan: Plan) -> None:
             studies[source.resolve()][name] = None
     for path, names in studies.items():
         file = YamlFile(path, "a key 'claims', with each claim under its name")
-        cells = [cell for cell in plan.cells if cell.study in names and cell.baseline != EXTERNAL]
+        cells = [cell for cell in plan.cells if cell.study in names]
         encoders, content = {cell.encoder for cell in cells}, file.validate(ClaimFile).model_dump()
         for claim in content["claims"].values():
             for part in (claim["candidate"], claim["reference"], claim["where"]):
@@ -100,6 +99,15 @@ def _faults(claim: OwnClaim, cells: Sequence[Cell], plan: Plan) -> Iterator[tupl
             "reference, in the cells that 'where' allows. Add them, or change the claim.",
             [],
         )
+    for pair in pairs:
+        if tools := [cell.head for cell in pair if cell.baseline == EXTERNAL]:
+            if claim.measure not in ("score", "precision"):
+                yield (
+                    f"the predictions of {tools[0]} have only a score and a precision.",
+                    ["measure"],
+                )
+            if len({len(plan.cells[cell]) for cell in pair}) > 1:
+                yield f"a claim pairs runs, so give {tools[0]} predictions for each partition.", []
     studies = plan.experiment.studies
     if claim.measure == "perturbed" and not any(
         studies[cell.study].robustness for cell, _ in pairs

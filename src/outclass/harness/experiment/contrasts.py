@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from outclass.harness.experiment.cell import METHOD_AXES, Cell, axes_without
+from outclass.harness.experiment.cell import EXTERNAL, METHOD_AXES, Cell, axes_without
 from outclass.runtime.errors import InputError, suggest
 
 
@@ -43,13 +43,23 @@ def pair_cells(cells: Iterable[Cell], contrasts: Iterable[Contrast]) -> list[tup
 
 
 def _matches(cells: Sequence[Cell], contrast: Contrast) -> Iterator[tuple[Cell, Cell]]:
-    named = {*contrast.candidate, *contrast.reference}
+    # A side that names another tool has no baseline or recipe to share with the other side.
+    tools = {
+        cell.head: {"baseline": EXTERNAL, "recipe": ""}
+        for cell in cells
+        if cell.baseline == EXTERNAL
+    }
+    candidate, reference = (
+        {**side, **tools.get(side.get("head", ""), {})}
+        for side in (contrast.candidate, contrast.reference)
+    )
+    named = {*candidate, *reference}
     loose = [axis for axis in ("encoder", "decoder") if "baseline" in named and axis not in named]
     shared = axes_without(*named, *loose, "variant")
     references = defaultdict(list)
-    for cell in _select(cells, contrast.reference):
+    for cell in _select(cells, reference):
         references[_values(cell, shared)].append(cell)
-    for cell in _select(cells, contrast.candidate):
+    for cell in _select(cells, candidate):
         others, methods = references[_values(cell, shared)], defaultdict(list)
         for axis in loose:
             others = _nearest(others, cell, axis)

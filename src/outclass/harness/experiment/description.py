@@ -101,7 +101,9 @@ def _data_notes(plan: Plan) -> Iterator[str]:
                 "measure it."
             )
     for name, study in plan.experiment.studies.items():
-        for tool in (tool for tool in study.external if len(tool.predictions) == 1):
+        for tool in (
+            tool for tool in study.external if len(tool.predictions) == 1 and not tool.folder
+        ):
             yield (
                 f"{tool.name} has only one file of predictions, so comparisons with it do not "
                 "allow for chance in its training."

@@ -3,23 +3,20 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import cycle, product
+from itertools import product
 from typing import Any
 
 from outclass.datasets.parser import PARSER
 from outclass.encoders.pretrained import Pretrained
-from outclass.files import text_sha256
-from outclass.harness.experiment.cell import EXTERNAL, Cell
-from outclass.harness.experiment.plan import Entry, Plan
+from outclass.harness.experiment.cell import Cell
+from outclass.harness.experiment.plan import Entry
 from outclass.harness.experiment.samples import Sample, Sampler
-from outclass.harness.experiment.schema import External
 from outclass.harness.experiment.settling import settle
 from outclass.harness.experiment.sweeps import Choice
 from outclass.harness.robustness.choice import choose
 from outclass.harness.runs.kinds import (
     EnsembleRun,
     EvaluationSet,
-    ImportedRun,
     RelabelledRun,
     Run,
     RunSpec,
@@ -29,23 +26,20 @@ from outclass.harness.runs.kinds import (
 )
 from outclass.harness.runs.store import Store
 from outclass.methods.registry import baseline_spec, head_spec
-from outclass.methods.setup import Method, Setup, resolve
-from outclass.methods.training import RecipeName, Training
+from outclass.methods.setup import resolve
+from outclass.methods.training import RecipeName
 from outclass.runtime.errors import InputError
 
 
 class Expansion:
-    def __init__(self, plan: Plan, study: str, dataset: str, store: Store):
-        self.plan, self.name, self.store, self.skip = plan, study, store, partial(plan.skip, study)
-        self.study, self.dataset = plan.experiment.studies[study], plan.datasets[dataset]
-        self.sampler = Sampler(plan, study, dataset)
-        self.hidden = tuple(sorted(self.study.hide or ())) or None
+    def __init__(self, sampler: Sampler, store: Store):
+        self.sampler, self.plan, self.name, self.store = sampler, sampler.plan, sampler.name, store
+        self.study, self.dataset = sampler.study, sampler.info
+        self.skip = partial(self.plan.skip, self.name)
         self.evaluations = tuple(self._evaluations())
 
     def _evaluations(self) -> Iterator[EvaluationSet]:
-        available = self.dataset.sentences[self.study.evaluate_on]
-        limit = self.study.test_size or self.plan.experiment.test_size or available
-        yield (clean := EvaluationSet(self.study.evaluate_on, limit if limit < available else None))
+        yield (clean := self.sampler.clean)
         own_sets = self.plan.own_sets[self.dataset.name]
         if self.study.robustness:
             suitable, refused = choose(self.study.robustness, self.dataset)
@@ -57,12 +51,9 @@ class Expansion:
         if clean.split == "test":
             yield from (EvaluationSet(own=own) for own in own_sets)
 
-    def add_cells(self, encoders: Mapping[str, Pretrained]) -> None:
+    def add_cells(self, encoders: Mapping[str, Pretrained], samples: list[Sample]) -> None:
         """The encoders are given by their names in the tables."""
-        if not self.sampler.folds and not self.dataset.sentences[self.study.evaluate_on]:
-            self.skip(self.dataset.name, f"it has no {self.study.evaluate_on} sentences")
-            return
-        methods, samples = list(self._methods()), self.sampler.samples(self.store.records)
+        methods = list(self._methods())
         for encoder, (baseline, head, recipe), sample in product(encoders, methods, samples):
             cell = Cell(self.name, self.dataset.name, baseline.name, head.name, sample.size, recipe)
             cell = cell._replace(encoder=encoder, entity_share=str(sample.entity_share or ""))
@@ -84,9 +75,6 @@ class Expansion:
                     if relabelled:
                         run = self._run(RelabelledRun, relabelled, partition, seed, [run])
                     self._add(cell._replace(variant=variant), head, self.plan.include(run))
-        for tool in self.study.external:
-            if (tool.dataset or self.study.datasets[0]) == self.dataset.name:
-                self._add_external(tool)
 
     def _add(self, cell: Cell, head: Choice, run: Run) -> None:
         """Cells that differ only in their decoder share their runs."""
@@ -142,20 +130,14 @@ class Expansion:
             head_options=trial.options,
             training=shared | baseline.training | head.training | trial.training,
         )
-        info, folds, held = self.dataset, self.sampler.folds, self.sampler.held_for_dev
-        lacks_dev = chooses_on_dev(setup) and not info.sentences["dev"]
-        holds_out = bool(held or lacks_dev or setup.head.options.get("held_out"))
-        return RunSpec(
-            data=info.digest,
+        lacks_dev = chooses_on_dev(setup) and not self.dataset.sentences["dev"]
+        needs_parser = baseline_spec(baseline.name).needs_parse and not self.dataset.parsed
+        return self.sampler.spec(
+            sample,
+            setup,
+            holds_out=bool(lacks_dev or setup.head.options.get("held_out")),
             encoder=encoder.identity,
-            setup=setup,
-            sentences=sample.sentences,
-            entity_share=sample.entity_share,
-            folds=folds,
-            held_for_dev=held,
-            copies=info.copies_behind(folds, holds_out),
-            hidden=self.hidden,
-            parser=PARSER if baseline_spec(baseline.name).needs_parse and not info.parsed else None,
+            parser=PARSER if needs_parser else None,
             unlabelled=self.study.unlabelled if head_spec(trial.name).self_trains else None,
             waits_for=head.waits_for,
         )
@@ -169,9 +151,8 @@ class Expansion:
             "test_set_parser": parser,
         }
         trials = [self._run(TrainedRun, spec, partition, seed, (), **own) for spec in specs]
-        if not self.study.tuning:
+        if not (dev := self.sampler.dev):
             return trials[0]
-        dev = EvaluationSet("dev", self.study.tuning.dev_size, for_choosing=True)
         for trial in trials:
             trial.evaluations.append(dev)
         spec = specs[0].model_copy(update={"chosen_on": dev.key})
@@ -189,35 +170,3 @@ class Expansion:
         keys = tuple(member.key for member in members) or None
         spec = spec.model_copy(update={"partition": partition, "seed": seed, "members": keys})
         return kind(spec, self.dataset.name, [*self.evaluations], [*members], **own)
-
-    def _add_external(self, tool: External) -> None:
-        partitions, folds, clean = self.sampler.partitions, self.sampler.folds, self.evaluations[0]
-        if len(tool.predictions) not in (1, len(partitions)):
-            raise InputError(
-                f"give {tool.name} one file, or one for each of the {len(partitions)} partitions."
-            )
-        size = tool.size or self.study.sizes[-1]
-        cell = Cell(self.name, self.dataset.name, EXTERNAL, tool.name, str(size))
-        # One file is one run, except that each fold scores its own part of it.
-        count = len(partitions) if folds else len(tool.predictions)
-        for partition, path in zip(partitions[:count], cycle(tool.predictions)):
-            if partition not in self.sampler.tested:
-                continue
-            setup = Setup(
-                baseline=Method(name=EXTERNAL, version=1, options={}),
-                head=Method(name=tool.name, version=1, options={}, source=text_sha256(path)),
-                training=Training(),
-            )
-            spec = RunSpec(
-                data=self.dataset.digest,
-                encoder="",
-                setup=setup,
-                sentences=self.dataset.sentences["train"] if size == "all" else size,
-                partition=partition,
-                folds=folds,
-                copies=self.dataset.copies_behind(folds),
-                hidden=self.hidden,
-            )
-            run = self.plan.include(ImportedRun(spec, self.dataset.name, [clean], predictions=path))
-            seeds = self.study.seeds if count > 1 else self.study.seeds[:1]
-            self.plan.cells[cell] += [Entry(cell, partition, seed, run, (clean,)) for seed in seeds]

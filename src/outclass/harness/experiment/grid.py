@@ -14,7 +14,9 @@ from outclass.files import digest, read_json
 from outclass.harness.experiment.comparisons import contrasts, read_claim_files, with_revision
 from outclass.harness.experiment.expansion import Expansion
 from outclass.harness.experiment.finding import find_experiment
+from outclass.harness.experiment.other_tools import add_tool
 from outclass.harness.experiment.plan import Plan
+from outclass.harness.experiment.samples import Sampler
 from outclass.harness.experiment.schema import DatasetEntry, Experiment, Study
 from outclass.harness.experiment.sweeps import Choice
 from outclass.harness.experiment.yaml_file import YamlFile
@@ -30,30 +32,39 @@ _SMOKE_SENTENCES = 16
 
 def read_plan(path: Path | None, smoke: bool = False, download: bool = False) -> Plan:
     """With `download`, what decides the runs is fetched: a corpus's text, an encoder's commit."""
-    file, store = YamlFile(find_experiment(path)), Store()
-    experiment = file.validate(Experiment)
-    if (asked := sum(_count(experiment, s) for s in experiment.studies.values())) > _MOST_RUNS:
-        message = f"the grid has {asked:,} runs; the limit is {_MOST_RUNS:,}. Split the experiment."
-        raise file.error(message, ["studies"])
-
-    folds_asked = {name: study.folds for name, study in experiment.studies.items()}
-    plan = Plan(_smoke_test(experiment) if smoke else experiment, file.path, download, folds_asked)
-    _describe_datasets(plan, file)
+    (plan, file), store = read_datasets(path, smoke, download), Store()
     for name, study in plan.experiment.studies.items():
         for dataset in study.datasets:
             if dataset in plan.absent:
                 plan.skip(name, dataset, plan.absent[dataset])
                 continue
             with file.errors_at("studies", name):
-                encoders = _encoders(plan, study, dataset, store)
-                Expansion(plan, name, dataset, store).add_cells(encoders)
+                samples = (sampler := Sampler(plan, name, dataset)).samples(store.records)
+                Expansion(sampler, store).add_cells(_encoders(plan, study, dataset, store), samples)
+            for number, tool in enumerate(study.external):
+                with file.errors_at("studies", name, "external", number):
+                    add_tool(tool, sampler, samples)
         with file.errors_at("studies", name, "compare"):
             plan.contrasts += contrasts(plan, name)
     if not plan.runs:
-        reasons = "".join(f"\n  {what}: {reason}" for _, what, reason in plan.skipped)
-        raise file.error(f"nothing can run.{reasons}", ["studies"])
+        raise file.error(f"nothing can run.{plan.reasons}", ["studies"])
     read_claim_files(plan)
     return plan
+
+
+def read_datasets(
+    path: Path | None, smoke: bool = False, download: bool = False
+) -> tuple[Plan, YamlFile]:
+    """Begin a plan with the experiment and its datasets, but no runs yet."""
+    file = YamlFile(find_experiment(path))
+    experiment = file.validate(Experiment)
+    if (asked := sum(_count(experiment, s) for s in experiment.studies.values())) > _MOST_RUNS:
+        message = f"the grid has {asked:,} runs; the limit is {_MOST_RUNS:,}. Split the experiment."
+        raise file.error(message, ["studies"])
+    folds_asked = {name: study.folds for name, study in experiment.studies.items()}
+    plan = Plan(_smoke_test(experiment) if smoke else experiment, file.path, download, folds_asked)
+    _describe_datasets(plan, file)
+    return plan, file
 
 
 def _encoders(plan: Plan, study: Study, dataset: str, store: Store) -> dict[str, Pretrained]:
@@ -94,7 +105,7 @@ def _pinned(encoder: Pretrained, plan: Plan, records: Records) -> Pretrained:
 
 def _count(experiment: Experiment, study: Study) -> int:
     methods: list[Sized] = [study.baselines, study.encoder or experiment.encoder]
-    axes = [*methods, study.datasets, study.sizes, study.entity_share, study.seeds]
+    axes = [*methods, study.datasets, study.shots or study.sizes, study.entity_share, study.seeds]
     heads = sum(
         (head.ensemble or study.ensemble) * len(head.recipe or study.recipe) for head in study.heads
     )
@@ -147,6 +158,7 @@ def _tiny(study: Study) -> Study:
     tiny = {
         "heads": list(map(short, study.heads)),
         "sizes": [_SMOKE_SENTENCES],
+        "shots": None,
         "test_size": _SMOKE_SENTENCES,
         "entity_share": [None],
         "unlabelled": study.unlabelled and min(study.unlabelled, _SMOKE_SENTENCES),

@@ -44,6 +44,9 @@ class Skipped(NamedTuple):
     what: str
     reason: str
 
+    def __str__(self) -> str:
+        return f"Skipped in {self.study}: {self.what}: {self.reason}"
+
 
 @dataclass
 class Plan:
@@ -71,6 +74,11 @@ class Plan:
     @property
     def entries(self) -> list[Entry]:
         return [entry for entries in self.cells.values() for entry in entries]
+
+    @property
+    def reasons(self) -> str:
+        """What is skipped and why, as indented lines for the end of a message."""
+        return "".join(f"\n  {what}: {reason}" for _, what, reason in self.skipped)
 
     def firsts(self, study: str | None = None) -> dict[Cell, Entry]:
         """Give each cell of one study, or of all, with the first entry, which stands for it."""

@@ -4,16 +4,19 @@ import math
 from collections.abc import Iterator
 from functools import cache
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from outclass.datasets.copies import copy_groups
 from outclass.datasets.partitions import hidden_labels, without
+from outclass.datasets.shots import label_counts
 from outclass.datasets.training_data import TrainingData
 from outclass.files import digest
 from outclass.harness.experiment.plan import Plan
+from outclass.harness.runs.kinds import EvaluationSet, RunSpec
 from outclass.harness.runs.records import Records
+from outclass.methods.setup import Setup
 from outclass.runtime.errors import InputError
-from outclass.runtime.sentences import NO_UNIVERSUM
+from outclass.runtime.sentences import NO_UNIVERSUM, labels_in
 
 
 class Sample(NamedTuple):
@@ -21,24 +24,43 @@ class Sample(NamedTuple):
     sentences: int
     entity_share: float | None
     partitions: list[int]
+    shots: int | None = None
 
 
 class Sampler:
-    """One study's folds, partitions and samples of one dataset."""
+    """One study's partitions and samples of one dataset, and its test and dev sentences."""
 
     def __init__(self, plan: Plan, name: str, dataset: str):
         self.plan, self.name = plan, name
         self.study, self.info = study, info = plan.experiment.studies[name], plan.datasets[dataset]
         is_crossed = study.evaluate_on == "test" and not info.sentences["test"]
         self.folds = folds = study.folds if is_crossed else None
-        self.held_for_dev = None
-        if study.tuning and not info.sentences["dev"]:
-            self.held_for_dev = study.tuning.dev_size
+        available = info.sentences[study.evaluate_on]
+        limit = study.test_size or plan.experiment.test_size or available
+        self.clean = EvaluationSet(study.evaluate_on, limit if limit < available else None)
+        dev_size = study.tuning.dev_size if study.tuning else None
+        self.dev = EvaluationSet("dev", dev_size, for_choosing=True) if dev_size else None
+        self.held_for_dev = None if info.sentences["dev"] else dev_size
         drawn = info.partitions(study.partitions)
         self.partitions = list(range(folds * study.repeats)) if folds else drawn
         # Copies share a fold, which can leave other folds empty.
         self.tested = [n for n in self.partitions if not folds or n % folds < info.filled(folds)]
         self._pool, self._skipped = cache(self._read_pool), list[tuple[str, str]]()
+
+    def spec(self, sample: Sample, setup: Setup, holds_out: bool = False, **method: Any) -> RunSpec:
+        """`holds_out` says that the method sets some of its sample apart."""
+        return RunSpec(
+            data=self.info.digest,
+            setup=setup,
+            sentences=sample.sentences,
+            entity_share=sample.entity_share,
+            shots=sample.shots,
+            folds=self.folds,
+            held_for_dev=self.held_for_dev,
+            copies=self.info.copies_behind(self.folds, holds_out or bool(self.held_for_dev)),
+            hidden=tuple(sorted(self.study.hide or ())) or None,
+            **method,
+        )
 
     def pool(self, partition: int) -> TrainingData | None:
         """What a partition draws from. Only folds and published samples make that differ."""
@@ -55,8 +77,12 @@ class Sampler:
     def samples(self, records: Records) -> list[Sample]:
         """Where a public corpus's text decides them, a record can stand in for that text."""
         info, study = self.info, self.study
-        needs_text = bool(study.hide or any(study.entity_share))
+        if not self.folds and not info.sentences[study.evaluate_on]:
+            self.plan.skip(self.name, info.name, f"it has no {study.evaluate_on} sentences")
+            return []
+        needs_text = bool(study.hide or study.shots or any(study.entity_share))
         asked = study.model_dump(include={"hide", "sizes", "entity_share", "partitions"})
+        asked |= {"shots": study.shots} if study.shots else {}
         key = digest([info.name, info.digest, asked, self.folds, self.held_for_dev])
         if not (record := records.first("samples", key)):
             samples = list(self._samples(needs_text))
@@ -84,6 +110,9 @@ class Sampler:
                 f"only {self.info.samples} samples were published, and they are numbered from 0"
             )
             self._skip(f"partitions of {name} from {self.info.samples} on", reason)
+        if study.shots:
+            yield from self._with_shots(study.shots)
+            return
         for size, share in product(study.sizes, study.entity_share):
             if size != "all" and size > available:
                 self._skip(
@@ -98,6 +127,27 @@ class Sampler:
                     what += f", partitions {', '.join(map(str, refused))}"
                 self._skip(what, next(iter(refused.values())))
             yield Sample(str(size), sentences, share, [n for n in self.tested if n not in refused])
+
+    def _with_shots(self, asked: list[int]) -> Iterator[Sample]:
+        """Until a corpus is downloaded, its number of labels gives an estimate of the size."""
+        first, counted = self.pool(0), list[tuple[int, str]]()
+        for pool in filter(None, dict.fromkeys(map(self.pool, self.tested))):
+            counts = label_counts(pool.learnable.splits["train"])
+            labels = labels_in(without(pool.dataset, pool.hidden).splits["train"])
+            counted += [(counts[label], label) for label in labels]
+        for shots in asked:
+            if lacking := {label for count, label in counted if count < shots}:
+                fewest, rarest = min(counted)
+                self._skip(
+                    f"{shots} shots of {self.info.name}",
+                    f"the label '{rarest}' has only {fewest} to draw from"
+                    + " outside a fold" * bool(self.folds)
+                    + f", and {len(lacking) - 1} more have under {shots}" * (len(lacking) > 1)
+                    + ". Add examples, lower 'shots', or leave the label out with 'hide'",
+                )
+                continue
+            sentences = len(first.draw(0, 0, shots=shots)) if first else shots * self.info.targets
+            yield Sample(self.study.size_name(shots), sentences, None, self.tested, shots)
 
     def _available(self) -> int:
         """Count the sentences that a sample can have. An absent corpus has only its size."""

@@ -34,7 +34,7 @@ from outclass.methods.registry import baseline_spec, head_spec, load_plugin
 from outclass.methods.training import RecipeName, Training
 from outclass.runtime.decoders import DecoderName
 from outclass.runtime.errors import suggest
-from outclass.settings import LocalFile, Settings, listed, located
+from outclass.settings import LocalFile, LocalPath, Settings, listed, located
 
 
 def _folder_or_name(encoder: str, info: ValidationInfo) -> str:
@@ -97,12 +97,19 @@ class Comparison(Settings):
 
 
 class External(Settings):
-    """Another tool's predictions: one file, or one for each partition."""
+    """Another tool's predictions: a folder with a file for each sample, or a list of files."""
 
     name: Name
-    dataset: str | None = None  # by default the study's first
-    size: Size | None = None  # by default the study's last
-    predictions: Annotated[list[LocalFile], Field(min_length=1), BeforeValidator(listed)]
+    dataset: str | None = None  # For listed files, the default is the study's first.
+    size: Size | None = None  # For listed files, the default is the study's last.
+    predictions: Annotated[list[LocalPath], Field(min_length=1), BeforeValidator(listed)]
+
+    @property
+    def folder(self) -> Path | None:
+        """It need not be there yet when the samples are written."""
+        first, *others = self.predictions
+        is_folder = first.is_dir() or not (first.exists() or first.suffix)
+        return first if is_folder and not others else None
 
 
 class Study(Settings):
@@ -114,6 +121,7 @@ class Study(Settings):
     compare: list[Comparison] = []
     recipe: Several[RecipeName] = ["tuned"]
     sizes: Several[Size] = ["all"]
+    shots: Several[PositiveInt] | None = None  # examples of each label, in place of `sizes`
     partitions: Repeats = [0, 1, 2, 3, 4]
     seeds: Repeats = [0]
     folds: Annotated[int, Field(ge=2, le=100)] = 5  # for a dataset without a test split
@@ -138,6 +146,17 @@ class Study(Settings):
         names = [head.name for head in self.heads]
         return self.reference or ("softmax" if "softmax" in names else names[0])
 
+    def size_name(self, size: int | str) -> str:
+        return f"{size}-shot" if self.shots else str(size)
+
+    @model_validator(mode="after")
+    def _draw_samples_one_way(self) -> Self:
+        for key in {"sizes", "entity_share"} & self.model_fields_set if self.shots else ():
+            raise ValueError(
+                f"'shots' and '{key}' draw samples in different ways. Keep one of them."
+            )
+        return self
+
     @model_validator(mode="after")
     def _name_only_what_runs(self) -> Self:
         offered: dict[str, set[str]] = {
@@ -151,14 +170,17 @@ class Study(Settings):
         for tool in self.external:
             if tool.name in offered["head"]:
                 raise ValueError(f"'{tool.name}' is a head. Call the other tool something else.")
-            if tool.size and tool.size not in self.sizes:
+            if tool.size and tool.size not in (self.shots or self.sizes):
                 raise ValueError(f"{tool.name} has size {tool.size}, so the study needs it too.")
             if tool.dataset and tool.dataset not in self.datasets:
                 advice = suggest(tool.dataset, self.datasets)
                 raise ValueError(f"the study has no dataset '{tool.dataset}'. {advice}")
+        for name in self.tuning.spaces if self.tuning else ():
+            if name not in (heads := offered["head"]):
+                raise ValueError(f"the study has no head '{name}'. {suggest(name, heads)}")
+        offered["head"] |= {tool.name for tool in self.external}
         sides = [side for pair in self.compare for side in (pair.candidate, pair.reference)]
         sides += [Side(baseline=name) for head in self.heads for name in head.baselines or ()]
-        sides += [Side(head=name) for name in (self.tuning.spaces if self.tuning else ())]
         for side in (Side(head=self.reference), *sides):
             for axis, names in offered.items():
                 if (name := getattr(side, axis)) and name not in names:

@@ -39,7 +39,7 @@ def _best(plan: Plan, store: Store, study: str, head: str) -> tuple[Choice, floa
     """Find a head's first entry with the best mean, once all have run. Diverging scores 0."""
     scores: dict[str, list[float]] = defaultdict(list)
     choices: dict[str, Choice] = {}
-    for cell in (cell for cell in plan.cells if (cell.study, cell.head) == (study, head)):
+    for cell in (cell for cell in plan.choices if (cell.study, cell.head) == (study, head)):
         choices[settings := plan.choices[cell].settings()] = plan.choices[cell]
         for entry in plan.cells[cell]:
             records = store.records_of(entry.run)

@@ -33,7 +33,7 @@ class YamlFile:
             raise self.error(message + pasting_advice(self.text), keys) from None
 
     @contextmanager
-    def errors_at(self, *keys: str) -> Iterator[None]:
+    def errors_at(self, *keys: str | int) -> Iterator[None]:
         try:
             yield
         except InputError as error:

@@ -1,9 +1,10 @@
 """Makes the runs that train nothing, from other runs' scores or another tool's predictions."""
 
 import time
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
@@ -75,24 +76,33 @@ def _best_trial(
 
 
 def import_predictions(run: ImportedRun, data: RunData, draft: StoredRun) -> None:
-    """The file answers the whole split, whatever fold or sample of it the run is scored on."""
     for evaluation in run.evaluations:
-        whole = split_sentences(data.dataset, EvaluationSet(evaluation.split))
-        predicted = read_imported(run.predictions, data.dataset, evaluation.split).sentences
-        answers = dict(zip(map(id, whole), predicted, strict=True))
-        chosen = [answers[id(sentence)] for sentence in data.sentences(evaluation)]
-        draft.write_scores(evaluation, _as_scores(data.dataset, chosen))
+        predicted = read_imported(run, data, evaluation).sentences
+        draft.write_scores(evaluation, _as_scores(data.dataset, predicted))
 
 
-def read_imported(path: Path, dataset: Dataset, split: Literal["test", "dev"]) -> Reading:
-    gold = tuple(split_sentences(dataset, EvaluationSet(split)))
-    truth = Reading(dataset.task, "stored", gold, aspects=dataset.aspects)
-    read = read_predictions(path, truth)
-    answered = (unanswered_as(dataset.universum, sentence) for sentence in read.sentences)
-    return replace(read, sentences=tuple(answered))
+def read_imported(run: ImportedRun, data: RunData, evaluation: EvaluationSet) -> Reading:
+    """The file answers the scored sentences, or the whole split that they are a sample or fold of."""
+    dataset, scored = data.dataset, data.sentences(evaluation)
+    whole = split_sentences(dataset, EvaluationSet(evaluation.split))
+
+    def read(asked: Sequence[Sentence]) -> Reading:
+        gold = Reading(dataset.task, "stored", tuple(asked), aspects=dataset.aspects)
+        found = read_predictions(run.predictions, gold)
+        answers = dict(zip(map(id, asked), found.sentences, strict=True))
+        chosen = (unanswered_as(dataset.universum, answers[id(sentence)]) for sentence in scored)
+        return replace(found, sentences=tuple(chosen))
+
+    expected, other = (whole, scored) if run.whole else (scored, whole)
+    try:
+        return read(expected)
+    except InputError:
+        with suppress(InputError):
+            return read(other)
+        raise
 
 
-def _as_scores(dataset: Dataset, predicted: list[Sentence]) -> Scores:
+def _as_scores(dataset: Dataset, predicted: Sequence[Sentence]) -> Scores:
     """Each decision gets a probability of one."""
     tagged = dataset.task.finds_spans
     known = [*dataset.splits["train"], *predicted]

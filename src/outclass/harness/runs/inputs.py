@@ -43,7 +43,8 @@ class RunData(TrainingData):
 
     @cached_property
     def sample(self) -> Sequence[Sentence]:
-        return self.draw(self.partition, self.spec.sentences, self.spec.entity_share)
+        spec = self.spec
+        return self.draw(spec.partition, spec.sentences, spec.entity_share, spec.shots)
 
     @cached_property
     def unlabelled(self) -> Sequence[Sentence]:

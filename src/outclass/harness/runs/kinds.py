@@ -18,12 +18,13 @@ class RunSpec(Settings):
     """Everything that decides a model's weights, and nothing else."""
 
     data: str  # a digest of the dataset's content
-    encoder: str
+    encoder: str = ""  # Another tool's predictions have none.
     setup: Setup
     sentences: int
     partition: int = 0
     seed: int = 0
     entity_share: float | None = None
+    shots: int | None = None  # examples of each label; `sentences` is then partition 0's size
     folds: int | None = None  # under cross-validation, where the partition names a fold
     held_for_dev: int | None = None  # training sentences that stand in for a dev split
     copies: str | None = None  # the groups of near copies, where they decide a fold or a hold-out
@@ -130,7 +131,8 @@ class Run:
     @property
     def name(self) -> str:
         spec, setup = self.spec, self.spec.setup
-        sample = f"n{spec.sentences}-p{spec.partition}-s{spec.seed}"
+        size = f"{spec.shots}-shot" if spec.shots else f"n{spec.sentences}"
+        sample = f"{size}-p{spec.partition}-s{spec.seed}"
         return f"{self.dataset}-{setup.baseline.name}-{setup.head.name}-{sample}"
 
 
@@ -171,6 +173,7 @@ class ImportedRun(Run):
     """Its scores are another tool's predictions."""
 
     predictions: Path
+    whole: bool = True  # whether they are expected for the whole split, or the scored sentences
 
 
 def chooses_on_dev(setup: Setup) -> bool:
