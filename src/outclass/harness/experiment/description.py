@@ -8,6 +8,7 @@ from typing import Any
 
 from outclass.harness.experiment.caveats import score_warnings
 from outclass.harness.experiment.cell import EXTERNAL, variant_name
+from outclass.harness.experiment.finding import FILES
 from outclass.harness.experiment.plan import Plan
 from outclass.harness.runs.kinds import RelabelledRun
 from outclass.methods.registry import baseline_spec, head_spec
@@ -26,12 +27,12 @@ def describe(plan: Plan) -> dict[str, Any]:
         for name, info in plan.datasets.items()
     }
     # The folders outside the working one are not for a report.
-    file, here = plan.file.resolve(), Path.cwd().resolve()
-    shareable = str(file.relative_to(here)) if file.is_relative_to(here) else plan.file.name
+    file = plan.file.resolve()
+    homes = (home for home in (Path.cwd().resolve(), FILES.resolve()) if file.is_relative_to(home))
     relabelled = {c.head for c, e in plan.firsts().items() if isinstance(e.run, RelabelledRun)}
     return {
         "name": experiment.name,
-        "file": shareable if any(info.own for info in plan.datasets.values()) else "",
+        "file": file.relative_to(next(homes, file.parent)).as_posix(),
         "relabelling_heads": sorted(relabelled),
         "studies": {name: _describe_study(plan, name) for name in experiment.studies},
         "datasets": datasets,

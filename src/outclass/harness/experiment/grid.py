@@ -165,6 +165,7 @@ def _tiny(study: Study) -> Study:
         "ensemble": min(study.ensemble, 2),
         "tuning": study.tuning and study.tuning.model_copy(update={"trials": 2}),
         "external": [],
+        "reference": None if study.external else study.reference,
         "claims": None,
         "folds": 2,
     }

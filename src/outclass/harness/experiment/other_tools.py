@@ -41,7 +41,7 @@ def assignments(sampler: Sampler, samples: Sequence[Sample]) -> Iterator[Assignm
 def add_tool(tool: External, sampler: Sampler, samples: Sequence[Sample]) -> None:
     """A folder answers all of a study's samples, and listed files answer one dataset and size."""
     study, name = sampler.study, sampler.info.name
-    if name != (tool.dataset or (name if tool.folder else study.datasets[0])):
+    if not samples or name != (tool.dataset or (name if tool.folder else study.datasets[0])):
         return
     size = study.size_name(tool.size or (study.shots or study.sizes)[-1])
     if tool.folder:

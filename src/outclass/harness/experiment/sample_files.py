@@ -40,7 +40,7 @@ def write_samples(plan: Plan, folder: Path) -> int:
 
 
 def _write_study(sampler: Sampler, folder: Path) -> Iterator[dict[str, Any]]:
-    """Yield the rows of the index. Samples that have the same test or dev sentences share a file."""
+    """Yield the rows of the index. Samples with the same test or dev sentences share a file."""
     info, dataset, shared = sampler.info, sampler.plan.load(sampler.info.name), {}
     assert dataset, "the plan may download"
 

@@ -82,7 +82,7 @@ def import_predictions(run: ImportedRun, data: RunData, draft: StoredRun) -> Non
 
 
 def read_imported(run: ImportedRun, data: RunData, evaluation: EvaluationSet) -> Reading:
-    """The file answers the scored sentences, or the whole split that they are a sample or fold of."""
+    """The file answers the scored sentences, or the whole split of which they are a part."""
     dataset, scored = data.dataset, data.sentences(evaluation)
     whole = split_sentences(dataset, EvaluationSet(evaluation.split))
 
