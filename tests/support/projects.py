@@ -12,6 +12,7 @@ import yaml
 
 from outclass.harness.experiment.grid import read_plan
 from outclass.harness.runs.store import Store
+from outclass.harness.workflow.schedule import Schedule
 
 ROOT = Path(__file__).parents[2]
 LEARNS = {"epochs": 20, "lr": 1e-2, "head_lr": 1e-2}
@@ -36,6 +37,7 @@ class Project:
             "partitions": 1,
             "training": QUICK,
         } | study
+        study = {key: value for key, value in study.items() if value is not None or key != "sizes"}
         experiment = {"name": "trial", "encoder": str(self.encoder), "datasets": datasets}
         experiment |= {"studies": {"main": study}} | (top or {})
         self.file.write_text(yaml.safe_dump(experiment, sort_keys=False))
@@ -92,6 +94,23 @@ class Project:
         folder = self.folder / "results/experiments" / plan.experiment.name
         self.tables = None if page else folder / "tables"
         return [plan.runs[key] for key in lacking]
+
+    def compute(self):
+        """Do what `work` does, but in this process and without Snakemake, which is much quicker."""
+        from outclass.harness.workflow.execute import run_job
+        from outclass.reporting.analysis import analyse
+        from outclass.reporting.collection.collect import collect
+
+        schedule = Schedule(self.plan())
+        schedule.fetch_inputs()
+        for job in schedule.pending:
+            for path in (path for path in schedule.inputs(job) if not path.exists()):
+                schedule.preparations[path].make(path)
+            run_job(schedule, job, threads=1)
+        collect(schedule)
+        analyse(schedule.tables)
+        self.tables = schedule.tables
+        return [schedule.plan.runs[key] for key in schedule.remaining.needs]
 
     def with_fault(self, code):
         """Have the jobs run this code first, as a plug-in, until the experiment is next written."""
