@@ -191,9 +191,13 @@ def test_from_labelled_sentences_to_a_model(project, shell):
 
 def test_a_new_loss_for_a_paper(project, shell):
     printed = "".join(map(shell, commands(OWN_LOSS)))
-    project.report = project.folder / "reports/focal"
-    assert printed.count("ok: focal on") == 4
-    assert re.search(r"\\begin\{tabular\}.*focal.*\\end\{tabular\}", printed, re.DOTALL)
+    project.report = project.folder / "reports/paper"
+    assert printed.count("ok: focal on") >= 4
+    table = re.search(r"\\begin\{tabular\}.*\\end\{tabular\}", printed, re.DOTALL)[0]
+    assert all(name in table for name in ("Focal loss", "Cross-entropy", "Logistic regression"))
+    for path in re.findall(r"`(reports/\S+)`", OWN_LOSS):
+        assert Path(path).is_file(), path
     tuning = project.table("tuning")
-    assert (len(tuning), set(tuning.trials), set(tuning.dev_sentences)) == (6, {2}, {30})
-    assert project.table("comparisons").p_holm.notna().all()
+    assert (len(tuning), set(tuning.trials), set(tuning.dev_sentences)) == (20, {2}, {30})
+    compared = project.table("comparisons").query("metric == 'f1'")
+    assert (len(compared), set(compared.n), compared.p_holm.isna().any()) == (6, {5}, False)
