@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 from projects import ROOT
 from seqeval.metrics import f1_score
+from sklearn import metrics
+from sklearn.preprocessing import MultiLabelBinarizer
 
 from outclass.cli.samples import samples
 from outclass.datasets.catalogue import PACKAGE_DATA
@@ -158,3 +160,32 @@ def test_a_claim_that_a_tool_cannot_serve_is_refused(project, measure, message):
     tool = {"name": "rival", "predictions": str(PACKAGE_DATA / "sample/ner/test.conll")}
     with pytest.raises(InputError, match=message):
         project.write(external=[tool], partitions=2, claims="claims.yaml").plan()
+
+
+def test_a_study_of_several_labels_has_shots_ensembles_typos_and_a_tool(project):
+    words = {"card": "bank card", "loan": "student loan", "fee": "monthly fee"}
+    sets = [[], ["card"], ["loan"], ["fee"], ["card", "fee"], ["card", "loan"]]
+    for split, count in (("train", 36), ("test", 12)):
+        rows = (
+            {"text": f"about {' and '.join(map(words.get, own))} {split} {n}", "labels": own}
+            for n, own in enumerate(sets * (count // 6))
+        )
+        Path(f"{split}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    topics = {"topics": {"train": "train.jsonl", "test": "test.jsonl", "multi_label": True}}
+    study = {"baselines": ["text-vectors"], "heads": ["ova-bce"], "sizes": None, "shots": [3]}
+    study |= {"ensemble": 2, "robustness": {"transformations": ["typos"]}, "external": TOOL}
+    (row,) = answer_with_gold(project.write(topics, **study))
+    gold = [record["labels"] for record in records(f"samples/{row['test']}")]
+    guesses = [
+        record | {"labels": record["labels"][:1]} for record in records(f"samples/{row['test']}")
+    ]
+    Path(f"answers/{row['name']}.jsonl").write_text("".join(json.dumps(g) + "\n" for g in guesses))
+    project.compute()
+
+    runs = project.table("runs").query("metric == 'f1'")
+    assert (set(runs.status), set(runs.test_set), len(runs)) == ({"ok"}, {"test", "typos"}, 5)
+    binarise = MultiLabelBinarizer().fit(gold).transform
+    expected = metrics.f1_score(
+        binarise(gold), binarise(g["labels"] for g in guesses), average="micro"
+    )
+    assert runs.query("head == 'rival'").value.tolist() == [pytest.approx(expected)]

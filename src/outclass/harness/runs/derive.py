@@ -104,14 +104,13 @@ def read_imported(run: ImportedRun, data: RunData, evaluation: EvaluationSet) ->
 
 def _as_scores(dataset: Dataset, predicted: Sequence[Sentence]) -> Scores:
     """Each decision gets a probability of one."""
-    tagged = dataset.task.finds_spans
-    known = [*dataset.splits["train"], *predicted]
+    tagged, known = dataset.task.finds_spans, [*dataset.splits["train"], *predicted]
     labels = Labels.of(
         known, dataset.universum, dataset.task.unit("token" if tagged else "example")
     )
-    counts = [len(s.words if tagged else dataset.task.as_input(s).annotations) for s in predicted]
+    asked = map(dataset.task.as_input, predicted)
+    counts = [len(sentence.words if tagged else sentence.annotations) for sentence in asked]
     where = np.array([(n, i, i + 1) for n, count in enumerate(counts) for i in range(count)])
-    decisions = gold_labels(predicted, where, labels)
-    if labels.multi_label:
-        return Scores(labels, where, decisions.astype(float), decisions.argmax(1))
-    return Scores(labels, where, np.eye(len(labels))[decisions], decisions)
+    found = gold_labels(predicted, where, labels)
+    probabilities = found.astype(float) if labels.multi_label else np.eye(len(labels))[found]
+    return Scores(labels, where, probabilities, probabilities.argmax(1))
