@@ -1,40 +1,24 @@
-# The default run: small corpora that ship with outclass, and a few minutes on two cores.
-# They are model-written and model-labelled, so the scores are a demonstration, not evidence.
+# The default run: five heads learn to tag entities from 10 to 40 sentences.
+# The corpus ships with outclass. It is model-written and model-labelled, so the scores are a
+# demonstration, not evidence. Every head has its default settings. The heads and sizes were fixed
+# on the dev split, as a case in which six samples can show a difference.
 name: sample
 encoder: sentence-transformers/all-MiniLM-L6-v2
-training: {precision: bfloat16}  # on processors that have it; others use float32
+training: {freeze: true}  # A run then takes seconds. The two papers fine-tune their encoders.
 
 datasets:
   sample-ner: {}
-  sample-relations: {}
-  sample-aspects: {}
 
 studies:
   entities:
-    description: How each head improves as entity tagging gets more sentences.
+    description: >-
+      The two papers' heads, ova-auc and coolu, beside softmax, the one-vs-all control ova-bce,
+      and two-stage, which is what `outclass fit` uses for entities.
     datasets: [sample-ner]
-    baselines: [tagger]
-    heads: [softmax, crf, ova-auc, coolu]
+    baselines: [word-vectors]
+    heads: [softmax, ova-bce, ova-auc, coolu, two-stage]
     reference: softmax
-    sizes: [20, 45]
-    partitions: 3
-    robustness: {engine: builtin, transformations: [typos]}
-    training: {epochs: 8, batch_size: 8, lr: 3e-4, head_lr: 1e-2}
-
-  relations:
-    description: Open against closed boundaries, where Other covers many relations.
-    datasets: [sample-relations]
-    baselines: [entity-marker]
-    heads: [softmax, coolu]
-    sizes: [120]
-    partitions: 2
-    training: {epochs: 5, batch_size: 8, lr: 2e-4, head_lr: 1e-2}
-
-  aspects:
-    description: The same for sentiment, where neutral is the Universum.
-    datasets: [sample-aspects]
-    baselines: [classifier]
-    heads: [softmax, coolu]
-    sizes: [120]
-    partitions: 2
-    training: {epochs: 6, batch_size: 8, lr: 2e-4, head_lr: 1e-2}
+    decoder: valid
+    sizes: [10, 20, 40]
+    partitions: 6
+    robustness: {engine: builtin, transformations: [typos, distractor]}
