@@ -81,14 +81,21 @@ class Store:
         self._former_keys = FormerKeys(self._folders)
 
     def folder(self, run: Run) -> Path:
-        """It is found by the key alone, so that renaming a dataset loses nothing."""
-        listed = self._folders.get(run.key) or self._former_keys.folder(run)
-        return listed or layout.RUNS / f"{run.name}-{run.key}"
+        return self._listed(run) or layout.RUNS / f"{run.name}-{run.key}"
+
+    def _listed(self, run: Run) -> Path | None:
+        """A folder is found by the key alone, so that renaming a dataset loses nothing."""
+        return self._folders.get(run.key) or self._former_keys.folder(run)
+
+    def refresh(self, run: Run) -> None:
+        """Notice the run if it has been stored since the listing."""
+        if (folder := self.folder(run)).is_dir():
+            self._folders[run.key] = folder
 
     def open(self, run: Run) -> StoredRun | None:
         """The stored run, unless it is absent or damaged."""
-        stored = StoredRun(self.folder(run))
-        return stored if stored.is_whole() else None
+        stored = StoredRun(folder) if (folder := self._listed(run)) else None
+        return stored if stored and stored.is_whole() else None
 
     def records_of(self, run: Run) -> RunRecords:
         return RunRecords(self.records, run)
@@ -136,6 +143,7 @@ class Store:
             yield draft
             draft.seal()
             metrics, provenance = draft.read("metrics"), draft.read("provenance")
+        self.refresh(run)
         records = self.records_of(run)
         for evaluation, decoder in product(run.evaluations, run.wanted_decoders):
             if measured := measures.decoded_by(metrics.get(evaluation.key, {}), decoder):

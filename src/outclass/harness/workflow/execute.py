@@ -53,6 +53,7 @@ def run_job(schedule: Schedule, job: Job, threads: int) -> None:
         try:
             # Another experiment, or a job that outlived its workflow, may be at the same run.
             with FileLock(layout.LOCKS / run.key):
+                store.refresh(run)
                 if need := store.need(run, scores=planned != "measure"):
                     file = layout.dataset_file(plan.datasets[run.dataset], run.spec.parser)
                     _complete(run, need, RunData(datasets(file), run.spec), store, progress)

@@ -1,12 +1,13 @@
 """`results/metrics` has a file for each study's run, by which Snakemake can be asked for it."""
 
+import json
 import re
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from outclass.files import digest, read_json, write_json
+from outclass.files import digest, read_json
 from outclass.harness.experiment.cell import Cell
 from outclass.harness.experiment.plan import Entry, Plan
 from outclass.harness.runs.layout import METRICS
@@ -81,4 +82,6 @@ def write_metrics_files(plan: Plan) -> None:
             if path.stem == _STEM.format(**content) and content["run_key"]:
                 path.unlink()
     for path, entry in files.items():
-        write_json(path, run_metrics(entry, store))
+        # A safe write costs ten times as much, and a file that is cut short is simply made again.
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(run_metrics(entry, store), indent=1) + "\n")
