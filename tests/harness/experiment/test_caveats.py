@@ -53,7 +53,7 @@ def test_repairs_of_another_tools_predictions_are_warned_of(project):
 
 def test_empty_folds_are_not_run_or_counted(project):
     rows = [("pay the bill", "pay"), ("pay my rent", "pay"), ("nice day", "other")] * 4
-    texts(project, rows, sizes=[9], repeats=2).work()
+    texts(project, rows, sizes=[9], repeats=2).compute()
     found = "\n".join(score_warnings(project.plan()))
     assert "notes is tested on 3 folds, not 5" in found
     assert "2 of 6 training samples lack labels that are still scored: other" in found

@@ -93,12 +93,12 @@ def test_two_stores_merge_by_copying_and_the_earlier_record_counts(project, tmp_
 
 
 def test_a_recorded_run_trains_again_only_when_its_scores_are_needed(project):
-    project.write().work()
+    project.write().compute()
     (record,) = project.records()
     content = record.read_text()
     shutil.rmtree("results/records")
     assert list(needs(project).values()) == ["measure"]
-    project.work()
+    project.compute()
     assert record.read_text() == content
 
     shutil.rmtree("results/runs")
@@ -130,7 +130,7 @@ def test_a_diverged_run_is_a_result_and_a_failed_one_is_tried_again(project):
 
 
 def test_an_earlier_divergence_elsewhere_outweighs_a_later_success(project):
-    (run,) = project.write().work()
+    (run,) = project.write().compute()
     Schedule(project.plan()).mark_complete()
     assert Schedule(project.plan()).is_reported
     content = {"status": "diverged", "note": "the loss is not finite"}

@@ -17,7 +17,7 @@ def test_only_new_cells_run(project):
 
 
 def test_a_damaged_run_without_a_record_is_made_again_with_the_same_scores(project):
-    project.write(partitions=5).work()
+    project.write(partitions=5).compute()
     runs = project.stored()
     scores = [(run / "scores/test.npz").read_bytes() for run in runs]
     shutil.rmtree(runs[1])
@@ -27,20 +27,20 @@ def test_a_damaged_run_without_a_record_is_made_again_with_the_same_scores(proje
     assert Store().needs(project.plan().runs.values()) == {}
     shutil.rmtree("results/records")
     # Their job began with another run the first time.
-    assert [run.spec.partition for run in project.work()] == [0, 1, 2, 3, 4]
+    assert [run.spec.partition for run in project.compute()] == [0, 1, 2, 3, 4]
     assert [(run / "scores/test.npz").read_bytes() for run in project.stored()] == scores
 
 
 def test_a_new_measure_or_with_weights_a_new_test_set_never_retrains(project):
-    project.write(keep_weights=True).work()
+    project.write(keep_weights=True).compute()
     stored = StoredRun(project.stored()[0])
     stored.write("metrics", {"test": stored.read("metrics")["test"] | {"version": 1}})
     stored.seal()
     shutil.rmtree("results/records")
     trained = stored.read("provenance")["train_seconds"]
     assert list(Remaining(project.plan(), Store()).needs.values()) == ["measure"]
-    project.work()
-    project.write(evaluate_on="dev").work()
+    project.compute()
+    project.write(evaluate_on="dev").compute()
     assert set(project.table("runs").status) == {"ok"}
     assert stored.read("provenance")["train_seconds"] == trained
     metrics = json.loads((project.stored()[0] / "metrics.json").read_text())
@@ -67,7 +67,7 @@ def test_the_test_sentences_widen_the_interval_under_either_test(project):
             "sizes": [40],
             "training": LEARNS,
         }
-        project.write(top={"test": test}, **study).work()
+        project.write(top={"test": test}, **study).compute()
         row = project.table("comparisons").query("metric == 'f1'").iloc[0]
         runs = project.table("runs").query("metric == 'f1'").groupby("head").value.agg(list)
         low, high = stats.ttest_rel(runs["crf"], runs["softmax"]).confidence_interval()
@@ -76,6 +76,6 @@ def test_the_test_sentences_widen_the_interval_under_either_test(project):
 
 def test_retraining_for_one_set_keeps_the_others_usable(project):
     for size, heads in ((8, ["softmax"]), (9, ["softmax"]), (8, ["softmax", "expected-f1"])):
-        made = project.write(test_size=size, heads=heads).work()
+        made = project.write(test_size=size, heads=heads).compute()
     assert [run.spec.setup.head.name for run in made] == ["expected-f1"]
     assert set(project.table("runs").status) == {"ok"}

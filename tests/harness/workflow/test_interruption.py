@@ -121,7 +121,7 @@ def test_a_damaged_checkpoint_starts_the_run_again_and_is_removed(project):
     (run,) = project.write().plan().runs.values()
     (file := checkpoint_file(run)).parent.mkdir(parents=True)
     file.write_bytes(b"cut short")
-    project.work()
+    project.compute()
     assert set(project.table("runs").status) == {"ok"}
     assert not file.exists()
 

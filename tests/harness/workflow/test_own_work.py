@@ -87,7 +87,7 @@ def test_tuning_takes_the_best_trial_on_dev_and_survives_one_that_diverges(proje
     training = LEARNS | {"lr": 1e-4, "head_lr": 1e-4}
     same = dict.fromkeys(("train", "dev", "test"), str(NER / "dev.conll"))
     tuning = TUNING | {"spaces": spaces}
-    project.write({"own": same}, sizes=["all"], training=training, tuning=tuning).work()
+    project.write({"own": same}, sizes=["all"], training=training, tuning=tuning).compute()
     run, store = project.plan().entries[0].run, Store()
     trials = {t.spec.setup.training.lr_scale: store.open(t) for t in run.members}
     assert trials[1e30] is None
@@ -180,7 +180,7 @@ def test_another_tools_predictions_join_the_comparison(project):
 
 
 def test_scores_on_a_test_split_never_choose_the_model(project):
-    project.write(heads=["crf", "softmax"], reference="softmax").work()
+    project.write(heads=["crf", "softmax"], reference="softmax").compute()
     (entry, *_), _, reason, _ = select(project.plan(), Store(), {})
     assert (entry.cell.head, reason[:13]) == ("softmax", "the reference")
 
@@ -312,6 +312,6 @@ def test_a_trial_that_fails_by_accident_does_not_just_lose(project):
 
 def test_a_share_that_a_fold_cannot_give_is_skipped(project):
     notes = {"notes": {"train": str(NER / "train.conll")}}
-    project.write(notes, sizes=[80], folds=2, entity_share=[0.07, 0.13]).work()
+    project.write(notes, sizes=[80], folds=2, entity_share=[0.07, 0.13]).compute()
     assert set(project.table("runs").status) == {"ok"}
     assert project.table("skipped").what.tolist() == ["entity share 0.07 at size 80 of notes"]

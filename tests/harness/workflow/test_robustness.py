@@ -74,17 +74,17 @@ def test_the_clean_score_is_on_the_same_sentences(project):
 
 
 def test_a_new_set_only_predicts_with_weights_and_plan_says_when_it_retrains(project, monkeypatch):
-    project.write().work()
+    project.write().compute()
     project.write(robustness=SWAP)
     planned = json.loads(project.command("plan", project.file, "--json").stdout)
     assert planned["retrain"] == ["sample-ner-tagger-softmax-n10-p0-s0"]
 
-    project.write(keep_weights=True).work()
+    project.write(keep_weights=True).compute()
     own = {"sample-ner": {"test_sets": {"mine": str(PACKAGE_DATA / "sample/ner/test.conll")}}}
     project.write(own, robustness=SWAP)
     assert list(Remaining(project.plan(), Store()).needs.values()) == ["predict"]
     monkeypatch.setattr(execute, "_train", None)
-    project.work()
+    project.compute()
     values = project.table("runs").query("metric == 'f1'").set_index("test_set").value
     assert set(values.index) == {"test", "swap-entity", "mine"}
     assert values["mine"] == values["test"]
