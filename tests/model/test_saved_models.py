@@ -5,6 +5,7 @@ import pickle
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unicodedata import normalize
 
@@ -14,6 +15,7 @@ import pytest
 from building import about
 from projects import ROOT
 from safetensors.torch import load_file
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import outclass
 from outclass.cli.export import export
@@ -269,3 +271,11 @@ def test_an_answer_depends_on_neither_the_other_texts_nor_the_threads(made, thre
     in_torch = Model.load(made / "model").score(sentences)
     np.testing.assert_array_equal(together.where, in_torch.where)
     np.testing.assert_allclose(together.probabilities, in_torch.probabilities, atol=1e-5)
+
+
+def test_concurrent_predictions_agree_and_leave_the_programs_threads_as_they_were(made):
+    model = outclass.load(made / "model")
+    with threadpool_limits(2, "blas"), ThreadPoolExecutor(4) as pool:
+        before = threadpool_info()
+        assert list(pool.map(model.predict, [TEXT] * 20)) == [model.predict(TEXT)] * 20
+        assert threadpool_info() == before

@@ -2,19 +2,22 @@
 
 import re
 import shutil
-from contextlib import suppress
+from collections.abc import Iterable
+from contextlib import nullcontext, suppress
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController, threadpool_limits
 
 from outclass.destinations import Destination
 from outclass.files import read_json, scratch_folder
 from outclass.runtime.cores import limit_threads
 from outclass.runtime.manifest import EXPORT, MODEL, is_export, names_beside
 from outclass.runtime.onnx_model import HEAD_ARRAYS, OnnxModel
-from outclass.runtime.predictor import Predictor
+from outclass.runtime.predictor import Prediction, Predictor
 from outclass.runtime.raw_text import Request
 
 # Before format 3, a model did not list its files.
@@ -23,6 +26,35 @@ _MODEL_FILE = re.compile(
     r"|encoder/((config|tokenizer|tokenizer_config|special_tokens_map|added_tokens|vocab)\.json"
     r"|vocab\.txt|merges\.txt|bpe\.codes|chat_template\.jinja|[\w.]+\.model)"
 )
+
+
+class _SingleThreadedBlas:
+    """An ONNX model's threads each do their own products, and NumPy's would only get in their way.
+
+    The calling program gets its setting back when the last of its concurrent predictions ends.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._users = Lock(), 0
+
+    @cached_property
+    def _libraries(self) -> Any:
+        return ThreadpoolController().select(user_api="blas")
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._limit = self._libraries.limit(limits=1)
+            self._users += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._limit.restore_original_limits()
+
+
+_SINGLE_THREADED_BLAS = _SingleThreadedBlas()
 
 
 class Pipeline(Predictor):
@@ -34,7 +66,7 @@ class Pipeline(Predictor):
         if threads:
             limit_threads(threads)
         if is_export(folder) or _answers_without_torch(folder):
-            if threads:  # Each of the model's own threads does its own products.
+            if threads:
                 threadpool_limits(1, "blas")
             return cls(OnnxModel(folder / (EXPORT if is_export(folder) else MODEL), threads))
         from outclass.training.device import tune_process
@@ -43,6 +75,12 @@ class Pipeline(Predictor):
         if threads:
             tune_process(threads)
         return cls(Model.load(folder, trust_plugins))
+
+    def predict(
+        self, texts: str | Iterable[Any], threshold: float | None = None, top: int | None = None
+    ) -> list[Prediction]:
+        with _SINGLE_THREADED_BLAS if isinstance(self.model, OnnxModel) else nullcontext():
+            return super().predict(texts, threshold, top)
 
     def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """Write a folder that `outclass.load` opens. `overwrite` replaces only a saved model."""

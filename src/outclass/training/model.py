@@ -183,7 +183,9 @@ class Model(nn.Module, Scorer):
             for number, group in enumerate(texts)
             if group and (self.labels.unit != "example" or sentences[number].annotations)
         }
-        order, limit = sorted(sizes, key=sizes.__getitem__), BATCH_PIECES[self.device.type]
+        # An ONNX graph divides what it is given among its threads, so it takes as much as a GPU.
+        kind = "cuda" if isinstance(encoder, Int8Encoder) else self.device.type
+        order, limit = sorted(sizes, key=sizes.__getitem__), BATCH_PIECES[kind]
         return [order[batch] for batch in batches(sorted(sizes.values()), limit)]
 
     def save(self, folder: Path) -> None:

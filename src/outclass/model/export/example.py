@@ -4,9 +4,13 @@ pip install onnxruntime tokenizers numpy
 python example.py "A text to label."
 """
 
+import os
 import sys
 from itertools import islice
 from pathlib import Path
+
+# The model has threads of its own, and NumPy's would only get in their way.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from outclass.runtime.errors import InputError
 from outclass.runtime.json_lines import as_json, standard_output
