@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from threadpoolctl import ThreadpoolController
 from torch import Tensor
 
 from outclass.heads.base import Candidates, Head
@@ -92,9 +93,16 @@ def penalised(
         return (start + flat.reshape(start.shape)).astype(np.float32)
 
     def objective(flat: np.ndarray) -> tuple[float, np.ndarray]:
-        value, gradient = loss(moved(flat))
+        with blas.limit(limits=threads):
+            value, gradient = loss(moved(flat))
         return value + flat @ flat / (2 * c), gradient.ravel() + flat / c
 
     options = {"maxiter": 60, "ftol": 1e-4}
-    found = minimize(objective, np.zeros(start.size), jac=True, method="L-BFGS-B", options=options)
+    # SciPy and NumPy may each bring a BLAS. If both use threads, those that wait starve the others.
+    blas = ThreadpoolController().select(user_api="blas")
+    threads = min((library["num_threads"] for library in blas.info()), default=1)
+    with blas.limit(limits=1):
+        found = minimize(
+            objective, np.zeros(start.size), jac=True, method="L-BFGS-B", options=options
+        )
     return moved(found.x)

@@ -10,7 +10,9 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+import torch
 from scipy.linalg import cho_factor, cho_solve, eigh
+from threadpoolctl import threadpool_limits
 
 from outclass.datasets.copies import copy_groups
 from outclass.datasets.folds import fold_numbers
@@ -18,6 +20,7 @@ from outclass.heads.base import Candidates
 from outclass.heads.full_batch import FullBatch, Represent, rows_of
 from outclass.methods.heads import PrototypesOptions
 from outclass.metrics.intervals import critical_t
+from outclass.runtime.cores import in_threads
 from outclass.runtime.heads.arrays import Answer, unit
 from outclass.runtime.heads.kernel import kernel_features, random_landmarks
 from outclass.runtime.heads.prototypes import KERNEL, NEVER, answer
@@ -124,16 +127,25 @@ class Prototypes(FullBatch):
         self, fit: Callable[[_Examples], _Solution], texts: _Examples, sample: Sequence[Sentence]
     ) -> None:
         """The boundary holds the `coverage` share of the targets' texts, each scored unseen."""
-        tops = np.full(len(texts.rows), np.nan)
+        tops, is_target = np.full(len(texts.rows), np.nan), texts.labels != UNIVERSUM
+        folds: list[np.ndarray] = []
         if self.options.rejects and self.labels.names[UNIVERSUM] != NO_UNIVERSUM:
-            folds = np.repeat(fold_numbers(sample, _FOLDS), [len(s.annotations) for s in sample])
-            for fold in range(_FOLDS):
-                held = (folds == fold) & (texts.labels != UNIVERSUM)
-                if held.any() and (folds != fold).any():
-                    solution = fit(texts.only(folds != fold))
-                    held &= solution.bias[texts.labels] > NEVER
-                    tops[held] = solution.similarity(texts.rows[held])[:, 1:].max(1)
-        self.store(**fit(texts).arrays())
+            numbers = np.repeat(fold_numbers(sample, _FOLDS), [len(s.annotations) for s in sample])
+            folds = [numbers == number for number in range(_FOLDS)]
+            folds = [fold for fold in folds if (fold & is_target).any() and not fold.all()]
+
+        def fit_without(fold: np.ndarray) -> _Solution:
+            solution = fit(texts.only(~fold))
+            held = fold & is_target & (solution.bias[texts.labels] > NEVER)
+            tops[held] = solution.similarity(texts.rows[held])[:, 1:].max(1)
+            return solution
+
+        # Small products gain nothing from several threads, so those take a fit each instead.
+        is_small = len(texts.rows) <= _LANDMARKS
+        threads = torch.get_num_threads() if is_small else 1
+        with threadpool_limits(1 if is_small else None, "blas"):
+            whole, *_ = in_threads(fit_without, [np.zeros_like(is_target), *folds], threads)
+            self.store(**whole.arrays())
         tops += _LAST_FOLD_GAIN * (1 - tops)
         by_original = np.bincount(_originals(sample), tops * texts.weights)
         scored = by_original[~np.isnan(by_original)]
