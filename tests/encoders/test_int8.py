@@ -2,12 +2,14 @@
 
 import json
 import shutil
+from unittest.mock import Mock
 
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
 
 from outclass.datasets.spec import DatasetOptions, load_dataset
+from outclass.encoders import int8
 from outclass.encoders.int8 import Int8Encoder
 from outclass.encoders.loading import frozen_encoder
 from outclass.methods.setup import resolve
@@ -87,3 +89,22 @@ def test_a_named_precision_is_kept_and_shares_no_vectors_with_auto(toy_encoder, 
     assert 0 < (rounded - exact).abs().max() < 0.1
     assert rounded.equal(rows("auto", None)[1])
     assert rows("auto", shared, "spanner", "softmax")[0] == "float32"
+
+
+def test_a_hub_encoders_graph_is_cached_until_it_is_damaged(toy_encoder, tmp_path, monkeypatch):
+    monkeypatch.setenv("OUTCLASS_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(int8, "_WORTH_CACHING", 0)
+    monkeypatch.setattr(int8, "_write_graph", write := Mock(wraps=int8._write_graph))
+    snapshot = shutil.copytree(toy_encoder, tmp_path / "snapshots/commit")
+
+    def graph(folder):
+        int8._graph.cache_clear()
+        return Int8Encoder.pretrained(folder, Training()).graph.content
+
+    graph(toy_encoder)
+    assert not (tmp_path / "cache/graphs").exists()
+    assert (first := graph(snapshot)) == graph(snapshot)
+    assert write.call_count == 2
+    (file,) = tmp_path.glob("cache/graphs/*/*.onnx")
+    file.write_bytes(first[:-1] + b"?")
+    assert graph(snapshot) == first == file.read_bytes()

@@ -4,10 +4,12 @@ A head is fitted to the states of the very graph that its saved model will answe
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple
+from zlib import crc32
 
 import torch
 from safetensors.torch import load_file
@@ -16,13 +18,14 @@ from torch import Tensor, nn
 
 from outclass.encoders.bert import Bert
 from outclass.encoders.frozen import FrozenEncoder
-from outclass.files import read_json, stamp
+from outclass.files import atomic, cache_folder, digest, read_json, stamp
 from outclass.methods.training import Training
 from outclass.runtime.encoder_conventions import Conventions
 from outclass.runtime.onnx_encoder import GRAPH, TOKENIZER, FileSplitter, OnnxEncoder, open_graph
 from outclass.runtime.subwords import Pieces, Specials
 
-_VERSION = "int8"  # It names the cached vectors, so it must change when the graph's results do.
+_VERSION = "int8"  # It names cached graphs and vectors, so it must change when a graph does.
+_WORTH_CACHING = 10_000_000  # bytes
 _NORMALISING = {
     "do_lower_case": "lowercase",
     "strip_accents": "strip_accents",
@@ -139,12 +142,26 @@ def _overrules(settings: Mapping[str, Any], tokenizer: Tokenizer) -> bool:
 
 
 @lru_cache(maxsize=1)
-def _graph(folder: Path, files: object, layers: range | None) -> Graph:
+def _graph(folder: Path, files: frozenset[Any], layers: range | None) -> Graph:
+    """Writing a graph takes seconds, so that of an encoder from the hub is cached on disk."""
+    place = cache_folder() / "graphs" / digest([_VERSION, sorted(files), list(layers or ())])
+    for file in place.glob("*.onnx"):
+        with suppress(OSError):
+            if file.stem == str(crc32(content := file.read_bytes())):
+                return Graph.of(content)
+    content = _write_graph(folder, layers)
+    if folder.parent.name == "snapshots" and len(content) >= _WORTH_CACHING:
+        with suppress(OSError), atomic(place / f"{crc32(content)}.onnx") as draft:
+            draft.write_bytes(content)
+    return Graph.of(content)
+
+
+def _write_graph(folder: Path, layers: range | None) -> bytes:
     from outclass.encoders.bert_graph import bert_graph  # onnx takes most of a second to import.
 
     bert = _bert(folder)
     assert bert
-    return Graph.of(bert_graph(bert, [layers] if layers else [], int8=True).SerializeToString())
+    return bert_graph(bert, [layers] if layers else [], int8=True).SerializeToString()
 
 
 def _bert(folder: Path) -> Bert | None:
