@@ -38,6 +38,17 @@ def joined(*parts: str | None, by: str = ", ") -> str:
     return by.join(filter(None, parts))
 
 
+def factored(lists: Sequence[list[str]]) -> tuple[list[str], list[list[str]]]:
+    """Give the facts that all of the lists have, and what is left of each."""
+    common = [fact for fact in lists[0] if all(fact in facts for facts in lists)]
+    return common, [[fact for fact in facts if fact not in common] for facts in lists]
+
+
+def remarked(label: str, remark: str) -> str:
+    """A label such as "(no label)" gives its brackets up to the remark."""
+    return f"{label[1:-1] if label[:1] + label[-1:] == '()' else label} ({remark})"
+
+
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 

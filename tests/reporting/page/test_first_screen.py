@@ -31,7 +31,7 @@ def claims(tmp_path):
 
 def test_claims_open_with_a_tally_and_a_forest_plot(claims):
     summary = summary_of(claims)
-    primary, limits, _, scope, tally, against = summary.sentences
+    (primary, limits), (_, scope, tally, against) = summary.sentences, summary.others
     assert "In a setting that differs from the paper's, we find a gain (“holds here”)" in primary
     assert primary.endswith("which rules out the paper's +26.8.")
     assert "encoder: small-encoder (the paper has bert-base-cased)" in limits
@@ -71,7 +71,8 @@ def test_a_verdict_on_our_variant_is_marked_as_one(tmp_path, recipe, is_ours):
 
 def test_the_readme_repeats_the_page_and_is_replaced_only_while_unedited(claims):
     page, readme = html.unescape(draw_report(claims).read_text()), claims / "README.md"
-    for sentence in summary_of(claims).sentences:
+    summary = summary_of(claims)
+    for sentence in (*summary.sentences, *summary.others):
         assert sentence in page
         assert sentence in readme.read_text()
     readme.write_text(edited := "Our notes.\n" + readme.read_text())

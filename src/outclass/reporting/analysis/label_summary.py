@@ -8,7 +8,7 @@ from outclass.harness.experiment.cell import AXES
 from outclass.reporting.report import Section
 from outclass.reporting.schemas import LABEL_SCORES, TESTED
 from outclass.reporting.selection import CURVE, at_largest_size, first, grouped, split
-from outclass.reporting.text import metric_name, points, training_size
+from outclass.reporting.text import metric_name, points, remarked, training_size
 from outclass.reporting.views import View
 
 COLUMNS = TESTED | {"label": str} | LABEL_SCORES | {"support": int}
@@ -33,7 +33,7 @@ def _classes(section: Section, table: pd.DataFrame) -> View:
     name, universum = section.corpus.universum, section.clean("universum-summary")
     if not (universum := universum[universum["size"] == size]).empty:
         unit = ", in words" if section.corpus.finds_spans else ""
-        universum = universum.assign(label=f"{name} (Universum{unit})")
+        universum = universum.assign(label=remarked(str(name), f"Universum{unit}"))
         means = pd.concat([means[means["label"] != name], universum])
     support = means.groupby("label")["support"].max()
     return View(

@@ -35,7 +35,7 @@ def views(section: Section) -> Iterator[View]:
     metric, by_word = metric_name(section.corpus.metric), section.corpus.finds_spans
     unit = "words outside entities" if by_word else "test examples"
     yield View(
-        f"The Universum ({section.corpus.universum}) on {section.name}",
+        f"The Universum ({str(section.corpus.universum).strip('()')}) on {section.name}",
         [
             *(
                 "Head",

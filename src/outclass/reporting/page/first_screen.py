@@ -33,7 +33,7 @@ class FirstScreen(NamedTuple):
     sentences: list[str]
     picture: Plot | None = None
     command: str = ""  # The last sentence introduces it.
-    others: Sequence[str] = ()  # Each further corpus has a sentence.
+    others: Sequence[str] = ()  # These tell of further corpora, or of the other claims.
     is_advice: bool = False
 
 
@@ -41,10 +41,10 @@ def first_screen(report: Report, papers: Sequence[PaperVerdicts]) -> FirstScreen
     primary = list(_primary(report, papers))
     if results := _closest_first([result for paper in papers for result in paper.results]):
         tally = [_tested(report, papers), *_outcomes(results)][:MOST_SENTENCES]
-        sentences = [*primary, *tally]
         tested = {s.dataset for s in report.sections if s.design.claims or s.design.own_claims}
         others = [winner(s) for s in by_corpus(report, None) if s.dataset not in tested]
-        return FirstScreen(sentences, forest_plot(report, results), "", others)
+        sentences, rest = ([*primary, *others], tally) if primary else ([*tally, *others], [])
+        return FirstScreen(sentences, forest_plot(report, results), "", rest)
     if not (section := leading_section(report)):
         return FirstScreen([*primary, "No run finished, so there are no scores to compare."])
     (sentences, command), sections = advise(section), by_corpus(report, section)

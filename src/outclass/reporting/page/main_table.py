@@ -146,14 +146,13 @@ def _reading(report: Report, sections: list[Section], cells: pd.DataFrame) -> It
 
 def _setting(sections: list[Section]) -> Iterator[str]:
     """Say once what holds throughout, and then what holds only in some sections."""
-    facts = {section: list(_facts(section)) for section in sections}
-    common = [fact for fact in facts[sections[0]] if all(fact in told for told in facts.values())]
+    common, rests = text.factored([list(_facts(section)) for section in sections])
     if common:
         yield f"Setting: {'; '.join(common)}."
     datasets, places = [section.dataset for section in sections], defaultdict(list)
-    for section, told in facts.items():
+    for section, facts in zip(sections, rests, strict=True):
         study = f" in {section.study_name}" * (datasets.count(section.dataset) > 1)
-        places["; ".join(fact for fact in told if fact not in common)].append(section.name + study)
+        places["; ".join(facts)].append(section.name + study)
     for rest, names in places.items():
         if rest:
             yield f"On {listed(names, most=len(names))}: {rest}."
@@ -165,7 +164,10 @@ def _facts(section: Section) -> Iterator[str]:
         yield text.DEMONSTRATION
     samples, seeds = runs["partition"].nunique(), counted(runs["seed"].nunique(), "seed")
     if section.folds:
-        yield f"{section.folds}-fold cross-validation with {counted(samples, 'fold')} in all"
+        repeats = math.ceil(samples / section.folds)
+        yield f"{section.folds}-fold cross-validation" + f", repeated {repeats} times" * (
+            repeats > 1
+        )
     else:
         yield f"{counted(samples, 'training sample')} with {seeds}" + " each" * (samples > 1)
         yield f"scored on {first(cells).test_set} data"
@@ -174,7 +176,7 @@ def _facts(section: Section) -> Iterator[str]:
         setup = f" with the same {listed(alike)}" if alike else ""
         yield f"reference {section.naming.title(design.reference)}{setup}"
     yield from (*section.naming.shared, *section.caveats, *section.substitutes(cells))
-    if changed := [name for name in design.overrides if name != "precision"]:
+    if changed := [name for name in design.overrides if name not in ("precision", "freeze")]:
         yield f"changed from the recipe: {listed(changed, most=len(changed))}"
     if design.hidden:
         yield f"{listed(design.hidden)} hidden from training"

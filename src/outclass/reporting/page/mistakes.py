@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from outclass.reporting.report import Section
-from outclass.reporting.text import ABSENT, counted, number, training_size
+from outclass.reporting.text import ABSENT, counted, number, remarked, training_size
 from outclass.reporting.views import View
 
 MOST_ROWS = 25
@@ -30,7 +30,7 @@ def views(section: Section) -> Iterator[View]:
         )
 
     def named(label: str) -> str:
-        return label + " (Universum)" * (label == section.corpus.universum)
+        return remarked(label, "Universum") if label == section.corpus.universum else label
 
     wrong = section.of_best("confusion-matrix").query("kind != 'correct'")
     if rows := list(wrong.nlargest(MOST_ROWS, "examples").itertuples()):

@@ -15,6 +15,7 @@ from outclass.reporting.analysis.published import with_published
 from outclass.reporting.looks import LINE_STYLES, Look
 from outclass.reporting.page.figures import layout
 from outclass.reporting.page.figures.layout import MOST_METHODS, SERIES_AXES, Plot
+from outclass.reporting.page.figures.style import CHARACTERS_PER_INCH
 from outclass.reporting.report import Section
 from outclass.reporting.selection import (
     CURVE,
@@ -28,7 +29,6 @@ from outclass.reporting.selection import (
 from outclass.reporting.text import capitalised, left_out, metric_title, size_unit
 
 MOST_ROWS, MOST_REFERENCES = 8, 6
-CLOSEST_TICKS = 0.09  # Labels that are closer than this share of a column are turned.
 LOGARITHMIC_FROM = 16  # An axis is logarithmic if its values span this factor.
 _BANDS = "The band around it is the 95% interval, which a single run does not have."
 
@@ -47,13 +47,14 @@ def learning_curves(section: Section, cells: pd.DataFrame, metrics: list[str]) -
     looks, legend = section.looks(pd.concat(rows), row_axes), dict[str, Line2D]()
     published = with_published(section).query("size == published_size")
     published = published[published["metric"].isin(metrics)]
+    width = figure.get_figwidth() / len(metrics)
     for panels, row in zip(grid, rows, strict=True):
         for cell in published[published.index.isin(row.index)].itertuples():
             look, x = looks[section.naming.method(cell, row_axes)], _positions(row).get(cell.size)
             layout.mark_published(panels[0], look, x or math.nan, 100 * cell.published_value)
         for panel, metric in zip(panels, metrics, strict=True):
             lines = row[row["metric"] == metric]
-            legend |= draw_curves(panel, section, lines, looks, row_axes, 1 / len(metrics))
+            legend |= draw_curves(panel, section, lines, looks, row_axes, width)
         layout.set_title(panels[0], layout.shared(section, row, row_axes))
     layout.add_legend(figure, legend | layout.published_key(published))
     caption = (
@@ -73,9 +74,9 @@ def draw_curves(
     cells: pd.DataFrame,
     looks: Mapping[str, Look],
     omit: list[str],
-    share: float = 1,
+    width: float,
 ) -> dict[str, Line2D]:
-    """Draw one metric in a panel that has this `share` of a column, and give the legend's keys."""
+    """Draw one metric in a panel of that width, and give the legend's keys."""
     positions, legend = _positions(cells), {}
     for line in split(cells.assign(x=cells["size"].map(positions)), ["head", *SERIES_AXES]):
         name = section.naming.method(first(line), omit)
@@ -83,15 +84,27 @@ def draw_curves(
         if len(line) == 1 and first(line).baseline == EXTERNAL:
             # Another tool's one score is a level to reach, with a marker where its size is known.
             panel.axhline(100 * first(line).mean, c=drawn.get_color(), ls=_dashes(looks[name]))
-    ticks = {x: f"all\n{x:,}" if size == "all" else f"{x:,}" for size, x in positions.items()}
-    gaps = np.diff(np.log(sorted(ticks)))
-    crowded = len(gaps) > 0 and share * gaps.min() < CLOSEST_TICKS * gaps.sum()
-    unit = size_unit(first(cells).size).removeprefix("training " * (share < 1))
-    panel.set(xscale="log", xlabel=capitalised(unit) + " (log scale)" * (share == 1))
+    label = f"{capitalised(size_unit(first(cells).size))} (log scale)"
+    is_long = len(label) > CHARACTERS_PER_INCH * (width - 0.3)
+    panel.set(xscale="log", xlabel=section.size_heading if is_long else label)
     panel.set_ylabel(f"{metric_title(first(cells).metric)} (%)")
     panel.minorticks_off()
-    panel.set_xticks(list(ticks), ticks.values(), rotation=90 if crowded else 0)
+    ticks = {x: f"all\n{x:,}" if size == "all" else f"{x:,}" for size, x in positions.items()}
+    _set_ticks(panel, ticks, inches=width - 0.6)
     return legend
+
+
+def _set_ticks(panel: Axes, ticks: Mapping[Any, str], inches: float) -> None:
+    """Every value has a tick. From the right, it has its label too unless there is no room."""
+    values = sorted(ticks)
+    places = np.log(values) if panel.get_xscale() == "log" else np.array(values, float)
+    places = inches * places / (np.ptp(places) or 1) if values else places
+    labels, edge = {}, math.inf
+    for value, place in zip(values[::-1], places[::-1], strict=True):
+        half = (max(map(len, ticks[value].split())) + 0.6) / CHARACTERS_PER_INCH / 2
+        if place + half <= edge:
+            labels[value], edge = ticks[value], place - half
+    panel.set_xticks(values, [labels.get(value, "") for value in values])
 
 
 def _positions(cells: pd.DataFrame) -> dict[str, int]:
@@ -163,8 +176,7 @@ def _draw_sweep(section: Section, cells: pd.DataFrame, swept: pd.DataFrame) -> P
     if 0 < LOGARITHMIC_FROM * values[0] <= values[-1]:
         panel.set(xscale="log", xlabel=f"{option} (log scale)")
         panel.minorticks_off()
-    labels = [f"{value:g}" for value in values]
-    panel.set_xticks(values, labels, rotation=90 * (len("  ".join(labels)) > 36))
+    _set_ticks(panel, {value: f"{value:g}" for value in values}, figure.get_figwidth() - 0.7)
     layout.add_legend(figure, legend)
     title = f"{metric} on {section.name} against {option} ({setting})"
     caption = f"Each line is a method's mean score as its option “{option}” changes. {_BANDS}"

@@ -85,7 +85,7 @@ def _material(report: Report) -> str:
 def _draw(results: Sequence[Verdict], heading: str, column: float = 0) -> Figure:
     """The words stand beside each row or, in a `column` of a paper or a phone, above it."""
     narrow = bool(column)
-    width, left, right = (column, 0.1, column - 0.1) if narrow else (8.8, 3.8, 6.4)
+    width, left, right = (column, 0.1, column - 0.1) if narrow else (8.4, 3.0, 5.4)
     figure = Figure()
     panel = figure.add_subplot()
     beside = blended_transform_factory(figure.dpi_scale_trans, panel.transData)

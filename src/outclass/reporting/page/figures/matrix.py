@@ -8,7 +8,7 @@ import pandas as pd
 from outclass.reporting.page.figures.layout import Plot, titled_figure
 from outclass.reporting.page.figures.style import SMALL, label_name
 from outclass.reporting.report import Section
-from outclass.reporting.text import counted, training_size
+from outclass.reporting.text import counted, remarked, training_size
 from outclass.runtime.tasks import task_named
 
 MOST_LABELS = 15
@@ -32,8 +32,8 @@ def confusion_matrices(section: Section) -> Iterator[Plot]:
         column = column.mask(cells["kind"] == "wrong-boundary", len(columns))
         columns.append("wrong boundary")
     if finds := task_named(section.corpus.task).finds:
-        columns[len(labels) - 1] = f"{universum} (missed)"
-        names[-1] = f"{universum} (spurious)"
+        columns[len(labels) - 1] = remarked(labels[-1], "missed")
+        names[-1] = remarked(labels[-1], "spurious")
     shown = cells["gold"].isin(labels)
     counts = np.zeros((len(labels), len(columns)), int)
     at = (cells["gold"].map(places)[shown].to_numpy(int), column[shown].to_numpy(int))

@@ -6,8 +6,8 @@ from matplotlib.figure import Figure
 
 from outclass.reporting.page.figures import curves, dots, layout
 from outclass.reporting.report import Section
-from outclass.reporting.selection import CURVE, at_largest_size, best_first, trained_sizes
-from outclass.reporting.text import joined, left_out, listed
+from outclass.reporting.selection import CURVE, at_largest_size, best_first, first, trained_sizes
+from outclass.reporting.text import factored, joined, left_out, listed
 
 _SCREEN_PANEL, _SCREEN_COLUMNS = 2.9, 3
 
@@ -46,30 +46,38 @@ def _is_curve(cells: pd.DataFrame) -> bool:
     return len(trained_sizes(cells)) > 1
 
 
+def _headings(shown: dict[Section, pd.DataFrame], room: float) -> tuple[list[str], list[str]]:
+    """Give the lines above the figure, and the title of each panel."""
+    facts = []
+    for section, cells in shown.items():
+        share = first(cells).entity_share if "entity_share" in section.naming.varying else ""
+        facts.append([*section.facts(cells), share and section.naming.axis("entity_share", share)])
+    (common, rests), corpora = factored(facts), [section.corpus_title for section in shown]
+    if len(shown) == 1:
+        return [*corpora, joined(*common)], [""]
+    titles = ((corpus, joined(*rest)) for corpus, rest in zip(corpora, rests, strict=True))
+    fitted = ([layout.fitted(line, room - 0.4, lines=5) for line in title] for title in titles)
+    return [joined(*common)], [joined(*lines, by="\n") for lines in fitted]
+
+
 def _draw(shown: dict[Section, pd.DataFrame], width: float, columns: int) -> Figure:
     report, rows = next(iter(shown)).report, layout.grid_shape(len(shown), columns)[0]
     looks, room = report.looks(shown, omit=["entity_share"]), width / columns
-    facts = {section: section.facts(cells) for section, cells in shown.items()}
-    common = [fact for fact in next(iter(facts.values())) if all(fact in f for f in facts.values())]
-    titles, heights = {}, []
-    for section, cells in shown.items():
-        share = layout.shared(section, cells, ["entity_share"] * cells["entity_share"].any())
-        rest = joined(*(fact for fact in facts[section] if fact not in common), share)
-        lines = (layout.fitted(line, room - 0.4, lines=5) for line in (section.corpus_title, rest))
-        titles[section] = joined(*lines, by="\n")
-        body = 1.9 if columns > 1 or len(shown) == 1 else 1.45
+    (headings, titles), heights = _headings(shown, room), []
+    for (section, cells), title in zip(shown.items(), titles, strict=True):
+        body = 1.9 if rows == 1 else 1.45
         if not _is_curve(cells):
             body = 0.5 + dots.rows_of(section, cells, room).height
-        heights.append(body + layout.LINE * layout.line_count(titles[section]))
+        heights.append(body + layout.LINE * layout.line_count(title))
     ratios = [max(heights[at : at + columns]) for at in range(0, len(heights), columns)]
-    figure = layout.headed_figure(width, sum(ratios), joined(*common))
+    figure = layout.headed_figure(width, sum(ratios), *headings)
     grid = figure.add_gridspec(rows, columns, height_ratios=ratios, wspace=0.06)
     legend: dict[str, Artist] = {}
     for at, (section, cells) in enumerate(shown.items()):
         panel = figure.add_subplot(grid[at])
-        panel.set_title(titles[section])
+        panel.set_title(titles[at])
         if _is_curve(cells):
-            legend |= curves.draw_curves(panel, section, cells, looks, omit=["entity_share"])
+            legend |= curves.draw_curves(panel, section, cells, looks, ["entity_share"], room)
         else:
             dots.draw_dots(panel, section, cells, dots.rows_of(section, cells, room), looks)
     if legend:

@@ -31,9 +31,7 @@ def _draw(section: Section, points: pd.DataFrame, axes: list[str]) -> layout.Plo
     variants, setting = split(points, ["variant"]), layout.setting_of(section, points, axes)
     methods = [method for variant in variants for method in split(variant, ["head", "baseline"])]
     count, legend = len(methods[:MOST_PANELS]), {}
-    figure, panels, columns = layout.panel_grid(
-        section, points, count, 1.85 + (count == 1), setting
-    )
+    figure, panels, columns = layout.panel_grid(section, points, count, 1.7 + (count == 1), setting)
     for index, (panel, method) in enumerate(zip(panels, methods, strict=False)):
         for group in sorted_groups(method["group"]):
             xy = method.loc[method["group"] == group, ["universum_score", "target_score"]]
@@ -64,7 +62,7 @@ def _draw(section: Section, points: pd.DataFrame, axes: list[str]) -> layout.Plo
 def _mark_quadrants(panel: Axes) -> None:
     ticks = [0, CONFIDENT, 1]
     panel.set(xlim=(-0.04, 1.04), ylim=(-MARGIN, 1 + MARGIN), xticks=ticks, yticks=ticks)
-    panel.set(xlabel="Universum score", box_aspect=1)
+    panel.set_xlabel("Universum score")
     panel.grid(visible=False)
     panel.hlines(CONFIDENT, -1, 2, "#888888", linewidth=0.8)
     panel.vlines(CONFIDENT, -1, 2, "#888888", linewidth=0.8)

@@ -7,6 +7,7 @@ from itertools import cycle
 import matplotlib.style
 
 from outclass.reporting.looks import Look
+from outclass.reporting.text import remarked
 
 FONT, SMALL = 8, 7  # These are points, at the printed size.
 LINE = 0.135  # A line of text is so many inches high.
@@ -68,7 +69,7 @@ def label_name(label: str, universum: str | None) -> str:
     """A long label keeps both ends, as a relation's direction is at the end."""
     name, half = " ".join(label.split()), LONGEST_LABEL // 2
     name = name if len(name) <= LONGEST_LABEL else f"{name[: half - 1]}…{name[-half:]}"
-    return name + " (Universum)" * (label == universum)
+    return remarked(name, "Universum") if label == universum else name
 
 
 def house_style() -> AbstractContextManager[None]:
