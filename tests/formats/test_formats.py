@@ -50,6 +50,9 @@ def test_stored_runs_give_the_same_tables_and_only_raised_heads_train_again(stor
     assert trained == RAISED & set(before["runs"]["head"])
     assert {path: path.read_bytes() for path in files} == files
     for name, table in before.items():
+        if table.empty:  # Such a table is no longer written.
+            assert read_table(stored.report / "tables", name).empty
+            continue
         assert set(table) <= set(stored.table(name))
         if trained and name == "timings":
             continue

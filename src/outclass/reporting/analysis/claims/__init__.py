@@ -103,7 +103,7 @@ def _by_setting(
     paper: Paper, claim: Claim, pairs: pd.DataFrame, report: Report
 ) -> list[pd.DataFrame]:
     """Give the weighted pairs of each decoder and scope that has results, the closest first."""
-    if pairs.empty:
+    if finished(pairs).empty:
         return []
     pairs = once(pairs.assign(scope=scope.scopes(pairs, paper, claim.tested_on, report)), report)
     parts = [weighted(claim, part) for _, part in pairs.groupby(["decoder", "scope"])]
