@@ -120,6 +120,14 @@ def test_a_model_with_a_graph_or_its_export_predicts_as_it_did(name):
         assert found["entities"] == [pytest.approx(e, abs=1e-3) for e in expected["entities"]] != []
 
 
+def test_a_model_of_several_labels_predicts_as_it_did():
+    stored = Path(__file__).with_name("labels-4")
+    expected = json.loads((stored / "prediction.json").read_text())
+    (found,) = outclass.load(stored / "model").predict(expected["text"], top=3)
+    for key in ("labels", "top"):
+        assert found[key] == [pytest.approx(label, abs=1e-3) for label in expected[key]] != []
+
+
 def test_stored_tables_redraw(stored):
     page = draw_report(stored.report).read_text()
     assert all(head in page for head in stored.table("summary")["head"])

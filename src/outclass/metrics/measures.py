@@ -13,10 +13,10 @@ from outclass.metrics.confusion import confusion_counts, score_points
 from outclass.metrics.geometry import Geometry, compactness, picture
 from outclass.metrics.jackknife import PartCounts
 from outclass.metrics.official import count
-from outclass.runtime.decoders import DecoderName, decode
+from outclass.runtime.decoders import decode
 from outclass.runtime.labels import UNIVERSUM
 from outclass.runtime.scores import Scores, gold_labels
-from outclass.runtime.sentences import Sentence, labels_in
+from outclass.runtime.sentences import DecoderName, Sentence, labels_in
 
 VERSION = 6  # Raise it when a measure or a decoder changes, to measure stored scores again.
 

@@ -19,9 +19,8 @@ from outclass.formats.unlabelled import read_passages
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import Setup, resolve
 from outclass.model.defaults import defaults_for
-from outclass.runtime.decoders import DecoderName
 from outclass.runtime.errors import InputError
-from outclass.runtime.sentences import Sentence
+from outclass.runtime.sentences import DecoderName, Sentence
 from outclass.runtime.word_tokenizer import WordTokenizer
 
 _MOST_UNLABELLED = 5000

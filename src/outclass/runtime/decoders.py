@@ -2,17 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 
 from .heads.crf import ChainWeights, LinearChain
 from .labels import UNIVERSUM, Labels
 from .scores import Scores
-from .sentences import Annotation, Sentence, Span
+from .sentences import Annotation, DecoderName, Sentence, Span
 from .tags import from_tags
-
-DecoderName = Literal["greedy", "valid"]
 
 
 def redecide(scores: Scores, decoder: DecoderName) -> Scores:

@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from .calibration import Calibration
-from .decoders import DecoderName
 from .labels import Labels
 from .scores import Scores
 from .seen import Seen
-from .sentences import AspectLayer, Sentence
+from .sentences import AspectLayer, DecoderName, Sentence
 from .subwords import Text
 from .tasks import Task
 from .word_tokenizer import WordTokenizer

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 AspectLayer = Literal["terms", "categories"]
 Metric = Literal["entity-f1", "semeval-f1", "micro-f1", "macro-f1", "accuracy"]
+DecoderName = Literal["greedy", "valid"]
 OUTSIDE = "O"
 NO_UNIVERSUM = "(none)"  # This stands for the Universum of a dataset that has none.
 NO_LABEL = "(no label)"  # This is the Universum where a text may have several labels.

@@ -6,10 +6,9 @@ To add one, describe it with a `Task` and list it in `TASKS`.
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .decoders import DecoderName
 from .errors import InputError, suggest
 from .labels import Unit
-from .sentences import NO_LABEL, OUTSIDE, PLACEHOLDER, Annotation, Metric, Sentence
+from .sentences import NO_LABEL, OUTSIDE, PLACEHOLDER, Annotation, DecoderName, Metric, Sentence
 
 _TEXT_ENCODER = "sentence-transformers/all-mpnet-base-v2"
 _WORD_ENCODER = "google-bert/bert-base-uncased"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from outclass.runtime.decoders import DecoderName
+from outclass.runtime.sentences import DecoderName
 
 CLEAN = ("test", "dev")  # the test sets that no perturbation has touched
 EXTERNAL = "external"  # the baseline of another tool's predictions

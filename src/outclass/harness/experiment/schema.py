@@ -32,8 +32,8 @@ from outclass.harness.experiment.sweeps import (
 from outclass.harness.robustness.choice import Robustness
 from outclass.methods.registry import baseline_spec, head_spec, load_plugin
 from outclass.methods.training import RecipeName, Training
-from outclass.runtime.decoders import DecoderName
 from outclass.runtime.errors import suggest
+from outclass.runtime.sentences import DecoderName
 from outclass.settings import LocalFile, LocalPath, Settings, listed, located
 
 

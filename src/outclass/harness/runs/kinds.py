@@ -10,7 +10,7 @@ from outclass.files import digest
 from outclass.harness.robustness.choice import Perturbation
 from outclass.methods.registry import head_spec
 from outclass.methods.setup import Setup
-from outclass.runtime.decoders import DecoderName
+from outclass.runtime.sentences import DecoderName
 from outclass.settings import Settings
 
 

@@ -10,7 +10,7 @@ from outclass.harness.runs.kinds import EvaluationSet, Run
 from outclass.harness.runs.records import Record, Records, now
 from outclass.metrics.jackknife import PartCounts
 from outclass.metrics.official import main_metric
-from outclass.runtime.decoders import DecoderName
+from outclass.runtime.sentences import DecoderName
 
 _IN_STORE = ("points", "picture")  # They show single candidates, and are large.
 _LEFT_OUT = ("overall", "per_label", "decoders", *_IN_STORE)  # Scores follow from the counts.

@@ -25,8 +25,9 @@ from outclass.harness.workflow.progress import runs_in_time
 from outclass.harness.workflow.schedule import Schedule
 from outclass.methods.registry import head_spec, load_plugin
 from outclass.metrics.measures import measure, score_subset
-from outclass.runtime.decoders import DecoderName, redecide
+from outclass.runtime.decoders import redecide
 from outclass.runtime.scores import Scores
+from outclass.runtime.sentences import DecoderName
 
 if TYPE_CHECKING:
     from outclass.training.model import Model
