@@ -8,15 +8,17 @@ EXPERIMENTS = Path(__file__).parents[1] / "experiments"
 
 
 def main(repeats: int = 3) -> Figures:
-    for size in (200, 2000):
-        write_conll(f"{size}.conll", corpus("conll2003").splits["train"][:size])
+    def measure(command: str) -> Figures:
+        def side(repeat: int) -> dict[str, float]:
+            Path("config.yaml").unlink(missing_ok=True)
+            return timed(*OUTCLASS, *command.split())
+
+        yield from race({command: side}, repeats).items()
+
     Path("experiments").symlink_to(EXPERIMENTS)
-    commands = ["--help", "list", *(f"init {n}.conll --out {n}-{{}}.yaml" for n in (200, 2000))]
-    for paper in sorted(Path().glob("experiments/*-paper.yaml")):
-        commands += [f"plan {paper}", f"run {paper} --dry-run"]
-    for command in commands:
-
-        def side(repeat: int, command: str = command) -> dict[str, float]:
-            return timed(*OUTCLASS, *command.format(repeat).split())
-
-        yield from race({command.partition(" --out")[0]: side}, repeats).items()
+    papers = sorted(Path().glob("experiments/*-paper.yaml"))
+    for command in ("--help", "list", *(f"plan {paper}" for paper in papers)):
+        yield from measure(command)
+    for size in (200, 2000):  # These come last, as a command inherits this process's peak memory.
+        write_conll(f"{size}.conll", corpus("conll2003").splits["train"][:size])
+        yield from measure(f"init {size}.conll")
