@@ -103,7 +103,8 @@ def test_a_hub_encoders_graph_is_cached_until_it_is_damaged(toy_encoder, tmp_pat
 
     graph(toy_encoder)
     assert not (tmp_path / "cache/graphs").exists()
-    assert (first := graph(snapshot)) == graph(snapshot)
+    first = graph(snapshot)
+    assert graph(snapshot) == first
     assert write.call_count == 2
     (file,) = tmp_path.glob("cache/graphs/*/*.onnx")
     file.write_bytes(first[:-1] + b"?")
