@@ -1,6 +1,13 @@
-import pytest
+import json
+import sys
+from types import SimpleNamespace
 
-from outclass.formats import ReadOptions
+import pytest
+from writers import NUMBERED, table
+from writers import SPAN_WRITERS as WRITERS
+
+from outclass.formats import FORMATS, ReadOptions, read_file
+from outclass.formats.detection import Format
 from outclass.formats.unlabelled import read_passages
 from outclass.runtime.errors import InputError
 from outclass.runtime.raw_text import request
@@ -120,3 +127,68 @@ def test_examples_come_from_files_without_labels(read):
     assert about.sentence.annotations == (Annotation(PLACEHOLDER, category="food"),)
     with pytest.raises(InputError, match=r"file\.txt:2: .*once each"):
         read("<e1>a</e1> <e2>b</e2>\nplain\n", "relation")
+
+
+CONLL = "Mia {B}\nHolm {I}\nleft O\n. O\n\nShe O\nmet O\nAda {B}\nin O\nthe O\nspring O\n"
+ROWS = [("book a flight", "travel"), ("who won", "sport"), ("find a hotel", "travel")] * 2
+MARKED = "<e1>Rain</e1> made <e2>mud</e2>"
+LABELLED = {
+    "underscores": CONLL.format(B="B_PER", I="I_PER"),
+    "suffixes": CONLL.format(B="PER-B", I="PER-I"),
+    "lower case": CONLL.format(B="b-PER", I="i-PER").replace(" O", " o"),
+    "bare types": CONLL.format(B="PER", I="PER"),
+    "short, with bare types": "Mia PER\nleft O\n\nOslo LOC\n",
+    "numbers": CONLL.format(B=1, I=2).replace(" O", " 0"),
+    "an unknown tag": CONLL.format(B="B-PER", I="I-PER") + "\nBo ?\n",
+    "only entities": "Mia B-PER\nHolm I-PER\n\n" * 5,
+    "bars": table([("text", "label"), *ROWS], "|"),
+    "a title": table([["Open tickets"], [], ("text", "label"), *ROWS]),
+    "a declared delimiter": "sep=;\n" + table([("text", "label"), *ROWS], ";"),
+    "Markdown": "| text | label |\n|---|---|\n" + "".join(f"| {a} | {b} |\n" for a, b in ROWS),
+    "flags": table([("text", "a", "b"), *((text, 1, n % 2) for n, (text, _) in enumerate(ROWS))]),
+    "no header": table(ROWS),
+    "no header, with tabs": table((row[::-1] for row in ROWS), "\t"),
+    "pairs in JSON": json.dumps(ROWS),
+    "fastText with tabs": "".join(f"__label__{label}\t{text}\n" for text, label in ROWS),
+    "SemEval with spaces": f'1 "{MARKED}"\ncause\n',
+    "SemEval without quotes": f"1\t{MARKED}\ncause\n",
+    **{name: write([[(["Mia"], "PER"), (["left"], None)]] * 6) for name, write in WRITERS.items()},
+}
+
+
+@pytest.mark.parametrize("name", LABELLED)
+def test_a_model_is_asked_about_the_words_that_it_learnt_from(tmp_path, name):
+    (path := tmp_path / "test.txt").write_text(LABELLED[name])
+    (tmp_path / "labels.txt").write_text("\n".join(NUMBERED))
+    learnt = read_file(path)
+    options = ReadOptions(predicting=learnt.task, aspects=learnt.aspects, pairs=False)
+    asked = [found.sentence.words for found in read_passages(path, options)]
+    left_out = [("Bo",)] * bool(learnt.left_out)
+    assert asked == [sentence.words for sentence in learnt.sentences] + left_out
+
+
+def test_a_ragged_line_is_refused_as_it_is_for_training(read):
+    with pytest.raises(InputError, match=r"file\.txt:12: 'New York B-LOC' has 3 columns"):
+        read(CONLL.format(B="B-PER", I="I-PER") + "New York B-LOC\n")
+
+
+@pytest.mark.parametrize(
+    "line", ["hi, {}", "news | {}", "it cost 1,000", "go to room 0", "Vitamin B-12"]
+)
+@pytest.mark.parametrize("task", ["ner", "text"])
+def test_lines_that_end_alike_are_prose(tmp_path, task, line):
+    lines = [f"{n} {line.format(name)}" for n, name in enumerate(["Mia", "Ada"] * 6)]
+    (path := tmp_path / "a.txt").write_text("\n".join(lines))
+    found = read_passages(path, ReadOptions(predicting=TASKS[task], pairs=False))
+    assert [each.text for each in found] == lines
+
+
+def test_a_marked_line_may_start_with_a_number(read):
+    assert len(read(f"3 {MARKED}\n4 {MARKED}\n", "relation")) == 2
+
+
+def test_a_format_needs_only_to_be_listed(read, monkeypatch):
+    module = SimpleNamespace(read=lambda text, builder: builder.add_text(text.removeprefix("@@")))
+    monkeypatch.setitem(sys.modules, "outclass.formats.readers.ats", module)
+    monkeypatch.setitem(FORMATS, "ats", Format("ats", r"\A@@"))
+    assert [each.text for each in read("@@who won", "text")] == ["who won"]

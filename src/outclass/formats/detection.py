@@ -20,10 +20,16 @@ class Format(NamedTuple):
     That function is optional. The module is in `readers`, and is imported only when it is needed.
     It says what is `EXPECTED`, and its `read` takes the text and the builder. A format that is
     packed or spans several files has `holds` in place of a sign, and `read` takes only the builder.
+
+    Text to predict on may be prose. A format that prose can resemble then needs its `clear_sign`
+    too, and its module must find that it `is_evident`, if it has that function. Such text is read
+    in blocks if the reader of the format `streamed_as` says that it `streams`.
     """
 
     module: str
     sign: str = ""
+    clear_sign: str = ""
+    streamed_as: str = ""
     holds: Callable[[Path], bool] | None = None
 
 
@@ -31,11 +37,17 @@ JSON_START = (
     r'\A(?:\s*(?:\[\s*|null[\s,]+)*\{\s*["\'}]|\s*\[\s*(?:null\s*,\s*)*\[\s*["\[]|\s*\[\s*\]\s*$)'
 )
 _PAIR = r'\[\s*"(?:[^"\\]|\\.)*"\s*,\s*"'
+_NO_SINGLE_SENTENCE = r"\n.*\S|[\t,;]\S"  # One line of prose needs no reader.
 _XML = r"(?s)\A\s*(?=<\?xml|(?=<).*<(\w+:)?sentences?[\s>/])"
 
 
 def _json_with(keys: str) -> str:
     return rf'(?s)\A(?={JSON_START}).*"(?:' + keys.replace(":", r"\s*:\s*") + ")"
+
+
+def _records(module: str, sign: str) -> Format:
+    """Without their labels, the records of such a format are plain JSON."""
+    return Format(module, sign, streamed_as="json")
 
 
 def _starting(mark: bytes, *suffixes: str) -> Callable[[Path], bool]:
@@ -50,25 +62,25 @@ def _is_brat(path: Path) -> bool:
 
 # Detection tries them in this order, the most distinctive first.
 FORMATS = {
-    "spacy-examples": Format("spacy_examples", r"""["'](?:entities|cats)["']\s*:"""),
+    "spacy-examples": _records("spacy_examples", r"""["'](?:entities|cats)["']\s*:"""),
     "clinc": Format("clinc", rf'\A\s*\{{\s*"(oos_)?(train|val|dev|test)"\s*:\s*\[\s*{_PAIR}'),
     "tacred": Format("tacred", _json_with(r'subj_start"')),
-    "label-studio": Format("label_studio", _json_with(r'result":\[|data":\{|annotation_id":')),
-    "prodigy": Format("prodigy", _json_with(r'_input_hash":|answer":"(accept|reject|ignore)"')),
-    "doccano": Format("json_records", _json_with(r'start_offset":|Comments":|labels?":\[\s*\[')),
-    "json": Format("json_records", JSON_START),
+    "label-studio": _records("label_studio", _json_with(r'result":\[|data":\{|annotation_id":')),
+    "prodigy": _records("prodigy", _json_with(r'_input_hash":|answer":"(accept|reject|ignore)"')),
+    "doccano": _records("json_records", _json_with(r'start_offset":|Comments":|labels?":\[\s*\[')),
+    "json": _records("json_records", JSON_START),
     "webanno": Format("webanno", r"\A\s*#FORMAT=WebAnno TSV 3"),
     "semeval2014": Format("mams", _XML + r".*<sentence\s+id\s*="),
     "mams": Format("mams", _XML),
     "pubtator": Format("pubtator", r"\A\s*[^\s|]+\|t\|"),
     "ontonotes": Format("ontonotes", r"\A\s*#begin document"),
     "conllu": Format("conllu", r"(?m)^[ \t]*(1(-[2-4])?|0\.1)\s"),
-    "rasa": Format("rasa", r"""(?m)^["']?nlu["']? *:\s*(?:#|- |\[|$)"""),
-    "tsv": Format("delimited", r"\t"),
-    "csv": Format("delimited", "[,;|]"),
+    "rasa": Format("rasa", r"""(?m)^["']?nlu["']? *:\s*(?:#|- |\[|$)""", r"\bintent\W? *:"),
+    "tsv": Format("delimited", r"\t", _NO_SINGLE_SENTENCE, "csv"),
+    "csv": Format("delimited", "[,;|]", _NO_SINGLE_SENTENCE, "csv"),
     "fasttext": Format("fasttext", "__label__"),
     "semeval": Format("semeval", "(?m)^(?=.*<e1>).*<e2>"),
-    "columns": Format("conll", r"\S"),
+    "columns": Format("conll", r"\S", r"\n.*\S|-DOCSTART-"),
     "parallel": Format("parallel"),  # Plain text has no sign, so the file's name tells.
     "parquet": Format("parquet", holds=_starting(b"PAR1\x15", "")),
     "xlsx": Format("xlsx", holds=_starting(b"PK", ".xlsx", ".xlsm")),
@@ -124,6 +136,25 @@ def recognises(format: str, text: str) -> bool:
     return not hasattr(module := reader(format), "confirms") or module.confirms(start)
 
 
+def is_evident(format: str, text: str, path: Path, options: ReadOptions) -> bool:
+    """Tell whether a text that may have this format cannot be prose."""
+    if not re.search(FORMATS[format].clear_sign, start := text[:START]):
+        return False
+    module = reader(format)
+    return not hasattr(module, "is_evident") or module.is_evident(start, path, options)
+
+
+def shown_format(text: str, path: Path, options: ReadOptions, may_be_prose: bool) -> str | None:
+    """Find the format that a text's content shows, or else its file's suffix."""
+    refuse_unsupported_text(text, path)
+    for name in FORMATS:
+        if may_be_prose and not re.search(FORMATS[name].clear_sign, text[:START]):
+            continue
+        if recognises(name, text) and (not may_be_prose or is_evident(name, text, path, options)):
+            return name
+    return BY_SUFFIX.get(path.suffix.lower())
+
+
 def packed_format(path: Path, options: ReadOptions) -> str | None:
     """The format of a packed file or a folder, or None for a text file. Others are refused."""
     if options.format in FORMATS and FORMATS[options.format].holds:
@@ -145,9 +176,7 @@ def _text_format(text: str, builder: Builder) -> str:
         return "parallel"
     if (texts := parallel.texts_for(path)) and parallel.is_named_as_texts(texts):
         raise Fault(f"these are the labels of {texts.name}. Name that file.")
-    refuse_unsupported_text(text, path)
-    recognised = (name for name in FORMATS if recognises(name, text))
-    if found := next(recognised, BY_SUFFIX.get(path.suffix.lower())):
+    if found := shown_format(text, path, options, may_be_prose=False):
         return found
     if parallel.has_a_label_a_line(text, path, options):
         return "parallel"

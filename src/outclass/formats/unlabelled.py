@@ -4,7 +4,6 @@ Data files go to the same readers as labelled ones. Lines, tables and JSON Lines
 so that memory stays flat and a pipe is answered as it comes.
 """
 
-import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
@@ -15,19 +14,18 @@ from typing import Any, NamedTuple, cast
 
 from outclass.formats.builder import Builder, Document, Item
 from outclass.formats.detection import (
-    BY_SUFFIX,
-    START,
+    FORMATS,
     check_format,
+    is_evident,
     packed_format,
     read_source,
     reader,
-    recognises,
+    shown_format,
     unfenced,
 )
 from outclass.formats.errors import Fault
 from outclass.formats.reading import InMemory, ReadOptions, Source
 from outclass.formats.text import Block, TextFile
-from outclass.formats.unsupported import refuse_unsupported_text
 from outclass.runtime.documents import is_wrapped
 from outclass.runtime.errors import InputError
 from outclass.runtime.raw_text import Passage, Request, in_sentences, request
@@ -36,8 +34,6 @@ from outclass.runtime.tasks import NER
 STANDARD_INPUT = Path("-")
 RAW, DOCUMENT = "raw", "document"
 _BATCH_ITEMS = 1000
-_JSON_LINES = ("label-studio", "prodigy", "doccano", "json")  # These can be read in blocks.
-_UNMISTAKABLE = ("webanno", "semeval2014", "mams", "pubtator", "ontonotes", "conllu", "fasttext")
 
 Note = Callable[[str], None]
 
@@ -112,10 +108,8 @@ def _read_parts(builder: Builder, note: Note | None) -> Iterator[float]:
     elif format == DOCUMENT:
         builder.line = 1
         builder.offer(Document(file.read(blocks).verbatim.removeprefix("\ufeff")))
-    elif format in ("csv", "tsv"):
-        yield from (file.share_read for _ in reader("csv").read_blocks(first, blocks, builder))
-    elif format in _JSON_LINES and reader("json").is_json_lines(first.text, options):
-        yield from (file.share_read for _ in reader("json").read_blocks(blocks, builder))
+    elif (plain := FORMATS[format].streamed_as) and reader(plain).streams(first.text, options):
+        yield from (file.share_read for _ in reader(plain).read_blocks(first, blocks, builder))
     else:
         reader(format).read(file.read(blocks).text, builder)
     yield file.share_read
@@ -129,14 +123,14 @@ def _read_lines(blocks: Iterator[Block], builder: Builder) -> Iterator[None]:
 
 
 def _detect(start: str, path: Path, options: ReadOptions, note: Note | None) -> str:
-    refuse_unsupported_text(start, path)
-    suffix = path.suffix.lower()
-    if format := _evident_format(start, suffix) or BY_SUFFIX.get(suffix):
+    if format := shown_format(start, path, options, may_be_prose=True):
         return format
+    if is_evident("csv", start, path, options):  # As for `fit`, a table needs no usual header.
+        return "csv"
     if "word" in options.columns:
         return "columns"
     # Its tabs can part no pair for this model, so they part columns, as they did for `fit`.
-    is_table = suffix == ".tsv" and options.pairs is False and "\t" in start
+    is_table = path.suffix.lower() == ".tsv" and options.pairs is False and "\t" in start
     if options.columns or (is_table and options.predicts_texts):
         return "csv"
     if note and options.predicts_spans and is_wrapped(start):
@@ -146,28 +140,6 @@ def _detect(start: str, path: Path, options: ReadOptions, note: Note | None) -> 
         )
         return DOCUMENT
     return RAW
-
-
-def _evident_format(text: str, suffix: str) -> str | None:
-    """The text may be prose, so it counts as data only if its structure leaves no doubt."""
-    start = text[:START]
-    if recognises("spacy-examples", start) and reader("spacy-examples").is_not_json_records(start):
-        return "spacy-examples"
-    candidates = list(_UNMISTAKABLE)
-    if "- intent:" in start:
-        candidates.append("rasa")
-    is_named = BY_SUFFIX.get(suffix) == "json"
-    if recognises("json", start) and (is_named or reader("json").starts_with_record(text)):
-        candidates += ["clinc", "tacred", *_JSON_LINES]
-    if re.match(r'\s*\S+\t"', start):
-        candidates.append("semeval")
-    if found := next((name for name in candidates if recognises(name, start)), None):
-        return found
-    if suffix != ".tsv" and not re.search(r"\n|[\t,;]\S|-DOCSTART-", start.strip()):
-        return None  # One line of prose needs no reader.
-    if reader("columns").is_evident(start):
-        return "columns"
-    return "csv" if reader("csv").is_evident(start, suffix) else None
 
 
 def _request(item: Item, options: ReadOptions) -> Request:

@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 from outclass.formats.builder import Builder
@@ -75,15 +76,27 @@ def confirms(text: str) -> bool:
     return not is_delimited and not (is_prose and not _types([row[tag] for row in rows]))
 
 
-def is_evident(text: str) -> bool:
-    """Whether this cannot be prose in which some line happens to end like a tag."""
+def is_evident(text: str, path: Path, options: ReadOptions) -> bool:
+    """Tell whether this cannot be prose in which some line happens to end like a tag.
+
+    A few lines may be faulty, since it is for `read` to name them.
+    """
     rows, lines = _sample(text)
-    if len(rows) < max(lines, 2) or (tag := tag_column(rows)) is None:
-        return text.lstrip().startswith(DOCUMENT_MARKER)
-    tags = [row[tag] for row in rows]
-    has_words = any(name.isalpha() for name in _types(tags))  # "Vitamin B-12" has none.
-    is_long = len(tags) >= 10 and 2 * tags.count(OUTSIDE) > len(tags)
-    return all(map(is_tag, tags)) and (is_long or (has_words and OUTSIDE in tags))
+    if text.lstrip().startswith(DOCUMENT_MARKER):
+        return True
+    if len(rows) < max(lines - 1 - lines // 10, 2):
+        return False
+    at = tag_column(rows)
+    tags = [respelt(row[-1 if at is None else at]) for row in rows]
+    is_long = len(tags) >= 10
+    if is_long and 2 * tags.count("0" if at is None else OUTSIDE) > len(tags):
+        return True
+    named = [tag for tag in tags if tag != OUTSIDE]
+    has_words = any(map(str.isalpha, _types(named)))  # "Vitamin B-12" has none.
+    if has_words and 4 * sum(map(is_tag, tags)) >= 3 * len(tags):
+        return is_long or OUTSIDE in tags
+    are_types = all(len(tag) > 1 and tag.isalpha() and tag.isupper() for tag in named)
+    return OUTSIDE in tags and bool(named) and are_types
 
 
 def read(text: str, builder: Builder) -> None:

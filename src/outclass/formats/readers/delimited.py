@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
+from pathlib import Path
 
 from outclass.formats.builder import Builder
 from outclass.formats.errors import Fault
@@ -32,10 +33,17 @@ def confirms(text: str) -> bool:
     return False
 
 
-def is_evident(text: str, suffix: str) -> bool:
-    """Whether this cannot be prose whose first line happens to have a comma or a tab."""
-    has_header = any(_starts_with_header(text, delimiter, suffix) for delimiter in "\t,;")
-    return has_header or (suffix == ".tsv" and confirms(text))
+def is_evident(text: str, path: Path, options: ReadOptions) -> bool:
+    """Tell whether this cannot be prose whose lines happen to have a comma or a tab."""
+    suffix = path.suffix.lower()
+    return (suffix == ".tsv" and confirms(text)) or any(
+        _starts_with_header(text, delimiter, suffix) or _is_labelled(text, delimiter, options)
+        for delimiter in DELIMITERS.values()
+    )
+
+
+def streams(start: str, options: ReadOptions) -> bool:
+    return True
 
 
 def read(text: str, builder: Builder) -> None:
@@ -109,6 +117,29 @@ def _starts_with_header(text: str, delimiter: str, suffix: str) -> bool:
         return False
     is_telling = id_among(names) is not None or (has_text and len(roles) > 1)
     return is_telling or (suffix == ".tsv" and is_header(rows))
+
+
+def _is_labelled(text: str, delimiter: str, options: ReadOptions) -> bool:
+    """Tell whether rows of one width have a header, a column of tags or a column of labels."""
+    rows = _sample(text, delimiter)[: None if len(text) < _SAMPLE_CHARACTERS else -1]
+    header = find_header(rows, ReadOptions())
+    cells = [row.cells for row in rows[rows.index(header) if header else 0 :]]
+    if len(cells) < 3 or len(widths := set(map(len, cells))) > 1:
+        return False
+    if header or all(_has_tags([cell.split() for cell in row]) for row in cells):
+        return True
+    # Prose has a space after its commas, and a tab may part the texts of a pair.
+    is_prose = text.count(f"{delimiter} ") >= len(cells)
+    if is_prose or not options.predicts_texts or widths.pop() <= 1 + (options.pairs is not False):
+        return False
+    return any(1 < len(set(column)) <= len(cells) / 2 for column in _named_cells(cells))
+
+
+def _named_cells(rows: Sequence[Sequence[str]]) -> Iterator[Sequence[str]]:
+    """Yield the columns whose cells could all be labels. The 000 of 1,000 is none."""
+    for column in zip(*rows, strict=True):
+        if all(NAME.fullmatch(cell) or re.fullmatch(r"-?\d\d?", cell) for cell in column):
+            yield column
 
 
 def _row_blocks(blocks: Iterable[Block], delimiter: str) -> Iterator[list[Row]]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import starmap
+from pathlib import Path
 from typing import Any
 
 from outclass.formats.builder import Builder
@@ -22,7 +23,7 @@ def read(text: str, builder: Builder) -> None:
     RecordReader(builder).read(records_in(text, builder))
 
 
-def read_blocks(blocks: Iterable[Block], builder: Builder) -> Iterator[None]:
+def read_blocks(first: Block, blocks: Iterable[Block], builder: Builder) -> Iterator[None]:
     """Read JSON Lines, and pause after each block."""
     reader = RecordReader(builder)
     for block in blocks:
@@ -76,14 +77,15 @@ def as_records(values: Iterable[tuple[int, Any]], builder: Builder) -> Records:
     return records
 
 
-def starts_with_record(text: str) -> bool:
+def is_evident(text: str, path: Path, options: ReadOptions) -> bool:
+    """Prose may start with a bracket, but not with a whole record or a list of rows."""
     with suppress(InputError):
-        return isinstance(next(parse_values(text), (0, None))[1], dict)
+        return isinstance(next(parse_values(text), (0, None))[1], dict | list)
     return False
 
 
-def is_json_lines(start: str, options: ReadOptions) -> bool:
-    """Whether the first line is one whole record, and not a wrapper of records."""
+def streams(start: str, options: ReadOptions) -> bool:
+    """Tell whether the first line is one whole record, and not a wrapper of records."""
     line, _, rest = start.strip().partition("\n")
     try:
         if not line.startswith("{") or not isinstance(record := parse_document(line), dict):

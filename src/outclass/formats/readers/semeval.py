@@ -19,6 +19,13 @@ _MARKER = re.compile("(</?e[12]>)")
 _NUMBERED = re.compile(r"([^\s\"<]+(?= *\t)|\d+)\s+(.+)")
 
 
+def is_evident(text: str, path: Path, options: ReadOptions) -> bool:
+    """A raw line has markers too, and may start with a number, but has no quotes or label."""
+    first, second, *_ = *(line.strip() for _, line in filled_lines(text)), ""
+    numbered = _NUMBERED.fullmatch(first)
+    return bool(numbered and (numbered[2][0] in '"“' or (second and not _MARKER.search(second))))
+
+
 def read(text: str, builder: Builder) -> None:
     rows = (row for row in filled_lines(text) if not row[1].lstrip().lower().startswith("comment:"))
     if predicting := builder.options.predicting:

@@ -28,14 +28,14 @@ _PYTHON_LIST = re.compile(
 _PAIR_A_LINE = re.compile(r'\s*\[ *"')
 
 
-def is_not_json_records(text: str) -> bool:
+def _is_not_json_records(text: str) -> bool:
     """Whether these are examples in a layout that the plain JSON reader does not know."""
     is_listed = _PYTHON_LIST.search(text) or _PAIR_A_LINE.match(text)
     return bool(is_listed and _ANNOTATIONS.search(text))
 
 
 def confirms(text: str) -> bool:
-    return is_not_json_records(text) or bool(re.search(JSON_START, text) and _CATS.search(text))
+    return _is_not_json_records(text) or bool(re.search(JSON_START, text) and _CATS.search(text))
 
 
 def read(text: str, builder: Builder) -> None:
