@@ -7,6 +7,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from outclass.advice import advising, as_keyword
 from outclass.runtime.errors import InputError
 
 if TYPE_CHECKING:
@@ -14,8 +15,6 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = ["InputError", "check_contract", "fit", "load"]
-
-_KEYWORD = "{}={!r}"  # Where a command would advise a flag, a message advises this.
 
 
 def fit(
@@ -26,6 +25,9 @@ def fit(
     unlabelled: str | PathLike[str] | Iterable[str] | None = None,
     head: str | None = None,
     baseline: str | None = None,
+    study: str | None = None,
+    dataset: str | None = None,
+    variant: str | None = None,
     cores: int | None = None,
     with_test: bool = False,
     **reading: Any,
@@ -39,7 +41,7 @@ def fit(
     """
     from outclass.datasets.splits import GUESSED
     from outclass.formats import InMemory
-    from outclass.formats.overrides import as_keys, as_name
+    from outclass.formats.overrides import as_name
     from outclass.formats.readers.memory import as_plain
     from outclass.model import fitting, summary
     from outclass.model.checks import warnings_for
@@ -47,27 +49,27 @@ def fit(
     from outclass.model.spec import as_sources, holds_examples, specify, with_unlabelled
     from outclass.training.device import threads_limited
 
-    sources, log = as_sources(data), logging.getLogger("outclass")
-    if not all(map(holds_examples, sources)):
-        from outclass.harness.workflow.selection import specify
-    wanted = {"head": head, "baseline": baseline, "encoder": fspath(encoder) if encoder else None}
-    try:
+    log = logging.getLogger("outclass")
+    wanted = {"study": study, "dataset": dataset, "baseline": baseline, "head": head}
+    wanted |= {"variant": variant, "encoder": fspath(encoder) if encoder else None}
+    with advising(as_keyword):
+        if not all(map(holds_examples, sources := as_sources(data))):
+            from outclass.harness.workflow.selection import specify
         spec = specify(sources, {"universum": as_name(universum), **reading}, wanted, with_test)
         if isinstance(unlabelled, str | PathLike):
             spec = with_unlabelled(spec, Path(unlabelled))
         elif unlabelled is not None:
             spec = with_unlabelled(spec, InMemory(unlabelled, "the unlabelled texts"))
-    except InputError as error:
-        raise InputError(as_keys(str(error), _KEYWORD)) from None
-    found, name = warnings_for(spec), spec.info.universum
-    if GUESSED in spec.info.summary:  # A program has no other way to see the guess.
-        found.append(f"the Universum is {name}, {GUESSED} (to confirm it, add universum={name!r})")
-    for warning in found:
-        warnings.warn(as_keys(warning, _KEYWORD), stacklevel=2)
-    log.info(summary.describe_method(spec))
-    with threads_limited(cores):
-        model, validation = fitting.fit(spec)
-    log.info(summary.describe_validation(validation, spec.info, quotes=False))
+        found, name = warnings_for(spec), spec.info.universum
+        if GUESSED in spec.info.summary:  # A program has no other way to see the guess.
+            remedy = f"to confirm it, add universum={name!r}"
+            found.append(f"the Universum is {name}, {GUESSED} ({remedy})")
+        for warning in found:
+            warnings.warn(warning, stacklevel=2)
+        log.info(summary.describe_method(spec))
+        with threads_limited(cores):
+            model, validation = fitting.fit(spec)
+        log.info(summary.describe_validation(validation, spec.info, quotes=False))
     if not isinstance(universum, str | None):
         model.label_values = {**model.label_values, name: as_plain(universum)}
     return Pipeline(model)
@@ -80,7 +82,8 @@ def load(path: str | PathLike[str], trust_plugins: bool = False) -> "Pipeline":
     """
     from outclass.model.pipeline import Pipeline
 
-    return Pipeline.open(Path(path), trust_plugins)
+    with advising(as_keyword):
+        return Pipeline.open(Path(path), trust_plugins)
 
 
 def check_contract(baseline: str, head: str) -> None:

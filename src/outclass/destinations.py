@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Self, TextIO
 
 from outclass import files
+from outclass.advice import option
 from outclass.runtime.errors import InputError
 
-OVERWRITE = "Name another, or add --overwrite."
 _MOST_FILES = 100_000  # A folder with more is not ours, and is refused unlisted.
 
 
@@ -37,7 +37,7 @@ class Destination:
         *,
         inputs: Iterable[Path] = (),
         renewable: bool = False,
-        remedy: str = OVERWRITE,
+        remedy: str = "",
     ) -> Self:
         """`what` names the result in messages, as in "the predictions".
 
@@ -54,7 +54,7 @@ class Destination:
         may_replace = overwrite or (renewable and place._is_as_written())
         if out.is_file() and out.stat().st_size and not may_replace:
             edited = f", and does not hold {what} as outclass wrote them" if renewable else ""
-            raise InputError(f"this file exists{edited}. {remedy}", out)
+            raise InputError(f"this file exists{edited}. {remedy or _overwrite()}", out)
         place._prepare()
         return place
 
@@ -73,7 +73,7 @@ class Destination:
                 f"this exists, and is not just {what} as outclass wrote it. Name a new folder.", out
             )
         if place._found and not overwrite:
-            raise InputError(f"this folder has an earlier result. {OVERWRITE}", out)
+            raise InputError(f"this folder has an earlier result. {_overwrite()}", out)
         place._prepare()
         return place
 
@@ -153,6 +153,10 @@ class Destination:
         with suppress(OSError):
             return self._note.read_text() == files.file_sha256(self.path)
         return False
+
+
+def _overwrite() -> str:
+    return f"Name another, or add {option('overwrite', True)}."
 
 
 def _state(path: Path) -> dict[Path, tuple[int, ...]]:

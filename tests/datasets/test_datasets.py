@@ -198,7 +198,7 @@ def test_the_metric_and_universum_follow_the_labels(own, labels, options, expect
     ("train", "test", "options", "message"),
     [
         (relations("refund"), relations("x"), {"universum": "refnud"}, "'refund'.*less like"),
-        (relations("Other", "NA"), relations("NA"), {}, "Set universum to one of: NA, Other"),
+        (relations("Other", "NA"), relations("NA"), {}, "Set --universum to one of: NA, Other"),
         (relations("Other"), relations("x"), {"universum": "other"}, "Did you mean 'Other'"),
         (people(1), relations("Other"), {}, "test: this file's task is relation"),
         (people(1), people(1), {"task": "aspect"}, "task ner, not aspect"),

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from outclass.formats import InMemory, read_file
-from outclass.formats.overrides import Overrides, as_keys
+from outclass.formats.overrides import Overrides
 from outclass.formats.writing import as_file
 from outclass.runtime.errors import InputError
 from outclass.runtime.tasks import MULTI_LABEL, TEXT
@@ -175,7 +175,6 @@ def test_a_doubtful_separator_names_the_option(read):
     reading = read(cells("book", "book, cancel"))
     assert (reading.task, labels_of(reading)) == (TEXT, [["book"], ["book, cancel"]])
     assert "(to split them, add --multi-label)" in reading.warnings[0]
-    assert "add multi_label=True)" in as_keys(reading.warnings[0], "{}={!r}")
     assert labels_of(read(cells("book", "book, cancel"), multi_label=True))[1] == ["book", "cancel"]
 
 

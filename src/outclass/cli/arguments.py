@@ -80,4 +80,4 @@ def read_options(**flags: Any) -> ReadOptions:
         return ReadOptions()
     from outclass.formats.overrides import Overrides  # It loads the readers of tables.
 
-    return Overrides.checked(flags, as_flags=True).reading
+    return Overrides.checked(flags).reading

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 import typer
 
 from outclass.cli.arguments import EncoderFlag, Threads, UniversumFlag, reads_files
-from outclass.runtime.errors import InputError
 
 
 @reads_files
@@ -56,8 +55,6 @@ def fit(
     destination, files = model_folder(out, overwrite), [file, *(more or ())]
     if not all(map(holds_examples, files)):
         from outclass.harness.workflow.selection import specify
-    elif study or dataset or variant:
-        raise InputError("--study, --dataset and --variant are only for an experiment.", file)
     wanted = {"study": study, "dataset": dataset, "baseline": baseline, "head": head}
     wanted |= {"variant": variant, "encoder": encoder}
     spec = specify(files, {"universum": universum, **flags}, wanted, with_test)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from outclass.cli.arguments import EncoderFlag, UniversumFlag, reads_files
+from outclass.cli.arguments import EncoderFlag, UniversumFlag, read_options, reads_files
 from outclass.destinations import Destination
 
 
@@ -29,6 +29,7 @@ def init(
 
     remedy = "Name another with --out, or remove it."
     destination = Destination.file(out, "the experiment", remedy=remedy)
+    read_options(**flags)  # A bad flag is named as one here, and a bad setting later as a key.
     flags["universum"] = universum
     overrides = {key: value for key, value in flags.items() if value not in (None, "", [])}
     overrides |= dict(setting.partition("=")[::2] for setting in settings or ())

@@ -113,5 +113,5 @@ def _scoring(
         if given is not None:
             raise
         if chosen == "micro-f1":
-            raise InputError(f"{error} The option is --universum, which also takes none.") from None
+            raise InputError(f"{error} It also takes none.") from None
         return chosen, "Other" if "Other" in known else NO_UNIVERSUM  # SemEval calls it so.

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
+from outclass.advice import option
 from outclass.formats.records.cells import one_spelling
 from outclass.runtime.errors import InputError, suggest
 from outclass.runtime.labels import undirected
@@ -50,7 +51,7 @@ def universum_among(task: Task, labels: Collection[str], given: str | None) -> s
     if len(usual := _usual(task, labels)) != 1:
         raise InputError(
             "which label means 'none of the others'? "
-            f"Set universum to one of: {', '.join(usual or sorted(labels))}."
+            f"Set {option('universum')} to one of: {', '.join(usual or sorted(labels))}."
         )
     return usual[0]
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import chain, combinations
 
+from outclass.advice import option
 from outclass.datasets.conventions import choose_metric, choose_universum, without_universum
 from outclass.datasets.copies import copy_groups
 from outclass.datasets.dataset import Dataset
@@ -50,7 +51,7 @@ def read_splits(
     if (labels := len(labels_in(train))) > MOST_LABELS:
         raise InputError(
             f"there are {labels:,} different labels, and the limit is {MOST_LABELS:,}. If they are "
-            "ids, name the column of the labels with --columns label=NAME.",
+            f"ids, name the column of the labels with {option('columns', 'label=NAME')}.",
             str(paths["train"]),
         )
     summary = _summary(readings, len(train) - len(copy_groups(train))) if is_own else ""
@@ -82,7 +83,8 @@ def _scoring(task: Task, splits: Splits, options: DatasetOptions) -> tuple[Metri
     labels, trained = labels_in(chain(*splits.values())), labels_in(splits["train"])
     universum = choose_universum(task, labels, options.universum)
     if not task.finds and len(trained | {universum} - {NO_UNIVERSUM}) < 2:
-        other = "" if universum in trained else " or, to detect this one, add --universum other"
+        remedy = f" or, to detect this one, add {option('universum', 'other')}"
+        other = "" if universum in trained else remedy
         raise InputError(
             f"every training example has the label {min(trained)}, so there is nothing to "
             f"tell apart. Add examples of another label{other}."

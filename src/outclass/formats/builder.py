@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from outclass.advice import option
 from outclass.formats.errors import Fault
 from outclass.formats.reading import InMemory, Reading, ReadOptions, Role, Source
 from outclass.formats.records.cells import as_label, as_labels
@@ -135,7 +136,8 @@ class Builder:
                 return task
         for other in () if self.options.predicting else held[1:]:
             what = "labels of texts" if other.labels_texts else other.key
-            self.warnings.append(f"there are {what} too (to read them instead, add --task {other})")
+            remedy = f"to read them instead, add {option('task', other.name)}"
+            self.warnings.append(f"there are {what} too ({remedy})")
         return held[0]
 
     def is_multi_label(self, has_several: bool) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 from outclass.runtime.errors import InputError
 
-_FROM_THE_FIRST_QUOTE = re.compile(r"""(?:: [^:'"]*|\s*)(?<!\w)['"].*""", re.DOTALL)
+_FROM_THE_FIRST_QUOTE = re.compile(r"""(`\w+: [^`]*`)|(?:: [^:'"]*|\s*)(?<!\w)['"].*""", re.DOTALL)
 
 
 class Fault(InputError):
@@ -41,5 +41,5 @@ def excerpt(text: str, limit: int = 60) -> str:
 
 
 def without_excerpts(warning: str) -> str:
-    """Cut a warning off before the clause in which it first quotes anything."""
-    return _FROM_THE_FIRST_QUOTE.sub("", warning)
+    """Cut a warning off before the clause in which it first quotes anything but a key's value."""
+    return _FROM_THE_FIRST_QUOTE.sub(r"\1", warning)

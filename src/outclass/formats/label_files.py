@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from outclass.advice import option
 from outclass.formats.builder import Builder
 from outclass.formats.errors import Fault, excerpt, located
 from outclass.formats.json_text import parse_document
@@ -25,7 +26,7 @@ def names_of_numbers(builder: Builder, lines: dict[int, int]) -> dict[int, str]:
     path, (names, is_list) = next(iter(found.items()))
     if any(others != names for others, _ in found.values()):
         files = " and ".join(path.name for path in found)
-        raise Fault(f"{files} name the labels differently. Add --label-file.")
+        raise Fault(f"{files} name the labels differently. Add {option('label_file')}.")
     # A list does not say at which number it starts, but the data may show it.
     given, used = builder.options.first_label, lines.keys() - {-1}
     starts = [given] if given is not None else [0, 1, -1] if -1 in lines else [0, 1]
@@ -34,7 +35,7 @@ def names_of_numbers(builder: Builder, lines: dict[int, int]) -> dict[int, str]:
     if len(fitting) > 1 and used:
         raise Fault(
             f"which number has {excerpt(names[0])}, the first name in {path.name}? "
-            f"Add {' or '.join(f'--first-label={start}' for start in fitting)}."
+            f"Add {' or '.join(option('first_label', start) for start in fitting)}."
         )
     if not fitting:
         unnamed = max(number for number in used if number - starts[0] not in names)

@@ -1,12 +1,12 @@
 """What the labels and tags of a file stand for. Only what can mean nothing else is guessed."""
 
 import re
-import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from unicodedata import normalize
 
+from outclass.advice import option
 from outclass.formats.builder import Builder
 from outclass.formats.errors import Fault, excerpt
 from outclass.formats.label_files import names_of_numbers
@@ -78,7 +78,7 @@ def _with_names(builder: Builder) -> Iterator[Sentence]:
             builder.leave_out(_UNKNOWN_TAG, example=excerpt(marks[0]))
             continue
         if marks:
-            remedy = f"if it is a class, add --keep={shlex.quote(marks[0])}"
+            remedy = f"if it is a class, add {option('keep', marks[0])}"
             builder.note(f"the label {marks[0]} was read as no label ({remedy})")
         sentence = renamed(sentence, names)
         if not task.multi_label:
@@ -104,7 +104,7 @@ def _label_names(builder: Builder, values: Values, task: Task) -> dict[str, str]
         if _PERHAPS_NO_LABEL.fullmatch(name) and not is_settled:
             raise Fault(
                 f"is {excerpt(name)} a class, or does it mean that there is no label? Add "
-                f"--keep={shlex.quote(name)} or --leave-out={shlex.quote(name)}.",
+                f"{option('keep', name)} or {option('leave_out', name)}.",
                 values[label],
             )
     return {label: "" if (name := names.get(label, "")) in missing else name for label in values}
@@ -116,7 +116,7 @@ def _tag_names(builder: Builder, values: Values) -> dict[str, str]:
     if names and all(map(is_number, names.values())):
         raise Fault(
             "the tags are numbers. Put labels.txt beside this file, with a line such as "
-            "'1 B-PER' for each, or name such a file with --label-file."
+            f"'1 B-PER' for each, or name such a file with {option('label_file')}."
         )
     if not is_io and all(is_tag(respelt(name)) for name in names.values()):
         names = {tag: respelt(name) for tag, name in names.items()}
@@ -128,7 +128,7 @@ def _tag_names(builder: Builder, values: Values) -> dict[str, str]:
             raise Fault(
                 f"{excerpt(tag)} is not a tag. Write a prefix and a type as in B-PER, or the "
                 "letter O outside entities. Remove any title line; if the tags are in another "
-                "column, add --columns tag=NUMBER.",
+                f"column, add {option('columns', 'tag=NUMBER')}.",
                 values[tag],
             )
     untyped = _missing({name[2:] for name in names.values()} - {""}, NER, builder.options)
@@ -165,12 +165,14 @@ def _note_doubtful_labels(builder: Builder) -> None:
         spellings[normalize("NFKC", label).casefold().rstrip(".")].append(label)
     for label in (*spellings.get("unknown", ()), *spellings.get("unk", ())):
         if label not in builder.options.keep:
-            remedy = f"if it means no label, add --leave-out={label}"
+            remedy = f"if it means no label, add {option('leave_out', label)}"
             builder.warnings.append(f"the label {label} was read as a class ({remedy})")
     what = "labels that differ only in case, width or a full stop are kept apart"
     builder.warnings += (f"{what}: {', '.join(s)}" for s in spellings.values() if len(s) > 1)
     is_single = builder.task == TEXT and not builder.options.is_prediction
-    remedy = " (to give a text all of them, add --multi-label)" if is_single else ""
+    remedy = (
+        f" (to give a text all of them, add {option('multi_label', True)})" if is_single else ""
+    )
     for sentence in builder.sentences if builder.task and builder.task.labels_texts else ():
         labels = sentence.annotations
         if labels and first.setdefault((sentence.words, sentence.second), labels) != labels:

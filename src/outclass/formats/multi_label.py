@@ -6,6 +6,7 @@ Readers give each text the labels that it lists. Only the whole file shows the r
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
+from outclass.advice import option
 from outclass.formats.builder import Builder
 from outclass.formats.errors import Fault, excerpt
 from outclass.formats.reading import first_lines, line_of
@@ -29,9 +30,10 @@ def gather_labels(builder: Builder) -> None:
     elif several:
         first, second = (excerpt(annotation.label) for annotation in several.annotations[:2])
         fault = f"this text has several labels, {first} and {second}, but the task takes one."
-        raise Fault(f"{fault} Keep one, or add --multi-label.", line_of(several))
+        raise Fault(f"{fault} Keep one, or add {option('multi_label', True)}.", line_of(several))
     elif "+" in builder.columns.get("label", "") and not options.task:
-        what = "texts with no flag count as unlabelled (if no label applies, add --multi-label)"
+        remedy = f"if no label applies, add {option('multi_label', True)}"
+        what = f"texts with no flag count as unlabelled ({remedy})"
         for sentence in builder.sentences:
             if not sentence.annotations:
                 builder.note(what, line_of(sentence))
@@ -55,9 +57,8 @@ def _split_cells(builder: Builder) -> None:
         what = "labels that may be several in one cell were each read as one class"
         for cell in sorted(cells, key=lines.__getitem__):
             if any(len(_parts(cell, mark)) > 1 for mark in found):
-                builder.note(
-                    f"{what} (to split them, add --multi-label)", lines[cell], excerpt(cell)
-                )
+                remedy = f"to split them, add {option('multi_label', True)}"
+                builder.note(f"{what} ({remedy})", lines[cell], excerpt(cell))
 
 
 def _parts(cell: str, mark: str) -> frozenset[str]:
@@ -79,7 +80,8 @@ def _split(builder: Builder, sentence: Sentence, mark: str) -> Sentence:
     if cell in builder.options.keep:
         return sentence
     if len(labels := sorted(_parts(cell, mark))) > 1 and not builder.options.multi_label:
-        what = "cells were read as several labels (for one that is a class, add --keep=LABEL)"
+        remedy = f"for one that is a class, add {option('keep', 'LABEL')}"
+        what = f"cells were read as several labels ({remedy})"
         builder.note(what, line_of(sentence), excerpt(cell))
     return replace(sentence, annotations=tuple(map(Annotation, labels)))
 

@@ -1,6 +1,5 @@
 """What a user can say about a file in place of what would be detected."""
 
-import re
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal, Self
 
@@ -12,6 +11,7 @@ from pydantic import (
     model_validator,
 )
 
+from outclass.advice import option
 from outclass.formats.detection import check_format
 from outclass.formats.readers.delimited import delimiter_named
 from outclass.formats.readers.memory import as_plain
@@ -24,15 +24,6 @@ from outclass.runtime.tasks import MULTI_LABEL, task_named
 from outclass.settings import LocalPath, Settings
 
 _DERIVED = {"scheme", "multi_label"}  # Other options are derived from these.
-_FLAG = re.compile(r"--([a-z]+(?:-[a-z]+)?)[ =](?:'([^']*)'|((?:[^\s,.)]|[,.](?=\S))+))")
-
-
-def as_keys(message: str, form: str = "`{}: {!r}`") -> str:
-    """Reword the flags that a message advises, for someone who writes keys or keywords."""
-    message = message.replace("--multi-label", form.format("multi_label", True))
-    return _FLAG.sub(
-        lambda flag: form.format(flag[1].replace("-", "_"), flag[2] or flag[3]), message
-    )
 
 
 def as_name(value: Any) -> Any:
@@ -80,15 +71,15 @@ class Overrides(Settings):
     leave_out: Annotated[list[str], BeforeValidator(lambda given: listed(as_name(given)))] = []
 
     @classmethod
-    def checked(cls, given: Mapping[str, Any], as_flags: bool = False) -> Self:
+    def checked(cls, given: Mapping[str, Any]) -> Self:
         """Validate keywords or flags. Those that are None were not given."""
         try:
             return cls(**{key: value for key, value in given.items() if value is not None})
         except ValidationError as invalid:
             first = invalid.errors()[0]
             key = "".join(map(str, first["loc"][:1]))
-            name = "--" + key.replace("_", "-") if as_flags and key else key
-            raise InputError(first["msg"].removeprefix("Value error, "), name or None) from None
+            message = first["msg"].removeprefix("Value error, ")
+            raise InputError(message, option(key) if key else None) from None
 
     @property
     def reading(self) -> ReadOptions:

@@ -12,6 +12,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
+from outclass.advice import option
 from outclass.formats.builder import Builder, Document, Item
 from outclass.formats.detection import (
     FORMATS,
@@ -136,7 +137,7 @@ def _detect(start: str, path: Path, options: ReadOptions, note: Note | None) -> 
     if note and options.predicts_spans and is_wrapped(start):
         note(
             f"{path} is prose with wrapped lines, so it was read as one document. "
-            "For a result for each line, add --format raw."
+            f"For a result for each line, add {option('format', RAW)}."
         )
         return DOCUMENT
     return RAW

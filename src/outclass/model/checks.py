@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import chain
 
+from outclass.advice import option
 from outclass.encoders.loading import splitter_of
 from outclass.encoders.pretrained import fetch
 from outclass.formats.errors import excerpt
@@ -24,7 +25,7 @@ def warnings_for(spec: FitSpec) -> list[str]:
             f"{total:,} texts, such as {first} and {last}, have different labels but the same "
             "sub-words, so no head can tell them apart. This encoder drops what they differ in, "
             "which may be emoji, accents, capitals or a script. Name one that keeps it with "
-            "--encoder, such as FacebookAI/roberta-base, which reads any character."
+            f"{option('encoder')}, such as FacebookAI/roberta-base, which reads any character."
         )
     return found
 

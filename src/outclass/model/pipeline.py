@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import nullcontext, suppress
 from functools import cached_property
 from os import PathLike
@@ -12,6 +12,7 @@ from typing import Any
 
 from threadpoolctl import ThreadpoolController, threadpool_limits
 
+from outclass.advice import advising, as_keyword
 from outclass.destinations import Destination
 from outclass.files import read_json, scratch_folder
 from outclass.runtime.cores import limit_threads
@@ -77,14 +78,21 @@ class Pipeline(Predictor):
         return cls(Model.load(folder, trust_plugins))
 
     def predict(
-        self, texts: str | Iterable[Any], threshold: float | None = None, top: int | None = None
+        self,
+        texts: str | Iterable[Any],
+        threshold: float | None = None,
+        top: int | None = None,
+        columns: str | Mapping[str, Any] | None = None,
     ) -> list[Prediction]:
-        with _SINGLE_THREADED_BLAS if isinstance(self.model, OnnxModel) else nullcontext():
-            return super().predict(texts, threshold, top)
+        """Label the texts as `Predictor.predict` does. `columns` says where records have them."""
+        blas = _SINGLE_THREADED_BLAS if isinstance(self.model, OnnxModel) else nullcontext()
+        with advising(as_keyword), blas:
+            asked = self._requests_of_records(texts, columns) if columns else self._requests(texts)
+            return list(self.answer(asked, threshold, top))
 
     def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """Write a folder that `outclass.load` opens. `overwrite` replaces only a saved model."""
-        with model_folder(Path(path), overwrite).draft() as draft:
+        with advising(as_keyword), model_folder(Path(path), overwrite).draft() as draft:
             self.model.save(draft)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -94,10 +102,11 @@ class Pipeline(Predictor):
             files = filter(Path.is_file, folder.rglob("*"))
             return _unpickle, ({f.relative_to(folder).as_posix(): f.read_bytes() for f in files},)
 
-    def _requests_of_records(self, rows: Any) -> list[Request]:
-        from outclass.formats.unlabelled import ReadOptions, requests_of
+    def _requests_of_records(self, rows: Any, columns: Any = None) -> list[Request]:
+        from outclass.formats.overrides import Overrides
+        from outclass.formats.unlabelled import requests_of
 
-        return requests_of(rows, ReadOptions().for_model(self))
+        return requests_of(rows, Overrides.checked({"columns": columns}).reading.for_model(self))
 
 
 def _answers_without_torch(folder: Path) -> bool:

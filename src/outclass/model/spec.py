@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from outclass.advice import option
 from outclass.datasets.dataset import Dataset
 from outclass.datasets.options import SPLITS, DatasetOptions, numbered_splits
 from outclass.datasets.sampling import fixed_sample
@@ -59,6 +60,8 @@ def specify(
 
     `keywords` say how to read them. `wanted` may name a baseline, a head and an encoder.
     """
+    if given := [name for name in ("study", "dataset", "variant") if wanted.get(name)]:
+        raise InputError(f"{option(given[0])} is only for an experiment.", str(sources[0]))
     options = DatasetOptions.checked(keywords)
     dataset, info = read_own(Path(str(sources[0])).stem, options, _by_split(sources))
     if info.distinct < 2:
@@ -87,7 +90,8 @@ def specify(
 def for_training(dataset: Dataset, info: DatasetInfo, with_test: bool) -> Dataset:
     """The user's own dev sentences are learnt from too, and their test sentences if they ask."""
     if with_test and not (info.own and dataset.splits["test"]):
-        raise InputError("there is no test file of your own to learn from. Leave out --with-test.")
+        remedy = f"Leave out {option('with_test', True)}."
+        raise InputError(f"there is no test file of your own to learn from. {remedy}")
     if not info.own:  # Of several published samples, the first is the training split.
         return replace(dataset, samples=())
     train, dev, test = (dataset.splits[split] for split in SPLITS)

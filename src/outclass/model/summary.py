@@ -4,6 +4,7 @@ from pathlib import Path
 from statistics import fmean
 from textwrap import fill, indent
 
+from outclass.advice import option
 from outclass.datasets.spec import DatasetInfo
 from outclass.formats.errors import excerpt
 from outclass.model.cross_validation import CrossValidation, Recall
@@ -92,7 +93,7 @@ def _thresholds(validation: CrossValidation) -> str:
     task = validation.dataset.task
     title = f"{task.key.capitalize()} kept" if task.finds else "Answered"
     lines = [
-        "With `predict --threshold`, the model gives fewer answers, and more are right:",
+        f"With {option('threshold')}, `predict` gives fewer answers, and more are right:",
         f"  Threshold  {title}  Right, of those"
         + "  New topics rejected" * bool(validation.hidden),
     ]

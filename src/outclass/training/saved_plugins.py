@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from outclass.advice import option
 from outclass.methods.registry import baseline_spec, baselines, head_spec, heads, load_plugin
 from outclass.methods.setup import Setup
 from outclass.runtime.errors import InputError
@@ -28,7 +29,7 @@ def load_plugins(
     sources = [method.source for method in (setup.baseline, setup.head) if method.source]
     for path in (folder / _name(source) for source in sources if source not in loaded):
         if not trusted:
-            remedy = "If you trust it, pass --trust-plugins, or trust_plugins=True in Python."
+            remedy = f"If you trust it, add {option('trust_plugins', True)}."
             raise InputError(f"the model needs to run this plug-in code. {remedy}", path)
         load_plugin(path)
     # The names come from the folder itself, so that none can lead out of it.

@@ -7,6 +7,7 @@ from itertools import permutations
 from pathlib import Path
 from unicodedata import normalize
 
+from outclass.advice import option
 from outclass.formats.builder import Builder, Document, Mark
 from outclass.formats.errors import Fault, excerpt
 from outclass.formats.offsets import checked
@@ -17,9 +18,6 @@ from outclass.runtime.errors import InputError
 from outclass.runtime.tasks import NER, RELATION
 
 EXPECTED = "a folder with NAME.ann beside each NAME.txt"
-_UNANNOTATED = (
-    "documents with no annotations (if they have no entities, add --unannotated negative)"
-)
 _RANGE = r"\d{1,12} +\d{1,12}"
 _ENTITY = re.compile(rf"(T\S*)\s+(\S+) +({_RANGE}(?: *; *{_RANGE})*)(?:[\t ](.*))?")
 _RELATION = re.compile(r"R\S*\s+(\S+)\s+([^\s:]+):(\S+)\s+([^\s:]+):(\S+)(?:\t.*)?")
@@ -56,7 +54,8 @@ def read(builder: Builder) -> None:
             marks = list(_entities(builder, document))
             add_marked(builder, document.text, marks, name.as_posix(), always_split=True)
         else:
-            builder.leave_out(_UNANNOTATED)
+            remedy = f"if they have no entities, add {option('unannotated', 'negative')}"
+            builder.leave_out(f"documents with no annotations ({remedy})")
     builder.path = named
 
 

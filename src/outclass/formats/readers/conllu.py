@@ -8,6 +8,7 @@ from typing import NamedTuple
 from conllu.exceptions import ParseException
 from conllu.parser import DEFAULT_FIELDS, parse_comment_line, parse_dict_value, parse_id_value
 
+from outclass.advice import option
 from outclass.formats.builder import Builder, Mark
 from outclass.formats.errors import Fault, excerpt
 from outclass.formats.readers import conll
@@ -142,7 +143,8 @@ def _find_key(text: str, builder: Builder) -> tuple[str, bool]:
         keys = f" Its keys are {', '.join(sorted(first)[:20])}." if first else ""
         raise Fault(
             f"this CoNLL-U file has no entities in its MISC column, as in NER=B-PER.{keys} For "
-            "another key, add --columns tag=KEY. A file of parses goes under 'parses'."
+            f"another key, add {option('columns', 'tag=KEY')}. A file of parses goes under "
+            "a dataset's 'parses'."
         )
     if len(rivals := [key for key in found if key and first[key] != OUTSIDE]) > 1:
         raise which_column("tag", rivals, rivals, builder.options)

@@ -8,6 +8,7 @@ from xml.parsers.expat import ErrorString
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
+from outclass.advice import option
 from outclass.formats.builder import Builder, Mark
 from outclass.formats.errors import Fault
 from outclass.formats.offsets import checked
@@ -32,7 +33,7 @@ def read(text: str, builder: Builder) -> None:
     if options.aspects is None and len(present) > 1:
         builder.warnings.append(
             "the file has aspect terms and categories; the terms were read "
-            "(for the others, add --aspects categories)"
+            f"(for the others, add {option('aspects', 'categories')})"
         )
 
     tag, elements = _ELEMENTS[layer], list(root.iter("sentence"))

@@ -6,6 +6,7 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
+from outclass.advice import option
 from outclass.formats.builder import Builder
 from outclass.formats.detection import recognises
 from outclass.formats.errors import Fault, unexpected
@@ -42,7 +43,9 @@ def read_output(path: Path, gold: Reading) -> Reading | None:
     if not tasks or (gold.task not in tasks and not any(_answers(r, tasks[0]) for _, r in records)):
         return None
     if gold.task not in tasks:
-        flag = "--multi-label" if tasks[0].multi_label else f"--task {tasks[0]}"
+        flag = (
+            option("multi_label", True) if tasks[0].multi_label else option("task", tasks[0].name)
+        )
         raise Fault(
             f"this file's task is {tasks[0]}, but gold's is {gold.task}. "
             f"Predict with a model for that task or, if gold has its labels too, add {flag}."
@@ -62,7 +65,7 @@ def read_output(path: Path, gold: Reading) -> Reading | None:
     if first and gold.aspects not in (None, layer):
         raise Fault(
             f"these are predictions for aspect {layer}, but gold's {gold.aspects} were read. "
-            f"If it has {layer}, add --aspects {layer}."
+            f"If it has {layer}, add {option('aspects', layer)}."
         )
     # The warnings are about where spans cut words, which is no fault in a prediction.
     return replace(builder.reading(), task=gold.task, format="json", warnings=())

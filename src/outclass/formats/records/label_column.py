@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
+from outclass.advice import option
 from outclass.formats.builder import Builder
 from outclass.formats.errors import Fault, excerpt
 from outclass.formats.reading import Role
@@ -154,10 +155,11 @@ class LabelCandidates:
             return []
         role = "tag" if columns.has_a_word_a_row else "label"
         answers = " or ".join(columns.flag(**{role: column.name}) for column in labels[:8])
-        answers += " or, if each column of 0 and 1 is a label, --multi-label" * bool(flags)
+        several = option("multi_label", True)
+        answers += f" or, if each column of 0 and 1 is a label, {several}" * bool(flags)
         raise Fault(
             f"no {role} column was found among {columns}. If the file is labelled, add "
-            f"{answers or f'--columns {role}=NAME'}."
+            f"{answers or option('columns', f'{role}=NAME')}."
         )
 
     def _is_rival(self, other: Column, best: Column) -> bool:

@@ -1,10 +1,10 @@
 """What the name of a column, or of a key, says about its role."""
 
 import re
-import shlex
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from outclass.advice import option
 from outclass.formats.errors import Fault, excerpt
 from outclass.formats.reading import ReadOptions, Role
 from outclass.formats.records.cells import listed
@@ -100,12 +100,12 @@ def given_columns(names: Sequence[str], options: ReadOptions) -> dict[Role, str]
 
 
 def columns_flag(names: Sequence[str], options: ReadOptions, **chosen: str | list[str]) -> str:
-    """Write the whole flag that makes this choice and keeps the user's earlier ones."""
+    """Write the whole option that makes this choice and keeps the user's earlier ones."""
     pairs = {str(role): name for role, name in options.columns.items()}
     for role, name in chosen.items():
         parts = (n if _WRITABLE.fullmatch(n) else str(names.index(n) + 1) for n in listed(name))
         pairs[role] = "+".join(parts)
-    return "--columns " + shlex.quote(",".join(map("=".join, pairs.items())))
+    return option("columns", ",".join(map("=".join, pairs.items())))
 
 
 def which_column(

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from itertools import islice, pairwise
 
+from outclass.advice import option
 from outclass.formats.builder import Builder
 from outclass.formats.errors import Fault, excerpt
 from outclass.formats.readers.conll import tag_column, word_column
@@ -96,7 +97,7 @@ def _choose_text(columns: Columns, controls: Collection[str]) -> None:
     if "text" in chosen and chosen["text"].has_lists:
         chosen["word"] = chosen.pop("text")
     if not {"text", "word"} & chosen.keys():
-        raise Fault(f"no text was found among {columns}. Add --columns text=NAME.")
+        raise Fault(f"no text was found among {columns}. Add {option('columns', 'text=NAME')}.")
 
 
 def _choose_aspect(columns: Columns) -> None:
@@ -169,5 +170,5 @@ def _unread(columns: Columns, candidates: LabelCandidates) -> Iterator[str]:
         if not settled_by & columns.given.keys():
             flag = columns.flag(**{role: column.name})
             if role == "label" and column.is_binary and chosen.get("label", column).is_binary:
-                flag += "; if each column of 0 and 1 is a label, add --multi-label"
+                flag += f"; if each column of 0 and 1 is a label, add {option('multi_label', True)}"
             yield f"the column {column.name[:30]} was not read (for it, add {flag})"

@@ -4,15 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from outclass.advice import advising
 from outclass.datasets.partitions import without
 from outclass.datasets.spec import read_test_file
 from outclass.datasets.splits import overlaps
 from outclass.formats.errors import without_excerpts
-from outclass.formats.overrides import as_keys
 from outclass.harness.experiment.cell import EXTERNAL
 from outclass.harness.experiment.plan import Plan
 from outclass.harness.experiment.power import power_warnings
 from outclass.harness.experiment.samples import Sampler
+from outclass.harness.experiment.yaml_file import as_key
 from outclass.harness.runs.derive import read_imported
 from outclass.harness.runs.inputs import RunData
 from outclass.harness.runs.kinds import ImportedRun, chooses_on_dev
@@ -20,13 +21,14 @@ from outclass.methods.registry import baseline_spec, head_spec
 from outclass.runtime.sentences import labels_in
 
 
+@advising(as_key)
 def score_warnings(plan: Plan, quotes: bool = True) -> list[str]:
     """They give counts, labels, ids and line numbers and, with `quotes`, bits of the text."""
     found = []
     for name, info in plan.datasets.items():
         of_files = [*info.warnings, *_test_set_warnings(plan, name), *_repairs(plan, name)]
         of_files = of_files if quotes else list(map(without_excerpts, of_files))
-        found += [f"Dataset {name}, {as_keys(warning)}." for warning in of_files]
+        found += [f"Dataset {name}, {warning}." for warning in of_files]
         for study in dict.fromkeys(cell.study for cell in plan.cells if cell.dataset == name):
             sampler = Sampler(plan, study, name)
             of_samples = [*_fewer_folds(sampler), *_sample_warnings(sampler)]

@@ -10,10 +10,12 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
+from outclass.advice import advising
 from outclass.datasets.dataset import Dataset
 from outclass.datasets.spec import DatasetOptions, load_dataset
 from outclass.harness.experiment.finding import experiments_in
 from outclass.harness.experiment.power import design_warnings
+from outclass.harness.experiment.yaml_file import as_key
 from outclass.harness.runs.layout import DOWNLOADS, REPORTS
 from outclass.model.defaults import Defaults, defaults_for
 from outclass.model.spec import SPLIT_NAMES, split_named
@@ -70,7 +72,8 @@ def starter(
 ) -> tuple[str, Dataset, Defaults]:
     """The text of an experiment file that is to lie in `folder`, with its data and its method."""
     name = _name(files["train"], _taken_names(folder))
-    given = DatasetOptions.checked({**files, **overrides})
+    with advising(as_key):
+        given = DatasetOptions.checked({**files, **overrides})
     dataset = load_dataset(name, given, DOWNLOADS)
     options = {key: _as_written(getattr(given, key), folder) for key in (*files, *overrides)}
     lines = [f"    {key}: {_quoted(value)}" for key, value in options.items()]

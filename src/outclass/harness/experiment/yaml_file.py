@@ -1,5 +1,6 @@
 """Reads YAML into validated settings, with errors that name the line."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,13 +9,19 @@ from typing import TypeVar
 import yaml
 from pydantic import BaseModel, ValidationError
 
-from outclass.formats.overrides import as_keys
+from outclass.advice import Value, advising
 from outclass.formats.text import read_text
 from outclass.formats.yaml_text import parse_yaml, pasting_advice
 from outclass.runtime.errors import InputError
 from outclass.settings import UnknownKeyError
 
 M = TypeVar("M", bound=BaseModel)
+
+
+def as_key(name: str, value: Value) -> str:
+    """Write an option as an experiment file has it."""
+    line = yaml.safe_dump({name: value}, allow_unicode=True, width=math.inf).strip()
+    return f"`{name if value is None else line}`"
 
 
 class YamlFile:
@@ -35,9 +42,10 @@ class YamlFile:
     @contextmanager
     def errors_at(self, *keys: str | int) -> Iterator[None]:
         try:
-            yield
+            with advising(as_key):
+                yield
         except InputError as error:
-            raise self.error(as_keys(str(error)), keys) from None
+            raise self.error(str(error), keys) from None
 
     def error(self, message: str, keys: Sequence[str | int]) -> InputError:
         """Place an error at the deepest of these keys that the file has."""

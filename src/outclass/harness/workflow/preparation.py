@@ -6,12 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from outclass.advice import advising
 from outclass.datasets.parser import PARSER, parsed, with_parses
 from outclass.datasets.spec import DatasetInfo, DatasetOptions, load_dataset, read_test_file
 from outclass.datasets.storage import read_dataset, write_stored
 from outclass.encoders.pretrained import Pretrained, fetch
 from outclass.files import write_json
 from outclass.harness.experiment.plan import Plan
+from outclass.harness.experiment.yaml_file import as_key
 from outclass.harness.robustness.environment import environment_stamp
 from outclass.harness.robustness.perturbing import perturb
 from outclass.harness.runs import layout
@@ -46,6 +48,7 @@ def files_read(plan: Plan, run: Run, rule: str = "train") -> dict[Path, Preparat
     return files
 
 
+@advising(as_key)
 def _dataset(info: DatasetInfo, options: DatasetOptions, target: Path) -> None:
     dataset = load_dataset(info.name, options, layout.DOWNLOADS)
     for line in filter(None, (info.terms, info.credit, *dataset.warnings)):

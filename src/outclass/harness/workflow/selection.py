@@ -6,6 +6,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from outclass.advice import option
 from outclass.datasets.spec import load_dataset
 from outclass.encoders.pretrained import locate
 from outclass.formats import Source
@@ -75,7 +76,8 @@ def select(plan: Plan, store: Store, wanted: Mapping[str, str | None]) -> Select
             raise InputError(f"no single model has the {axis} '{value}'. {suggest(value, offered)}")
         entries = [entry for entry in entries if value in (None, getattr(entry.cell, axis))]
     if len(datasets := {entry.cell.dataset for entry in entries}) != 1:
-        raise InputError(f"say which dataset to train on, with --dataset. {suggest('', datasets)}")
+        choices = suggest("", datasets)
+        raise InputError(f"say which dataset to train on, with {option('dataset')}. {choices}")
 
     largest = max(entry.run.spec.sentences for entry in entries)
     cells: dict[Cell, list[Entry]] = defaultdict(list)
@@ -94,7 +96,7 @@ def select(plan: Plan, store: Store, wanted: Mapping[str, str | None]) -> Select
         best = max(cells, key=lambda cell: cell.head == studies[cell.study].reference_head)
         reason = (
             "the reference, as some heads have no validation score that is fair to choose by "
-            "(--head picks another)"
+            f"({option('head')} picks another)"
         )
     return Selection(cells[best], _usual_trial(store, cells[best]), reason, rivals)
 
