@@ -38,7 +38,7 @@ class Settings(BaseModel):
         return self.model_dump(exclude_unset=True)
 
 
-def listed(value: Any) -> list[Any]:
+def as_list(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 

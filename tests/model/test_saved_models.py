@@ -24,9 +24,9 @@ from outclass.datasets.catalogue import PACKAGE_DATA
 from outclass.formats import read_file
 from outclass.methods.registry import heads
 from outclass.model.export.to_onnx import export_onnx
+from outclass.runtime.bloom_filter import BloomFilter
 from outclass.runtime.errors import InputError
 from outclass.runtime.onnx_model import OnnxModel
-from outclass.runtime.seen import Seen
 from outclass.runtime.sentences import Sentence, fingerprint
 from outclass.runtime.word_tokenizer import WordTokenizer
 from outclass.training.model import Model
@@ -145,7 +145,7 @@ def test_a_released_model_that_is_saved_again_loses_its_fingerprints_and_nothing
     (old := outclass.load(RELEASED / "entities")).save(tmp_path / "new")
     new, texts = outclass.load(tmp_path / "new"), [TEXT, "Ｍｉａ left Ｏｓｌｏ."]
     assert new.predict(texts) == old.predict(texts)
-    assert all(key in new.model.seen for key in keys)
+    assert all(key in new.model.training_texts for key in keys)
     assert not any(key in (tmp_path / "new/model.json").read_text() for key in keys)
 
 
@@ -153,7 +153,9 @@ def test_the_card_tells_of_a_word_list_rare_labels_and_a_released_heads_examples
     model = outclass.load(RELEASED / "entities").model
     model.word_tokenizer = WordTokenizer(lexicon=("กรุงเทพ", "ไป"))
     labels = {"Ada": "PER", "ADA": "PER", "Bo": "PER", "Oslo": "LOC", "Rome": "LOC", "Pau": "LOC"}
-    model.remember([Sentence("1", (word,), (about(labels[word], (0, 1)),)) for word in labels])
+    model.record_training_texts(
+        [Sentence("1", (word,), (about(labels[word], (0, 1)),)) for word in labels]
+    )
     export_onnx(model, tmp_path / "onnx")
     card, plain = ((folder / "onnx/README.md").read_text() for folder in (tmp_path, made))
     for told in ("lists 2 words of the training text", "Train it again", 'texts:\n\n    ["PER"]'):
@@ -163,8 +165,8 @@ def test_the_card_tells_of_a_word_list_rare_labels_and_a_released_heads_examples
 
 def test_seen_knows_its_texts_and_no_others_and_shares_no_pattern():
     keys = list(map(str, range(6000)))
-    seen, nearly = Seen.of(keys[:1000]), Seen.of(keys[1:1001])
-    assert [key for key in keys if key in Seen.read(seen.stored())] == keys[:1000]
+    seen, nearly = BloomFilter.of(keys[:1000]), BloomFilter.of(keys[1:1001])
+    assert [key for key in keys if key in BloomFilter.read(seen.stored())] == keys[:1000]
     differing = (int.from_bytes(seen.bits) ^ int.from_bytes(nearly.bits)).bit_count()
     assert differing / (8 * len(seen.bits)) == pytest.approx(0.5, abs=0.02)
 

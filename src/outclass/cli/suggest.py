@@ -15,10 +15,10 @@ from outclass.model import suggest as suggesting
 from outclass.model.annotation_tools import TOOLS, Identified
 from outclass.model.pipeline import Pipeline
 from outclass.runtime import errors
+from outclass.runtime.bloom_filter import text_key
 from outclass.runtime.cores import choose_threads
 from outclass.runtime.errors import InputError
 from outclass.runtime.raw_text import Passage
-from outclass.runtime.seen import text_key
 
 MOST_SUGGESTED = 2000
 LARGEST_POOL = 100_000
@@ -67,13 +67,13 @@ def suggest(
         if len(passages) > LARGEST_POOL:
             limit = f"a pool may have {LARGEST_POOL:,} items. Use a random part of it."
             raise InputError(limit, pool)
-    if pipeline.model.seen is None and not labelled:
+    if pipeline.model.training_texts is None and not labelled:
         typer.echo(
             "Warning: this model has no record of its training texts, so it may suggest them. "
             "Name their file with --labelled.",
             err=True,
         )
-    keys, seen = set[str](), pipeline.model.seen or ()
+    keys, seen = set[str](), pipeline.model.training_texts or ()
     for file in labelled or ():
         known = read_passages(file, replace(options, columns={}), shared.note)
         keys.update(text_key(passage.sentence) for passage in known)

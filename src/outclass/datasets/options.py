@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, PositiveInt, model_validator
 from outclass.formats import ReadOptions
 from outclass.formats.overrides import Overrides
 from outclass.runtime.sentences import Metric
-from outclass.settings import LocalPath, listed
+from outclass.settings import LocalPath, as_list
 
 T = TypeVar("T")
 Split = Literal["train", "dev", "test"]
@@ -36,13 +36,13 @@ class DatasetOptions(Overrides):
     test: LocalPath | None = None
     universum: str | None = None
     metric: Metric | None = None
-    parses: Annotated[list[LocalPath], BeforeValidator(listed)] = []
+    parses: Annotated[list[LocalPath], BeforeValidator(as_list)] = []
     subset: dict[Split, PositiveInt] = {}
 
     @property
     def files(self) -> dict[str, Path]:
         """The user's own files by split; empty for a corpus of the catalogue."""
-        return numbered_splits({split: listed(getattr(self, split) or []) for split in SPLITS})
+        return numbered_splits({split: as_list(getattr(self, split) or []) for split in SPLITS})
 
     @property
     def reading(self) -> ReadOptions:

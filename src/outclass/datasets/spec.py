@@ -183,12 +183,15 @@ def load_dataset(name: str, options: DatasetOptions, downloads: Path) -> Dataset
 
 
 def read_test_file(
-    dataset: DatasetInfo, path: Path, options: Overrides | None = None, cut: Tokenize = segment
+    dataset: DatasetInfo,
+    path: Path,
+    options: Overrides | None = None,
+    tokenizer: Tokenize = segment,
 ) -> Reading:
     """Read a further file to score a dataset's models on, as its own files are read."""
     alike = options.reading if options and dataset.own else ReadOptions()
     reading = read_file(
-        path, replace(alike, task=dataset.task, aspects=dataset.aspects, tokenizer=cut)
+        path, replace(alike, task=dataset.task, aspects=dataset.aspects, tokenizer=tokenizer)
     )
     if reading.task != dataset.task:
         raise InputError(f"this file's task is {reading.task}, not {dataset.task}.", path)

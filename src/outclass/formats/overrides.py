@@ -16,12 +16,12 @@ from outclass.formats.detection import check_format
 from outclass.formats.readers.delimited import delimiter_named
 from outclass.formats.readers.memory import as_plain
 from outclass.formats.reading import ReadOptions, Role
-from outclass.formats.records.cells import as_label, listed
+from outclass.formats.records.cells import as_label
 from outclass.runtime.errors import InputError
 from outclass.runtime.sentences import AspectLayer
 from outclass.runtime.tags import SCHEMES, Scheme
 from outclass.runtime.tasks import MULTI_LABEL, task_named
-from outclass.settings import LocalPath, Settings
+from outclass.settings import LocalPath, Settings, as_list
 
 _DERIVED = {"scheme", "multi_label"}  # Other options are derived from these.
 
@@ -67,8 +67,8 @@ class Overrides(Settings):
     label_file: LocalPath | None = None
     first_label: int | None = None
     unannotated: Literal["left-out", "negative"] | None = None
-    keep: Annotated[list[str], BeforeValidator(lambda given: listed(as_name(given)))] = []
-    leave_out: Annotated[list[str], BeforeValidator(lambda given: listed(as_name(given)))] = []
+    keep: Annotated[list[str], BeforeValidator(lambda given: as_list(as_name(given)))] = []
+    leave_out: Annotated[list[str], BeforeValidator(lambda given: as_list(as_name(given)))] = []
 
     @classmethod
     def checked(cls, given: Mapping[str, Any]) -> Self:

@@ -63,8 +63,8 @@ def fit(
     validation = (
         CrossValidation(dataset, scored[: len(folds)], spec.optimism, hidden) if folds else None
     )
-    model.remember(dataset.splits["train"])
-    model.is_kept = True
+    model.record_training_texts(dataset.splits["train"])
+    model.prefers_float32 = True
     model.decoder, model.label_values = spec.decoder, dict(dataset.label_values)
     model.calibration = validation.calibration if validation else None
     return model, validation

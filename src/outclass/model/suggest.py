@@ -8,15 +8,15 @@ import numpy as np
 
 from outclass.formats.spans import LONG_TEXT
 from outclass.model.selection import Uncertainty, greedy_order, similarities
+from outclass.runtime.bloom_filter import text_key
 from outclass.runtime.decoders import decode, redecide
 from outclass.runtime.labels import Unit
 from outclass.runtime.model import Scorer
 from outclass.runtime.predictor import length
 from outclass.runtime.raw_text import Passage
-from outclass.runtime.seen import text_key
 from outclass.runtime.sentences import Annotation, Sentence
 from outclass.runtime.subwords import Text, batches
-from outclass.runtime.unicode_forms import in_plain_form
+from outclass.runtime.unicode_forms import normalise_words
 from outclass.runtime.words import Token, sentence_starts
 
 _ENCODED_WORDS = 500
@@ -79,7 +79,7 @@ def choose(
 def vectors_at(model: Scorer, sentences: Sequence[Sentence], where: np.ndarray) -> np.ndarray:
     """Average the encoder's states over each candidate. A head's rows may be only its logits."""
     numbers, owners = np.unique(where[:, 0], return_inverse=True)
-    read, found = in_plain_form([sentences[number] for number in numbers]), []
+    read, found = normalise_words([sentences[number] for number in numbers]), []
     for batch in _batches(read, _ENCODED_WORDS):
         rows = slice(*owners.searchsorted([batch.start, batch.stop]))
         ranges = [_words(sentences[n], model.labels.unit, *at) for n, *at in where[rows].tolist()]

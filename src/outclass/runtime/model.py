@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from .bloom_filter import BloomFilter
 from .calibration import Calibration
 from .labels import Labels
 from .scores import Scores
-from .seen import Seen
 from .sentences import AspectLayer, DecoderName, Sentence
 from .subwords import Text
 from .tasks import Task
@@ -28,7 +28,7 @@ class Scorer:
     decoder: DecoderName = "greedy"
     calibration: Calibration | None = None
     word_tokenizer: WordTokenizer | None = None
-    seen: Seen | None = None
+    training_texts: BloomFilter | None = None
     pairs: bool | None = None  # This is whether it learnt from pairs of texts, if that is known.
     label_values: Mapping[str, Any] = {}  # These labels were given as numbers or truth values.
     normalises_unicode = True
@@ -53,7 +53,7 @@ class Scorer:
             "decoder": self.decoder,
             "calibration": self.calibration,
             "cutting": self.word_tokenizer and asdict(self.word_tokenizer),
-            "seen": self.seen and self.seen.stored(),
+            "seen": self.training_texts and self.training_texts.stored(),
             "pairs": self.pairs,
             "label_values": self.label_values,
             "reads_plain_form": self.normalises_unicode,
@@ -65,7 +65,7 @@ class Scorer:
         self.decoder = stored.get("decoder", "greedy")
         self.calibration = Calibration.read(stored.get("calibration"))
         self.word_tokenizer = WordTokenizer.read(stored.get("cutting"))
-        self.seen = Seen.read(stored.get("seen"))
+        self.training_texts = BloomFilter.read(stored.get("seen"))
         self.label_values = stored.get("label_values", {})
         self.normalises_unicode = stored.get("reads_plain_form", False)
 

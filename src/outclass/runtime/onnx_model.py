@@ -24,7 +24,7 @@ from .sentences import Sentence
 from .shapes import shapes
 from .subwords import Text, starts_of
 from .tasks import task_named
-from .unicode_forms import in_plain_form
+from .unicode_forms import normalise_words
 
 HEAD_ARRAYS, HEAD_GRAPH, WEIGHTS = "head.npz", "head.onnx", "weights.safetensors"
 FULL_BATCH = {
@@ -77,7 +77,7 @@ class OnnxModel(Scorer):
 
     def score(self, sentences: Sequence[Sentence]) -> Scores:
         """Each thread takes a few sentences of one length all the way to their scores."""
-        sentences = in_plain_form(sentences) if self.normalises_unicode else sentences
+        sentences = normalise_words(sentences) if self.normalises_unicode else sentences
         sentences = list(map(self.task.as_input, sentences))
         texts = list(map(self._pooling.texts, sentences))
         split = iter(self._encoder.splitter.split_all(list(chain(*texts))))

@@ -18,7 +18,7 @@ from .raw_text import Passage, Request, request
 from .scores import Scores, logit
 from .sentences import NO_UNIVERSUM, Annotation, Sentence, Span
 from .subwords import batches
-from .unicode_forms import PlainFormTokenizer, plain_form
+from .unicode_forms import NormalisingTokenizer, normalise_text
 from .words import tokenize
 
 Prediction = dict[str, Any]
@@ -28,7 +28,7 @@ class Predictor:
     def __init__(self, model: Scorer):
         self.model, self.task = model, model.task.name
         tokenizer = model.word_tokenizer or tokenize
-        self.tokenizer = PlainFormTokenizer(tokenizer) if model.normalises_unicode else tokenizer
+        self.tokenizer = NormalisingTokenizer(tokenizer) if model.normalises_unicode else tokenizer
 
     def predict(
         self,
@@ -83,7 +83,7 @@ class Predictor:
 
     def _score(self, passages: Sequence[Passage]) -> tuple[list[Sentence], Scores]:
         is_whole = self.model.task.labels_texts and self.model.normalises_unicode
-        sentences = [_in_plain_words(p) if is_whole else p.sentence for p in passages]
+        sentences = [_in_normalised_words(p) if is_whole else p.sentence for p in passages]
         return sentences, redecide(self.model.score(sentences), self.model.decoder)
 
     def _label_set(
@@ -157,12 +157,12 @@ def _content(row: Any) -> Any:
     return "" if is_missing or (isinstance(row, Real) and math.isnan(row)) else row
 
 
-def _in_plain_words(passage: Passage) -> Sentence:
-    """Split a whole text's plain form into words. No offset is reported, so none must fit."""
-    if plain_form(passage.text) == passage.text:
+def _in_normalised_words(passage: Passage) -> Sentence:
+    """Split a whole text's normalised form into words. No offset is reported, so none must fit."""
+    if normalise_text(passage.text) == passage.text:
         return passage.sentence
     end = passage.offsets[-1][1] if passage.sentence.second else len(passage.text)
-    parts = (tokenize(plain_form(part)) for part in (passage.text[:end], passage.text[end:]))
+    parts = (tokenize(normalise_text(part)) for part in (passage.text[:end], passage.text[end:]))
     words, second = (tuple(token.text for token in part) for part in parts)
     return replace(passage.sentence, words=words, second=second, parse=None)
 

@@ -1,7 +1,7 @@
 """One form for text that Unicode can spell in several ways, so that all get the same answer.
 
-The plain form is NFC, with the characters that differ only in how they are drawn replaced by the
-ordinary ones. NFKC would go too far: it makes 10² into 102, and breaks Thai and Korean letters.
+The normalised form is NFC, with the characters that differ only in how they are drawn replaced by
+the ordinary ones. NFKC would go too far: it makes 10² into 102, and breaks Thai and Korean letters.
 """
 
 import unicodedata
@@ -17,30 +17,32 @@ _ARABIC_SHAPES = ("<initial>", "<medial>", "<final>", "<isolated>")
 _LIGATURES = "ﬀﬁﬂﬃﬄﬅﬆ"
 
 
-def plain_form(text: str) -> str:
+def normalise_text(text: str) -> str:
     if text.isascii() or unicodedata.is_normalized("NFKC", text):
         return text
     return unicodedata.normalize("NFC", "".join(map(_ordinary, text)))
 
 
-def in_plain_form(sentences: Sequence[Sentence]) -> list[Sentence]:
-    """Each word keeps its place."""
+def normalise_words(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Normalise each word, which keeps its place."""
     found = []
     for sentence in sentences:
-        words, second = (tuple(map(plain_form, part)) for part in (sentence.words, sentence.second))
-        is_plain = (words, second) == (sentence.words, sentence.second)
-        found.append(sentence if is_plain else replace(sentence, words=words, second=second))
+        words, second = (
+            tuple(map(normalise_text, part)) for part in (sentence.words, sentence.second)
+        )
+        is_same = (words, second) == (sentence.words, sentence.second)
+        found.append(sentence if is_same else replace(sentence, words=words, second=second))
     return found
 
 
 @dataclass(frozen=True)
-class PlainFormTokenizer:
-    """It gives the words of a text's plain form, with offsets into the text as it was given."""
+class NormalisingTokenizer:
+    """Splits a text's normalised form into words, with offsets into the text as it was given."""
 
     tokenizer: Tokenize
 
     def __call__(self, text: str) -> list[Token]:
-        if plain_form(text) == text:
+        if normalise_text(text) == text:
             return self.tokenizer(text)
         parts = list(_composed(text))
         origins = [part for part in parts for _ in part.text]
@@ -51,16 +53,16 @@ class PlainFormTokenizer:
 
 
 def _composed(text: str) -> Iterator[Token]:
-    """Yield the plain form in its smallest parts, such as a letter with its accents."""
+    """Yield the normalised form in its smallest parts, such as a letter with its accents."""
     start = 0
     for at in range(1, len(text)):
-        following = plain_form(text[at])
+        following = normalise_text(text[at])
         if not unicodedata.combining(following[0]):
-            part = plain_form(text[start:at])
+            part = normalise_text(text[start:at])
             if unicodedata.is_normalized("NFC", part[-1] + following):
                 yield Token(part, start, at)
                 start = at
-    yield Token(plain_form(text[start:]), start, len(text))
+    yield Token(normalise_text(text[start:]), start, len(text))
 
 
 @cache

@@ -24,6 +24,7 @@ from outclass.heads.full_batch import FullBatch
 from outclass.methods.registry import baseline_spec, head_spec
 from outclass.methods.setup import Setup
 from outclass.metrics.geometry import Geometry
+from outclass.runtime.bloom_filter import BloomFilter, text_key
 from outclass.runtime.encoder_conventions import Conventions
 from outclass.runtime.errors import DivergedError
 from outclass.runtime.labels import Labels
@@ -31,11 +32,10 @@ from outclass.runtime.manifest import MODEL, opening
 from outclass.runtime.model import Ranges, Scorer, joined
 from outclass.runtime.onnx_model import HEAD_ARRAYS, WEIGHTS
 from outclass.runtime.scores import Scores, gold_labels
-from outclass.runtime.seen import Seen, text_key
 from outclass.runtime.sentences import Sentence
 from outclass.runtime.subwords import Text, batches
 from outclass.runtime.tasks import Task, task_named
-from outclass.runtime.unicode_forms import in_plain_form
+from outclass.runtime.unicode_forms import normalise_words
 from outclass.training.device import choose_device, own_generators
 from outclass.training.onnx_form import saves_onnx_form, write_encoder, write_head
 from outclass.training.saved_plugins import load_plugins, plugin_files
@@ -60,7 +60,7 @@ class Model(nn.Module, Scorer):
         super().__init__()
         self.setup, self.task, self.labels = setup, task, labels
         self.rare_labels: list[str] = []
-        self.is_kept = False  # Otherwise it is a run's, and only scores that run's test sets.
+        self.prefers_float32 = False  # A fitted or loaded model does, and a run's does not.
         self._plugin_files: dict[str, bytes] = {}  # A loaded model keeps those of its folder.
         network, layer = baseline_spec(setup.baseline.name), head_spec(setup.head.name)
         # The head draws apart from the network, whose start heads of one width then share.
@@ -81,11 +81,11 @@ class Model(nn.Module, Scorer):
 
     @property
     def backend(self) -> Backend:
-        """Under `auto`, kept models and frozen encoders answer alike on every CPU."""
+        """Under `auto`, saved models and frozen encoders answer alike on every CPU."""
         if isinstance(self.baseline.encoder, Int8Encoder):
             return "torch"  # Only the layers above the encoder are left to it.
         training, width = self.setup.training, self.baseline.encoder.width
-        exact = self.is_kept or bool(training.freeze)
+        exact = self.prefers_float32 or bool(training.freeze)
         return choose_backend(self.device, training.precision, width, exact)
 
     @property
@@ -96,12 +96,12 @@ class Model(nn.Module, Scorer):
         rounds = self.backend == "bfloat16" and not self.setup.training.freeze
         return "bfloat16" if rounds else "float32"
 
-    def remember(self, sentences: Sequence[Sentence]) -> None:
+    def record_training_texts(self, sentences: Sequence[Sentence]) -> None:
         """Note what `predict`, `suggest` and a model card need to know of the training text."""
         texts = {(text_key(s), a.label) for s in sentences for a in s.annotations}
         counts = Counter(label for _, label in texts)
         self.rare_labels = sorted(label for label, count in counts.items() if count <= _RARE)
-        self.seen = Seen.of([text_key(sentence) for sentence in sentences])
+        self.training_texts = BloomFilter.of([text_key(sentence) for sentence in sentences])
         self.pairs = any(sentence.second for sentence in sentences)
 
     def forward(self, sentences: Sequence[Sentence]) -> Candidates:
@@ -119,7 +119,7 @@ class Model(nn.Module, Scorer):
     def represent(self, sentences: Sequence[Sentence]) -> Candidates:
         """Return the candidates of any number of sentences, in order and without dropout."""
         self.eval()
-        sentences = in_plain_form(sentences) if self.normalises_unicode else sentences
+        sentences = normalise_words(sentences) if self.normalises_unicode else sentences
         features = []
         labels = [torch.zeros(0, dtype=torch.long, device=self.device)]
         places = [np.zeros((0, 3), dtype=np.int64)]
@@ -225,7 +225,7 @@ class Model(nn.Module, Scorer):
                 encoder = blank_encoder(folder / "encoder", setup.training, conventions)
             model = cls(setup, task, labels, encoder, stored["facts"], fresh=False)
             model.restore(stored)
-            model.is_kept = True
+            model.prefers_float32 = True
             model._plugin_files, model.rare_labels = code, stored.get("rare_labels", [])
             tensors = safetensors.torch.load_file(folder / WEIGHTS)
             if isinstance(model.head, FullBatch) and HEAD_ARRAYS in stored["files"]:

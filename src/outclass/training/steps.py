@@ -21,7 +21,7 @@ from outclass.runtime.labels import Labels, label_words
 from outclass.runtime.pooling import POOLINGS
 from outclass.runtime.scores import Scores
 from outclass.runtime.sentences import Annotation, Sentence
-from outclass.runtime.unicode_forms import in_plain_form
+from outclass.runtime.unicode_forms import normalise_words
 from outclass.runtime.word_tokenizer import WordTokenizer
 from outclass.training.checkpoint import Checkpoint, Epoch, Position
 from outclass.training.device import choose_device, own_generators, seed_generators
@@ -56,7 +56,7 @@ def fit(
 
     A frozen encoder keeps its vectors beside `vectors`, a path that stands for its weights.
     """
-    sample = in_plain_form([s for s in sample if s.annotations or dataset.task.finds])
+    sample = normalise_words([s for s in sample if s.annotations or dataset.task.finds])
     training, calibrates_on_dev = setup.training, head_spec(setup.head.name).calibrates_on_dev
     fresh = partial(build, setup, dataset=dataset, sample=sample, seed=seed)
     model, start = fresh(_open_encoder(setup, encoder, vectors)), time.perf_counter()

@@ -9,7 +9,7 @@ from outclass.formats.detection import JSON_FORMATS, reader, recognises
 from outclass.formats.errors import Fault, unexpected
 from outclass.formats.json_text import has_half_a_character
 from outclass.formats.readers.json_records import as_records
-from outclass.formats.records.cells import listed
+from outclass.formats.records.cells import cell_items
 from outclass.formats.records.reader import RecordReader
 from outclass.runtime.errors import InputError
 from outclass.runtime.sentences import NESTING, TOO_DEEP
@@ -27,7 +27,7 @@ def read(values: list[Any], builder: Builder) -> None:
         RecordReader(builder).read(as_records(numbered, builder))
     else:
         for value in builder.walk(numbered):
-            if not all(isinstance(text, str) for text in listed(value or "")):
+            if not all(isinstance(text, str) for text in cell_items(value or "")):
                 raise unexpected("a text or a pair of texts", value)
             builder.offer(value or "")
 

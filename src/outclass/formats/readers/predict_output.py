@@ -13,7 +13,7 @@ from outclass.formats.errors import Fault, unexpected
 from outclass.formats.json_text import parse_values
 from outclass.formats.labels import resolve_labels
 from outclass.formats.reading import Reading, ReadOptions
-from outclass.formats.records.cells import Record, Records, as_label, listed, one_spelling
+from outclass.formats.records.cells import Record, Records, as_label, cell_items, one_spelling
 from outclass.formats.records.reader import RecordReader
 from outclass.formats.text import read_text
 from outclass.runtime.errors import InputError
@@ -114,7 +114,7 @@ def _examples(record: Record, task: Task, line: int) -> Passage:
 
 
 def _ranges(answer: Record, length: int) -> Iterator[tuple[int, int]]:
-    for place in listed(answer.get("arguments", [answer] if "start" in answer else [])):
+    for place in cell_items(answer.get("arguments", [answer] if "start" in answer else [])):
         match place:
             case {"start": int(start), "end": int(end)} if 0 <= start < end <= length:
                 yield start, end

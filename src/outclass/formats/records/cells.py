@@ -30,7 +30,7 @@ Record = dict[str, Any]
 Records = Sequence[tuple[int, Record]]  # Each record comes with its line.
 
 
-def listed(cell: Any) -> list[Any]:
+def cell_items(cell: Any) -> list[Any]:
     return cell if isinstance(cell, list) else [cell]
 
 

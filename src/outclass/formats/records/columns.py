@@ -15,8 +15,8 @@ from outclass.formats.records.cells import (
     Record,
     are_tags,
     as_label,
+    cell_items,
     is_number,
-    listed,
     one_spelling,
     parsed_list,
 )
@@ -53,7 +53,7 @@ class Column:
         self.has_lists = self._has_literals or any(
             isinstance(cell, list) for cell in self.values or cells
         )
-        self.items = [item for value in self.values for item in listed(value)]
+        self.items = [item for value in self.values for item in cell_items(value)]
         self.is_nested = any(isinstance(item, list | dict) for item in self.items)
         self.is_flat = not self.has_lists and not self.is_nested
 
@@ -88,7 +88,7 @@ class Column:
     @cached_property
     def is_indicator(self) -> bool:
         """Whether each cell is a list with a 0 or 1 for every label, as SetFit takes them."""
-        widths = {len(listed(value)) for value in self.values}
+        widths = {len(cell_items(value)) for value in self.values}
         return len(widths) == 1 and widths != {1} and self.labels <= {"0", "1", "true", "false"}
 
     def has_flag(self, cell: Any) -> bool:
@@ -156,9 +156,9 @@ class Columns:
         if self.label_columns:
             cells = [(c, c.decoded(record.get(c.name))) for c in self.label_columns]
             row["label"] = [c.name for c, cell in cells if c.is_binary and c.has_flag(cell)]
-            row["label"] += [x for c, cell in cells if not c.is_binary for x in listed(cell)]
+            row["label"] += [x for c, cell in cells if not c.is_binary for x in cell_items(cell)]
         elif self.shape == "label" and (column := self.chosen.get("label")) and column.is_indicator:
-            flags = enumerate(listed(row["label"]))
+            flags = enumerate(cell_items(row["label"]))
             row["label"] = [number for number, cell in flags if column.has_flag(cell)]
         return row
 

@@ -7,7 +7,7 @@ from outclass.advice import option
 from outclass.formats.builder import Builder
 from outclass.formats.errors import Fault, excerpt
 from outclass.formats.reading import Role
-from outclass.formats.records.cells import listed
+from outclass.formats.records.cells import cell_items
 from outclass.formats.records.columns import Column, Columns, Shape
 from outclass.formats.records.names import (
     LIKELY,
@@ -97,7 +97,7 @@ class LabelCandidates:
         longest = 3 if source.has_lists else max(map(_length, column.values))
         has_tags = (column.has_tags and longest > 1) or (is_aligned and longest > 2)
         # A set of labels has none twice, so such lists are tags even if they do not fit the words.
-        repeats = sum(len(set(listed(cell))) < len(listed(cell)) for cell in column.values)
+        repeats = sum(len(set(cell_items(cell))) < len(cell_items(cell)) for cell in column.values)
         is_sequence = 2 * repeats > len(column.values) and not column.is_indicator
         return "tags" if has_tags or is_sequence else "label"
 

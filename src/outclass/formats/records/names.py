@@ -7,7 +7,7 @@ from functools import lru_cache
 from outclass.advice import option
 from outclass.formats.errors import Fault, excerpt
 from outclass.formats.reading import ReadOptions, Role
-from outclass.formats.records.cells import listed
+from outclass.formats.records.cells import cell_items
 from outclass.runtime.errors import suggest
 
 USUAL, LIKELY, UNKNOWN = 1, 2, 4  # These are ranks. That of a role's own name is 0.
@@ -103,7 +103,7 @@ def columns_flag(names: Sequence[str], options: ReadOptions, **chosen: str | lis
     """Write the whole option that makes this choice and keeps the user's earlier ones."""
     pairs = {str(role): name for role, name in options.columns.items()}
     for role, name in chosen.items():
-        parts = (n if _WRITABLE.fullmatch(n) else str(names.index(n) + 1) for n in listed(name))
+        parts = (n if _WRITABLE.fullmatch(n) else str(names.index(n) + 1) for n in cell_items(name))
         pairs[role] = "+".join(parts)
     return option("columns", ",".join(map("=".join, pairs.items())))
 

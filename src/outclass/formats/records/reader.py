@@ -11,7 +11,14 @@ from outclass.formats.errors import Fault, unexpected
 from outclass.formats.readers.conll import DOCUMENT_MARKER
 from outclass.formats.reading import InMemory, Role
 from outclass.formats.records.annotators import agreed, annotated, refuse_address, task_data
-from outclass.formats.records.cells import Record, Records, as_label, as_offset, as_words, listed
+from outclass.formats.records.cells import (
+    Record,
+    Records,
+    as_label,
+    as_offset,
+    as_words,
+    cell_items,
+)
 from outclass.formats.records.columns import Columns
 from outclass.formats.records.names import plain
 from outclass.formats.records.roles import assign_roles
@@ -82,7 +89,9 @@ class RecordReader:
         builder, row = self.builder, columns.row(record)
         labelled = not builder.options.predicting
         if isinstance(builder.source, InMemory):  # A program gets its numbers back as numbers.
-            numbers = (cell for cell in listed(row.get("label")) if isinstance(cell, int | float))
+            numbers = (
+                cell for cell in cell_items(row.get("label")) if isinstance(cell, int | float)
+            )
             builder.label_values |= {as_label(number): number for number in numbers}
         if "word" in row:
             words = as_words(row["word"] or [])

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from outclass.formats.builder import Builder, Mark
 from outclass.formats.errors import Fault, unexpected
 from outclass.formats.offsets import checked, recounted
-from outclass.formats.records.cells import as_label, as_offset, listed
+from outclass.formats.records.cells import as_label, as_offset, cell_items
 from outclass.formats.relations import Link, add_pairs
 from outclass.formats.spans import add_marked
 from outclass.runtime.sentences import OUTSIDE
@@ -94,7 +94,7 @@ def _links(text: SpanList, line: int) -> Iterator[Link]:
     for number, span in enumerate(text.spans or ()):
         places[_identity(span)] = str(number)
         places[str(span.get("id", number) if isinstance(span, dict) else number)] = str(number)
-    for relation in listed(text.relations):
+    for relation in cell_items(text.relations):
         match relation:
             case None | "":
                 continue

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, ValidationInfo
 
 from outclass.runtime.errors import suggest
-from outclass.settings import Settings, listed
+from outclass.settings import Settings, as_list
 
 
 def _as_hex(colour: Any) -> str:
@@ -25,7 +25,7 @@ class Appearance(Settings):
     colours: dict[str, Annotated[str, BeforeValidator(_as_hex)]] = {}
     width: Annotated[float, Field(ge=2.5, le=12)] = 3.0  # A paper's column has so many inches.
     uncertainty: Literal["interval", "error"] = "interval"
-    studies: Annotated[list[str], BeforeValidator(listed)] = []  # The main table has only these.
+    studies: Annotated[list[str], BeforeValidator(as_list)] = []  # The main table has only these.
 
 
 def _naming_only_what_runs(appearance: Appearance, info: ValidationInfo) -> Appearance:

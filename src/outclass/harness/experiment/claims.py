@@ -7,13 +7,13 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from outclass.harness.experiment.cell import EXTERNAL, METHOD_AXES, Cell
 from outclass.harness.experiment.contrasts import Contrast, pair_cells
-from outclass.settings import Settings, listed
+from outclass.settings import Settings, as_list
 
 PAPERS = ("ova-auc", "coolu")  # `analysis/papers` has their claims and figures
 MOST_CLAIMS = 100
 Expectation = Literal["higher", "lower", "same"]
 Measure = Literal["score", "perturbed", "precision", "auc", "confusion"]
-_Names = Annotated[list[str], Field(min_length=1), BeforeValidator(listed)] | None
+_Names = Annotated[list[str], Field(min_length=1), BeforeValidator(as_list)] | None
 
 
 def _one_line(text: str) -> str:

@@ -14,7 +14,7 @@ from outclass.harness.experiment.plan import Plan
 from outclass.harness.experiment.yaml_file import YamlFile
 from outclass.methods.registry import head_spec
 from outclass.runtime.errors import InputError, suggest
-from outclass.settings import listed
+from outclass.settings import as_list
 
 
 def contrasts(plan: Plan, name: str) -> Iterator[Contrast]:
@@ -69,7 +69,7 @@ def read_claim_files(plan: Plan) -> None:
         for claim in content["claims"].values():
             for part in (claim["candidate"], claim["reference"], claim["where"]):
                 found = [
-                    _as_in_tables(e, path.parent, encoders) for e in listed(part["encoder"] or [])
+                    _as_in_tables(e, path.parent, encoders) for e in as_list(part["encoder"] or [])
                 ]
                 part["encoder"] = (found if part is claim["where"] else "".join(found)) or None
         claims = ClaimFile.model_validate(content)
@@ -87,7 +87,7 @@ def _faults(claim: OwnClaim, cells: Sequence[Cell], plan: Plan) -> Iterator[tupl
     for part in ("candidate", "reference", "where"):
         for axis, names in getattr(claim, part).model_dump(exclude_none=True).items():
             offered = {getattr(cell, axis) for cell in cells}
-            for name in (name for name in listed(names) if name not in offered):
+            for name in (name for name in as_list(names) if name not in offered):
                 yield (
                     f"the claim matches no cell, as no study that names this file has the {axis} "
                     f"'{name}'. {suggest(name, filter(None, offered))}",

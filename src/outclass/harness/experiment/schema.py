@@ -34,7 +34,7 @@ from outclass.methods.registry import baseline_spec, head_spec, load_plugin
 from outclass.methods.training import RecipeName, Training
 from outclass.runtime.errors import suggest
 from outclass.runtime.sentences import DecoderName
-from outclass.settings import LocalFile, LocalPath, Settings, listed, located
+from outclass.settings import LocalFile, LocalPath, Settings, as_list, located
 
 
 def _folder_or_name(encoder: str, info: ValidationInfo) -> str:
@@ -102,7 +102,7 @@ class External(Settings):
     name: Name
     dataset: str | None = None  # For listed files, the default is the study's first.
     size: Size | None = None  # For listed files, the default is the study's last.
-    predictions: Annotated[list[LocalPath], Field(min_length=1), BeforeValidator(listed)]
+    predictions: Annotated[list[LocalPath], Field(min_length=1), BeforeValidator(as_list)]
 
     @property
     def folder(self) -> Path | None:
@@ -192,7 +192,7 @@ class Experiment(Settings):
     name: Name
     # The plug-ins load before the studies, which may name what they add.
     plugins: Annotated[
-        list[Annotated[LocalFile, AfterValidator(_loaded)]], BeforeValidator(listed)
+        list[Annotated[LocalFile, AfterValidator(_loaded)]], BeforeValidator(as_list)
     ] = []
     encoder: Several[Encoder] = [DEFAULT_ENCODER]
     datasets: dict[Name, Annotated[DatasetEntry, BeforeValidator(lambda entry: entry or {})]]

@@ -27,7 +27,7 @@ from outclass.methods.registry import head_spec
 from outclass.methods.spec import HeadSpec, Spec
 from outclass.methods.training import RecipeName, Training
 from outclass.runtime.errors import InputError
-from outclass.settings import Settings, listed
+from outclass.settings import Settings, as_list
 
 T = TypeVar("T")
 
@@ -75,7 +75,7 @@ Members = Annotated[int, Field(ge=1, le=100)]
 Several = Annotated[
     list[T],
     Field(min_length=1, max_length=1000),
-    BeforeValidator(listed),
+    BeforeValidator(as_list),
     AfterValidator(_distinct),
 ]
 Repeats = Annotated[Several[NonNegativeInt], BeforeValidator(_numbers)]
@@ -131,7 +131,7 @@ def read_choices(find: Callable[[str], Spec], entries: Any, info: ValidationInfo
 
 def read_sweep(find: Callable[[str], Spec], entries: Any, context: Any = None) -> list[Choice]:
     try:
-        return [choice for entry in listed(entries) for choice in _expand(entry, find, context)]
+        return [choice for entry in as_list(entries) for choice in _expand(entry, find, context)]
     except InputError as error:
         raise ValueError(str(error)) from None
 
@@ -175,7 +175,7 @@ def _expand(entry: Any, find: Callable[[str], Spec], context: Any) -> Iterator[C
 
 def _sweep(settings: dict[str, Any]) -> list[dict[str, Any]]:
     def values(key: str) -> list[Any]:
-        given = listed(settings[key])
+        given = as_list(settings[key])
         is_one_pair = key == "betas" and not any(isinstance(item, list) for item in given)
         return [given] if is_one_pair else given
 

@@ -14,7 +14,7 @@ from outclass.harness.robustness.formats import READERS
 from outclass.harness.robustness.lists import WRITTEN
 from outclass.runtime.errors import suggest
 from outclass.runtime.tasks import NER, RELATION, Task
-from outclass.settings import LocalFile, Settings, listed
+from outclass.settings import LocalFile, Settings, as_list
 
 # Raise this when the same sentences, lists and seed are perturbed differently.
 VERSION = 1
@@ -60,7 +60,7 @@ TRANSFORMATIONS: Mapping[Engine, Mapping[str, Transformation]] = {
 
 class Robustness(Settings):
     engine: Engine = "builtin"
-    transformations: Annotated[list[str], BeforeValidator(listed), Field(min_length=1)] | None = (
+    transformations: Annotated[list[str], BeforeValidator(as_list), Field(min_length=1)] | None = (
         None
     )
     seed: int = 0

@@ -106,7 +106,7 @@ def _train(run: TrainedRun, data: RunData, draft: StoredRun, progress: _Progress
         vectors=layout.VECTORS / digest(encoder.identity),
     )
     if run.keep_weights:
-        fitted.model.remember(sample)
+        fitted.model.record_training_texts(sample)
         fitted.model.save(draft.model)
     # The new model scores the sets that are wanted now, and the others stay as they are.
     scored = draft.read("provenance").get("predict_seconds", {})

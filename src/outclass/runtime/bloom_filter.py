@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .sentences import Sentence, fingerprint
-from .unicode_forms import in_plain_form
+from .unicode_forms import normalise_words
 
 # With these, one new text in a million is taken for a training text.
 _BITS_A_TEXT, _PROBES = 29, 20
@@ -18,11 +18,11 @@ _FEWEST_BYTES = 64
 
 def text_key(sentence: Sentence) -> str:
     """A text has one key in any case, spacing or Unicode form."""
-    return fingerprint(*in_plain_form([sentence]))
+    return fingerprint(*normalise_words([sentence]))
 
 
 @dataclass(frozen=True)
-class Seen:
+class BloomFilter:
     """A Bloom filter: all texts set bits in one array, so that none has an entry of its own.
 
     The salt makes a table of known texts' hashes useless, and hides what two models share.
@@ -33,7 +33,7 @@ class Seen:
     count: int
 
     @classmethod
-    def of(cls, keys: Collection[str]) -> "Seen":
+    def of(cls, keys: Collection[str]) -> "BloomFilter":
         distinct = sorted(set(keys))
         # It follows from all the texts together, so the same data gives the same model.
         salt = blake2b("".join(distinct).encode(), digest_size=16).hexdigest()
@@ -43,7 +43,7 @@ class Seen:
         return cls(salt, np.packbits(bits, bitorder="little").tobytes(), len(distinct))
 
     @classmethod
-    def read(cls, stored: Any) -> "Seen | None":
+    def read(cls, stored: Any) -> "BloomFilter | None":
         if not stored:
             return None
         if isinstance(stored, list):  # Format 2 has the keys themselves.
