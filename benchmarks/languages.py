@@ -4,8 +4,8 @@ from benchmarks.shared import Figures, corpus, tagged
 from outclass.datasets.sampling import partition
 from outclass.formats import InMemory
 from outclass.model import fitting
-from outclass.model.spec import specify
 from outclass.runtime.decoders import redecide
+from outclass.specify import specify
 from outclass.training.steps import quality
 
 _MULTILINGUAL = "google-bert/bert-base-multilingual-cased"

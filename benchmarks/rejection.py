@@ -10,8 +10,8 @@ from benchmarks.shared import Figures, corpus
 from outclass.datasets.sampling import partition
 from outclass.formats import InMemory
 from outclass.model import fitting
-from outclass.model.spec import specify
 from outclass.runtime.sentences import Sentence
+from outclass.specify import specify
 
 
 def main(repeats: int = 5, texts: int = 500) -> Figures:

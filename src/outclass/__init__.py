@@ -37,29 +37,25 @@ def fit(
     `data` is a file, several, a pandas frame, or records: dictionaries such as a JSON Lines file
     would have, or pairs of a text and its label. `unlabelled` is a file, a frame or some texts.
     Each flag that says how to read a file is a keyword, as in `columns={"text": "body"}`.
-    An experiment's test file is left out, unless `with_test` is set.
+    Of an experiment file, `study`, `dataset` and `variant` choose a part. A test file is left out,
+    unless `with_test` is set.
     """
     from outclass.datasets.splits import GUESSED
-    from outclass.formats import InMemory
     from outclass.formats.overrides import as_name
     from outclass.formats.readers.memory import as_plain
     from outclass.model import fitting, summary
     from outclass.model.checks import warnings_for
     from outclass.model.pipeline import Pipeline
-    from outclass.model.spec import as_sources, holds_examples, specify, with_unlabelled
+    from outclass.model.spec import as_sources, as_unlabelled
+    from outclass.specify import specify
     from outclass.training.device import threads_limited
 
     log = logging.getLogger("outclass")
     wanted = {"study": study, "dataset": dataset, "baseline": baseline, "head": head}
     wanted |= {"variant": variant, "encoder": fspath(encoder) if encoder else None}
     with advising(as_keyword):
-        if not all(map(holds_examples, sources := as_sources(data))):
-            from outclass.harness.workflow.selection import specify
-        spec = specify(sources, {"universum": as_name(universum), **reading}, wanted, with_test)
-        if isinstance(unlabelled, str | PathLike):
-            spec = with_unlabelled(spec, Path(unlabelled))
-        elif unlabelled is not None:
-            spec = with_unlabelled(spec, InMemory(unlabelled, "the unlabelled texts"))
+        sources, keywords = as_sources(data), {"universum": as_name(universum), **reading}
+        spec = specify(sources, keywords, wanted, with_test, as_unlabelled(unlabelled))
         found, name = warnings_for(spec), spec.info.universum
         if GUESSED in spec.info.summary:  # A program has no other way to see the guess.
             remedy = f"to confirm it, add universum={name!r}"

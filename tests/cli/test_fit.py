@@ -15,9 +15,9 @@ from outclass.harness.experiment.caveats import score_warnings
 from outclass.harness.experiment.grid import read_plan
 from outclass.harness.runs.store import Store
 from outclass.harness.workflow.selection import select
-from outclass.model.spec import specify
 from outclass.model.summary import describe_method
 from outclass.runtime.errors import InputError
+from outclass.specify import specify
 from outclass.training.model import Model
 
 NER = PACKAGE_DATA / "sample/ner"

@@ -149,7 +149,7 @@ def test_the_aspect_sample_has_a_layer_of_categories():
 
 @pytest.mark.parametrize("name", ["conll2003", "conll2003-5shot", "s800"])
 def test_restricted_corpora_show_their_terms_and_are_not_quoted(name):
-    with pytest.raises(InputError, match=r"(?s)Terms: .*licence.*accept_terms: true"):
+    with pytest.raises(InputError, match=r"(?s)Terms: .*licence.*accept.terms"):
         describe_dataset(name, DatasetOptions())
     assert not describe_dataset(name, ACCEPTED).quotable
 

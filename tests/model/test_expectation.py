@@ -17,13 +17,14 @@ from outclass.datasets.spec import DatasetOptions, describe_dataset, load_datase
 from outclass.harness.runs.inputs import RunData
 from outclass.harness.runs.store import Store
 from outclass.harness.workflow.optimism import optimism
-from outclass.harness.workflow.selection import select, specify
+from outclass.harness.workflow.selection import select
 from outclass.model.cross_validation import CrossValidation
 from outclass.model.summary import describe_validation
 from outclass.runtime.labels import Labels
 from outclass.runtime.scores import Scores
 from outclass.runtime.sentences import Annotation, Sentence
 from outclass.runtime.tasks import TEXT
+from outclass.specify import specify
 
 TEXTS = {"baselines": ["text-vectors"], "sizes": ["all"], "training": {"freeze": True}}
 

@@ -17,6 +17,7 @@ from outclass.datasets.catalogue import PACKAGE_DATA
 from outclass.formats import read_file
 from outclass.runtime.calibration import Calibration, Curve
 from outclass.runtime.tags import to_tags
+from outclass.specify import specify
 
 PAIRS = intent_pairs(6)
 FRAME = pd.DataFrame(PAIRS, columns=["text", "label"])
@@ -85,6 +86,28 @@ def test_a_missing_label_is_a_warning(project):
 def test_bad_records_are_refused_by_their_number(project, data, message):
     with pytest.raises(outclass.InputError, match=message):
         outclass.fit(data, encoder=project.encoder)
+
+
+@pytest.mark.parametrize("keyword", ["train", "dev", "test", "corpus", "accept_terms"])
+def test_a_keyword_that_would_name_other_data_is_refused(keyword):
+    with pytest.raises(outclass.InputError, match=f"unknown key '{keyword}'"):
+        outclass.fit(PAIRS, **{keyword: "yes"})
+
+
+def test_a_test_file_takes_nothing_from_the_training_file(project):
+    # With a label for each text, any tenth that was held out would have labels of its own.
+    rows = [(f"{word} {number}", word) for number, word in enumerate("abcdefghijkl")]
+    pd.DataFrame(rows, columns=["text", "label"]).to_csv("train.csv", index=False)
+    Path("test.csv").write_text("text,label\nhot tea,a\nthe bus,b\n")
+    spec = specify([Path("train.csv"), Path("test.csv")], {}, {})
+    assert [" ".join(s.words) for s in spec.dataset.splits["train"]] == [text for text, _ in rows]
+    assert (spec.info.sentences, spec.info.distinct) == ({"train": 12, "dev": 0, "test": 2}, 12)
+    assert not [warning for warning in spec.info.warnings if "missing from training" in warning]
+
+
+def test_an_error_about_the_labels_names_no_dataset():
+    with pytest.raises(outclass.InputError, match=r"^every training .* add universum='other'"):
+        outclass.fit([("hot tea", "drink"), ("some coffee", "drink")])
 
 
 def test_a_saved_score_is_the_calibrated_one(project):

@@ -48,17 +48,14 @@ def fit(
     from outclass.cli.progress import progress_display
     from outclass.encoders.pretrained import fetch, weights_size
     from outclass.model.pipeline import model_folder
-    from outclass.model.spec import holds_examples, specify, with_unlabelled
     from outclass.model.summary import describe_method, describe_validation
     from outclass.runtime.cores import choose_threads, limit_threads
+    from outclass.specify import specify
 
     destination, files = model_folder(out, overwrite), [file, *(more or ())]
-    if not all(map(holds_examples, files)):
-        from outclass.harness.workflow.selection import specify
     wanted = {"study": study, "dataset": dataset, "baseline": baseline, "head": head}
     wanted |= {"variant": variant, "encoder": encoder}
-    spec = specify(files, {"universum": universum, **flags}, wanted, with_test)
-    spec = with_unlabelled(spec, unlabelled) if unlabelled else spec
+    spec = specify(files, {"universum": universum, **flags}, wanted, with_test, unlabelled)
     typer.echo(describe_method(spec))
     destination.require_space(weights_size(fetch(spec.encoder)))
     limit_threads(threads := choose_threads(cores, spec.threads))

@@ -66,7 +66,7 @@ def predict(
     options = replace(read_options(columns=columns, encoding=encoding), format=format)
     output = open_output(out, "the predictions", overwrite, [source], renewable=True)
     pipeline = Pipeline.open(model, trust_plugins, choose_threads(cores))
-    with output as stream:
+    with output as stream, pipeline.blas_limited():
         # A bar would be drawn over the results, and a pipe's length is not known.
         is_shown = source.is_file() and not stream.isatty()
         with progress_display() if is_shown else nullcontext() as show:

@@ -79,7 +79,7 @@ def suggest(
         keys.update(text_key(passage.sentence) for passage in known)
     if not (new := suggesting.new_items(passages, lambda key: key in keys or key in seen)):
         raise InputError("there is no text here that is not labelled already. Add new text.", pool)
-    with progress_display() as show:
+    with progress_display() as show, pipeline.blas_limited():
         chosen = suggesting.suggest(pipeline.model, new, count, partial(show, "Reading the pool"))
     with output as stream:
         stream.write(TOOLS[to](chosen, pipeline.model.task))

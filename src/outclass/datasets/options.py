@@ -26,37 +26,38 @@ def numbered_splits(files: Mapping[str, Sequence[T]]) -> dict[str, T]:
     }
 
 
-class DatasetOptions(Overrides):
-    """What an experiment file says under `datasets.NAME`."""
+class FileOptions(Overrides):
+    """Says how to read and score a dataset's files. These are the keywords of `fit` too."""
 
-    corpus: str | None = None
-    accept_terms: bool = False
-    train: LocalPath | list[LocalPath] | None = None
-    dev: LocalPath | None = None
-    test: LocalPath | None = None
     universum: str | None = None
     metric: Metric | None = None
     parses: Annotated[list[LocalPath], BeforeValidator(as_list)] = []
     subset: dict[Split, PositiveInt] = {}
 
     @property
-    def files(self) -> dict[str, Path]:
-        """The user's own files by split; empty for a corpus of the catalogue."""
-        return numbered_splits({split: as_list(getattr(self, split) or []) for split in SPLITS})
-
-    @property
     def reading(self) -> ReadOptions:
         """A label that is named as the Universum is a class, whatever else it could mean."""
         return replace(super().reading, keep=(*self.keep, *filter(None, [self.universum])))
+
+
+class DatasetOptions(FileOptions):
+    """Also says where the files are: in the catalogue, or at the user's own paths."""
+
+    corpus: str | None = None
+    accept_terms: bool = False
+    train: LocalPath | list[LocalPath] | None = None
+    dev: LocalPath | None = None
+    test: LocalPath | None = None
+
+    @property
+    def files(self) -> dict[str, Path]:
+        """List the user's own files by split. A corpus of the catalogue has none."""
+        return numbered_splits({split: as_list(getattr(self, split) or []) for split in SPLITS})
 
     @model_validator(mode="after")
     def _require_one_source(self) -> Self:
         if self.files and self.corpus is not None:
             raise ValueError("set either 'corpus' or your own files, not both.")
-        if self.subset and not self.files:
-            raise ValueError(
-                "'subset' is for your own files; use a study's 'sizes' and 'test_size'."
-            )
         if self.files and not self.train:
             raise ValueError("your own data needs a 'train' file.")
         return self

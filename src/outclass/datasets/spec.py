@@ -1,4 +1,4 @@
-"""A dataset as an experiment names it: a corpus of the catalogue, or the user's own files."""
+"""Loads and describes a dataset: a corpus of the catalogue, or the user's own files."""
 
 import hashlib
 from collections.abc import Mapping
@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
+from outclass.advice import option
 from outclass.datasets import download
 from outclass.datasets.catalogue import PACKAGE_DATA, Corpus, find_corpus
 from outclass.datasets.conllu import Treebank
 from outclass.datasets.conventions import choose_metric, without_universum
 from outclass.datasets.copies import copy_groups
 from outclass.datasets.dataset import Dataset
-from outclass.datasets.options import DatasetOptions
+from outclass.datasets.options import DatasetOptions, FileOptions
 from outclass.datasets.published import with_released_parses, with_samples
-from outclass.datasets.splits import about_dataset, read_splits
+from outclass.datasets.splits import read_splits
 from outclass.datasets.storage import encode_sentences
 from outclass.files import digest
 from outclass.formats import Reading, ReadOptions, Source, read_file
@@ -58,29 +59,19 @@ class DatasetInfo:
     copies: str | None = None  # This is a digest of the groups of copies among training sentences.
     only_exact_copies: bool = True  # All of those are the same word for word.
 
-    def partitions(self, asked: list[int]) -> list[int]:
-        """Several published samples are the partitions; a single one serves any number."""
-        return [number for number in asked if number < self.samples] if self.samples > 1 else asked
-
     def filled(self, folds: int) -> int:
         """How many of the folds have a sentence to test on. Copies share a fold."""
         return min(folds, self.distinct)
-
-    def copies_behind(self, folds: int | None, holds_out: bool = False) -> str | None:
-        """What a run's key says of the copies: nothing, unless they decide how it parts the data.
-
-        The keys of runs with folds already stand for exact copies in one fold.
-        """
-        return self.copies if holds_out or (folds and not self.only_exact_copies) else None
 
 
 def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
     """This never downloads, as a public corpus is described from its pins."""
     if options.files:
-        return read_own(name, options)[1]
+        return read_own(name, options.files, options)[1]
     corpus = _corpus(name, options)
     if corpus.demonstration:
-        info = _describe(load_dataset(name, options, PACKAGE_DATA))
+        dataset = load_dataset(name, options, PACKAGE_DATA)
+        info = _describe(dataset, len(copy_groups(dataset.splits["train"])))
     else:
         info = _describe_pins(name, corpus, options)
     return replace(
@@ -95,13 +86,13 @@ def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
 
 
 def read_own(
-    name: str, options: DatasetOptions, sources: Mapping[str, Source] | None = None
+    name: str, sources: Mapping[str, Source], options: FileOptions, dev_size: int | None = None
 ) -> tuple[Dataset, DatasetInfo]:
-    """Read the user's data once. `sources`, by split, take the place of the options' files."""
-    dataset = _with_parses(read_splits(name, sources or options.files, options), options)
+    """Read and describe the user's own data, which `sources` gives by split."""
+    dataset = _with_parses(read_splits(name, sources, options, dev_size), options)
     groups = copy_groups(train := dataset.splits["train"])
     return dataset, replace(
-        _describe(dataset),
+        _describe(dataset, len(groups)),
         warnings=dataset.warnings,
         summary=dataset.summary,
         copies=digest(groups) if len(groups) < len(train) else None,
@@ -109,7 +100,7 @@ def read_own(
     )
 
 
-def _describe(dataset: Dataset) -> DatasetInfo:
+def _describe(dataset: Dataset, distinct: int) -> DatasetInfo:
     splits, universum = dataset.splits.values(), dataset.universum
     content = [hashlib.sha256(encode_sentences(split)).hexdigest() for split in splits]
     labels = labels_in(chain(*splits))
@@ -123,14 +114,13 @@ def _describe(dataset: Dataset) -> DatasetInfo:
         aspects=dataset.aspects,
         targets=len(dataset.labels),
         parsed=all(sentence.parse for sentence in chain(*splits)),
-        distinct=len(copy_groups(dataset.splits["train"])),
+        distinct=distinct,
         lacks_universum=not dataset.task.finds and universum not in {NO_UNIVERSUM, *labels},
     )
 
 
 def _describe_pins(name: str, corpus: Corpus, options: DatasetOptions) -> DatasetInfo:
-    with about_dataset(name):
-        metric = choose_metric(corpus.task, (), options.metric or corpus.metric)
+    metric = choose_metric(corpus.task, (), options.metric or corpus.metric)
     universum = options.universum or corpus.universum
     checksums = {split: file.sha256 for split, file in corpus.files.items()}
     content: object = [checksums, corpus.sentences, corpus.aspects, READER_VERSION]
@@ -165,7 +155,7 @@ def load_dataset(name: str, options: DatasetOptions, downloads: Path) -> Dataset
     corpus = _corpus(name, options)
     source = find_corpus(corpus.parent or corpus.name)
     paths = download.fetch(source, downloads)
-    settings = DatasetOptions(
+    settings = FileOptions(
         format=source.format,
         task=source.task.name,
         aspects=options.aspects or corpus.aspects,
@@ -174,7 +164,8 @@ def load_dataset(name: str, options: DatasetOptions, downloads: Path) -> Dataset
     )
     # Published samples were drawn from the parent's whole training file.
     has_samples = corpus.parent and not corpus.parsed
-    dataset = read_splits(name, paths, settings, 0 if has_samples else source.sentences["dev"])
+    dev_size = 0 if has_samples else source.sentences["dev"]
+    dataset = read_splits(name, paths, settings, dev_size, is_own=False)
     if has_samples:
         dataset = with_samples(dataset, corpus, download.fetch(corpus, downloads))
     elif corpus.parsed:
@@ -209,7 +200,7 @@ def _corpus(name: str, options: DatasetOptions) -> Corpus:
         raise InputError(
             f"the corpus {corpus.name} has restricted terms.\n"
             f"  Terms: {corpus.terms}\n  Credit: {corpus.credit}\n"
-            f"If you may use it, add 'accept_terms: true' under datasets.{name}."
+            f"If you may use it, add {option('accept_terms', True)}."
         )
     fitting = {"task": corpus.task.name, "format": corpus.format, "aspects": corpus.aspects}
     if corpus.demonstration and corpus.aspects:  # The sample has both terms and categories.
@@ -217,13 +208,13 @@ def _corpus(name: str, options: DatasetOptions) -> Corpus:
     for key in Overrides.model_fields:
         if (given := getattr(options, key)) and given != fitting.get(key):
             raise InputError(
-                f"dataset {name}: '{key}: {given}' does not fit the corpus {corpus.name}. "
+                f"'{key}: {given}' does not fit the corpus {corpus.name}. "
                 "Remove it, or set 'train' to read your own files."
             )
     return corpus
 
 
-def _with_parses(dataset: Dataset, options: DatasetOptions) -> Dataset:
+def _with_parses(dataset: Dataset, options: FileOptions) -> Dataset:
     if not options.parses:
         return dataset
     if not dataset.task.marks_spans:

@@ -1,8 +1,8 @@
 """From the files of a dataset to its train, dev and test sentences."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, combinations
 
@@ -11,7 +11,7 @@ from outclass.datasets.conventions import choose_metric, choose_universum, witho
 from outclass.datasets.copies import copy_groups
 from outclass.datasets.dataset import Dataset
 from outclass.datasets.folds import hold_out
-from outclass.datasets.options import SPLITS, DatasetOptions
+from outclass.datasets.options import SPLITS, FileOptions
 from outclass.datasets.sampling import fixed_sample
 from outclass.formats import Reading, Source, read_alike
 from outclass.runtime.errors import InputError
@@ -31,14 +31,18 @@ Splits = Mapping[str, Sequence[Sentence]]
 
 
 def read_splits(
-    name: str, paths: Mapping[str, Source], options: DatasetOptions, dev_size: int | None = None
+    name: str,
+    paths: Mapping[str, Source],
+    options: FileOptions,
+    dev_size: int | None = None,
+    is_own: bool = True,
 ) -> Dataset:
     """Read each split's file. A split's further files are under `train 2`, `train 3` and so on.
 
-    With a test file but no dev file, a tenth is held out, or a public corpus's `dev_size`. With no
-    test file nothing is held out, and the splits that are not given are empty.
+    With a test file but no dev file, `dev_size` sentences are held out, or by default a tenth. With
+    no test file nothing is held out, and the splits that are not given are empty.
     """
-    readings, is_own = read_alike(paths, options.reading), dev_size is None
+    readings = read_alike(paths, options.reading)
     task = readings["train"].task
     splits = {split: reading.labelled for split, reading in readings.items()}
     warnings = [
@@ -56,7 +60,7 @@ def read_splits(
         )
     summary = _summary(readings, len(train) - len(copy_groups(train))) if is_own else ""
     warnings += overlaps(splits) if is_own else []  # A public split is not the user's to mend.
-    if "test" in splits and "dev" not in splits:
+    if "test" in splits and "dev" not in splits and dev_size != 0:
         size = len(train) // 10 if dev_size is None else dev_size
         splits["train"], splits["dev"] = hold_out(train, size, is_own)
     splits = {s: tuple(fixed_sample(splits.get(s, ()), options.subset.get(s))) for s in SPLITS}
@@ -65,8 +69,7 @@ def read_splits(
             "the training sentences have no labels to learn from.", str(paths["train"])
         )
 
-    with about_dataset(name):
-        metric, universum = _scoring(task, splits, options)
+    metric, universum = _scoring(task, splits, options)
     splits = {s: without_universum(task, universum, splits[s]) for s in SPLITS}
     warnings += unseen_labels(splits, task, options.universum)
     if is_own and universum == NO_UNIVERSUM:
@@ -77,7 +80,7 @@ def read_splits(
     return Dataset(name, task, metric, universum, splits, tuple(warnings), summary, values)
 
 
-def _scoring(task: Task, splits: Splits, options: DatasetOptions) -> tuple[Metric, str]:
+def _scoring(task: Task, splits: Splits, options: FileOptions) -> tuple[Metric, str]:
     if options.task not in (None, task.name):
         raise InputError(f"the files hold the task {task}, not {options.task}.")
     labels, trained = labels_in(chain(*splits.values())), labels_in(splits["train"])
@@ -90,14 +93,6 @@ def _scoring(task: Task, splits: Splits, options: DatasetOptions) -> tuple[Metri
             f"tell apart. Add examples of another label{other}."
         )
     return choose_metric(task, labels, options.metric, universum), universum
-
-
-@contextmanager
-def about_dataset(name: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"dataset {name}: {error}") from None
 
 
 def _summary(readings: Mapping[str, Reading], copies: int) -> str:

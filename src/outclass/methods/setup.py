@@ -32,6 +32,11 @@ class Setup(Settings):
     training: Training
 
 
+def chooses_on_dev(setup: Setup) -> bool:
+    """Tell whether training picks an epoch or sets thresholds on dev sentences."""
+    return setup.training.select_on_dev or head_spec(setup.head.name).calibrates_on_dev
+
+
 def resolve(
     baseline: str,
     head: str,

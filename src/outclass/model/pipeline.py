@@ -3,20 +3,20 @@
 import re
 import shutil
 from collections.abc import Iterable, Mapping
-from contextlib import nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from threadpoolctl import ThreadpoolController, threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from outclass.advice import advising, as_keyword
 from outclass.destinations import Destination
 from outclass.files import read_json, scratch_folder
 from outclass.runtime.cores import limit_threads
-from outclass.runtime.manifest import EXPORT, MODEL, is_export, names_beside
+from outclass.runtime.manifest import EXPORT, MODEL, is_export, names_beside, read_manifest
 from outclass.runtime.onnx_model import HEAD_ARRAYS, OnnxModel
 from outclass.runtime.predictor import Prediction, Predictor
 from outclass.runtime.raw_text import Request
@@ -59,16 +59,19 @@ _SINGLE_THREADED_BLAS = _SingleThreadedBlas()
 
 
 class Pipeline(Predictor):
+    """Labels raw text, records or frames with a trained model, which it can also save."""
+
     @classmethod
     def open(
         cls, folder: Path, trust_plugins: bool = False, threads: int | None = None
     ) -> "Pipeline":
-        """`threads` is for a process that does nothing else, whose settings it changes."""
+        """Open a saved model or an export, without torch where that is possible.
+
+        `threads` is for a process that does nothing else, whose settings it changes.
+        """
         if threads:
             limit_threads(threads)
         if is_export(folder) or _answers_without_torch(folder):
-            if threads:
-                threadpool_limits(1, "blas")
             return cls(OnnxModel(folder / (EXPORT if is_export(folder) else MODEL), threads))
         from outclass.training.device import tune_process
         from outclass.training.model import Model
@@ -85,10 +88,13 @@ class Pipeline(Predictor):
         columns: str | Mapping[str, Any] | None = None,
     ) -> list[Prediction]:
         """Label the texts as `Predictor.predict` does. `columns` says where records have them."""
-        blas = _SINGLE_THREADED_BLAS if isinstance(self.model, OnnxModel) else nullcontext()
-        with advising(as_keyword), blas:
+        with advising(as_keyword), self.blas_limited():
             asked = self._requests_of_records(texts, columns) if columns else self._requests(texts)
             return list(self.answer(asked, threshold, top))
+
+    def blas_limited(self) -> AbstractContextManager[None]:
+        """Keep NumPy to one thread in a block in which an ONNX model computes."""
+        return _SINGLE_THREADED_BLAS if isinstance(self.model, OnnxModel) else nullcontext()
 
     def save(self, path: str | PathLike[str], overwrite: bool = False) -> None:
         """Write a folder that `outclass.load` opens. `overwrite` replaces only a saved model."""
@@ -110,13 +116,9 @@ class Pipeline(Predictor):
 
 
 def _answers_without_torch(folder: Path) -> bool:
-    """A model in float32 is left to torch where that has a GPU."""
-    with suppress(
-        OSError, ValueError, LookupError, TypeError
-    ):  # Opening it will say what is wrong.
-        stored = read_json(folder / MODEL)
-        return HEAD_ARRAYS in stored["files"] and (stored["precision"] == "int8" or not _has_gpu())
-    return False
+    """Tell whether to use the model's ONNX form. One in float32 is left to torch on a GPU."""
+    stored = read_manifest(folder / MODEL)
+    return HEAD_ARRAYS in stored["files"] and (stored.get("precision") == "int8" or not _has_gpu())
 
 
 def _has_gpu() -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 
 from outclass.advice import option
 from outclass.datasets.dataset import Dataset
-from outclass.datasets.options import SPLITS, DatasetOptions, numbered_splits
+from outclass.datasets.options import SPLITS, FileOptions, numbered_splits
 from outclass.datasets.sampling import fixed_sample
 from outclass.datasets.spec import DatasetInfo, read_own
 from outclass.encoders.pretrained import Pretrained, locate
@@ -38,7 +38,7 @@ class FitSpec:
 
     dataset: Dataset
     info: DatasetInfo
-    options: DatasetOptions
+    options: FileOptions
     setup: Setup
     encoder: Pretrained
     decoder: DecoderName
@@ -50,7 +50,7 @@ class FitSpec:
     notes: Sequence[str] = ()  # These are warnings about the unlabelled text.
 
 
-def specify(
+def spec_from_examples(
     sources: Sequence[Source],
     keywords: Mapping[str, Any],
     wanted: Mapping[str, str | None],
@@ -62,8 +62,8 @@ def specify(
     """
     if given := [name for name in ("study", "dataset", "variant") if wanted.get(name)]:
         raise InputError(f"{option(given[0])} is only for an experiment.", str(sources[0]))
-    options = DatasetOptions.checked(keywords)
-    dataset, info = read_own(Path(str(sources[0])).stem, options, _by_split(sources))
+    options = FileOptions.checked(keywords)
+    dataset, info = read_own(Path(str(sources[0])).stem, _by_split(sources), options, dev_size=0)
     if info.distinct < 2:
         raise InputError(
             "there is only one distinct text, which is too few to learn from. Add others, or check "
@@ -126,6 +126,13 @@ def as_sources(data: Any) -> list[Source]:
     given = InMemory(data)
     are_files = all(isinstance(name, str) and os.path.exists(name) for name in given.records)  # noqa: PTH110
     return [Path(name) for name in given.records] if given.records and are_files else [given]
+
+
+def as_unlabelled(data: Any) -> Source | None:
+    """Take a program's unlabelled text, which is a file or the texts themselves."""
+    if isinstance(data, str | os.PathLike):
+        return Path(data).expanduser()
+    return None if data is None else InMemory(data, "the unlabelled texts")
 
 
 def holds_examples(source: Source) -> bool:

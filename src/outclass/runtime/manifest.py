@@ -29,18 +29,24 @@ def write_manifest(file: Path, description: dict[str, Any]) -> None:
     file.write_text(f"{text}\n", encoding="utf-8", newline="")
 
 
+def read_manifest(file: Path) -> dict[str, Any]:
+    """Return a description that is intact and of a known format. Its `files` are not checked."""
+    with _told_as_damage(file.parent):
+        stored: dict[str, Any] = json.loads(file.read_bytes())
+        if stored["format"] > FORMATS[file.name]:
+            raise InputError("a newer outclass wrote this; upgrade to load it.", file.parent)
+        # The first releases kept no checksum of the description, and none of a model's files.
+        if "checksum" in stored and stored.pop("checksum") != _digest(stored):
+            raise _damaged(file.name, "has changed since it was written", file.parent)
+        return stored | {"files": dict(stored.get("files", {}))}
+
+
 @contextmanager
 def opening(file: Path) -> Iterator[dict[str, Any]]:
     """Yield a description, whose `files` are intact. A failure to read them is told as damage."""
-    folder = file.parent
-    try:
-        stored = json.loads(file.read_bytes())
-        if stored["format"] > FORMATS[file.name]:
-            raise InputError("a newer outclass wrote this; upgrade to load it.", folder)
-        # The first releases kept no checksum of the description, and none of a model's files.
-        if "checksum" in stored and stored.pop("checksum") != _digest(stored):
-            raise _damaged(file.name, "has changed since it was written", folder)
-        files = stored.setdefault("files", {})
+    folder, stored = file.parent, read_manifest(file)
+    with _told_as_damage(folder):
+        files = stored["files"]
         for name in list(files):
             if file.name == EXPORT and name.endswith((".md", ".py")):
                 del files[name]  # The card and the code are the user's to edit.
@@ -49,6 +55,12 @@ def opening(file: Path) -> Iterator[dict[str, Any]]:
             elif checksum(folder / name) != files[name]:
                 raise _damaged(name, "has changed since it was written", folder)
         yield stored
+
+
+@contextmanager
+def _told_as_damage(folder: Path) -> Iterator[None]:
+    try:
+        yield
     except (InputError, MemoryError):
         raise
     except Exception as error:  # The readers of graphs and vocabularies raise nothing narrower.

@@ -14,7 +14,7 @@ from outclass.encoders.loading import frozen_encoder, pretrained_encoder
 from outclass.encoders.transformer import Encoder
 from outclass.heads.full_batch import FullBatch
 from outclass.methods.registry import baseline_spec, head_spec
-from outclass.methods.setup import Setup
+from outclass.methods.setup import Setup, chooses_on_dev
 from outclass.metrics.official import count, main_metric
 from outclass.runtime.decoders import decode
 from outclass.runtime.labels import Labels, label_words
@@ -61,7 +61,7 @@ def fit(
     fresh = partial(build, setup, dataset=dataset, sample=sample, seed=seed)
     model, start = fresh(_open_encoder(setup, encoder, vectors)), time.perf_counter()
 
-    uses_dev = training.select_on_dev or calibrates_on_dev
+    uses_dev = chooses_on_dev(setup)
     given = dataset.splits["dev"] if uses_dev else ()
     dev = tuple(fixed_sample(given, training.dev_size))
     counted = len(dev)

@@ -16,8 +16,9 @@ from outclass.harness.experiment.samples import Sampler
 from outclass.harness.experiment.yaml_file import as_key
 from outclass.harness.runs.derive import read_imported
 from outclass.harness.runs.inputs import RunData
-from outclass.harness.runs.kinds import ImportedRun, chooses_on_dev
+from outclass.harness.runs.kinds import ImportedRun
 from outclass.methods.registry import baseline_spec, head_spec
+from outclass.methods.setup import chooses_on_dev
 from outclass.runtime.sentences import labels_in
 
 

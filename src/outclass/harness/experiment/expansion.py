@@ -22,11 +22,10 @@ from outclass.harness.runs.kinds import (
     RunSpec,
     TrainedRun,
     TunedRun,
-    chooses_on_dev,
 )
 from outclass.harness.runs.store import Store
 from outclass.methods.registry import baseline_spec, head_spec
-from outclass.methods.setup import resolve
+from outclass.methods.setup import chooses_on_dev, resolve
 from outclass.methods.training import RecipeName
 from outclass.runtime.errors import InputError
 

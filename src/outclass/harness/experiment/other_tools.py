@@ -8,7 +8,7 @@ from typing import NamedTuple
 from outclass.files import digest, text_sha256
 from outclass.harness.experiment.cell import EXTERNAL, Cell
 from outclass.harness.experiment.plan import Entry
-from outclass.harness.experiment.samples import Sample, Sampler
+from outclass.harness.experiment.samples import Sample, Sampler, copies_in_key
 from outclass.harness.experiment.schema import External
 from outclass.harness.runs.kinds import ImportedRun, RunSpec
 from outclass.methods.setup import Method, Setup
@@ -103,7 +103,7 @@ def _listed(
     plain = (sample for sample in samples if sample.size == size and not sample.entity_share)
     sample = next(plain, Sample(size, sentences, None, partitions))
     # Its own sample is unknown, so only what decides the sentences that it is scored on counts.
-    scored = {"held_for_dev": None, "copies": info.copies_behind(sampler.folds)}
+    scored = {"held_for_dev": None, "copies": copies_in_key(info, sampler.folds)}
     spec = sampler.spec(sample, _setup(tool.name)).model_copy(update=scored)
     # Each fold scores its own part of a single file.
     answered = partitions if sampler.folds else partitions[: len(tool.predictions)]

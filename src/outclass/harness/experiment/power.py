@@ -6,6 +6,7 @@ from itertools import count
 
 from outclass.harness.experiment.contrasts import pair_cells
 from outclass.harness.experiment.plan import Plan
+from outclass.harness.experiment.samples import drawn_partitions
 from outclass.metrics.intervals import ALPHA, critical_t, fold_overlap
 
 _MOST_REPEATS = 20
@@ -19,7 +20,7 @@ def power_warnings(plan: Plan) -> list[str]:
         datasets = [plan.datasets[cell.dataset] for cell in plan.firsts(name)]
         if plan.is_cross_validated(name):
             folds = min(info.filled(study.folds) for info in datasets)
-        drawn = min(len(info.partitions(study.partitions)) for info in datasets)
+        drawn = min(len(drawn_partitions(info, study.partitions)) for info in datasets)
         pairs = folds * study.repeats or (drawn if drawn > 1 else len(study.seeds))
         for warning in design_warnings(pairs, comparisons, plan.experiment.test, folds):
             concerned[warning].append(name)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from outclass.datasets.copies import copy_groups
 from outclass.datasets.partitions import hidden_labels, without
 from outclass.datasets.shots import label_counts
+from outclass.datasets.spec import DatasetInfo
 from outclass.datasets.training_data import TrainingData
 from outclass.files import digest
 from outclass.harness.experiment.plan import Plan
@@ -27,6 +28,19 @@ class Sample(NamedTuple):
     shots: int | None = None
 
 
+def drawn_partitions(info: DatasetInfo, asked: list[int]) -> list[int]:
+    """Keep the partitions that have a published sample. A single sample serves any number."""
+    return [number for number in asked if number < info.samples] if info.samples > 1 else asked
+
+
+def copies_in_key(info: DatasetInfo, folds: int | None, holds_out: bool = False) -> str | None:
+    """Return the digest of the copies for a run's key, if they decide how it divides the data.
+
+    The keys of runs with folds already stand for exact copies in one fold.
+    """
+    return info.copies if holds_out or (folds and not info.only_exact_copies) else None
+
+
 class Sampler:
     """One study's partitions and samples of one dataset, and its test and dev sentences."""
 
@@ -41,7 +55,7 @@ class Sampler:
         dev_size = study.tuning.dev_size if study.tuning else None
         self.dev = EvaluationSet("dev", dev_size, for_choosing=True) if dev_size else None
         self.held_for_dev = None if info.sentences["dev"] else dev_size
-        drawn = info.partitions(study.partitions)
+        drawn = drawn_partitions(info, study.partitions)
         self.partitions = list(range(folds * study.repeats)) if folds else drawn
         # Copies share a fold, which can leave other folds empty.
         self.tested = [n for n in self.partitions if not folds or n % folds < info.filled(folds)]
@@ -57,7 +71,7 @@ class Sampler:
             shots=sample.shots,
             folds=self.folds,
             held_for_dev=self.held_for_dev,
-            copies=self.info.copies_behind(self.folds, holds_out or bool(self.held_for_dev)),
+            copies=copies_in_key(self.info, self.folds, holds_out or bool(self.held_for_dev)),
             hidden=tuple(sorted(self.study.hide or ())) or None,
             **method,
         )

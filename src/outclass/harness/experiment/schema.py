@@ -84,6 +84,14 @@ class DatasetEntry(DatasetOptions):
     test_sets: dict[Annotated[Name, AfterValidator(_not_a_split)], LocalFile] = {}
     optional: bool = False  # if its files are absent, leave it out and say so
 
+    @model_validator(mode="after")
+    def _allow_subset_only_for_own_files(self) -> Self:
+        if self.subset and not self.files:
+            raise ValueError(
+                "'subset' is for your own files; use a study's 'sizes' and 'test_size'."
+            )
+        return self
+
 
 class Comparison(Settings):
     candidate: Side

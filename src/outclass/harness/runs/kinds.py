@@ -8,7 +8,6 @@ from typing import Any, Literal
 from outclass.encoders.pretrained import Pretrained
 from outclass.files import digest
 from outclass.harness.robustness.choice import Perturbation
-from outclass.methods.registry import head_spec
 from outclass.methods.setup import Setup
 from outclass.runtime.sentences import DecoderName
 from outclass.settings import Settings
@@ -174,7 +173,3 @@ class ImportedRun(Run):
 
     predictions: Path
     whole: bool = True  # whether they are expected for the whole split, or the scored sentences
-
-
-def chooses_on_dev(setup: Setup) -> bool:
-    return setup.training.select_on_dev or head_spec(setup.head.name).calibrates_on_dev

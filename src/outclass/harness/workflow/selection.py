@@ -13,11 +13,11 @@ from outclass.formats import Source
 from outclass.harness.experiment.cell import Cell
 from outclass.harness.experiment.grid import read_plan
 from outclass.harness.experiment.plan import Entry, Plan
-from outclass.harness.runs.kinds import TrainedRun, TunedRun, chooses_on_dev
+from outclass.harness.runs.kinds import TrainedRun, TunedRun
 from outclass.harness.runs.layout import DOWNLOADS
 from outclass.harness.runs.store import Store
 from outclass.harness.workflow.optimism import optimism_of_choice
-from outclass.methods.setup import Setup
+from outclass.methods.setup import Setup, chooses_on_dev
 from outclass.methods.training import tuned_schedule
 from outclass.model.spec import FitSpec, for_training, holds_examples
 from outclass.runtime.errors import InputError, suggest
@@ -30,7 +30,7 @@ class Selection(NamedTuple):
     rivals: list[list[Entry]]  # These cells were compared in validation, if any were.
 
 
-def specify(
+def spec_from_experiment(
     sources: Sequence[Source],
     keywords: Mapping[str, Any],
     wanted: Mapping[str, str | None],
