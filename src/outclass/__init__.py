@@ -72,7 +72,7 @@ def fit(
 
 
 def load(path: str | PathLike[str], trust_plugins: bool = False) -> "Pipeline":
-    """A model that `outclass fit` saved, or its ONNX export. `predict(texts)` labels raw text.
+    """Open a model that `outclass fit` saved, or its ONNX export. `predict(texts)` labels text.
 
     A model made with a plug-in carries that code, which runs only with `trust_plugins`.
     """

@@ -24,7 +24,7 @@ class Treebank:
                 self.trees |= {"".join(tree.words): tree for tree in _read(path)}
 
     def attach(self, sentence: Sentence) -> Sentence:
-        """The sentence in the parser's words, with its spans moved to cover the same characters."""
+        """Put the sentence in the parser's words, and move its spans to the same characters."""
         if (tree := self.trees.get("".join(sentence.words))) is None:
             text = excerpt(" ".join(sentence.words))
             raise InputError(f"no parse of sentence {sentence.id}, {text}. Add one.", self.paths[0])

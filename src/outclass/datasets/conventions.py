@@ -1,4 +1,4 @@
-"""What a file's labels say about its Universum and its metric."""
+"""Chooses a file's Universum and its metric from its labels."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -15,7 +15,7 @@ _SLIP = 0.8  # This is the similarity of five letters with two of them swapped.
 
 
 def choose_universum(task: Task, labels: Collection[str], given: str | None) -> str:
-    """A dataset's Universum, which needs no examples. Without a name for it, there is none."""
+    """Choose a dataset's Universum, which needs no examples. Without a name, there is none."""
     given = given and one_spelling(given)
     if (
         (task.finds and given is None)
@@ -38,7 +38,7 @@ def choose_universum(task: Task, labels: Collection[str], given: str | None) -> 
 
 
 def universum_among(task: Task, labels: Collection[str], given: str | None) -> str:
-    """The given Universum if it is a label, else the one label that has a usual name for it."""
+    """Return the given Universum if it is a label, else the one label with a usual name for it."""
     given = given and one_spelling(given)
     if task.finds and given in (None, task.absence):
         return task.absence
@@ -59,7 +59,7 @@ def universum_among(task: Task, labels: Collection[str], given: str | None) -> s
 def without_universum(
     task: Task, universum: str, sentences: Sequence[Sentence]
 ) -> tuple[Sentence, ...]:
-    """Where a text may have several labels, one that is named as the Universum is no label."""
+    """Remove the Universum from the labels of texts that may have several."""
     if not task.multi_label:
         return tuple(sentences)
     return tuple(
@@ -79,7 +79,7 @@ def _usual(task: Task, labels: Collection[str]) -> list[str]:
 def choose_metric(
     task: Task, labels: Collection[str], given: Metric | None, universum: str | None = None
 ) -> Metric:
-    """The given metric if it suits the task, else the one that such labels are scored by."""
+    """Return the given metric if it suits the task, else the usual one for such labels."""
     if given is not None:
         if given not in task.metrics:
             raise InputError(

@@ -1,4 +1,4 @@
-"""Which sentences are copies or near copies of each other, in any script and near-linear time.
+"""Finds copies and near copies among sentences, in any script and near-linear time.
 
 Texts are compared by their trigrams of characters. A trigram weighs more the fewer texts have it,
 so a greeting or a signature that many texts share neither joins them nor tells them apart.
@@ -28,7 +28,7 @@ _BATCH = 5000  # pairs that are compared at once
 
 
 def copy_groups(sentences: Sequence[Sentence]) -> list[list[int]]:
-    """The sentences' numbers, with copies and near copies in one group. All is in file order.
+    """Group the sentences' numbers, so that copies and near copies are together, in file order.
 
     Copies differ only in case, accents, spacing and punctuation. Near copies have the same labels
     and nearly the same text: one has a typing error, say, or a few more words.
@@ -48,7 +48,7 @@ def _grouped(keys: Iterable[Hashable]) -> list[list[int]]:
 
 
 def _plain_text(sentence: Sentence) -> str:
-    """A text of punctuation alone is kept as it is."""
+    """Strip a text of case, accents and punctuation, unless punctuation is all that it has."""
     text = " ".join((*sentence.words, *sentence.second))
     return f" {' '.join(''.join(map(_plain, text)).split() or [text])} "
 
@@ -64,7 +64,7 @@ def _plain(character: str) -> str:
 
 @lru_cache(maxsize=8)  # each reading, fold and run of a dataset asks again
 def _leaders(texts: tuple[str, ...], labels: tuple[Hashable, ...]) -> list[int]:
-    """For each text, the one that stands for its group.
+    """Find, for each text, the one that stands for its group.
 
     The nearest pairs are joined first, and two groups only if their leaders are related too. So
     a chain of small changes cannot gather texts that have little in common.
@@ -132,7 +132,7 @@ class _Trigrams:
         return float(shared / (self.totals[first] + self.totals[second] - shared))
 
     def near_pairs(self, labels: Sequence[Hashable]) -> list[list[int]]:
-        """The nearest pairs come first."""
+        """List the pairs of near copies, the nearest first."""
         pairs = self._candidates(labels)
         batches = np.split(pairs, range(_BATCH, len(pairs), _BATCH))
         shared = np.concatenate(
@@ -148,7 +148,7 @@ class _Trigrams:
         ]
 
     def _candidates(self, labels: Sequence[Hashable]) -> np.ndarray:
-        """Pairs that are neighbours when a label's texts are sorted by some of their MinHashes.
+        """Pair the texts that are neighbours when a label's are sorted by some MinHashes.
 
         Two texts share a MinHash with a probability that equals their similarity (Broder, 1997).
         """

@@ -30,7 +30,7 @@ class Dataset:
 
     @property
     def labels(self) -> tuple[str, ...]:
-        """The target labels of all splits, sorted. The Universum is not among them."""
+        """List the target labels of all splits, sorted. The Universum is not among them."""
         return tuple(sorted(labels_in(chain(*self.splits.values())) - {self.universum}))
 
     @property

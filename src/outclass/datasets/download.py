@@ -16,7 +16,7 @@ class DownloadError(InputError):
 
 
 def is_present(corpus: Corpus, downloads: Path) -> bool:
-    """Whether every file is on this machine. Checksums are left to `fetch`."""
+    """Tell whether every file is on this machine. Checksums are left to `fetch`."""
     if corpus.parent and not is_present(find_corpus(corpus.parent), downloads):
         return False
     return corpus.demonstration or all(
@@ -25,7 +25,7 @@ def is_present(corpus: Corpus, downloads: Path) -> bool:
 
 
 def fetch(corpus: Corpus, downloads: Path) -> dict[str, Path]:
-    """The path of each split's file, verified against its pinned checksum."""
+    """Return the path of each split's file, verified against its pinned checksum."""
     pins = corpus.files
     if corpus.demonstration:
         return {split: PACKAGE_DATA / file.path for split, file in pins.items()}

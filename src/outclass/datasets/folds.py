@@ -12,7 +12,7 @@ Parts = tuple[tuple[Sentence, ...], tuple[Sentence, ...]]  # those that remain, 
 
 
 def fold_numbers(sentences: Sequence[Sentence], folds: int, repeat: int = 0) -> list[int]:
-    """Each sentence's fold. Each label's groups of near copies are spread evenly over the folds."""
+    """Give each sentence a fold. Each label's groups of near copies are spread evenly over them."""
     counts = Counter(a.label for sentence in sentences for a in sentence.annotations)
 
     def rarest_label(group: list[int]) -> tuple[int, str]:
@@ -25,7 +25,7 @@ def fold_numbers(sentences: Sequence[Sentence], folds: int, repeat: int = 0) -> 
 
 
 def fold_members(sentences: Sequence[Sentence], folds: int, partition: int) -> list[int]:
-    """The sentences that a partition tests on. Each `folds` partitions in a row cover all once."""
+    """List the sentences that a partition tests on. Any round of partitions covers all once."""
     repeat, fold = divmod(partition, folds)
     return [n for n, own in enumerate(fold_numbers(sentences, folds, repeat)) if own == fold]
 

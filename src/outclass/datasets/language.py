@@ -1,4 +1,4 @@
-"""Whether a dataset's text is in English, by its script and by chardet's language identifier."""
+"""Tells whether a dataset's text is in English, by its script and by chardet's identifier."""
 
 from collections.abc import Sequence
 
@@ -32,7 +32,10 @@ def is_english(sentences: Sequence[Sentence]) -> bool:
 
 
 def _common_words(tokens: Sequence[str]) -> str:
-    """A word with a capital may be a name, unless the text is a headline or all in capitals."""
+    """Join the words that show a text's language.
+
+    A word with a capital may be a name, unless the text is a headline or all in capitals.
+    """
     words = [token for token in tokens if _WORD.fullmatch(token) and _LATIN.match(token)]
     common = [word for word in words if not word[0].isupper()]
     is_table_row = any(map(str.isdigit, "".join(tokens)))
@@ -40,5 +43,8 @@ def _common_words(tokens: Sequence[str]) -> str:
 
 
 def _looks_foreign(text: str) -> bool:
-    """The first word with an accent is left out, or else a single café would decide."""
+    """Tell whether chardet takes the text for another language than English.
+
+    The first word with an accent is left out, or else a single café would decide.
+    """
     return chardet.detect(_ACCENTED.sub("", text, count=1).encode())["language"] != "en"

@@ -1,4 +1,4 @@
-"""What a user says about a dataset."""
+"""Defines the options that a user can give a dataset."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -18,7 +18,7 @@ SPLITS: tuple[Split, ...] = ("train", "dev", "test")
 
 
 def numbered_splits(files: Mapping[str, Sequence[T]]) -> dict[str, T]:
-    """A split's further files are named `train 2`, `train 3` and so on."""
+    """Name each file by its split. A split's further files are `train 2`, `train 3` and so on."""
     return {
         f"{split} {number}" if number > 1 else split: file
         for split, listing in files.items()
@@ -36,7 +36,7 @@ class FileOptions(Overrides):
 
     @property
     def reading(self) -> ReadOptions:
-        """A label that is named as the Universum is a class, whatever else it could mean."""
+        """Give the options for reading, in which the Universum's label is always a class."""
         return replace(super().reading, keep=(*self.keep, *filter(None, [self.universum])))
 
 

@@ -21,7 +21,7 @@ PARSER = f"{NAME}-{VERSION}"
 
 
 def parser_folder() -> Path | None:
-    """The model as a Python package, or else where `install_parser` puts it."""
+    """Locate the model as a Python package, or else where `install_parser` puts it."""
     package = importlib.util.find_spec(NAME)
     homes = [Path(package.origin).parent] if package and package.origin else []
     return next(
@@ -30,7 +30,7 @@ def parser_folder() -> Path | None:
 
 
 def install_parser() -> Path:
-    """From conda-forge where a conda client is on the path, and otherwise by spaCy's download."""
+    """Install the parser from conda-forge if a conda client is on the path, or else by spaCy."""
     if not importlib.util.find_spec("spacy"):
         _call([sys.executable, "-m", "pip", "install", "--quiet", "spacy>=3.8,<3.9"])
     if folder := parser_folder():

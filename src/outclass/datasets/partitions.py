@@ -12,7 +12,7 @@ from outclass.runtime.sentences import Sentence, labels_in
 
 
 def hidden_labels(dataset: Dataset, names: Collection[str]) -> frozenset[str]:
-    """A relation's name without a direction stands for both."""
+    """Find the labels that these names hide. A relation without a direction stands for both."""
     labels = dataset.labels if names else ()
     known = {*labels, *map(undirected, labels)}
     for name in names:
@@ -22,7 +22,7 @@ def hidden_labels(dataset: Dataset, names: Collection[str]) -> frozenset[str]:
 
 
 def without(dataset: Dataset, hidden: Collection[str]) -> Dataset:
-    """The dataset that a run may learn from: no training or dev sentence has a hidden label."""
+    """Remove the training and dev sentences that have a hidden label."""
     if not hidden:
         return dataset
     seen = {
@@ -64,7 +64,7 @@ class EntityCounts:
         return float(self.inside.sum() / self.words.sum())
 
     def sample(self, size: int, share: float, partition: int) -> list[int]:
-        """The numbers of k sentences with entities and size − k without, for some k.
+        """Draw the numbers of k sentences with entities and size − k without, for some k.
 
         Each attempt draws both pools once and tries every k, as prefixes of the draws.
         """
@@ -90,5 +90,5 @@ class EntityCounts:
 
 
 def _sums(values: np.ndarray) -> np.ndarray:
-    """The sum of the first 0, 1, 2, ... values."""
+    """Sum the first 0, 1, 2, ... values."""
     return np.concatenate([[0], values.cumsum()])

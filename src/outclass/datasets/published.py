@@ -12,7 +12,10 @@ from outclass.runtime.sentences import Parse, Sentence, Span
 
 
 def with_samples(parent: Dataset, corpus: Corpus, paths: Mapping[str, Path]) -> Dataset:
-    """The first sample stands as the training split. The parent gives the splits that it lacks."""
+    """Give the dataset its published training samples.
+
+    The first sample stands as the training split. The parent gives the splits that it lacks.
+    """
 
     def read(part: str) -> tuple[Sentence, ...]:
         return tuple(
@@ -53,7 +56,10 @@ def with_released_parses(parent: Dataset, paths: Mapping[str, Path]) -> Dataset:
 
 
 def _parses(path: Path) -> Iterator[Parse]:
-    """A line has a head, its dependent and their relation. Words count from 1, in any order."""
+    """Read a file of released parses.
+
+    A line has a head, its dependent and their relation. Words count from 1, in any order.
+    """
     for block in read_text(path).strip().split("\n\n"):
         edges = sorted((line.split() for line in block.splitlines()), key=lambda row: int(row[1]))
         yield Parse(tuple(int(row[0]) - 1 for row in edges), tuple(row[2] for row in edges))

@@ -14,12 +14,12 @@ def shuffled(items: Sequence[T], name: str) -> list[T]:
 
 
 def partition(items: Sequence[T], size: int, number: int) -> list[T]:
-    """A training sample. A partition's smaller samples lie within its larger ones."""
+    """Draw a training sample. A partition's smaller samples lie within its larger ones."""
     return shuffled(items, f"partition {number}")[:size]
 
 
 def fixed_sample(items: Sequence[T], size: int | None) -> list[T]:
-    """The same `size` items for every run, in their original order."""
+    """Draw the same `size` items for every run, in their original order."""
     if size is None or size >= len(items):
         return list(items)
     chosen = shuffled(range(len(items)), "fixed sample")[:size]

@@ -12,7 +12,7 @@ def label_counts(sentences: Sequence[Sentence]) -> Counter[str]:
 
 
 def draw_shots(sentences: Sequence[Sentence], shots: int, partition: int) -> list[Sentence]:
-    """This is the greedy sampling of Yang and Katiyar (2020).
+    """Draw examples of each label by the greedy sampling of Yang and Katiyar (2020).
 
     From the rarest label up, random sentences that have the label are added until it has `shots`
     examples. Every annotation of a chosen sentence counts, so a common label may get more. Where

@@ -33,7 +33,7 @@ READER_VERSION = 1
 
 @dataclass(frozen=True, kw_only=True)
 class DatasetInfo:
-    """What planning and reporting need to know of a dataset."""
+    """Describes a dataset without holding its sentences."""
 
     name: str
     task: Task
@@ -60,12 +60,12 @@ class DatasetInfo:
     only_exact_copies: bool = True  # All of those are the same word for word.
 
     def filled(self, folds: int) -> int:
-        """How many of the folds have a sentence to test on. Copies share a fold."""
+        """Count the folds that have a sentence to test on. Copies share a fold."""
         return min(folds, self.distinct)
 
 
 def describe_dataset(name: str, options: DatasetOptions) -> DatasetInfo:
-    """This never downloads, as a public corpus is described from its pins."""
+    """Describe a dataset. This never downloads, as a public corpus is described from its pins."""
     if options.files:
         return read_own(name, options.files, options)[1]
     corpus = _corpus(name, options)
@@ -144,7 +144,7 @@ def _describe_pins(name: str, corpus: Corpus, options: DatasetOptions) -> Datase
 
 
 def is_local(name: str, options: DatasetOptions, downloads: Path) -> bool:
-    """Whether the dataset can be loaded without the network."""
+    """Tell whether the dataset can be loaded without the network."""
     return bool(options.files) or download.is_present(_corpus(name, options), downloads)
 
 

@@ -96,7 +96,7 @@ def _scoring(task: Task, splits: Splits, options: FileOptions) -> tuple[Metric, 
 
 
 def _summary(readings: Mapping[str, Reading], copies: int) -> str:
-    """The task, the columns, the counts and what was left out, in one line without any text."""
+    """State the task, the columns, the counts and what was left out, in one line without text."""
     files = list(readings.values())
     counts, left_out = Counter[str](), Counter[str]()
     for split, reading in readings.items():
@@ -137,7 +137,7 @@ def overlaps(splits: Splits) -> list[str]:
 
 
 def unseen_labels(splits: Splits, task: Task, universum: str | None = None) -> list[str]:
-    """The Universum is not among them, as it can be predicted without examples."""
+    """Warn of labels that training lacks, except the Universum, which needs no examples."""
     trained = labels_in(splits["train"])
     with suppress(InputError):  # a doubtful Universum is refused where it is needed
         trained.add(choose_universum(task, labels_in(chain(*splits.values())), universum))

@@ -36,7 +36,7 @@ def _encode(value: Any) -> bytes:
 
 
 def write_stored(value: Any, path: Path) -> None:
-    """The value is a tuple of sentences, or a dataclass such as a dataset."""
+    """Write a tuple of sentences, or a dataclass such as a dataset."""
     with atomic(path) as draft:
         draft.write_bytes(_encode(value))
 

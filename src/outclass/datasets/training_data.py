@@ -32,12 +32,12 @@ class TrainingData:
 
     @property
     def held_out(self) -> list[Sentence]:
-        """The fold's sentences, on which a model of this partition is tested."""
+        """List the fold's sentences, on which a model of this partition is tested."""
         return [self.dataset.splits["train"][number] for number in self.fold or ()]
 
     @cached_property
     def learnable(self) -> Dataset:
-        """The training and dev sentences. The test split is not among them."""
+        """Give the training and dev sentences. The test split is not among them."""
         tested, whole = set(self.fold or ()), self.dataset
         train = tuple(s for number, s in enumerate(whole.splits["train"]) if number not in tested)
         dev = whole.splits["dev"]

@@ -1,4 +1,4 @@
-"""What a user can say about a file in place of what would be detected."""
+"""Validates what a user says about a file in place of what would be detected."""
 
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal, Self
@@ -27,7 +27,7 @@ _DERIVED = {"scheme", "multi_label"}  # Other options are derived from these.
 
 
 def as_name(value: Any) -> Any:
-    """A label is known by its name, and so is a column that a frame has numbered."""
+    """Convert a label to its name, and likewise a column that a frame has numbered."""
     if isinstance(value := as_plain(value), dict):
         return {role: str(name) for role, name in value.items()}
     if isinstance(value, list):
@@ -54,7 +54,7 @@ def _check_encoding(name: str) -> None:
 
 
 class Overrides(Settings):
-    """These are keys of a dataset, keywords of `fit` and flags of the commands that read a file."""
+    """Holds the options for reading a file: a dataset's keys, `fit`'s keywords, or flags."""
 
     format: Annotated[str, _checked_by(check_format)] | None = None
     task: Annotated[str, _checked_by(task_named)] | None = None
@@ -104,7 +104,7 @@ class Overrides(Settings):
     @field_validator("columns", mode="before")
     @classmethod
     def _split_pairs(cls, given: Any) -> Any:
-        """A flag has them as `word=1,tag=3`, which is also how `inspect` prints them."""
+        """Read columns as a flag has them and `inspect` prints them: `word=1,tag=3`."""
         if not isinstance(given, str):
             return as_name(given)
         pairs = [pair.partition("=") for pair in given.split(",")]

@@ -1,4 +1,4 @@
-"""What identifies a plug-in in a run's key: its statements, and those of the modules beside it."""
+"""Identifies a plug-in by its statements, and by those of the modules beside it."""
 
 import ast
 from collections.abc import Iterator

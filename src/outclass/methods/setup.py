@@ -47,7 +47,10 @@ def resolve(
     head_options: Mapping[str, Any] | None = None,
     training: Mapping[str, Any] | None = None,
 ) -> Setup:
-    """Later settings win: the schedule, the baseline's recipe, the head's, and the user's."""
+    """Resolve every setting of a baseline, a head and their training.
+
+    Later settings win: the schedule, the baseline's recipe, the head's, and the user's.
+    """
     network, layer = baseline_spec(baseline), head_spec(head)
     given = {**network.recipe(recipe).training, **layer.recipe(recipe).training, **(training or {})}
     given |= {"freeze": True} if layer.full_batch else {}

@@ -1,4 +1,4 @@
-"""What the planner knows about a baseline or a head."""
+"""Describes a baseline or a head without importing it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Recipe:
-    """What a method changes in its own default options and in the training settings."""
+    """Holds a method's changes to its own default options and to the training settings."""
 
     options: Mapping[str, Any] = field(default_factory=dict)
     training: Mapping[str, Any] = field(default_factory=dict)

@@ -46,7 +46,7 @@ class Training(Settings):
 def tuned_schedule(
     sentences: int, frozen: bool | None = None, solved: bool = False
 ) -> dict[str, Any]:
-    """The sample's size fixes the schedule: 30 epochs at 50 sentences, and 6 at 2,000."""
+    """Derive a schedule from the sample's size: 30 epochs at 50 sentences, and 6 at 2,000."""
     if frozen:  # A step is cheap, and the last layer has to learn it all.
         steps = {"epochs": min(max(4000 // sentences, 10), 60), "batch_size": 16}
         # The bias must reach the labels' log-odds in those few steps, or the Universum loses out.

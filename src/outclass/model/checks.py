@@ -1,4 +1,4 @@
-"""What `fit` warns of before it trains."""
+"""Finds the warnings that `fit` gives before it trains."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
@@ -15,7 +15,7 @@ from outclass.runtime.tasks import Task
 
 
 def warnings_for(spec: FitSpec) -> list[str]:
-    """What was mended in reading the data, and what the encoder cannot see in it."""
+    """List what was mended in reading the data, and what the encoder cannot see in it."""
     found = [*(warning.removeprefix("train: ") for warning in spec.info.warnings), *spec.notes]
     splitter = splitter_of(fetch(spec.encoder), spec.setup.training)
     if groups := _collisions(spec.dataset.splits["train"], spec.info.task, splitter):
@@ -33,7 +33,7 @@ def warnings_for(spec: FitSpec) -> list[str]:
 def _collisions(
     sentences: Sequence[Sentence], task: Task, splitter: WordSplitter
 ) -> list[list[Sentence]]:
-    """Groups of texts that look the same to the encoder, but ask for different answers."""
+    """Group the texts that look the same to the encoder, but ask for different answers."""
     answers: dict[Hashable, dict[Hashable, list[Sentence]]] = defaultdict(lambda: defaultdict(list))
     texts = splitter.split_all([Text(sentence.words, sentence.second) for sentence in sentences])
     for sentence, pieces in zip(sentences, texts, strict=True):

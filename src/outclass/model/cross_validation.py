@@ -1,4 +1,4 @@
-"""What cross-validation says of a method: how well it does, and what its scores mean."""
+"""Estimates from out-of-fold predictions how well a method does, and what its scores mean."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -38,7 +38,7 @@ class Recall(NamedTuple):
 
 
 class Tradeoff(NamedTuple):
-    """What a threshold buys. To answer is to name a target class, or to keep an entity."""
+    """Holds the effect of a threshold. To answer is to name a target class, or keep an entity."""
 
     threshold: float
     answered: float
@@ -102,7 +102,7 @@ class CrossValidation:
 
     @cached_property
     def recalls(self) -> list[Recall]:
-        """Every label of the training sentences has one. The lowest comes first."""
+        """Compute the recall of every label of the training sentences, the lowest first."""
         outcomes = defaultdict(list)
         for matched, weight in zip(self.matches, self.weights, strict=True):
             for match in matched:
@@ -123,7 +123,10 @@ class CrossValidation:
         return Calibration(self._curve(self.is_target), rejected)
 
     def tradeoffs(self, thresholds: Iterable[float]) -> Iterator[Tradeoff]:
-        """Each answer's score comes from a curve that was learnt without its sentence."""
+        """Yield each threshold's share of answers and their precision.
+
+        Each answer's score comes from a curve that was learnt without its sentence.
+        """
         folds = self.folds if self.folds.any() else np.array(fold_numbers(self.gold, FOLDS))
         scores, weights = np.zeros(len(self.answers)), self.weights[self.sentences]
         for fold in set(folds):
@@ -135,7 +138,7 @@ class CrossValidation:
                 yield Tradeoff(threshold, given.sum() / weights.sum(), precision)
 
     def rejection(self, threshold: float = 0) -> dict[str, float]:
-        """For each label, the share of its texts that were rejected while it was hidden."""
+        """Give each label the share of its texts that were rejected while it was hidden."""
         if not (hidden := self.hidden):
             return {}
         is_rejected = ~hidden.is_target | (self.calibration.accepted(hidden.log_odds) < threshold)
@@ -145,7 +148,7 @@ class CrossValidation:
         return dict(zip(labels.tolist(), (rejected / totals).tolist(), strict=True))
 
     def mistakes(self) -> list[Mistake]:
-        """The wrong answers, the most confident first. Near copies show a mistake once."""
+        """List the wrong answers, the most confident first. Near copies show a mistake once."""
         accepted, rejected = (curve(self.log_odds) for curve in self.calibration)
         scores, labels = np.where(self.is_target, accepted, rejected), labels_in(self.gold)
         distinct: dict[tuple[int, str, str], Mistake] = {}

@@ -27,7 +27,7 @@ class Defaults(NamedTuple):
 
 
 def defaults_for(dataset: Dataset, baseline: str | None, encoder: str | None) -> Defaults:
-    """The defaults for these training sentences, with the baseline and the encoder if given."""
+    """Choose the defaults for these training sentences, keeping a given baseline or encoder."""
     task, train = dataset.task, dataset.splits["train"]
     # Frozen vectors do not show what links two texts or two spans. So an encoder that learns does
     # better on pairs, and on spans once there are enough examples.

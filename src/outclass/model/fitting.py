@@ -31,7 +31,10 @@ _MOST_FOR_ALL_FOLDS = 20_000  # One fold of more sentences than this is a large 
 def fit(
     spec: FitSpec, progress: Callable[[str, float], None] = lambda what, share: None
 ) -> tuple[Model, CrossValidation | None]:
-    """Where the examples are too few to cross-validate, the model keeps its head's own scores."""
+    """Cross-validate the method, train it on all the sentences, and calibrate its scores.
+
+    Where the examples are too few to cross-validate, the model keeps its head's own scores.
+    """
     setup, encoder = spec.setup, fetch(spec.encoder)
     if not setup.training.freeze:  # Rows of sub-words that had learnt would reveal the texts.
         training = setup.training.model_copy(update={"freeze_embeddings": True})
@@ -71,7 +74,10 @@ def fit(
 
 
 def _folds(dataset: Dataset, is_frozen: bool) -> list[_Fold]:
-    """There are none where a fold would take away the only examples of most labels."""
+    """Divide the training sentences into folds for cross-validation.
+
+    There are none where a fold would take away the only examples of most labels.
+    """
     train = dataset.splits["train"]
     # Near copies share a fold, so they count once.
     groups = (labels_in(train[number] for number in group) for group in copy_groups(train))
@@ -85,7 +91,10 @@ def _folds(dataset: Dataset, is_frozen: bool) -> list[_Fold]:
 
 
 def _label_folds(dataset: Dataset) -> list[_Fold]:
-    """Each hides a fifth of the labels, whose texts then stand for those on a new, close topic."""
+    """Make the folds that measure how well new topics are rejected.
+
+    Each hides a fifth of the labels, whose texts then stand for those on a new, close topic.
+    """
     train = dataset.splits["train"]
     labels = shuffled(sorted(labels_in(train) - {dataset.universum}), "hidden labels")
     if not dataset.task.has_one_answer or dataset.universum == NO_UNIVERSUM or len(labels) < 3:

@@ -1,4 +1,4 @@
-"""What `outclass.fit` and `outclass.load` return: a predictor that can be saved and pickled."""
+"""Defines the predictor that `outclass.fit` and `outclass.load` return."""
 
 import re
 import shutil
@@ -102,7 +102,7 @@ class Pipeline(Predictor):
             self.model.save(draft)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A pickle holds the saved files, so it opens on any device and in later releases."""
+        """Pickle the saved files, so that the model opens on any device and in later releases."""
         with scratch_folder() as scratch:
             self.model.save(folder := scratch / "model")
             files = filter(Path.is_file, folder.rglob("*"))
@@ -122,7 +122,7 @@ def _answers_without_torch(folder: Path) -> bool:
 
 
 def _has_gpu() -> bool:
-    """torch takes seconds to import, so it is asked only where a driver's tool is installed."""
+    """Ask torch for a GPU, but only where a driver's tool is installed, as importing is slow."""
     if not any(map(shutil.which, ("nvidia-smi", "rocm-smi"))):
         return False
     import torch
@@ -144,7 +144,7 @@ def model_folder(out: Path, overwrite: bool) -> Destination:
 
 
 def _is_model(folder: Path) -> bool:
-    """A damaged model counts too, so that it can be replaced."""
+    """Tell whether the folder holds only a saved model. A damaged one counts, to be replaceable."""
     with suppress(OSError, ValueError, TypeError):
         stored = read_json(folder / MODEL)
         if {"format", "setup"} <= set(stored):

@@ -1,4 +1,4 @@
-"""Which sentences are most worth labelling: those that remove the most uncertainty for each word.
+"""Picks the sentences to label: those that remove the most uncertainty for each word.
 
 Labelling a candidate is taken to remove its own uncertainty, and that of others as far as they are
 similar to it. Choosing greedily by that measure gives sentences that are hard, typical and varied.

@@ -1,4 +1,4 @@
-"""What `fit` will train, and on which sentences. Deciding that needs no torch."""
+"""Decides what `fit` will train, and on which sentences, without torch."""
 
 import os
 import re
@@ -88,7 +88,7 @@ def spec_from_examples(
 
 
 def for_training(dataset: Dataset, info: DatasetInfo, with_test: bool) -> Dataset:
-    """The user's own dev sentences are learnt from too, and their test sentences if they ask."""
+    """Add the user's own dev sentences to the training split, and the test ones if they ask."""
     if with_test and not (info.own and dataset.splits["test"]):
         remedy = f"Leave out {option('with_test', True)}."
         raise InputError(f"there is no test file of your own to learn from. {remedy}")
@@ -120,7 +120,7 @@ def with_unlabelled(spec: FitSpec, source: Source) -> FitSpec:
 
 
 def as_sources(data: Any) -> list[Source]:
-    """A program may give a file, a list of files, or the examples themselves."""
+    """Take a program's data, which is a file, a list of files, or the examples themselves."""
     if isinstance(data, str | os.PathLike):
         return [Path(data).expanduser()]
     given = InMemory(data)
@@ -136,14 +136,14 @@ def as_unlabelled(data: Any) -> Source | None:
 
 
 def holds_examples(source: Source) -> bool:
-    """Any source may hold examples, except a YAML file that is not Rasa's."""
+    """Tell whether the source holds examples. Any does, except a YAML file that is not Rasa's."""
     if not isinstance(source, Path) or source.suffix.lower() not in (".yaml", ".yml"):
         return True
     return source.is_file() and recognises("rasa", read_text(source))
 
 
 def split_named(source: Source) -> str | None:
-    """The split that a file's name speaks of, if there is one."""
+    """Return the split that a file's name speaks of, if there is one."""
     hints = [
         split
         for split, pattern in SPLIT_NAMES.items()
@@ -153,7 +153,7 @@ def split_named(source: Source) -> str | None:
 
 
 def _by_split(sources: Sequence[Source]) -> dict[str, Source]:
-    """Beside others, a file that is named as a test file is one, and so is not learnt from."""
+    """Assign the sources to splits. Beside others, a file named as a test file is one."""
     tests = [source for source in sources if split_named(source) == "test"]
     train = [source for source in sources if source not in tests]
     if len(tests) > 1 and train:

@@ -34,7 +34,10 @@ def new_items(passages: Iterable[Passage], is_known: Callable[[str], bool]) -> l
 
 
 def _items_in(passage: Passage) -> Iterator[Passage]:
-    """Each aspect is an item. A long text for entities is split, as it will be when read back."""
+    """Yield the items to label in a passage.
+
+    Each aspect is an item. A long text for entities is split, as it will be when read back.
+    """
     sentence, offsets = passage.sentence, passage.offsets
     if sentence.annotations:
         for asked in sentence.annotations:

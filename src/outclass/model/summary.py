@@ -1,4 +1,4 @@
-"""What `fit` says of the model that it has trained."""
+"""Describes the method that `fit` trains, and how well it did."""
 
 from pathlib import Path
 from statistics import fmean
@@ -26,7 +26,7 @@ def describe_method(spec: FitSpec) -> str:
 
 
 def describe_validation(validation: CrossValidation | None, info: DatasetInfo, quotes: bool) -> str:
-    """With `quotes`, it ends with the user's own sentences that the model got wrong."""
+    """Say how well the model did. With `quotes`, end with the sentences that it got wrong."""
     if validation is None:
         return (
             "Most labels have a single example, apart from its near copies. That is too few to say "

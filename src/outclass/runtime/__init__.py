@@ -1,1 +1,1 @@
-"""What a model needs to answer. An export copies this folder, so its imports are relative."""
+"""Holds all that a model needs to answer. An export copies it, so its imports are relative."""

@@ -1,4 +1,4 @@
-"""Which texts a model was trained on, kept in a form that cannot list them."""
+"""Records a model's training texts in a form that cannot list them."""
 
 from base64 import b64decode, b64encode
 from collections.abc import Collection
@@ -17,7 +17,7 @@ _FEWEST_BYTES = 64
 
 
 def text_key(sentence: Sentence) -> str:
-    """A text has one key in any case, spacing or Unicode form."""
+    """Return a key that is the same for a text in any case, spacing or Unicode form."""
     return fingerprint(*normalise_words([sentence]))
 
 

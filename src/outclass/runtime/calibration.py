@@ -28,7 +28,7 @@ class Curve(NamedTuple):
 
     @classmethod
     def fit(cls, log_odds: ArrayLike, right: ArrayLike, weights: ArrayLike = 1) -> "Curve":
-        """It keeps to the head's own scores, except as far as the answers show them to be wrong.
+        """Fit a curve that keeps to the head's scores, except as far as they are shown wrong.
 
         Platt's targets stop short of 0 and 1, so a few right answers do not prove certainty.
         """
@@ -57,7 +57,7 @@ class Calibration(NamedTuple):
 
     @classmethod
     def read(cls, stored: Sequence[Sequence[float]] | None) -> "Calibration | None":
-        """As JSON keeps it. Models of format 1 have none."""
+        """Read a calibration as JSON keeps it. Models of format 1 have none."""
         return cls(*(Curve(*curve) for curve in stored)) if stored else None
 
     def chance(self, log_odds: float, is_universum: bool) -> float:
@@ -65,7 +65,7 @@ class Calibration(NamedTuple):
 
 
 def rows_behind(scores: Scores, predicted: Sequence[Sentence]) -> list[list[np.ndarray]]:
-    """For each annotation of each sentence, the rows that decided it: one, or an entity's words."""
+    """Find the rows that decided each annotation of each sentence: one, or an entity's words."""
     groups = scores.rows_by_sentence(len(predicted))
     return [
         [_rows(scores, rows, *numbered) for numbered in enumerate(sentence.annotations)]
@@ -74,7 +74,7 @@ def rows_behind(scores: Scores, predicted: Sequence[Sentence]) -> list[list[np.n
 
 
 def confidences(scores: Scores, predicted: Sequence[Sentence]) -> list[list[float]]:
-    """The log-odds of each annotation. A tagged entity is as doubtful as its weakest word."""
+    """Compute each annotation's log-odds. A tagged entity is as doubtful as its weakest word."""
     if scores.labels.multi_label:
         return [logit(row[present(row)]).tolist() for row in scores.probabilities]
     log_odds = scores.decision_log_odds()

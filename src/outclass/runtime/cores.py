@@ -1,4 +1,4 @@
-"""How many processor cores a command may use."""
+"""Decides how many processor cores a command may use."""
 
 import os
 from collections.abc import Callable, Sequence

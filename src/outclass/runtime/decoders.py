@@ -13,7 +13,10 @@ from .tags import from_tags
 
 
 def redecide(scores: Scores, decoder: DecoderName) -> Scores:
-    """`greedy` keeps the head's decisions. `valid` mends each sentence whose tags break IOB2."""
+    """Apply a decoder to the scores.
+
+    `greedy` keeps the head's decisions. `valid` mends each sentence whose tags break IOB2.
+    """
     if decoder == "greedy" or scores.labels.unit != "token":
         return scores
     allowed, decisions = transitions(scores.labels), scores.decisions.copy()
@@ -37,7 +40,7 @@ def transitions(labels: Labels) -> np.ndarray:
 
 
 def decode(sentences: Sequence[Sentence], scores: Scores) -> list[Sentence]:
-    """The sentences, with the model's annotations in place of their own."""
+    """Return the sentences with the model's annotations in place of their own."""
     names, log_odds = scores.labels.names, scores.decision_log_odds()
     predicted = []
     for sentence, rows in zip(sentences, scores.rows_by_sentence(len(sentences)), strict=True):

@@ -27,7 +27,7 @@ def split_sentences(text: str, tokenizer: Tokenize = tokenize) -> Iterator[Seque
 
 
 def is_wrapped(text: str) -> bool:
-    """Whether the lines were broken at a width, and so are not items of their own.
+    """Tell whether the lines were broken at a width, and so are not items of their own.
 
     Most are then too full for the next word and stop within a sentence, and many start in lower
     case although the sentences that start within a line do not. Unlike the lines of a template,

@@ -1,4 +1,4 @@
-"""How a sentence encoder was trained to read, as its sentence-transformers files tell."""
+"""Reads how a sentence encoder was trained to be used, from its sentence-transformers files."""
 
 import json
 import re
@@ -25,7 +25,7 @@ class Conventions(NamedTuple):
     def of(
         cls, folder: Path, prompt: str | None = None, pooling: Pooling | None = None
     ) -> "Conventions":
-        """A prompt or a pooling that is given replaces the encoder's own."""
+        """Read an encoder's conventions. A prompt or a pooling that is given replaces its own."""
         reading = _settings(folder / "sentence_bert_config.json")
         modules = _settings(folder / "modules.json")
         paths = [module["path"] for module in modules if module["type"].endswith("Pooling")]

@@ -1,4 +1,4 @@
-"""What a model chooses among."""
+"""Defines the labels that a model chooses among."""
 
 import re
 from collections.abc import Iterable

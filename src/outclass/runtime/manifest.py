@@ -17,7 +17,10 @@ _REMEDY = "Copy it again, or make it again in a new folder."
 
 
 def is_export(folder: Path) -> bool:
-    """An annotation tool's export.json may lie in a saved model's folder."""
+    """Tell whether the folder is an export.
+
+    An annotation tool's export.json may lie in a saved model's folder.
+    """
     return (folder / EXPORT).is_file() and not (folder / MODEL).exists()
 
 

@@ -1,4 +1,4 @@
-"""How an encoder is told what an example is about: markers around spans, or a second segment."""
+"""Tells an encoder what an example is about, by markers around spans or a second segment."""
 
 import re
 from dataclasses import dataclass
@@ -42,7 +42,7 @@ def mark_all(sentence: Sentence) -> list[Marked]:
 
 
 def category_words(annotation: Annotation) -> tuple[str, ...]:
-    """The second segment that names a category, such as FOOD#QUALITY; none for a term."""
+    """Make the second segment that names a category, such as FOOD#QUALITY. A term has none."""
     if annotation.spans or not annotation.category:
         return ()
     return tuple(re.findall(r"[^\W_]+", annotation.category)) or (annotation.category,)
@@ -60,14 +60,14 @@ def marked_texts(sentence: Sentence) -> list[Text]:
 
 
 def plain_texts(sentence: Sentence) -> list[Text]:
-    """For an encoder that does not learn, and so cannot know what markers mean."""
+    """Make texts without markers, for an encoder that does not learn what they mean."""
     return [
         Text(sentence.words, category_words(a) or sentence.second) for a in sentence.annotations
     ]
 
 
 def marked_range(sentence: Sentence, annotation: Annotation) -> tuple[int, int]:
-    """The words of a marked text to pool: the aspect's, or else the whole text's."""
+    """Find the words of a marked text to pool: the aspect's, or else the whole text's."""
     if annotation.spans:
         return annotation.spans[0].start, annotation.spans[0].end + 2  # with its markers
     if annotation.category:
@@ -76,7 +76,7 @@ def marked_range(sentence: Sentence, annotation: Annotation) -> tuple[int, int]:
 
 
 def plain_ranges(sentence: Sentence, annotation: Annotation) -> list[tuple[int, int]]:
-    """The ranges of words that are pooled apart. For a relation, also those from end to end."""
+    """List the ranges of words to pool apart. A relation also has those from end to end."""
     ranges = [(span.start, span.end) for span in annotation.spans]
     if len(ranges) > 1:
         return [*ranges, (min(start for start, _ in ranges), max(end for _, end in ranges))]

@@ -1,4 +1,4 @@
-"""What every kind of model has, whether torch or ONNX Runtime computes its scores."""
+"""Defines the base of every model, whether torch or ONNX Runtime computes its scores."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict

@@ -19,7 +19,7 @@ _BATCH_PIECES = 512  # Small batches stay in the cache.
 
 
 def open_graph(graph: Path | bytes, weights: Mapping[str, Any] | None = None) -> Any:
-    """`weights` has the content of the files that the graph refers to, by their names.
+    """Open a graph. `weights` has the content of the files that it refers to, by their names.
 
     Each call uses one thread. Several calls at once use the cores better than one wide call.
     """
@@ -36,7 +36,7 @@ def open_graph(graph: Path | bytes, weights: Mapping[str, Any] | None = None) ->
 
 
 class FileSplitter(WordSplitter):
-    """It follows a tokenizer.json, but never pads or truncates, and reads [SEP] as text."""
+    """Follows a tokenizer.json, but never pads or truncates, and reads [SEP] as text."""
 
     def __init__(self, file: str, specials: Specials, conventions: Conventions):
         self._file, tokenizer = file, Tokenizer.from_str(file)
@@ -88,7 +88,7 @@ class OnnxEncoder(NamedTuple):
     def _read(
         self, ids: np.ndarray, types: np.ndarray, lengths: list[int], threads: int
     ) -> np.ndarray:
-        """Only windows of one length are read together, so none is padded or affects another."""
+        """Encode windows of one length together, so that none is padded or affects another."""
         given, openings = {"input_ids": ids, "token_type_ids": types}, starts_of(lengths)
         names = [slot.name for slot in self.graph.get_inputs()]
         batches = [
@@ -114,7 +114,7 @@ def equal_batches(sizes: Sequence[int], threads: int) -> list[np.ndarray]:
 
 
 def _as_stored(states: np.ndarray) -> np.ndarray:
-    """The head of a frozen encoder learnt from normalised states in half precision."""
+    """Normalise states and round them to half precision, as a frozen encoder's head learnt them."""
     states -= states.mean(1, keepdims=True)
     states /= np.sqrt(np.square(states).mean(1, keepdims=True) + 1e-5)
     return states.astype(np.float16).astype(np.float32)

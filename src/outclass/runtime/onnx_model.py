@@ -76,7 +76,7 @@ class OnnxModel(Scorer):
             (folder / name).write_bytes(content)
 
     def score(self, sentences: Sequence[Sentence]) -> Scores:
-        """Each thread takes a few sentences of one length all the way to their scores."""
+        """Score the sentences. Each thread takes a few of one length all the way."""
         sentences = normalise_words(sentences) if self.normalises_unicode else sentences
         sentences = list(map(self.task.as_input, sentences))
         texts = list(map(self._pooling.texts, sentences))
@@ -130,6 +130,6 @@ class OnnxModel(Scorer):
 
 
 def _mapped(file: Path) -> mmap.mmap:
-    """A mapped file takes no memory, and can still be read after its folder is removed."""
+    """Map a file, which then takes no memory and can be read after its folder is removed."""
     with file.open("rb") as stream:
         return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)

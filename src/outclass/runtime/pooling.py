@@ -72,7 +72,7 @@ class Encoded:
 
 
 class Pooling(NamedTuple):
-    """What a baseline's encoder reads for a sentence, and its rows' columns and count."""
+    """Says what a baseline's encoder reads for a sentence, and its rows' columns and count."""
 
     texts: Callable[[Sentence], list[Text]]
     columns: Callable[[Encoded, Sequence[Sentence]], list[Array]]

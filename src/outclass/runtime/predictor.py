@@ -25,6 +25,8 @@ Prediction = dict[str, Any]
 
 
 class Predictor:
+    """Splits raw text into words, has a model score them, and decodes results with offsets."""
+
     def __init__(self, model: Scorer):
         self.model, self.task = model, model.task.name
         tokenizer = model.word_tokenizer or tokenize
@@ -60,7 +62,7 @@ class Predictor:
         return [request(t, model.task, model.aspects, self.tokenizer, model.pairs) for t in texts]
 
     def _requests_of_records(self, rows: Any) -> list[Request]:
-        """The runtime has no readers. A subclass that has them can find the text's column."""
+        """Refuse records, as the runtime has no readers. A subclass can find the text's column."""
         raise InputError("pass the column that has the texts, and not whole rows.")
 
     def answer(
@@ -133,7 +135,7 @@ class Predictor:
     def _likeliest(
         self, scores: Scores, rows: np.ndarray, label: str, score: float, count: int
     ) -> list[Prediction]:
-        """The answer's runners-up, once calibrated, share the chance that it is wrong."""
+        """Rank the labels. Once calibrated, the runners-up share the chance of a wrong answer."""
         names, shares = scores.labels.names, scores.probabilities[rows].mean(0, dtype=float)
         if scores.labels.unit == "token":  # A type has the tags B and I.
             names = (names[UNIVERSUM], *(tag[2:] for tag in names[1::2]))
@@ -150,7 +152,7 @@ class Predictor:
 
 
 def _content(row: Any) -> Any:
-    """A missing value is a blank text, and a row of an array or a frame is its cells."""
+    """Read a missing value as a blank text, and a row of an array or a frame as its cells."""
     if isinstance(row, np.ndarray | list | tuple):
         return _content(row[0]) if len(row) == 1 else tuple(map(_content, row))
     is_missing = row is None or type(row).__name__ == "NAType"  # That is pandas's.

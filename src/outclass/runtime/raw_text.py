@@ -72,7 +72,7 @@ class Passage:
 
 
 class Request(NamedTuple):
-    """What one result answers: no passage if the text is blank, and many if it is a document."""
+    """Holds the passages that one result answers: none for a blank text, many for a document."""
 
     text: str
     passages: tuple[Passage, ...]
@@ -139,7 +139,10 @@ def in_sentences(text: str, tokenizer: Tokenize) -> Request:
 
 
 def _parts(item: object, takes_two: bool | None) -> tuple[str, str]:
-    """A model that does not say whether it reads pairs gets one if there is a single tab."""
+    """Split an item into a text and its second part.
+
+    A model that does not say whether it reads pairs gets one if there is a single tab.
+    """
     if isinstance(item, str):
         parts = _whole(item).strip("\n").rstrip("\t").split("\t")
         if takes_two and len(parts) > 2:

@@ -32,7 +32,7 @@ class Scores:
     extras: Mapping[str, np.ndarray] = field(default_factory=dict)
 
     def decision_log_odds(self) -> np.ndarray:
-        """Where no head gave them, as in runs of format 1, they follow from the probabilities."""
+        """Return the decisions' log-odds. In runs of format 1, the probabilities give them."""
         if self.log_odds is not None:
             return self.log_odds
         return logit(self.probabilities[np.arange(len(self.decisions)), self.decisions])
@@ -65,7 +65,7 @@ class Scores:
         return cls(labels, where, probabilities, decisions, stored.pop("log_odds", None), stored)
 
     def by_text(self) -> "Scores":
-        """A multi-label head may get a row for each word. The first has its text's scores."""
+        """Keep a multi-label head's first row of each text, which has that text's scores."""
         if not self.labels.multi_label:
             return self
         first = self.where[:, 1] == 0
@@ -115,7 +115,7 @@ def label_sets(sentences: Sequence[Sentence], labels: Labels) -> np.ndarray:
 
 
 def average(members: Sequence[Scores]) -> Scores:
-    """An ensemble: the mean probabilities decide, except that a unanimous decision stands.
+    """Average an ensemble's scores. The mean decides, except that a unanimous decision stands.
 
     The two agree for a head that picks its highest score. A CRF does not, and keeps its path.
     """

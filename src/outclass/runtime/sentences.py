@@ -125,7 +125,7 @@ TOO_DEEP = f"this is nested more than {NESTING} levels deep. Remove what is not 
 
 
 def shortened(sentence: Sentence) -> Sentence:
-    """A text that has one label is judged by its start. Each of a pair may keep half the limit."""
+    """Cut a long text that has one label to its start. Each of a pair may keep half the limit."""
     if not too_long(sentence):
         return sentence
     words = sentence.words[: max(SENTENCE_WORDS // 2, SENTENCE_WORDS - len(sentence.second))]
@@ -133,7 +133,7 @@ def shortened(sentence: Sentence) -> Sentence:
 
 
 def too_long(sentence: Sentence) -> str | None:
-    """What to tell the user if the sentence has too many words."""
+    """Return a message for the user if the sentence has too many words."""
     words = len(sentence.words) + len(sentence.second)
     if words <= SENTENCE_WORDS:
         return None

@@ -1,4 +1,4 @@
-"""What spelling says of each word, which an uncased encoder never sees."""
+"""Computes flags for each word's spelling, which an uncased encoder never sees."""
 
 from collections.abc import Sequence
 

@@ -15,7 +15,7 @@ _KNOWN_WORDS = 50_000  # A stream of text brings new words without end.
 
 
 class Text(NamedTuple):
-    """What the encoder reads: a sentence, and perhaps a second segment."""
+    """Holds what the encoder reads: a sentence, and perhaps a second segment."""
 
     words: tuple[str, ...]
     second: tuple[str, ...] = ()
@@ -91,7 +91,7 @@ class Specials(NamedTuple):
 
 
 class WordSplitter:
-    """It splits each word alone, so alignment holds for any tokenizer and a word is split once."""
+    """Splits each word alone, so alignment holds for any tokenizer and a word is split once."""
 
     has_file = True  # This is whether a tokenizer.json can describe it.
 
@@ -115,7 +115,7 @@ class WordSplitter:
         return room
 
     def frozen_window(self, window: int) -> int:
-        """Only an encoder that is fine-tuned can learn to read further than it was trained to."""
+        """Limit a window to the length that the encoder was trained on, as it will not learn."""
         trained = self.conventions.max_length
         return min(window, max(trained - len(self.prefix + self.suffix), 1)) if trained else window
 
@@ -147,7 +147,7 @@ class WordSplitter:
         return Pieces(ids, types, ends - widths, ends)
 
     def lay_out(self, texts: Sequence[Pieces], limit: int) -> Layout:
-        """A text of more than `limit` pieces is read in overlapping windows."""
+        """Arrange texts as the encoder's input, in overlapping windows if over `limit` pieces."""
         prefix, suffix = self.prefix, self.suffix
         ids: list[int] = []
         types: list[int] = []
@@ -175,7 +175,7 @@ class WordSplitter:
 
 
 class Splitter(WordSplitter):
-    """It follows a tokenizer of transformers."""
+    """Follows a tokenizer of transformers."""
 
     def __init__(self, tokenizer: Any, conventions: Conventions | None = None):
         self.tokenizer, self.has_file = tokenizer, tokenizer.is_fast

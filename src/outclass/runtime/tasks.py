@@ -17,7 +17,7 @@ _OTHER = frozenset({"other", "others", "noneoftheabove", "oos", "outofscope", "o
 
 @dataclass(frozen=True, kw_only=True)
 class Task:
-    """What a task's annotations are, how they are scored, and which method learns them by default.
+    """Defines a task's annotations, how they are scored, and which method learns them by default.
 
     A model either `finds` the annotations, so that a sentence has any number and the Universum is
     their absence, or is given examples and chooses one label for each.
@@ -51,7 +51,7 @@ class Task:
 
     @property
     def marks_spans(self) -> bool:
-        """Whether the input marks what each label is about."""
+        """Tell whether the input marks what each label is about."""
         return not self.finds and self.spans > 0
 
     @property
@@ -75,13 +75,16 @@ class Task:
         return (self.finds_spans, self.spans) == (other.finds_spans, other.spans)
 
     def without_labels(self, sentence: Sentence) -> Sentence:
-        """The sentence as a model is asked about it, with a placeholder for each given example."""
+        """Return the sentence as a model is asked about it, with a placeholder for each example."""
         given = [Annotation(PLACEHOLDER)] if self.labels_texts else sentence.annotations
         examples = () if self.finds_spans else tuple(replace(a, label=PLACEHOLDER) for a in given)
         return replace(sentence, annotations=examples)
 
     def as_input(self, sentence: Sentence) -> Sentence:
-        """A baseline reads a text once for each example, and a set of labels is one example."""
+        """Return the sentence as a baseline reads it.
+
+        A baseline reads a text once for each example, and a set of labels is one example.
+        """
         return self.without_labels(sentence) if self.multi_label else sentence
 
     def result(self, text: str, answers: list[dict[str, Any]], top: bool = False) -> dict[str, Any]:

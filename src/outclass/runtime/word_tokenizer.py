@@ -121,7 +121,10 @@ class WordTokenizer:
 
 
 def _is_followed(convention: Convention, rows: Iterable[Sequence[str]]) -> bool:
-    """A case in one word outweighs three in several, which may have had spaces all along."""
+    """Tell whether the words follow a convention.
+
+    A case in one word outweighs three in several, which may have had spaces all along.
+    """
     pattern, balance = re.compile(convention.shown_by or convention.joins), int(convention.is_usual)
     for shapes in rows:
         if matches := list(pattern.finditer("".join(shapes))):

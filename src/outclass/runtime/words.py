@@ -49,7 +49,7 @@ def words_of(text: str) -> tuple[str, ...]:
 
 
 def is_blank(text: str) -> bool:
-    """Whether it has only white space and characters of no width, such as U+200B."""
+    """Tell whether the text has only white space and characters of no width, such as U+200B."""
     return all(character.isspace() or category(character) == "Cf" for character in text)
 
 

@@ -1,4 +1,4 @@
-"""What every baseline and head must do, checked on a few sentences with a toy encoder."""
+"""Checks what every baseline and head must do, on a few sentences with a toy encoder."""
 
 from dataclasses import replace
 from functools import cache
@@ -55,7 +55,7 @@ def _samples() -> list[tuple[DatasetInfo, Dataset]]:
 
 
 def _with_tree(sentence: Sentence) -> Sentence:
-    """Any tree can be memorised, and a made-up one needs no parser."""
+    """Give the sentence a made-up tree. Any tree can be memorised, and this needs no parser."""
     heads = tuple((word - 1) // 2 for word in range(len(sentence.words)))
     relations = tuple(("left", "right")[word % 2] for word in range(len(heads)))
     return replace(sentence, parse=Parse(heads, relations))

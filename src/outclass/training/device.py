@@ -88,7 +88,7 @@ def own_generators() -> Iterator[None]:
 
 
 def seed_generators(seed: int) -> None:
-    """`torch.manual_seed` would also reset every other device's generator."""
+    """Seed the CPU and the current card. `torch.manual_seed` would reset every other device too."""
     torch.default_generator.manual_seed(seed)
     if torch.cuda.is_available():
         torch.cuda.manual_seed(seed)

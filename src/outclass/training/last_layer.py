@@ -61,7 +61,10 @@ def solve(
     sentences: Sequence[Sentence],
     dev_quality: Callable[[], float] | None,
 ) -> Epoch:
-    """With `dev_quality`, the penalty is the one that does best on dev data."""
+    """Fit the last layer to the sentences' rows at once.
+
+    With `dev_quality`, the penalty is the one that does best on dev data.
+    """
     by_length = sorted(sentences, key=lambda sentence: len(sentence.words))
     with layer.register_forward_hook(lambda _, inputs, output: inputs[0]):
         chunks = [

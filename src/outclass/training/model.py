@@ -48,6 +48,8 @@ _FROZEN_SENTENCES = 1000  # Their rows, as wide as the encoder, are in memory to
 
 
 class Model(nn.Module, Scorer):
+    """Joins a baseline and a head in torch, to be trained, to score sentences and to be saved."""
+
     def __init__(
         self,
         setup: Setup,
@@ -81,7 +83,10 @@ class Model(nn.Module, Scorer):
 
     @property
     def backend(self) -> Backend:
-        """Under `auto`, saved models and frozen encoders answer alike on every CPU."""
+        """Choose how the model computes.
+
+        Under `auto`, saved models and frozen encoders answer alike on every CPU.
+        """
         if isinstance(self.baseline.encoder, Int8Encoder):
             return "torch"  # Only the layers above the encoder are left to it.
         training, width = self.setup.training, self.baseline.encoder.width
@@ -90,7 +95,7 @@ class Model(nn.Module, Scorer):
 
     @property
     def precision(self) -> str:
-        """This is what the encoder really computes in, whatever the setting asks for."""
+        """Name the precision that the encoder really computes in, whatever the setting asks for."""
         if isinstance(self.baseline.encoder, Int8Encoder):
             return "int8"
         rounds = self.backend == "bfloat16" and not self.setup.training.freeze
@@ -213,6 +218,7 @@ class Model(nn.Module, Scorer):
     @classmethod
     @own_generators()
     def load(cls, folder: Path, trust_plugins: bool = False) -> "Model":
+        """Open a saved model on the best device, after checking its files."""
         with opening(folder / MODEL) as stored:
             setup, task = Setup(**stored["setup"]), task_named(stored["task"])
             code = load_plugins(setup, folder, stored["files"], trust_plugins)

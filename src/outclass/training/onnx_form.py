@@ -50,7 +50,10 @@ def onnx_objection(model: "Model") -> str | None:
 
 
 def saves_onnx_form(model: "Model") -> bool:
-    """A saved model has it where it takes little time and room, and replaces no plug-in."""
+    """Tell whether to save the model's ONNX form with it.
+
+    It is saved where it takes little time and room, and replaces no plug-in.
+    """
     if onnx_objection(model) or model.setup.head.source or model.setup.baseline.source:
         return False
     encoder = model.baseline.encoder

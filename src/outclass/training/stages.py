@@ -94,7 +94,7 @@ def _pretraining_stage(model: Model, own: Pretraining) -> Stage:
 
 
 def _groups(*rates: tuple[Iterable[nn.Parameter], float]) -> ParameterGroups:
-    """Each parameter learns at the first rate that is given for it."""
+    """Group the parameters, so that each learns at the first rate that is given for it."""
     groups, taken = [], set()
     for parameters, lr in rates:
         own = [p for p in parameters if p.requires_grad and p not in taken]

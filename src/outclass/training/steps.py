@@ -140,7 +140,7 @@ def quality(dataset: Dataset, gold: Sequence[Sentence], scores: Scores) -> float
 
 
 def _label_names(model: Model, sample: Sequence[Sentence]) -> list[Sentence]:
-    """Where a label is about a whole text, its name in words is one more text with that label."""
+    """Make each label's name one more text with that label, where labels are of whole texts."""
     if not model.task.labels_texts or any(sentence.second for sentence in sample):
         return []
     names = {label: label_words(label) for label in model.labels.names[1:]}

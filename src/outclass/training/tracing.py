@@ -45,7 +45,7 @@ class _Answers(nn.Module):
 
 @torch.no_grad()
 def encoder_graph(encoder: Encoder) -> onnx.ModelProto:
-    """From ids [windows, length], with no padding, to states [windows, length, width]."""
+    """Build the graph from unpadded ids [windows, length] to states [windows, length, width]."""
     module, names = _States(encoder).eval(), ["input_ids", "token_type_ids"]
     names = names[: 1 + encoder.reads_types]
 
@@ -64,7 +64,7 @@ def encoder_graph(encoder: Encoder) -> onnx.ModelProto:
 
 @torch.no_grad()
 def head_graph(head: Head) -> onnx.ModelProto:
-    """From the last layer's rows to scores, log-odds and decisions."""
+    """Build the graph from the last layer's rows to scores, log-odds and decisions."""
     module, outputs = _Answers(head).eval(), ["scores", "log_odds", "decisions"]
     rows = torch.randn(12, head.width, generator=torch.Generator().manual_seed(0))
     graph = _trace("head", module, (rows[:5],), ["features"], outputs, {0: "rows"})
@@ -105,7 +105,7 @@ def _trace(
 
 
 def _check(part: str, graph: onnx.ModelProto, inputs: tuple[Tensor, ...], expected: Any) -> None:
-    """A trace can keep its example's sizes or branches, so try it on another input."""
+    """Try a trace on another input, since it can keep its example's sizes or branches."""
     given = {
         slot.name: value.numpy() for slot, value in zip(graph.graph.input, inputs, strict=False)
     }

@@ -41,7 +41,7 @@ def _os_errors(path: Path) -> Iterator[None]:
 def write_tensors(
     tensors: Mapping[str, Tensor], path: Path, metadata: dict[str, str] | None = None
 ) -> None:
-    """They may be on any device, have any strides, and share memory."""
+    """Write tensors, which may be on any device, have any strides, and share memory."""
     copies = {
         name: value.detach().to("cpu", copy=True, memory_format=torch.contiguous_format)
         for name, value in tensors.items()

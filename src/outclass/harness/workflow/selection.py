@@ -1,4 +1,4 @@
-"""Which of an experiment's models `fit` trains."""
+"""Chooses which of an experiment's models `fit` trains."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -36,7 +36,7 @@ def spec_from_experiment(
     wanted: Mapping[str, str | None],
     with_test: bool = False,
 ) -> FitSpec:
-    """The experiment's best model among those whose cells have the `wanted` values."""
+    """Specify the experiment's best model among those whose cells have the `wanted` values."""
     file = Path(str(next(source for source in sources if not holds_examples(source))))
     if len(sources) > 1:
         raise InputError("an experiment names its own files. List them there, under 'train'.", file)
@@ -65,7 +65,7 @@ def spec_from_experiment(
 
 
 def select(plan: Plan, store: Store, wanted: Mapping[str, str | None]) -> Selection:
-    """Scores on a test split never decide."""
+    """Choose the wanted cell that did best in validation. Scores on a test split never decide."""
     entries = [entry for entry in plan.entries if isinstance(entry.run, TrainedRun | TunedRun)]
     # A study that hides labels or skews its samples measures something else.
     plain = [e for e in entries if not (e.run.spec.hidden or e.run.spec.entity_share)]
@@ -117,7 +117,7 @@ def _validation_mean(plan: Plan, store: Store, entries: list[Entry]) -> float | 
 
 
 def _usual_trial(store: Store, entries: list[Entry]) -> TrainedRun:
-    """A tuned cell gives the trial that its runs chose most often."""
+    """Return the cell's run or, if it is tuned, the trial that its runs chose most often."""
     run = entries[0].run
     if isinstance(run, TunedRun):
         records = (store.records_of(e.run).get(e.evaluations[0], e.cell.decoder) for e in entries)
@@ -128,7 +128,7 @@ def _usual_trial(store: Store, entries: list[Entry]) -> TrainedRun:
 
 
 def _resized(run: TrainedRun, size: int) -> Setup:
-    """The settings that followed the size of the study's sample now follow this size."""
+    """Adapt the settings that followed the size of the study's sample to this size."""
     setup, training = run.spec.setup, run.spec.setup.training
     before, now = (tuned_schedule(count, training.freeze) for count in (run.spec.sentences, size))
     changed = {key: now[key] for key in now if getattr(training, key) == before[key]}

@@ -1,4 +1,4 @@
-"""What every export's folder has: a model card, and a description with each file's checksum."""
+"""Writes the parts that every export has: a model card, and a description with checksums."""
 
 import json
 from contextlib import suppress
@@ -46,7 +46,7 @@ def write_card(model: "Model", folder: Path, description: dict[str, Any]) -> Non
 
 
 def _is_untouched(folder: Path) -> bool:
-    """A card that someone has added to is theirs, as much as a file that they have put there."""
+    """Tell whether the folder is exactly as it was exported, including its card."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         written = read_json(folder / EXPORT)["files"]
         names = names_beside(folder / EXPORT)

@@ -23,7 +23,7 @@ def export_onnx(model: Model, folder: Path, int8: bool = False) -> None:
 
 
 def _write_example(folder: Path) -> None:
-    """It cuts words, decodes and calibrates with the very code that outclass does."""
+    """Write the example program, and copy the runtime that outclass itself answers with."""
     example = Path(__file__).with_name("example.py").read_text("utf-8")
     (folder / "example.py").write_text(example.replace("from outclass.", "from "), "utf-8")
     package = Path(runtime.__file__).parent

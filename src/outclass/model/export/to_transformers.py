@@ -73,7 +73,7 @@ def _affine_form(head: Head) -> tuple[Tensor, Tensor]:
 
 
 def _is_linear(head: Head) -> bool:
-    """This is found by trial, so that it holds for a plug-in too."""
+    """Try whether the head is linear in its rows. A trial holds for a plug-in too."""
     if not head.width:
         return False
     rows = 3 * torch.randn(256, head.width, generator=torch.Generator().manual_seed(0))

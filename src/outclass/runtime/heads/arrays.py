@@ -1,4 +1,4 @@
-"""What the heads' answers have in common."""
+"""Holds the array helpers that the heads' answers share."""
 
 from collections.abc import Callable
 
@@ -22,5 +22,5 @@ def softmax(logits: np.ndarray) -> np.ndarray:
 
 
 def sentence_lengths(where: np.ndarray | None, rows: int) -> np.ndarray:
-    """How many rows each sentence has. Without `where`, they are all of one."""
+    """Count each sentence's rows. Without `where`, they are all of one."""
     return np.array([rows]) if where is None else np.unique(where[:, 0], return_counts=True)[1]

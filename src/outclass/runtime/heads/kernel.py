@@ -44,7 +44,7 @@ def kernel_features(directions: np.ndarray, landmarks: np.ndarray, scales: Scale
 def exponentials_as_features(
     landmarks: np.ndarray, weights: np.ndarray, scales: Scales
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The features' weights and the constant that give exp(directions @ landmarks.T) @ weights."""
+    """Find the features' weights and constant that give exp(directions @ landmarks.T) @ weights."""
     linear = landmarks.T @ weights / scales.linear
     return np.vstack([linear, weights / _curved_scale(landmarks, scales)]), weights.sum(0)
 

@@ -26,7 +26,7 @@ class Texts(NamedTuple):
 
 
 def answer(array: ArrayByName, options: Any, rows: np.ndarray, where: np.ndarray | None) -> Answer:
-    """Each word gets its text's scores."""
+    """Score each text, and give each word its text's scores."""
     texts = Texts.of(rows, where, array("centre"))
     targets = sigmoid(features(array, texts) @ array("weights"))
     scores = np.c_[1 - targets.max(1), targets]

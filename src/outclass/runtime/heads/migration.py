@@ -16,7 +16,7 @@ Arrays = dict[str, np.ndarray]
 
 
 def migrated(arrays: Mapping[str, np.ndarray], options: Any) -> Arrays:
-    """Any other head's arrays are returned as they are."""
+    """Bring an earlier format's arrays up to date. Any others are returned as they are."""
     if "duals" in arrays:
         return _prototypes(dict(arrays), options.kernel_share)
     if "boundaries" in arrays and "whiten" in arrays:
@@ -25,7 +25,10 @@ def migrated(arrays: Mapping[str, np.ndarray], options: Any) -> Arrays:
 
 
 def _prototypes(old: Arrays, share: float) -> Arrays:
-    """Its scores blended cosines to `means` with exp(2 (cosines to `examples` − 1)) @ duals."""
+    """Convert the earlier arrays of the prototypes head.
+
+    Its scores blended cosines to `means` with exp(2 (cosines to `examples` − 1)) @ duals.
+    """
     landmarks, means = 2 * old.pop("examples"), old.pop("means")
     duals = share / np.e**2 * old.pop("duals")
     weights, constant = exponentials_as_features(landmarks, duals, prototypes.KERNEL)
@@ -35,7 +38,10 @@ def _prototypes(old: Arrays, share: float) -> Arrays:
 
 
 def _two_stage(old: Arrays) -> Arrays:
-    """Its extras began with 50 exp(cosines to `landmarks` − 1) @ whiten; O's bias was −0.5."""
+    """Convert the earlier arrays of the two-stage head.
+
+    Its extras began with 50 exp(cosines to `landmarks` − 1) @ whiten; O's bias was −0.5.
+    """
     count, width = old["landmarks"].shape
     vectors, kernel, rest = np.split(old["boundaries"].copy(), [3 * width, 3 * width + count])
     duals = 50 / np.e * old.pop("whiten") @ kernel

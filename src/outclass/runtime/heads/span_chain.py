@@ -49,7 +49,7 @@ def forward_backward(logits: np.ndarray, lengths: np.ndarray) -> Chain:
 
 
 def likely_spans(chain: Chain, floor: float) -> tuple[np.ndarray, np.ndarray]:
-    """Every half-open range of rows with a probability above `floor`, and that probability."""
+    """List each half-open range of rows with a probability above `floor`, and that value."""
     forward, backward, emitted, _ = chain
     starts = lasts = np.arange(len(forward))
     spans, chances = [np.c_[starts, starts + 1]], [forward[:, SINGLE] * backward[:, SINGLE]]

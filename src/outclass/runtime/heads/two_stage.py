@@ -47,14 +47,14 @@ class Words:
         self.near: float = _NEIGHBOUR * options.neighbours
 
     def shifted(self, rows: np.ndarray, step: int) -> np.ndarray:
-        """Each word's previous row (1) or next row (−1); zeros at the ends of sentences."""
+        """Give each word the previous row (1) or the next (−1), or zeros at a sentence's ends."""
         moved, ends = np.roll(rows, step, 0), self.lengths.cumsum()
         moved[ends - self.lengths if step > 0 else ends - 1] = 0
         return moved
 
     @cached_property
     def extras(self) -> np.ndarray:
-        """Each word's kernel features, its similarity to its neighbours, and all their flags."""
+        """Give each word kernel features, its similarity to its neighbours, and all their flags."""
         directions = unit(self.vectors)
         columns = [kernel_features(directions, self.array("landmarks"), KERNEL), _FLAG * self.flags]
         for step in (1, -1) if self.options.neighbours else ():
@@ -68,7 +68,10 @@ class Words:
         return unit(rows + _LAST_WORD * self.vectors[spans[:, 1] - 1]) * WIDTH**0.5
 
     def tag_logits(self, weights: np.ndarray) -> np.ndarray:
-        """`weights` has rows for a word's vector, its two neighbours', the extras and a bias."""
+        """Compute the logits of each word's tags.
+
+        `weights` has rows for a word's vector, its two neighbours', the extras and a bias.
+        """
         width = self.vectors.shape[1]
         projected = self.vectors @ np.hstack(np.split(weights[: 3 * width], 3))
         own, before, after = np.split(projected, 3, axis=1)
@@ -78,7 +81,7 @@ class Words:
         return scores @ TAG_SCORES
 
     def typed_spans(self) -> tuple[np.ndarray, np.ndarray]:
-        """The likely spans, and [spans, types] the probability that each is an entity of a type."""
+        """Find the likely spans, and the probability [spans, types] that each is of each type."""
         logits = self.tag_logits(self.array("boundaries"))
         logits[:, OUTSIDE] += OUTSIDE_BIAS
         spans, chances = likely_spans(forward_backward(logits, self.lengths), _FLOOR)
