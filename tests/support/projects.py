@@ -105,7 +105,7 @@ class Project:
         schedule.fetch_inputs()
         for job in schedule.pending:
             for path in (path for path in schedule.inputs(job) if not path.exists()):
-                schedule.preparations[path].make(path)
+                schedule.prepare(path)
             run_job(schedule, job, threads=1)
         collect(schedule)
         analyse(schedule.tables)

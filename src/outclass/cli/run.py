@@ -71,7 +71,7 @@ def run(
         with schedule.start():
             typer.echo(f"{total - left} of {total} runs are stored. Report: {page}")
             failed = _supervise(schedule, launcher, log)
-        tried |= {schedule.plan.runs[key].request for key in schedule.started()}
+        tried |= {schedule.plan.runs[key].work_digest for key in schedule.started()}
         if len(schedule.started()) in (0, left) or not all(j.statuses for j in schedule.pending):
             break
         # Finished runs can settle later runs' settings, and show that more will fit into the time.

@@ -8,12 +8,7 @@ import typer
 from outclass.files import write_json
 from outclass.harness.robustness.environment import build_environment
 from outclass.harness.runs.store import Store
-from outclass.harness.workflow.run_metrics import (
-    failure_notes,
-    metrics_files,
-    run_metrics,
-    write_metrics_files,
-)
+from outclass.harness.workflow.run_metrics import failure_notes, metrics_files, run_metrics
 from outclass.harness.workflow.schedule import Schedule
 from outclass.runtime.cores import limit_threads
 
@@ -23,7 +18,7 @@ app.command("textflint")(build_environment)
 
 @app.command()
 def prepare(target: Path) -> None:
-    Schedule.load().preparations[target].make(target)
+    Schedule.load(own_data=True).prepare(target)
 
 
 @app.command()
@@ -37,8 +32,9 @@ def job(name: str, threads: int) -> None:
 
 @app.command()
 def metrics(target: Path) -> None:
-    content = run_metrics(metrics_files(Schedule.load().plan)[target], Store())
-    _require_none([content["note"]] if content["status"] != "ok" else [])
+    entry, store = metrics_files(Schedule.load().plan)[target], Store()
+    content = run_metrics(entry, entry.records(store), store)
+    _report_failures([content["note"]] if content["status"] != "ok" else [])
     write_json(target, content)
 
 
@@ -46,8 +42,7 @@ def metrics(target: Path) -> None:
 def collect() -> None:
     from outclass.reporting.collection.collect import collect
 
-    write_metrics_files((schedule := Schedule.load()).plan)
-    collect(schedule)
+    collect(Schedule.load(own_data=True))
 
 
 @app.command()
@@ -70,14 +65,14 @@ def page(tables: Path, report: Path, copies: Path) -> None:
 
 @app.command()
 def check() -> None:
-    if (schedule := Schedule.load()).may_train:
-        _require_none(failure_notes(schedule.plan))
-    schedule.mark_complete()
+    notes = failure_notes((schedule := Schedule.load()).plan)
+    _report_failures(notes, is_error=schedule.may_train)
+    schedule.mark_complete(has_failures=bool(notes))
 
 
-def _require_none(notes: list[str]) -> None:
+def _report_failures(notes: list[str], is_error: bool = True) -> None:
     if notes:
-        typer.echo(
-            f"error: runs that did not finish: {len(notes)}. The first: {notes[0]}", err=True
-        )
-        raise typer.Exit(1)
+        message = f"runs that did not finish: {len(notes)}. The first: {notes[0]}"
+        typer.echo(f"{'error' if is_error else 'warning'}: {message}", err=True)
+        if is_error:
+            raise typer.Exit(1)

@@ -149,3 +149,20 @@ def test_a_record_says_which_samples_an_absent_corpus_can_give(project, corpora,
     without = project.plan()
     assert without.skipped == with_text.skipped != []
     assert list(without.runs) == list(with_text.runs)
+
+
+def test_data_gets_its_records_when_it_is_prepared(project):
+    def content():
+        paths = [*project.records(kind="datasets"), *project.records(kind="test-sets")]
+        return [json.loads(path.read_text()) for path in paths]
+
+    schedule = Schedule(project.write(robustness={"transformations": ["typos"]}).plan())
+    for path in schedule.preparations:
+        schedule.prepare(path)
+    dataset, typos = made = content()
+    sizes = {row["split"]: row["sentences"] for table, row in dataset["rows"] if table == "corpora"}
+    tested = len(read_file(PACKAGE_DATA / "sample/ner/test.conll").sentences)
+    assert sizes["test"] == typos["row"]["total"] == tested
+    shutil.rmtree("results/records")
+    schedule.start().release()
+    assert content() == made

@@ -79,3 +79,14 @@ def test_retraining_for_one_set_keeps_the_others_usable(project):
         made = project.write(test_size=size, heads=heads).compute()
     assert [run.spec.setup.head.name for run in made] == ["expected-f1"]
     assert set(project.table("runs").status) == {"ok"}
+
+
+def test_a_kept_model_that_is_damaged_is_trained_again(project):
+    project.write(keep_weights=True).compute()
+    (weights,) = project.stored("*/model/*.safetensors")
+    before = weights.read_bytes()
+    weights.write_bytes(before[:100])
+    assert len(project.compute()) == 1
+    assert weights.read_bytes() == before
+    shutil.rmtree("results/runs")  # A clone has only the records, and trains nothing.
+    assert project.compute() == []

@@ -58,6 +58,15 @@ def test_zero_hours_reports_what_there_is_and_needs_no_encoder(project):
     assert "Runs that remain" in (project.report / "index.html").read_text()
 
 
+def test_zero_hours_hides_no_diverged_run_from_the_next_start(project):
+    project.write(training={"epochs": 2, "lr": 1e30}).compute()
+    reported = project.command("run", project.file, "--hours", 0)
+    assert reported.returncode == 0
+    assert "warning: runs that did not finish: 1" in reported.stderr
+    assert "Up to date" in project.command("run", project.file, "--hours", 0).stdout
+    assert project.command("run", project.file).returncode == 1
+
+
 def settling(project, source="trials"):
     shared = {"datasets": ["notes"], "baselines": ["tagger"], "sizes": [24], "partitions": 1}
     rates = {"name": "softmax", "training": {"lr": [1e-7, LEARNS["lr"]]}}

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from outclass.advice import advising
 from outclass.datasets.partitions import without
-from outclass.datasets.spec import read_test_file
 from outclass.datasets.splits import overlaps
 from outclass.formats.errors import without_excerpts
 from outclass.harness.experiment.cell import EXTERNAL
@@ -53,14 +52,13 @@ def _method_warnings(plan: Plan) -> Iterator[str]:
 
 def _test_set_warnings(plan: Plan, name: str) -> Iterator[str]:
     for own in plan.own_sets[name]:
-        reading = read_test_file(plan.datasets[name], own.path, plan.experiment.datasets[name])
-        place = f"test set {own.name}"
-        yield from (f"{place}: {warning}" for warning in reading.warnings)
+        place, sentences = f"test set {own.name}", plan.own_data.test_sets[own]
+        yield from (f"{place}: {warning}" for warning in own.warnings)
         if dataset := plan.load(name):
             for split in ("train", "dev"):
-                yield from overlaps({split: dataset.splits[split], place: reading.sentences})
+                yield from overlaps({split: dataset.splits[split], place: sentences})
             known = labels_in(dataset.splits["train"]) | {dataset.universum}
-            if unseen := sorted(labels_in(reading.sentences) - known):
+            if unseen := sorted(labels_in(sentences) - known):
                 yield f"{place}: labels missing from training are still scored: {', '.join(unseen)}"
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sized
 from dataclasses import replace
 from pathlib import Path
 
-from outclass.datasets.spec import DatasetInfo, describe_dataset, read_test_file
+from outclass.datasets.spec import DatasetInfo, describe_dataset, read_own, read_test_file
 from outclass.datasets.storage import encode_sentences
 from outclass.encoders.pretrained import Pretrained, fetch, identify
 from outclass.files import digest, read_json
@@ -25,13 +25,17 @@ from outclass.harness.runs.layout import encoder_file
 from outclass.harness.runs.records import Records, now
 from outclass.harness.runs.store import Store
 from outclass.runtime.errors import InputError, suggest
+from outclass.runtime.sentences import Sentence
 
 _MOST_RUNS = 200_000
 _SMOKE_SENTENCES = 16
 
 
 def read_plan(path: Path | None, smoke: bool = False, download: bool = False) -> Plan:
-    """With `download`, what decides the runs is fetched: a corpus's text, an encoder's commit."""
+    """Read an experiment file and expand its studies into cells and runs.
+
+    With `download`, what decides the runs is fetched: a corpus's text, or an encoder's commit.
+    """
     (plan, file), store = read_datasets(path, smoke, download), Store()
     for name, study in plan.experiment.studies.items():
         for dataset in study.datasets:
@@ -129,18 +133,28 @@ def _describe_datasets(plan: Plan, file: YamlFile) -> None:
             plan.absent[name] = f"its {missing[0]} data, which the user supplies, was not found"
             continue
         with file.errors_at("datasets", name):
-            plan.datasets[name] = describe_dataset(name, options)
-            plan.own_sets[name] = list(_own_sets(plan.datasets[name], options))
+            if options.files:
+                plan.own_data.datasets[name], plan.datasets[name] = read_own(name, options)
+            else:
+                plan.datasets[name] = describe_dataset(name, options)
+            test_sets = dict(_own_sets(plan.datasets[name], options))
+            plan.own_sets[name] = list(test_sets)
+            plan.own_data.test_sets |= test_sets
 
 
-def _own_sets(dataset: DatasetInfo, options: DatasetEntry) -> Iterator[OwnSet]:
+def _own_sets(
+    dataset: DatasetInfo, options: DatasetEntry
+) -> Iterator[tuple[OwnSet, tuple[Sentence, ...]]]:
     for name, path in options.test_sets.items():
         reading = read_test_file(dataset, path, options)
-        content = encode_sentences(reading.sentences).decode()
-        if reading.task.finds_spans and not reading.scheme:
+        has_words = bool(reading.scheme) or not reading.task.finds_spans
+        sentences = reading.sentences
+        content = encode_sentences(sentences).decode()
+        if not has_words:
             # Its words will follow the training text's, which may not be downloaded yet.
             content += "cut as the training text"
-        yield OwnSet(name, path, digest(content), len(reading.sentences))
+        own = OwnSet(name, path, digest(content), len(sentences), reading.warnings, has_words)
+        yield own, sentences
 
 
 def _smoke_test(experiment: Experiment) -> Experiment:

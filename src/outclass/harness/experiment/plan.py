@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from outclass.datasets.dataset import Dataset
-from outclass.datasets.spec import DatasetInfo, is_local, load_dataset
+from outclass.datasets.spec import DatasetInfo, describe_dataset, is_local, load_dataset
 from outclass.datasets.storage import read_dataset
 from outclass.harness.experiment.cell import Cell, Variant, variant_name
 from outclass.harness.experiment.claims import ClaimFile
@@ -14,10 +14,15 @@ from outclass.harness.experiment.contrasts import Contrast
 from outclass.harness.experiment.schema import Experiment
 from outclass.harness.experiment.sweeps import Choice
 from outclass.harness.runs import layout
+from outclass.harness.runs.data_records import record_dataset, record_test_set
+from outclass.harness.runs.edits import require_unedited
 from outclass.harness.runs.kinds import EvaluationSet, OwnSet, Run, TrainedRun
 from outclass.harness.runs.records import Kind, Record, Records
 from outclass.harness.runs.run_records import RunRecord
 from outclass.harness.runs.store import Store
+from outclass.runtime.sentences import Sentence
+
+EntryRecords = dict[EvaluationSet, RunRecord | None]
 
 
 class Entry(NamedTuple):
@@ -34,7 +39,7 @@ class Entry(NamedTuple):
         repeat = {"partition": self.partition, "seed": self.seed, "run_key": self.run.key}
         return self.cell._asdict() | repeat
 
-    def records(self, store: Store) -> dict[EvaluationSet, RunRecord | None]:
+    def records(self, store: Store) -> EntryRecords:
         records = store.records_of(self.run)
         return {tested: records.get(tested, self.cell.decoder) for tested in self.evaluations}
 
@@ -49,7 +54,17 @@ class Skipped(NamedTuple):
 
 
 @dataclass
+class OwnData:
+    """Holds the user's files as planning read them, since their digests stand for just that."""
+
+    datasets: dict[str, Dataset] = field(default_factory=dict)  # by name
+    test_sets: dict[OwnSet, tuple[Sentence, ...]] = field(default_factory=dict)
+
+
+@dataclass
 class Plan:
+    """A plan has every cell and run of an experiment, and says why others are skipped."""
+
     experiment: Experiment
     file: Path
     download: bool = False  # whether a corpus is fetched if its text decides the runs
@@ -66,10 +81,11 @@ class Plan:
     skipped: list[Skipped] = field(default_factory=list)
     # Planning writes nothing, so what it finds out waits here with its title, by kind and key.
     new_records: dict[tuple[Kind, str], tuple[str, Record]] = field(default_factory=dict)
-    _loaded: dict[str, Dataset] = field(default_factory=dict)
+    own_data: OwnData = field(default_factory=OwnData)
+    _corpora: dict[str, Dataset] = field(default_factory=dict)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_loaded": {}}
+        return vars(self) | {"own_data": OwnData(), "_corpora": {}}
 
     @property
     def entries(self) -> list[Entry]:
@@ -93,17 +109,27 @@ class Plan:
         return [(study, name, tested) for study, name, sets in used for tested in sets]
 
     def load(self, name: str) -> Dataset | None:
-        """The dataset as runs see it, unless it is a corpus that has yet to be downloaded."""
+        """Give the dataset as runs see it, unless it is a corpus that has yet to be downloaded."""
         info, options = self.datasets[name], self.experiment.datasets[name]
-        if name not in self._loaded:
-            if (prepared := layout.dataset_file(info)).exists():
-                dataset = read_dataset(prepared)
-            elif self.download or is_local(name, options, layout.DOWNLOADS):
-                dataset = load_dataset(name, options, layout.DOWNLOADS)
-            else:
-                return None
-            self._loaded[name] = replace(dataset, has_copies=bool(info.copies))
-        return self._loaded[name]
+        is_prepared = layout.dataset_file(info).exists()
+        if not (is_prepared or self.download or is_local(name, options, layout.DOWNLOADS)):
+            return None
+        return replace(self.fetch(name), has_copies=bool(info.copies))
+
+    def fetch(self, name: str) -> Dataset:
+        """Give the dataset that its digest stands for, and download it if need be."""
+        info, options = self.datasets[name], self.experiment.datasets[name]
+        if info.own:
+            return self.own_data.datasets[name]
+        if name not in self._corpora and (prepared := layout.dataset_file(info)).exists():
+            self._corpora[name] = read_dataset(prepared)
+        elif name not in self._corpora:
+            corpus = load_dataset(name, options, layout.DOWNLOADS)
+            if options.parses:
+                now = describe_dataset(name, options)
+                require_unedited(f"a file of parses for {name}", info.digest, now.digest)
+            self._corpora[name] = corpus
+        return self._corpora[name]
 
     def include(self, run: Run) -> Run:
         """Add the run, or add its wishes to the one with the same key. Members come first."""
@@ -123,8 +149,14 @@ class Plan:
         return name
 
     def write_records(self) -> None:
+        """Record what planning found out, and the datasets and test sets that are prepared."""
+        records = Records()
         for (kind, key), (title, content) in self.new_records.items():
-            Records().add(kind, title, key, content)
+            records.add(kind, title, key, content)
+        for info in self.datasets.values():
+            record_dataset(info, records)
+        for _, name, tested in self.test_sets():
+            record_test_set(self.datasets[name], tested, records)
 
     def skip(self, study: str, what: str, reason: str) -> None:
         if (skipped := Skipped(study, what, reason)) not in self.skipped:

@@ -104,6 +104,7 @@ class Perturbation:
     seed: int
     lists: tuple[tuple[str, Path], ...]  # those of the user's that it reads
     key: str  # of the content; never of a path
+    checksums: tuple[tuple[Path, str], ...] = ()  # of the user's lists, as the key has them
 
 
 def choose(settings: Robustness, dataset: DatasetInfo) -> tuple[list[Perturbation], dict[str, str]]:
@@ -128,6 +129,8 @@ def _perturbation(settings: Robustness, name: str, parsed: bool) -> Perturbation
     for kind, path in own.items():
         READERS[kind](path)  # A faulty list is better refused now than after training.
     files = {kind: own.get(kind) or WRITTEN.get(kind) for kind in used}
-    content = {kind: [kind in own, text_sha256(path)] for kind, path in files.items() if path}
+    checksums = {kind: text_sha256(path) for kind, path in files.items() if path}
+    content = {kind: [kind in own, checksum] for kind, checksum in checksums.items()}
     key = digest([settings.engine, VERSION, name, settings.seed, content, *["parsed"] * parsed])
-    return Perturbation(settings.engine, name, settings.seed, tuple(own.items()), key)
+    planned = tuple((path, checksums[kind]) for kind, path in own.items())
+    return Perturbation(settings.engine, name, settings.seed, tuple(own.items()), key, planned)

@@ -63,6 +63,8 @@ class OwnSet:
     path: Path
     digest: str
     sentences: int
+    warnings: tuple[str, ...]
+    has_words: bool  # If not, its text is cut into words as the training text is.
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,10 @@ class EvaluationSet:
             return f"tuning-{self.size}"
         clean = f"{self.split}-{self.size}" if self.size else self.split
         return f"{clean}-{self.name}-{self.perturbation.key}" if self.perturbation else clean
+
+    def key_on(self, data: str) -> str:
+        """Give the key of this set of the dataset whose digest is `data`."""
+        return digest([data, self.key])
 
     @property
     def is_split(self) -> bool:
@@ -118,8 +124,8 @@ class Run:
         return self.spec.key
 
     @property
-    def request(self) -> str:
-        """A digest of all that is wanted of the run, which grows when a later study shares it."""
+    def work_digest(self) -> str:
+        """This digests all that is wanted of the run, which grows when a later study shares it."""
         return digest([self.key, sorted(e.key for e in self.evaluations), self.wanted_decoders])
 
     @property

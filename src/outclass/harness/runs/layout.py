@@ -36,7 +36,7 @@ def dataset_file(dataset: DatasetInfo, parser: str | None = None) -> Path:
 
 def further_set_file(data: str, evaluation: EvaluationSet, parser: str | None = None) -> Path:
     """The file of a test set that is no split of the dataset, whose digest is `data`."""
-    return TEST_SETS / ".".join(filter(None, (digest([data, evaluation.key]), parser, "json")))
+    return TEST_SETS / ".".join(filter(None, (evaluation.key_on(data), parser, "json")))
 
 
 def encoder_file(encoder: Pretrained) -> Path:

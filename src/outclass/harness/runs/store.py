@@ -121,7 +121,8 @@ class Store:
         has_model = stored and stored.model.is_dir()
         if any(e not in scored and (scores or not versions[e]) for e in versions):
             return "predict" if has_model else "train" if isinstance(run, TrainedRun) else "derive"
-        if isinstance(run, TrainedRun) and run.keep_weights and stored and not has_model:
+        # A folder, even a damaged one, shows that the run was made here and its model belongs here.
+        if isinstance(run, TrainedRun) and run.keep_weights and self._listed(run) and not has_model:
             return "train"
         return "measure" if any(versions[e] < measures.VERSION for e in scored) else None
 

@@ -16,6 +16,7 @@ from outclass.encoders.pretrained import fetch
 from outclass.files import digest, write_json
 from outclass.harness.runs import layout
 from outclass.harness.runs.derive import derive, import_predictions
+from outclass.harness.runs.edits import require_as_planned
 from outclass.harness.runs.inputs import RunData, perturbed_set
 from outclass.harness.runs.kinds import EvaluationSet, ImportedRun, Run, TrainedRun
 from outclass.harness.runs.records import now
@@ -73,6 +74,8 @@ def _is_left_for_later(run: Run, store: Store) -> bool:
 
 def _complete(run: Run, need: Need, data: RunData, store: Store, progress: _Progress) -> None:
     """Do what the stored run lacks. The store then adds its records."""
+    if need != "measure":
+        require_as_planned(run)
     with store.editing(run) as draft:
         if need == "derive" and isinstance(run, ImportedRun):
             import_predictions(run, data, draft)

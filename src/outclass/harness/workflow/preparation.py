@@ -8,17 +8,19 @@ from typing import NamedTuple
 
 from outclass.advice import advising
 from outclass.datasets.parser import PARSER, parsed, with_parses
-from outclass.datasets.spec import DatasetInfo, DatasetOptions, load_dataset, read_test_file
+from outclass.datasets.spec import DatasetInfo, read_test_file
 from outclass.datasets.storage import read_dataset, write_stored
 from outclass.encoders.pretrained import Pretrained, fetch
-from outclass.files import write_json
+from outclass.files import text_sha256, write_json
 from outclass.harness.experiment.plan import Plan
 from outclass.harness.experiment.yaml_file import as_key
 from outclass.harness.robustness.environment import environment_stamp
 from outclass.harness.robustness.perturbing import perturb
 from outclass.harness.runs import layout
+from outclass.harness.runs.edits import require_unedited
 from outclass.harness.runs.inputs import split_sentences, stored_set
-from outclass.harness.runs.kinds import EvaluationSet, Run, TrainedRun
+from outclass.harness.runs.kinds import EvaluationSet, OwnSet, Run, TrainedRun
+from outclass.runtime.sentences import Sentence
 from outclass.runtime.word_tokenizer import WordTokenizer
 
 
@@ -29,10 +31,10 @@ class Preparation(NamedTuple):
 
 def files_read(plan: Plan, run: Run, rule: str = "train") -> dict[Path, Preparation]:
     """Only the rule `train` needs the encoder, and the parses of further test sets."""
-    info, options = plan.datasets[run.dataset], plan.experiment.datasets[run.dataset]
+    info = plan.datasets[run.dataset]
     source = layout.dataset_file(info)
     model = run if isinstance(run, TrainedRun) and rule == "train" else None
-    files = {source: Preparation(partial(_dataset, info, options))}
+    files = {source: Preparation(partial(_dataset, plan, run.dataset))}
     if run.spec.parser:
         files[layout.dataset_file(info, PARSER)] = Preparation(partial(_parse, source), [source])
     if model:
@@ -41,7 +43,7 @@ def files_read(plan: Plan, run: Run, rule: str = "train") -> dict[Path, Preparat
         plain = layout.further_set_file(info.digest, tested)
         is_textflint = tested.perturbation and tested.perturbation.engine == "textflint"
         sources = [source, environment_stamp()] if is_textflint else [source]
-        files[plain] = Preparation(partial(_test_set, info, options, tested), sources)
+        files[plain] = Preparation(partial(_test_set, plan, run.dataset, tested), sources)
         if model and model.test_set_parser:
             parse = Preparation(partial(_parse_test_set, info, tested), [plain])
             files[layout.further_set_file(info.digest, tested, PARSER)] = parse
@@ -49,8 +51,8 @@ def files_read(plan: Plan, run: Run, rule: str = "train") -> dict[Path, Preparat
 
 
 @advising(as_key)
-def _dataset(info: DatasetInfo, options: DatasetOptions, target: Path) -> None:
-    dataset = load_dataset(info.name, options, layout.DOWNLOADS)
+def _dataset(plan: Plan, name: str, target: Path) -> None:
+    info, dataset = plan.datasets[name], plan.fetch(name)
     for line in filter(None, (info.terms, info.credit, *dataset.warnings)):
         print(f"{info.name}: {line}", file=sys.stderr)
     write_stored(dataset, target)
@@ -67,16 +69,26 @@ def _encoder(encoder: Pretrained, target: Path) -> None:
     write_json(target, {"name": encoder.name, "revision": encoder.revision})
 
 
-def _test_set(
-    info: DatasetInfo, options: DatasetOptions, tested: EvaluationSet, target: Path
-) -> None:
-    dataset = read_dataset(layout.dataset_file(info))
+def _test_set(plan: Plan, name: str, tested: EvaluationSet, target: Path) -> None:
     if tested.own:
-        cut = WordTokenizer.of(dataset.splits["train"])
-        write_stored(read_test_file(info, tested.own.path, options, cut).sentences, target)
-    elif tested.perturbation:
-        clean = split_sentences(dataset, tested)
-        write_stored(perturb(dataset, clean, tested.perturbation, layout.DOWNLOADS), target)
+        write_stored(_own_sentences(plan, name, tested.own), target)
+    elif perturbation := tested.perturbation:
+        dataset = plan.fetch(name)
+        made = perturb(dataset, split_sentences(dataset, tested), perturbation, layout.DOWNLOADS)
+        for path, checksum in perturbation.checksums:
+            require_unedited(path, checksum, text_sha256(path))
+        write_stored(made, target)
+
+
+def _own_sentences(plan: Plan, name: str, own: OwnSet) -> tuple[Sentence, ...]:
+    """Only a file without words of its own is read again, to cut it as the training text is."""
+    planned = plan.own_data.test_sets[own]
+    if own.has_words:
+        return planned
+    read = partial(read_test_file, plan.datasets[name], own.path, plan.experiment.datasets[name])
+    sentences = read(WordTokenizer.of(plan.fetch(name).splits["train"])).sentences
+    require_unedited(own.path, planned, read().sentences)
+    return sentences
 
 
 def _parse_test_set(info: DatasetInfo, tested: EvaluationSet, target: Path) -> None:

@@ -31,7 +31,7 @@ class Remaining:
 
     def ready(self, tried: Container[str] = ()) -> list[Run]:
         """The runs to make now. None is trained ahead of one that waits for its settings."""
-        runs = [run for key in self.needs if (run := self.plan.runs[key]).request not in tried]
+        runs = [run for key in self.needs if (run := self.plan.runs[key]).work_digest not in tried]
         ahead = list(takewhile(lambda run: not run.spec.waits_for, runs))
         return ahead + [run for run in runs[len(ahead) :] if self.needs[run.key] == "measure"]
 

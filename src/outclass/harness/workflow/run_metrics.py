@@ -3,13 +3,14 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from outclass.files import digest, read_json
 from outclass.harness.experiment.cell import Cell
-from outclass.harness.experiment.plan import Entry, Plan
+from outclass.harness.experiment.plan import Entry, EntryRecords, Plan
 from outclass.harness.runs.layout import METRICS
 from outclass.harness.runs.store import Store
 
@@ -51,9 +52,8 @@ def _head_names(plan: Plan) -> dict[Cell, str]:
     return {c: f"{n}+{digest(c)[:6]}" if shared[place(c)] > 1 else n for c, n in names.items()}
 
 
-def run_metrics(entry: Entry, store: Store) -> dict[str, Any]:
-    """The content of the entry's file."""
-    records = entry.records(store)
+def run_metrics(entry: Entry, records: EntryRecords, store: Store) -> dict[str, Any]:
+    """Give the content of the entry's file."""
     status, note = ("ok", "") if all(records.values()) else store.failure(entry.run)
     test_sets = {
         tested.name: {key: record.measures[key] for key in _MEASURES if key in record.measures}
@@ -73,15 +73,16 @@ def failure_notes(plan: Plan) -> list[str]:
     return [store.failure(run).note for run in lacking.values()]
 
 
-def write_metrics_files(plan: Plan) -> None:
-    """The files of runs that the experiment no longer has are removed, but none of the user's."""
-    files, store = metrics_files(plan), Store()
-    for path in {*(METRICS / plan.experiment.name).glob("*/*/*/*/n*-p*-s*.json")} - {*files}:
+def write_metrics_file(path: Path, content: dict[str, Any]) -> None:
+    # A safe write costs ten times as much, and a file that is cut short is simply made again.
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(content, indent=1) + "\n")
+
+
+def remove_other_metrics_files(experiment: str, wanted: Iterable[Path]) -> None:
+    """Remove the files of runs that the experiment no longer has, but none of the user's."""
+    for path in {*(METRICS / experiment).glob("*/*/*/*/n*-p*-s*.json")} - {*wanted}:
         with suppress(ValueError, TypeError, KeyError):
             content = read_json(path)
             if path.stem == _STEM.format(**content) and content["run_key"]:
                 path.unlink()
-    for path, entry in files.items():
-        # A safe write costs ten times as much, and a file that is cut short is simply made again.
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(run_metrics(entry, store), indent=1) + "\n")

@@ -109,22 +109,30 @@ class Schedule:
         inputs = [path for job in self.pending for path in self.inputs(job)]
         for path in (*self.quoted_datasets, *inputs):
             if not path.exists() and (how := self.preparations.get(path)) and not how.sources:
-                how.make(path)
+                self.prepare(path)
+
+    def prepare(self, path: Path) -> None:
+        """Make a file that runs read, and its record if it is a dataset or a perturbed set."""
+        self.preparations[path].make(path)
+        self.plan.write_records()
 
     def started(self) -> set[str]:
         """The keys of the runs that the pending jobs have finished, or have failed at."""
         statuses = (item for job in self.pending for item in job.statuses.items())
         return {key for key, status in statuses if status != "missing"}
 
-    def mark_complete(self) -> None:
+    def mark_complete(self, has_failures: bool = False) -> None:
         """Note what was reported, so that a second run has nothing to do."""
         files = [str(path) for path in self.report.rglob("[!.]*")]
-        write_json(self.folder / "complete.json", {"state": self._state(), "files": files})
+        noted = {"state": self._state(), "has_failures": has_failures, "files": files}
+        write_json(self.folder / "complete.json", noted)
 
     def _is_complete(self) -> bool:
         with suppress(OSError, ValueError):
             noted = read_json(self.folder / "complete.json")
-            return noted["state"] == self._state() and all(Path(f).exists() for f in noted["files"])
+            # A start that only reports lets failures pass, but one that may train must not.
+            if noted["state"] == self._state() and not (self.may_train and noted["has_failures"]):
+                return all(Path(file).exists() for file in noted["files"])
         return False
 
     def _state(self) -> str:
@@ -161,9 +169,12 @@ class Schedule:
         with atomic(path) as draft, draft.open("wb") as stream:
             pickle.dump(self.plan.experiment.plugins, stream)
             pickle.dump(self, stream)
+            pickle.dump(self.plan.own_data, stream)
 
     @staticmethod
-    def load() -> "Schedule":
+    def load(own_data: bool = False) -> "Schedule":
+        """Open the saved schedule. The user's data can be large, and few steps need it."""
+
         class Unpickler(pickle.Unpickler):
             def find_class(self, module: str, name: str) -> Any:
                 # A plug-in imports torch, so it runs only if an option's type is its own.
@@ -173,7 +184,10 @@ class Schedule:
 
         with Path(os.environ[VARIABLE]).open("rb") as stream:
             plugins = pickle.load(stream)
-            return Unpickler(stream).load()
+            schedule = Unpickler(stream).load()
+            if own_data:
+                schedule.plan.own_data = Unpickler(stream).load()
+            return schedule
 
 
 def _fingerprint(plan: Plan, about: dict[str, Any]) -> str:

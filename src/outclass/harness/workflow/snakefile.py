@@ -95,7 +95,8 @@ def jobs_behind(schedule: Schedule, wildcards: Mapping[str, str]) -> list[Path]:
         raise InputError(f"the experiment has no such run. {advice:.500}", path)
     jobs, is_current = schedule.add(schedule.remaining.behind(entries[path].run)), False
     with suppress(OSError, ValueError):
-        is_current = read_json(path) == run_metrics(entries[path], Store())
+        entry, store = entries[path], Store()
+        is_current = read_json(path) == run_metrics(entry, entry.records(store), store)
     return [*(job.manifest for job in jobs), *rerun_if(bool(jobs) or not is_current)]
 
 

@@ -7,18 +7,24 @@ from itertools import chain
 
 from outclass.harness.experiment.cell import Cell
 from outclass.harness.experiment.contrasts import pair_cells
-from outclass.harness.experiment.plan import Entry, Plan
-from outclass.harness.runs.kinds import EvaluationSet, TunedRun
+from outclass.harness.experiment.plan import Entry, EntryRecords, Plan
+from outclass.harness.runs.kinds import TunedRun
 from outclass.harness.runs.records import Record
 from outclass.harness.runs.run_records import RunRecord
 from outclass.harness.runs.store import Store
+from outclass.harness.workflow.run_metrics import (
+    metrics_files,
+    remove_other_metrics_files,
+    run_metrics,
+    write_metrics_file,
+)
 from outclass.harness.workflow.schedule import Schedule
 from outclass.metrics.measures import decoded_by
 from outclass.metrics.official import main_metric
 from outclass.reporting.about import About, write_about
 from outclass.reporting.collection.corpora import Rows, corpus_rows
 from outclass.reporting.collection.quotations import StoredScores, quoted_rows
-from outclass.reporting.collection.settings import settings_table
+from outclass.reporting.collection.settings import SettingsTable
 from outclass.reporting.schemas import COLLECTED, WITHOUT_PART
 from outclass.reporting.tables import make_table, write_table
 from outclass.reporting.text import counted, listed
@@ -32,20 +38,21 @@ _SINGLE_ROWS = {
 
 
 def collect(schedule: Schedule) -> None:
-    """Write the tables of all runs. Failed runs are rows too."""
+    """Write the tables of all runs, and each run's metrics file. Failed runs are rows too."""
     plan, scores = schedule.plan, StoredScores(schedule.plan)
     store, pictured = scores.store, _pictured(plan)
     rows: dict[str, list[Record]] = defaultdict(list)
     provenance: dict[str, set[str]] = defaultdict(set)
     precisions: dict[Cell, set[str]] = defaultdict(set)
-    matrices = _Matrices(plan)
-    for entry in plan.entries:
-        records = entry.records(store)
-        place = entry.cell._asdict()
-        place |= {"partition": entry.partition, "seed": entry.seed, "run_key": entry.run.key}
+    matrices, settings, files = _Matrices(plan), SettingsTable(), metrics_files(plan)
+    remove_other_metrics_files(plan.experiment.name, files)
+    for path, entry in files.items():
+        place, records = entry.place, entry.records(store)
+        write_metrics_file(path, run_metrics(entry, records, store))
+        settings.add(entry, record := records[clean := entry.evaluations[0]])
         for table, row in _run_rows(plan, store, entry, records):
             rows[table].append(place | row)
-        if not (record := records[clean := entry.evaluations[0]]):
+        if not record:
             continue
         measured = record.measures
         matrices.add(entry, measured)
@@ -68,7 +75,7 @@ def collect(schedule: Schedule) -> None:
     rows["skipped"] = [skipped._asdict() for skipped in plan.skipped]
 
     tables = {name: make_table(name, rows[name]) for name in COLLECTED}
-    for name, content in (tables | {"settings": settings_table(plan, store)}).items():
+    for name, content in (tables | {"settings": settings.table()}).items():
         write_table(schedule.tables, name, content)
     notes = [*schedule.about["notes"], *_mixed_precisions(plan, precisions)]
     if absent := {key for key in scores.absent if store.records.files("runs", key)}:
@@ -95,9 +102,7 @@ def _mixed_precisions(plan: Plan, precisions: Mapping[Cell, set[str]]) -> Iterat
         )
 
 
-def _run_rows(
-    plan: Plan, store: Store, entry: Entry, records: Mapping[EvaluationSet, RunRecord | None]
-) -> Rows:
+def _run_rows(plan: Plan, store: Store, entry: Entry, records: EntryRecords) -> Rows:
     info = plan.datasets[entry.cell.dataset]
     made = next((record.provenance for record in records.values() if record), {})
     sample = {name: made.get(name, 0) for name in ("train_sentences", "dev_sentences")}

@@ -7,41 +7,43 @@ from typing import Any
 import pandas as pd
 
 from outclass.harness.experiment.cell import EXTERNAL, Cell
-from outclass.harness.experiment.plan import Entry, Plan
+from outclass.harness.experiment.plan import Entry
 from outclass.harness.runs.kinds import Run, TrainedRun, TunedRun
-from outclass.harness.runs.store import Store
+from outclass.harness.runs.run_records import RunRecord
 from outclass.reporting.schemas import CELL
 
 _OF_SAMPLE = ("sentences", "partition", "seed", "folds", "held_for_dev", "hidden", "unlabelled")
 
 
-def settings_table(plan: Plan, store: Store) -> pd.DataFrame:
-    """Where a cell's runs differ, as in their seeds or in what tuning chose, all values are listed.
+class SettingsTable:
+    """Lists each cell's settings, with all values where its runs differ, as in their seeds."""
 
-    The columns beyond the cell's axes depend on the methods. Each has a dot in its name.
-    """
-    values: dict[Cell, dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
-    for entry in plan.entries:
-        for name, value in _settings(entry, store):
+    def __init__(self) -> None:
+        self.values: dict[Cell, dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
+
+    def add(self, entry: Entry, record: RunRecord | None) -> None:
+        for name, value in _settings(entry, record):
             if value is not None:
-                values[entry.cell][name][_as_in_yaml(value)] = None
-    rows = [
-        cell._asdict() | {name: "; ".join(seen) for name, seen in settings.items()}
-        for cell, settings in values.items()
-    ]
-    names = dict.fromkeys(name for settings in values.values() for name in settings)
-    parts = ["sample", "encoder", "training", "baseline", "head"]
-    ordered = sorted(names, key=lambda name: parts.index(name.partition(".")[0]))
-    return pd.DataFrame(rows, columns=[*CELL, *ordered])
+                self.values[entry.cell][name][_as_in_yaml(value)] = None
+
+    def table(self) -> pd.DataFrame:
+        """The columns beyond the cell's axes depend on the methods. Each has a dot in its name."""
+        rows = [
+            cell._asdict() | {name: "; ".join(seen) for name, seen in settings.items()}
+            for cell, settings in self.values.items()
+        ]
+        names = dict.fromkeys(name for settings in self.values.values() for name in settings)
+        parts = ["sample", "encoder", "training", "baseline", "head"]
+        ordered = sorted(names, key=lambda name: parts.index(name.partition(".")[0]))
+        return pd.DataFrame(rows, columns=[*CELL, *ordered])
 
 
-def _settings(entry: Entry, store: Store) -> Iterator[tuple[str, Any]]:
+def _settings(entry: Entry, record: RunRecord | None) -> Iterator[tuple[str, Any]]:
     run, clean = entry.run, entry.evaluations[0]
     yield from ((f"sample.{name}", getattr(run.spec, name)) for name in _OF_SAMPLE)
     yield "sample.test_size", clean.size
     if entry.cell.baseline == EXTERNAL:
         return
-    record = store.records_of(run).get(clean, entry.cell.decoder)
     yield "encoder.revision", run.spec.encoder.rpartition("@")[2]
     yield "training.precision_used", record.content["precision"] if record else None
     yield "head.waits_for", run.spec.waits_for  # Until then, its settings are not final.
