@@ -23,6 +23,7 @@ MODULE_PREFIX = "outclass_plugin_"
 
 baselines = {spec.name: spec for spec in BASELINES}
 heads = {spec.name: spec for spec in HEADS}
+deferred_plugins: list[Path] = []  # A plug-in imports torch, so these wait for an unknown name.
 
 
 def register(spec: BaselineSpec | HeadSpec) -> None:
@@ -49,6 +50,8 @@ def head_spec(name: str) -> HeadSpec:
 
 
 def _find(kind: str, name: str, specs: dict[str, S]) -> S:
+    while name not in specs and deferred_plugins:
+        load_plugin(deferred_plugins.pop(0))
     if name not in specs:
         load_entry_points()
     if name not in specs:

@@ -23,7 +23,7 @@ from outclass.harness.runs.store import Store
 from outclass.harness.workflow.jobs import Job, pack
 from outclass.harness.workflow.preparation import Preparation, files_read
 from outclass.harness.workflow.remaining import Remaining
-from outclass.methods.registry import MODULE_PREFIX, load_plugin
+from outclass.methods.registry import MODULE_PREFIX, deferred_plugins, load_plugin
 from outclass.runtime.errors import InputError
 
 VARIABLE = "OUTCLASS_SCHEDULE"  # It names the saved schedule, for Snakemake and its jobs.
@@ -183,7 +183,7 @@ class Schedule:
                 return super().find_class(module, name)
 
         with Path(os.environ[VARIABLE]).open("rb") as stream:
-            plugins = pickle.load(stream)
+            plugins = deferred_plugins[:] = pickle.load(stream)
             schedule = Unpickler(stream).load()
             if own_data:
                 schedule.plan.own_data = Unpickler(stream).load()
