@@ -3,8 +3,7 @@
     python sklearn_tool.py SAMPLES PREDICTIONS
 
 SAMPLES is the folder that `outclass samples` wrote. For each sample this writes its test file
-again into the folder PREDICTIONS, with its own answers. It handles entities, relations and texts
-with one label.
+again into the folder PREDICTIONS, with its own answers. It handles entities, relations and texts.
 """
 
 import csv
@@ -15,7 +14,9 @@ from pathlib import Path
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MultiLabelBinarizer
 
 
 def word_features(words):
@@ -56,6 +57,16 @@ def label_texts(train, test, key):
         row[key] = label
 
 
+def give_several_labels(train, test):
+    labels = MultiLabelBinarizer()
+    classifiers = OneVsRestClassifier(LogisticRegression(C=10, class_weight="balanced"))
+    model = make_pipeline(TfidfVectorizer(ngram_range=(1, 2)), classifiers)
+    model.fit([row["text"] for row in train], labels.fit_transform(row["labels"] for row in train))
+    answers = labels.inverse_transform(model.predict([row["text"] for row in test]))
+    for row, answer in zip(test, answers, strict=True):
+        row["labels"] = answer
+
+
 def read(path):
     with path.open(encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
@@ -68,6 +79,8 @@ with (samples / "index.csv").open(encoding="utf-8") as index:
         train, test = read(samples / sample["train"]), read(samples / sample["test"])
         if sample["task"] == "ner":
             tag_entities(train, test)
+        elif sample["task"] == "multi-label":
+            give_several_labels(train, test)
         else:
             label_texts(train, test, {"text": "label", "relation": "relation"}[sample["task"]])
         lines = "".join(json.dumps(row) + "\n" for row in test)

@@ -162,7 +162,7 @@ def test_a_claim_that_a_tool_cannot_serve_is_refused(project, measure, message):
         project.write(external=[tool], partitions=2, claims="claims.yaml").plan()
 
 
-def test_a_study_of_several_labels_has_shots_ensembles_typos_and_a_tool(project):
+def test_a_study_of_several_labels_has_shots_ensembles_typos_and_a_tool(project, monkeypatch):
     words = {"card": "bank card", "loan": "student loan", "fee": "monthly fee"}
     sets = [[], ["card"], ["loan"], ["fee"], ["card", "fee"], ["card", "loan"]]
     for split, count in (("train", 36), ("test", 12)):
@@ -174,11 +174,12 @@ def test_a_study_of_several_labels_has_shots_ensembles_typos_and_a_tool(project)
     topics = {"topics": {"train": "train.jsonl", "test": "test.jsonl", "multi_label": True}}
     study = {"baselines": ["text-vectors"], "heads": ["ova-bce"], "sizes": None, "shots": [3]}
     study |= {"ensemble": 2, "robustness": {"transformations": ["typos"]}, "external": TOOL}
-    (row,) = answer_with_gold(project.write(topics, **study))
+    (row,) = index(project.write(topics, **study))
     gold = [record["labels"] for record in records(f"samples/{row['test']}")]
-    guesses = [
-        record | {"labels": record["labels"][:1]} for record in records(f"samples/{row['test']}")
-    ]
+    monkeypatch.setattr(sys, "argv", ["", "samples", "answers"])
+    runpy.run_path(ROOT / "examples/sklearn_tool.py")
+    guesses = records(f"answers/{row['name']}.jsonl")
+    guesses[4]["labels"] = ["card"]  # It lacks a label, so that the score is not perfect.
     Path(f"answers/{row['name']}.jsonl").write_text("".join(json.dumps(g) + "\n" for g in guesses))
     project.compute()
 
@@ -188,4 +189,5 @@ def test_a_study_of_several_labels_has_shots_ensembles_typos_and_a_tool(project)
     expected = metrics.f1_score(
         binarise(gold), binarise(g["labels"] for g in guesses), average="micro"
     )
+    assert 0.5 < expected < 1
     assert runs.query("head == 'rival'").value.tolist() == [pytest.approx(expected)]
