@@ -134,7 +134,8 @@ def _describe_datasets(plan: Plan, file: YamlFile) -> None:
             continue
         with file.errors_at("datasets", name):
             if options.files:
-                plan.own_data.datasets[name], plan.datasets[name] = read_own(name, options)
+                dataset, plan.datasets[name] = read_own(name, options.files, options)
+                plan.own_data.datasets[name] = dataset
             else:
                 plan.datasets[name] = describe_dataset(name, options)
             test_sets = dict(_own_sets(plan.datasets[name], options))
