@@ -76,6 +76,11 @@ LAYOUTS = {
     "lists": lines(lambda text, labels: {"text": text, "labels": labels}),
     "absent": lines(lambda text, labels: {"text": text} | ({"intents": labels} if labels else {})),
     "pairs": json.dumps(ROWS),
+    "topics": lines(lambda text, labels: {"id": text[:3], "text": text, "topics": labels}),
+    "objects": lines(lambda text, labels: {"text": text, "labels": cats(labels)}),
+    "results": lines(
+        lambda text, own: {"text": text, "labels": [{"label": n, "score": 0.4} for n in own]}
+    ),
     "doccano": lines(lambda text, labels: {"id": 1, "text": text, "label": labels, "Comments": []}),
     "cats": lines(lambda text, labels: {"text": text, "cats": cats(labels)}),
     "true-cats": json.dumps([(text, {"cats": dict.fromkeys(own, 1)}) for text, own in ROWS]),
@@ -98,12 +103,13 @@ LAYOUTS = {
     "bare-list-cells": table(["labels"], lambda labels: [f"[{', '.join(labels)}]"]),
     **{
         f"joined by {mark!r}": table(["label"], lambda labels, mark=mark: [mark.join(labels)])
-        for mark in ("#", ",", ", ", ";", " | ", "\n")
+        for mark in ("#", ",", ", ", ";", " | ", "\n", "\t")
     },
 }
 WITH_THE_OPTION = {
     "spaces": table(["tags"], lambda labels: [" ".join(labels)]),
     "plus": table(["intent"], lambda labels: ["+".join(labels)]),
+    "and": table(["intent"], lambda labels: [" & ".join(labels)]),
     "series": table(["label 1", "label 2"], lambda labels: [*labels, "", ""][:2]),
     "rows": "text,label\n" + "".join(f"{t},{n}\n" for t, own in ROWS for n in own or [""]),
     "flags and more": table(
@@ -256,3 +262,16 @@ def test_a_table_of_flags_may_be_untidy(read):
         read(clean.replace(",0\n", ",n/a\n", 1))
     with pytest.raises(InputError, match="no text was found"):
         read("card,fee,post\n1,0,0\n0,1,1\n")
+
+
+@pytest.mark.parametrize("name", ["spaces", "plus", "and"])
+def test_a_weak_separator_is_pointed_out(read, name):
+    reading = read(WITH_THE_OPTION[name])
+    assert reading.task == TEXT
+    assert "to split them, add --multi-label): 2, the first at line 4" in reading.warnings[0]
+
+
+def test_scores_for_every_label_are_not_labels(read):
+    scores = [{"label": name, "score": 0.1} for name in NAMES]
+    with pytest.raises(InputError, match="file:1: expected"):
+        read(lines(lambda text, _: {"text": text, "labels": scores}))

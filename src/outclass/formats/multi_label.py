@@ -14,8 +14,8 @@ from outclass.formats.records.cells import is_number, one_spelling
 from outclass.runtime.sentences import Annotation, Sentence
 from outclass.runtime.tasks import MULTI_LABEL
 
-_SEPARATORS = "\n|;#,"
-_WEAK_SEPARATORS = "+/ "  # Names often have these, so they need both the option and proof.
+_SEPARATORS = "\n\t|;#,"
+_WEAK_SEPARATORS = "+/& "  # Names often have these, so they need both the option and proof.
 
 
 def gather_labels(builder: Builder) -> None:
@@ -46,9 +46,8 @@ def _split_cells(builder: Builder) -> None:
     # A comma may also be a decimal point.
     cells = {cell for cell in lines.keys() - kept if not is_number(one_spelling(cell))}
     found = [mark for mark in _SEPARATORS if any(len(_parts(cell, mark)) > 1 for cell in cells)]
-    possible = found or (_WEAK_SEPARATORS if is_asked else "")
-    proven = [mark for mark in possible if _is_proven(mark, cells, lines.keys() | kept)]
-    if usable := proven or (found if is_asked else []):
+    proven = [m for m in found or _WEAK_SEPARATORS if _is_proven(m, cells, lines.keys() | kept)]
+    if usable := (proven or found) if is_asked else (found and proven):
         # The true separator leaves the fewest labels, where another is a part of some names.
         mark = min(usable, key=lambda m: len({part for c in cells for part in _parts(c, m)}))
         builder.details["separator"] = repr(mark)
@@ -56,7 +55,7 @@ def _split_cells(builder: Builder) -> None:
     elif not all(len(_parts(cell, "#")) == 2 for cell in lines):  # They may be like FOOD#QUALITY.
         what = "labels that may be several in one cell were each read as one class"
         for cell in sorted(cells, key=lines.__getitem__):
-            if any(len(_parts(cell, mark)) > 1 for mark in found):
+            if any(len(_parts(cell, mark)) > 1 for mark in found or proven):
                 remedy = f"to split them, add {option('multi_label', True)}"
                 builder.note(f"{what} ({remedy})", lines[cell], excerpt(cell))
 

@@ -22,6 +22,7 @@ from outclass.formats.records.cells import (
 )
 from outclass.formats.records.names import (
     LIKELY,
+    UNKNOWN,
     USUAL,
     columns_flag,
     given_columns,
@@ -49,6 +50,7 @@ class Column:
             "[]" in cells or any(map(parsed_list, texts))
         )
         self._has_spaced_tags = not self._has_literals and self._are_spaced_tags(texts)
+        self._has_label_objects = rank(name, "label") < UNKNOWN and _are_label_objects(sample)
         self.values = list(map(self.decoded, sample))
         self.has_lists = self._has_literals or any(
             isinstance(cell, list) for cell in self.values or cells
@@ -58,7 +60,9 @@ class Column:
         self.is_flat = not self.has_lists and not self.is_nested
 
     def decoded(self, cell: Any) -> Any:
-        """Put a list in place of the text that a table has for it."""
+        """Put a list in place of the text that a table has for it, or of objects of labels."""
+        if self._has_label_objects and (labels := _labels_of(cell)) is not None:
+            return labels
         if not isinstance(cell, str) or not (self._has_literals or self._has_spaced_tags):
             return cell
         if self._has_spaced_tags or not cell:
@@ -209,6 +213,25 @@ class Columns:
 
     def __str__(self) -> str:
         return ", ".join(excerpt(name, 30) for name in self.names[:20])
+
+
+def _labels_of(cell: Any) -> list[Any] | None:
+    """Read an object with a flag for each label, or a list of objects as `predict` writes it."""
+    if isinstance(cell, dict) and all(flag in (0, 1) for flag in cell.values()):
+        return [label for label, flag in cell.items() if flag]
+    if isinstance(cell, list) and all(
+        isinstance(item, dict) and item.keys() - {"score"} == {"label"} for item in cell
+    ):
+        return [item["label"] for item in cell]
+    return None
+
+
+def _are_label_objects(cells: list[Any]) -> bool:
+    """Some tools list every label for every text, and then only the scores tell them apart."""
+    if not cells or any(_labels_of(cell) is None for cell in cells):
+        return False
+    sets = {frozenset(map(str, _labels_of(cell) or ())) for cell in cells}
+    return len(sets) > 1 or len(sets.pop()) < 2
 
 
 def _folded(label: object) -> str:

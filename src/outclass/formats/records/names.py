@@ -30,7 +30,7 @@ _NAMES: dict[str, tuple[str, ...]] = {
         "label",
         "labels|class|intent|category|sentiment|polarity|target|relation|cats|stance|emotion"
         "|(gold|true|actual)(labels?|class)?|ytrue|groundtruth",
-        "y|topic|type|grade|verdict|[ck]at[eé]gor.+|klasse|[eé]tiquet.+"
+        "y|topics?|type|grade|verdict|[ck]at[eé]gor.+|klasse|[eé]tiquet.+"
         "|.*(label|class|intent|category|sentiment).*",
     ),
     "prediction": ("", "", ".*pred(?!icate).*|yhat|guess"),
