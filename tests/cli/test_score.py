@@ -255,3 +255,80 @@ def test_no_label_may_be_predicted_or_named(run):
     shown = run(named, label_sets("gold"), "--universum", "other")
     assert "f1 1.0000" in shown
     assert "exact match 1.0000" in shown
+
+
+IDS, TRUE, GUESSED = ["T-9", "T-2", "T-5", "T-1"], list("abab"), list("abbb")
+
+
+def json_lines(records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def studio(name, text, label):
+    result = [{"from_name": "about", "to_name": "text", "value": {"choices": [label]}}]
+    return {"id": name, "data": {"text": text}, "annotations": [{"result": result}]}
+
+
+EXAMPLES = [(name, f"about {name}", label) for name, label in zip(IDS, TRUE, strict=True)]
+GOLD_WITH_IDS = {
+    "csv": "ticket_id,text,label\n" + "".join(",".join(row) + "\n" for row in EXAMPLES),
+    "json": json_lines({"id": n, "text": t, "label": a} for n, t, a in EXAMPLES),
+    "studio": json_lines(studio(*row) for row in EXAMPLES),
+    "prodigy": json_lines(
+        {"id": n, "text": t, "accept": [a], "answer": "accept"} for n, t, a in EXAMPLES
+    ),
+    "relations": json_lines(
+        {"id": n, "text": f"<e1>a</e1> {t} <e2>b</e2>", "label": a} for n, t, a in EXAMPLES
+    ),
+}
+
+
+@pytest.mark.parametrize("gold", GOLD_WITH_IDS)
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("", "{}\t{}\n"),
+        ("id,label\n", "{},{}\n"),
+        ("ID\tprediction\tscore\n", "{}\t{}\t0.5\n"),
+        ("", '{{"id": "{}", "label": "{}"}}\n'),
+    ],
+)
+def test_predictions_may_have_only_ids_and_labels(run, gold, header, row):
+    predicted = header + "".join(
+        row.format(*pair) for pair in sorted(zip(IDS, GUESSED, strict=True))
+    )
+    result = run(GOLD_WITH_IDS[gold], predicted, "--json", "--universum", "none")
+    assert result["accuracy"] == accuracy_score(TRUE, GUESSED)
+
+
+@pytest.mark.parametrize(
+    "predicted",
+    [
+        "3\t\n2\tb,a\n1\tb\n",
+        "id,a,b\n3,0,0\n2,1,1\n1,0,1\n",
+        json_lines({"id": n, "labels": own} for n, own in [(3, []), (2, ["a", "b"]), (1, ["b"])]),
+    ],
+)
+def test_ids_may_have_several_labels_or_none(run, predicted):
+    gold = json_lines({"text": f"a text {n}", "labels": list(n)} for n in ("ab", "a", "b"))
+    expected = f1_score([[1, 1], [1, 0], [0, 1]], [[0, 1], [1, 1], [0, 0]], average="micro")
+    assert run(gold, predicted, "--json")["f1"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("names", "predicted", "message"),
+    [
+        ("12", "1,a\n", "ids have no prediction, first 2"),
+        ("12", "0,a\n1,b\n", "pred:2: the gold file has no id 0"),
+        ("12", "1,a\n2,a\n1,b\n", "pred:4: id 1 has two predictions"),
+        ("11", "1,a\n", "the gold file has id 1 twice"),
+    ],
+)
+def test_ids_must_match(run, names, predicted, message):
+    with pytest.raises(InputError, match=message):
+        run("id,text,label\n{},one text,a\n{},another,b\n".format(*names), f"id,label\n{predicted}")
+
+
+def test_texts_that_look_like_ids_are_texts(run):
+    gold = "text,label\nA12,a\nB7,b\nC3,a\n"
+    assert run(gold, "A12\ta\nB7\ta\nC3\ta\n", "--json")["accuracy"] == pytest.approx(2 / 3)

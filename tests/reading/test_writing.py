@@ -7,7 +7,7 @@ import pytest
 
 from outclass.datasets.catalogue import PACKAGE_DATA
 from outclass.formats import InMemory, Reading, ReadOptions, read_file
-from outclass.formats.predictions import read_predictions
+from outclass.formats.predictions import read_gold, read_predictions
 from outclass.formats.writing import as_file
 from outclass.runtime.errors import InputError
 from outclass.runtime.sentences import Annotation, Parse, Sentence, Span
@@ -41,7 +41,7 @@ def test_sentences_read_back_with_their_ids(tmp_path, name):
     reading = READINGS[name]()
     sentences = tuple(replace(s, id=f"x-{s.id}") for s in reading.sentences[:40])
     path = written(tmp_path, sentences, reading.task)
-    again = read_file(path, ReadOptions(columns={"id": "id"}))
+    again = read_gold(path, ReadOptions())
     assert (again.task, again.sentences, again.warnings) == (reading.task, sentences, ())
 
 
@@ -72,3 +72,17 @@ def test_a_missing_prediction_is_named(tmp_path):
 def test_a_character_that_xml_lacks_is_refused():
     with pytest.raises(InputError, match=r"sentence 3 has the character '\\x01'"):
         as_file([Sentence("3", ("a\x01",), (Annotation("good", category="food"),))], ASPECT)
+
+
+def test_a_dataset_numbers_its_sentences_so_that_its_keys_stay(tmp_path):
+    path = written(tmp_path, [Sentence("x", ("hi",), (Annotation("a"),))], TEXT)
+    assert read_file(path).sentences[0].id == "1"
+
+
+@pytest.mark.parametrize("name", ["texts", "pairs", "relations"])
+def test_a_tool_may_answer_with_ids_alone(tmp_path, name):
+    reading = READINGS[name]()
+    gold = Reading(reading.task, "stored", reading.sentences[:40])
+    rows = (f"{s.id}\t{s.annotations[0].label}\n" for s in gold.sentences[::-1])
+    (path := tmp_path / "answers.txt").write_text("".join(rows))
+    assert read_predictions(path, gold).sentences == gold.sentences

@@ -31,7 +31,7 @@ def score(
         Path,
         typer.Argument(
             help="The output of `outclass predict`, the same sentences with predicted labels or, "
-            "for relations, id<TAB>label lines.",
+            "for texts and relations, ids with their labels.",
             metavar="PRED",
         ),
     ],

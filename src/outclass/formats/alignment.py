@@ -4,34 +4,47 @@ Places in a sentence are counted in letters, and a letter is any character but w
 """
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate, pairwise, zip_longest
 
 from outclass.formats.errors import Fault, excerpt
-from outclass.formats.labels import renamed
 from outclass.formats.reading import Reading, line_of
-from outclass.runtime.sentences import Annotation, Sentence, Span, labels_in
+from outclass.runtime.sentences import Annotation, Sentence, Span
 
 Target = tuple[tuple[tuple[int, int], ...], str]
 _SAME_SENTENCES = "Predict the gold file's sentences, with the same words in the same order."
 
 
 def by_id(results: Reading, gold: Reading) -> Reading:
-    """Give each gold sentence the label of the result that has its id."""
-    answers = {sentence.id: sentence for sentence in results.sentences if sentence.annotations}
-    known = {sentence.id for sentence in gold.sentences}
-    if stray := next((answers[name] for name in answers if name not in known), None):
+    """Give each gold sentence the labels of the result that has its id."""
+    answers: dict[str, Sentence] = {}
+    for result in (s for s in results.sentences if s.annotations or gold.task.finds):
+        if answers.setdefault(result.id, result).annotations != result.annotations:
+            raise Fault(f"id {result.id} has two predictions. Keep one.", line_of(result))
+    known = Counter(sentence.id for sentence in gold.sentences)
+    if twice := next((name for name, count in known.items() if count > 1), None):
+        raise Fault(f"the gold file has id {twice} twice. Give these predictions their texts.")
+    strays = [answer for name, answer in answers.items() if name not in known]
+    if len(strays) > sum(gold.left_out.values()):
         remedy = "Check that the two files belong together."
-        raise Fault(f"the gold file has no id {stray.id}. {remedy}", line_of(stray))
-    if missing := [sentence.id for sentence in gold.sentences if sentence.id not in answers]:
+        raise Fault(f"the gold file has no id {strays[0].id}. {remedy}", line_of(strays[0]))
+    if missing := [sentence.id for sentence in gold.labelled if sentence.id not in answers]:
         fault = f"{len(missing):,} of {len(known):,} ids have no prediction, first {missing[0]}."
         raise Fault(f"{fault} Give every id a label.")
-    labels = {name: answer.annotations[-1].label for name, answer in answers.items()}
-    sentences = (renamed(s, dict.fromkeys(labels_in([s]), labels[s.id])) for s in gold.sentences)
-    return Reading(gold.task, gold.format, tuple(sentences))
+
+    def answered(truth: Sentence) -> Sentence:
+        if gold.task.finds:
+            return replace(truth, annotations=answers[truth.id].annotations)
+        relabelled = (
+            replace(a, label=answers[truth.id].annotations[-1].label) for a in truth.annotations
+        )
+        return replace(truth, annotations=tuple(relabelled))
+
+    sentences = tuple(map(answered, gold.sentences))
+    return Reading(gold.task, gold.format, sentences, results.warnings)
 
 
 def by_text(results: Reading, gold: Reading) -> Reading:

@@ -77,6 +77,7 @@ class Builder:
         self.aspects: AspectLayer | None = None
         self.scheme: Scheme | None = None
         self.repairs = 0
+        self.has_only_ids = False
         self.lists_labels = False  # A label from a list is whole, whatever separators it holds.
         self.warnings: list[str] = []
         self.details: dict[str, str] = {}
@@ -170,8 +171,7 @@ class Builder:
         if self.task not in (None, task):
             fault = f"this example's task is {task}, but the first one's is {self.task}."
             raise Fault(f"{fault} Mark all examples alike.")
-        # A column of ids may not be unique, so it counts only if the user names it.
-        if "id" not in self.options.columns or name in (None, ""):
+        if not (self.options.reads_ids or "id" in self.options.columns) or name in (None, ""):
             name = len(self.sentences) + 1
         self.task, name = task, sentence.id or str(name)
         labelled = tuple(annotation for annotation in sentence.annotations if annotation.label)
@@ -220,7 +220,7 @@ class Builder:
         elif is_blank(text):
             self.leave_out("examples with no text")
         elif has_arguments(text):
-            self.add(RELATION, self.unmarked(text, ARGUMENTS, as_label(labels)))
+            self.add(RELATION, self.unmarked(text, ARGUMENTS, as_label(labels)), name)
         elif has_terms(text):
             self.add_aspects("terms", self.unmarked(text, TERMS, as_label(labels)))
         elif category:
@@ -268,6 +268,7 @@ class Builder:
             aspects=self.aspects,
             scheme=self.scheme,
             repairs=self.repairs,
+            has_only_ids=self.has_only_ids,
             details=self.details,
             options=self.options,
             left_out=self._left_out,

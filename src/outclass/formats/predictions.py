@@ -13,6 +13,7 @@ from outclass.formats.readers import parallel
 from outclass.formats.readers.predict_output import read_output
 from outclass.formats.readers.semeval import read_answers
 from outclass.formats.reading import Reading, ReadOptions
+from outclass.formats.records.names import is_key
 from outclass.formats.text import read_text
 from outclass.runtime.labels import undirected
 from outclass.runtime.sentences import NO_UNIVERSUM, Sentence, labels_in
@@ -25,6 +26,7 @@ _MOST_NAMED = 20
 def read_gold(path: Path, options: ReadOptions) -> Reading:
     """Read a labelled file, or an answer key of `id<TAB>label` lines as SemEval's scorer takes."""
     text = "" if options.format or options.columns else _plain_text(path, options)
+    options = replace(options, reads_ids=True)
     return read_answers(text, path) if _KEY_LINE.match(text) else read_file(path, options)
 
 
@@ -36,12 +38,14 @@ def read_predictions(path: Path, gold: Reading, strict: bool = False) -> Reading
     with located(path):
         is_relation = gold.task.spans == 2
         if results := read_output(path, gold):
-            is_key = is_relation and not any(a.spans for s in gold.sentences for a in s.annotations)
-            predicted = by_id(results, gold) if is_key else by_text(results, gold)
-        elif is_relation and (text := _plain_text(path, replace(gold.options, format=None))):
+            has_no_texts = is_relation and not any(
+                a.spans for s in gold.sentences for a in s.annotations
+            )
+            predicted = by_id(results, gold) if has_no_texts else by_text(results, gold)
+        elif is_relation and (text := _answer_lines(path, gold)):
             predicted = by_id(read_answers(text, path), gold)
-        else:
-            predicted = _read_like(gold, path, strict)
+        elif _answers_ids(predicted := _read_like(gold, path, strict), gold):
+            predicted = by_id(predicted, gold)
         return _in_labels_of(gold, aligned(predicted, gold))
 
 
@@ -58,11 +62,24 @@ def _plain_text(path: Path, options: ReadOptions) -> str:
     return "" if any(recognises(format, text) for format in FORMATS) else text
 
 
+def _answer_lines(path: Path, gold: Reading) -> str:
+    """Give the text of a file in SemEval's format for answers, which has no header."""
+    text = _plain_text(path, replace(gold.options, format=None))
+    return "" if is_key(re.split(r"[\s,;]", text.lstrip(), maxsplit=1)[0]) else text
+
+
+def _answers_ids(predicted: Reading, gold: Reading) -> bool:
+    """What looks like an id is a text if gold has that text, as it may with product codes."""
+    if not predicted.has_only_ids or not (gold.task.labels_texts or gold.task.spans == 2):
+        return False
+    return not {s.words for s in predicted.sentences} <= {s.words for s in gold.sentences}
+
+
 def _read_like(gold: Reading, path: Path, strict: bool) -> Reading:
     # Any stray I- tag is well formed in IOB1, so that scheme is considered only if gold has it.
     schemes: tuple[Scheme, ...] = (gold.scheme or "IOB2", "IOB2", "BIOES", "BILOU", "BMES")
     options = replace(gold.alike, strict=strict, is_prediction=True, schemes=schemes)
-    return read_file(path, options)
+    return read_file(path, replace(options, reads_ids=True))
 
 
 def _in_labels_of(gold: Reading, predicted: Reading) -> Reading:

@@ -56,6 +56,9 @@ class ReadOptions:
     tokenizer: Tokenize = segment  # It gives the words of a text that has character spans.
     predicting: Task | None = None  # A model for this task is to answer, so labels are not read.
     pairs: bool | None = None  # This is whether that model reads pairs of texts, if it says.
+    # A column of ids names the sentences. Otherwise they are numbered, unless `columns` has an id,
+    # since a dataset's ids must be unique and are a part of its runs' keys.
+    reads_ids: bool = False
     is_prediction: bool = False  # The labels are a model's, so an odd one is merely wrong.
     # A text with character spans stays whole and keeps those that overlap, so that two files which
     # mark it differently can be compared.
@@ -90,6 +93,7 @@ class Reading:
     aspects: AspectLayer | None = None
     scheme: Scheme | None = None
     repairs: int = 0  # So many entities are ill formed in `scheme`.
+    has_only_ids: bool = False  # The file has predictions, whose ids stand in for their texts.
     details: Mapping[str, str] = field(default_factory=dict)  # Each guess is under its option.
     options: ReadOptions = field(default_factory=ReadOptions)
     left_out: Mapping[str, int] = field(default_factory=dict)  # This counts each kind.

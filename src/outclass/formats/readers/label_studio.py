@@ -8,7 +8,13 @@ from outclass.formats.builder import Builder
 from outclass.formats.errors import Fault, unexpected
 from outclass.formats.readers.json_records import records_in
 from outclass.formats.reading import Role
-from outclass.formats.records.annotators import NO_ANNOTATION, as_objects, is_skipped, is_span
+from outclass.formats.records.annotators import (
+    NO_ANNOTATION,
+    TaskId,
+    as_objects,
+    is_skipped,
+    is_span,
+)
 from outclass.formats.records.cells import Record, Records
 from outclass.formats.records.names import USUAL, rank
 from outclass.formats.records.reader import RecordReader
@@ -35,7 +41,7 @@ def _flattened(builder: Builder, tasks: Records) -> Records:
             builder.leave_out(NO_ANNOTATION)
         for annotation in [found for found in done if found.get("ground_truth")] or done:
             results = as_objects(annotation.get("result"))
-            found.append((builder.line, id(task), data, results))
+            found.append((builder.line, task, data, results))
             for result in (result for result in results if "to_name" in result):
                 targets[is_span(result)][str(result["to_name"])] = None
     has_spans = targets[True] and not (builder.options.task or NER).labels_texts
@@ -49,14 +55,15 @@ def _flattened(builder: Builder, tasks: Records) -> Records:
         columns: dict[Role, str] = {"text": fields[0], **builder.options.columns}
         builder.options = replace(builder.options, columns=columns)
     rows = []
-    for line, key, data, results in found:
+    for line, task, data, results in found:
         for field in fields if has_spans and len(fields) > 1 else [None]:
             own = [result for result in results if field in (None, result.get("to_name"))]
             answers = _by_control(builder, own, line) | {"annotator": None}
             row = {name: data[name] for name in data if name != "id" and name not in answers}
             if field:
                 row = {n: row[n] for n in row if n not in fields} | {"text": data.get(field)}
-            rows.append((line, row | {"id": (key, field), **answers, "annotation_id": 1}))
+            task_id = TaskId((id(task), field), data.get("id", task.get("id")))
+            rows.append((line, row | {"id": task_id, **answers, "annotation_id": 1}))
     return rows
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from outclass.formats.builder import Builder
 from outclass.formats.readers.json_records import records_in
+from outclass.formats.records.annotators import TaskId
 from outclass.formats.records.cells import Record, Records, as_label
 from outclass.formats.records.reader import RecordReader
 
@@ -50,7 +51,8 @@ def _flattened(builder: Builder, tasks: Records) -> Records:
             spans = {"spans": _merged(builder, group)}
             answers = [spans | {"label": t["accept"]} for _, t in group if "accept" in t] or [spans]
         # Each answer gets a row, as in Label Studio, so that choices are put to the vote.
-        records += [(line, record | row | {"id": number, "annotation_id": 1}) for row in answers]
+        ids = {"id": TaskId(number, first.get("id")), "annotation_id": 1}
+        records += [(line, record | row | ids) for row in answers]
     return records
 
 

@@ -5,7 +5,7 @@ The layout is that of Label Studio's flat exports, to which other exports are re
 
 import re
 from collections import Counter, defaultdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from outclass.formats.builder import Builder
 from outclass.formats.errors import Fault, excerpt, unexpected
@@ -19,6 +19,13 @@ _OWN_KEYS = {"annotator", "created_at", "updated_at", "lead_time", "was_cancelle
 _UPLOAD = r"/data/(?:upload/\S+|local-files/\?d=.+)"
 _OWN_FILE = re.compile(_UPLOAD)
 _ANY_FILE = re.compile(rf"{_UPLOAD}|(?:s3|gs|azure-blob)://.+|https?://\S+\.txt(?:\?\S*)?")
+
+
+class TaskId(NamedTuple):
+    """The answers to a task share a `key`, since its own id may be missing or come again."""
+
+    key: object
+    id: Any
 
 
 def refuse_address(text: str, remote: bool = False) -> None:
@@ -85,7 +92,10 @@ def agreed(builder: Builder, rows: Records, columns: Columns) -> Records:
             continue
         if len(votes) > 1:
             builder.note("texts whose annotators disagree got the label that most gave")
-        kept.append(group[answers.index(votes[0][0]) if votes else 0])
+        line, row = group[answers.index(votes[0][0]) if votes else 0]
+        kept.append(
+            (line, row | {"id": row["id"].id} if isinstance(row.get("id"), TaskId) else row)
+        )
     return kept
 
 

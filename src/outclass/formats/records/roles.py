@@ -22,7 +22,11 @@ def assign_roles(builder: Builder, records: list[Record], controls: Collection[s
     `controls` are the keys that an annotation tool says were filled in by its users.
     """
     columns, options = Columns(records, builder.options), builder.options
-    if "text" not in (chosen := columns.chosen):
+    chosen = columns.chosen
+    if options.is_prediction and (ids := _only_ids(columns)):
+        chosen |= {"text": ids, "id": ids}
+        builder.has_only_ids = True
+    if "text" not in chosen:
         _choose_words(columns)
     if columns.has_a_word_a_row:
         columns.choose("sentence", columns.named("sentence"))
@@ -47,6 +51,23 @@ def assign_roles(builder: Builder, records: list[Record], controls: Collection[s
     if not options.is_prediction:
         builder.warnings += islice(_unread(columns, candidates), _MOST_WARNINGS)
     return columns
+
+
+def _only_ids(columns: Columns) -> Column | None:
+    """Find the ids that stand in for the texts, in predictions that have none."""
+    if {"text", "word"} & columns.chosen.keys():
+        return None
+    every = list(columns.by_name.values())
+    if len(every) == 2 and all(map(str.isdecimal, columns.names)):
+        first = every[0]
+        are_ids = all(" " not in name and any(map(str.isdigit, name)) for name in first.labels)
+        return first if are_ids and first.filled and not first.recurs else None
+    for column in every:
+        is_answer = _has_other_role(column) or rank(column.name, "prediction") < UNKNOWN
+        is_named = rank(column.name, "text") < UNKNOWN or rank(column.name, "word") < UNKNOWN
+        if not is_answer and not column.is_binary and (is_named or not column.is_numeric):
+            return None
+    return columns.chosen.get("id") or columns.by_name.get(id_among(columns.names) or "")
 
 
 def _choose_words(columns: Columns) -> None:

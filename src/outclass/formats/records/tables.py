@@ -54,7 +54,8 @@ class TableReader:
 
     def add(self, rows: Iterable[Row]) -> None:
         self.reader.add(list(self._records(rows)))
-        if not self.header and self._start and self.reader.columns:
+        may_be_header = not self.header and not self.builder.has_only_ids
+        if may_be_header and self._start and self.reader.columns:
             self._check_first_row([row.cells for row in self._start])
             self._start = []
 
