@@ -1,4 +1,4 @@
-"""The files that a run reads, each with how it is made and from what."""
+"""Prepares the files that a run reads."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -25,12 +25,17 @@ from outclass.runtime.word_tokenizer import WordTokenizer
 
 
 class Preparation(NamedTuple):
+    """Says how a file is made, and from which others."""
+
     make: Callable[[Path], None]
     sources: Sequence[Path] = ()
 
 
 def files_read(plan: Plan, run: Run, rule: str = "train") -> dict[Path, Preparation]:
-    """Only the rule `train` needs the encoder, and the parses of further test sets."""
+    """Give each file that the run reads, with its preparation.
+
+    Only the rule `train` needs the encoder, and the parses of further test sets.
+    """
     info = plan.datasets[run.dataset]
     source = layout.dataset_file(info)
     model = run if isinstance(run, TrainedRun) and rule == "train" else None
@@ -53,7 +58,8 @@ def files_read(plan: Plan, run: Run, rule: str = "train") -> dict[Path, Preparat
 @advising(as_key)
 def _dataset(plan: Plan, name: str, target: Path) -> None:
     info, dataset = plan.datasets[name], plan.fetch(name)
-    for line in filter(None, (info.terms, info.credit, *dataset.warnings)):
+    terms = () if info.own else (info.terms, info.credit)
+    for line in filter(None, (*terms, *dataset.warnings)):
         print(f"{info.name}: {line}", file=sys.stderr)
     write_stored(dataset, target)
 
