@@ -1,4 +1,4 @@
-"""`outclass init`."""
+"""`outclass init` writes a first experiment for the user's files."""
 
 from pathlib import Path
 from typing import Annotated, Any

@@ -1,4 +1,4 @@
-"""`outclass plan`."""
+"""`outclass plan` shows an experiment's runs, cost and warnings."""
 
 import json
 from typing import Any

@@ -1,4 +1,4 @@
-"""`outclass run`."""
+"""`outclass run` trains what an experiment lacks, and reports it."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""`outclass samples`."""
+"""`outclass samples` writes an experiment's samples for another tool."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,1 +1,1 @@
-"""The experiment file, and its grid of cells and runs."""
+"""Reads the experiment file into its grid of cells and runs."""

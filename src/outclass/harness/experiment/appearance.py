@@ -1,4 +1,4 @@
-"""The key `report` of an experiment file, which decides no run. See docs/paper.md."""
+"""Defines the key `report` of an experiment file, which decides no run. See docs/paper.md."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal

@@ -1,4 +1,4 @@
-"""Every warning that bears on a plan's scores. `outclass plan` and the page show this one list."""
+"""Finds every warning that bears on a plan's scores, for `outclass plan` and the page alike."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ from outclass.runtime.sentences import labels_in
 
 @advising(as_key)
 def score_warnings(plan: Plan, quotes: bool = True) -> list[str]:
-    """They give counts, labels, ids and line numbers and, with `quotes`, bits of the text."""
+    """List the warnings, with counts, labels, ids, lines and, with `quotes`, bits of the text."""
     found = []
     for name, info in plan.datasets.items():
         of_files = [*info.warnings, *_test_set_warnings(plan, name), *_repairs(plan, name)]

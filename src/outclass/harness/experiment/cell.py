@@ -14,7 +14,7 @@ Variant = Mapping[str, Setting]
 
 
 class Cell(NamedTuple):
-    """The one list of the axes. Tables, comparisons and file names derive from it."""
+    """Lists the grid's axes, once. Tables, comparisons and file names derive from this list."""
 
     study: str
     dataset: str

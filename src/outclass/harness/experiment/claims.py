@@ -1,4 +1,4 @@
-"""A file of the user's own claims, and the cells that each compares. See docs/statistics.md."""
+"""Reads the user's own claims, and finds the cells that each compares. See docs/statistics.md."""
 
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self
@@ -26,7 +26,7 @@ _Line = Annotated[str, AfterValidator(_one_line)]
 
 
 class Assertion(Settings):
-    """What any claim says about the candidate minus the reference."""
+    """Holds what any claim says about the candidate minus the reference."""
 
     statement: _Line
     expects: Expectation = "higher"
@@ -45,7 +45,7 @@ class Assertion(Settings):
 
 
 class Side(Settings):
-    """It selects the cells on one side of a comparison. A bare name is a head's."""
+    """Selects the cells on one side of a comparison. A bare name is a head's."""
 
     head: str | None = None
     baseline: str | None = None

@@ -44,7 +44,7 @@ def contrasts(plan: Plan, name: str) -> Iterator[Contrast]:
 
 
 def with_revision(encoder: Pretrained) -> str:
-    """The tables tell namesakes, such as two revisions of one encoder, apart by this name."""
+    """Name an encoder so that the tables tell it from a namesake, such as another revision."""
     return f"{encoder.name}@{encoder.revision[:12]}"
 
 
@@ -57,7 +57,7 @@ def _as_in_tables(encoder: str, folder: Path, names: Collection[str]) -> str:
 
 
 def read_claim_files(plan: Plan) -> None:
-    """A claim needs a pair of cells in one of the studies that name its file."""
+    """Read the claims, each of which needs a pair of cells in a study that names its file."""
     studies: dict[Path, dict[str, None]] = defaultdict(dict)
     for name, study in plan.experiment.studies.items():
         for source in (source for source in study.claims or () if isinstance(source, Path)):

@@ -1,4 +1,4 @@
-"""Which cells are compared with which."""
+"""Decides which cells are compared with which."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Estimates of a run's time and size, for planning, packing and the time left."""
+"""Estimates a run's time and size, for planning, packing and the time left."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable

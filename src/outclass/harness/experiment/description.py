@@ -1,4 +1,4 @@
-"""What a report says of its experiment's design, beyond the numbers."""
+"""Describes an experiment's design for its report."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from outclass.runtime.sentences import NO_UNIVERSUM
 
 
 def describe(plan: Plan) -> dict[str, Any]:
-    """The result is the content of a report's `experiment.json`."""
+    """Give the content of a report's `experiment.json`."""
     experiment, facts = plan.experiment, ("terms", "credit", "demonstration", "sentences", "own")
     datasets = {
         name: {fact: getattr(info, fact) for fact in facts}
@@ -82,7 +82,7 @@ def _substitutes(plan: Plan, study: str) -> dict[str, str]:
 
 
 def notes(plan: Plan) -> list[str]:
-    """What a reader must know before any finding."""
+    """List what a reader must know before any finding."""
     return list(dict.fromkeys([*_data_notes(plan), *_method_notes(plan), *_test_notes(plan)]))
 
 

@@ -31,6 +31,8 @@ from outclass.runtime.errors import InputError
 
 
 class Expansion:
+    """Crosses a study's methods with its samples of one dataset."""
+
     def __init__(self, sampler: Sampler, store: Store):
         self.sampler, self.plan, self.name, self.store = sampler, sampler.plan, sampler.name, store
         self.study, self.dataset = sampler.study, sampler.info
@@ -51,7 +53,7 @@ class Expansion:
             yield from (EvaluationSet(own=own) for own in own_sets)
 
     def add_cells(self, encoders: Mapping[str, Pretrained], samples: list[Sample]) -> None:
-        """The encoders are given by their names in the tables."""
+        """Add a cell for each method, sample and encoder, which is given by its name in tables."""
         methods = list(self._methods())
         for encoder, (baseline, head, recipe), sample in product(encoders, methods, samples):
             cell = Cell(self.name, self.dataset.name, baseline.name, head.name, sample.size, recipe)
@@ -76,7 +78,7 @@ class Expansion:
                     self._add(cell._replace(variant=variant), head, self.plan.include(run))
 
     def _add(self, cell: Cell, head: Choice, run: Run) -> None:
-        """Cells that differ only in their decoder share their runs."""
+        """Add the runs to a cell for each decoder, so that those cells share them."""
         run.decoders.update(self.study.decoder)
         for decoded in (cell._replace(decoder=decoder) for decoder in self.study.decoder):
             self.plan.choices[decoded] = head
@@ -103,7 +105,7 @@ class Expansion:
                     self.skip(head.name, str(error).removesuffix("."))
 
     def _trials(self, head: Choice) -> list[Choice]:
-        """What is trained for a head. One that trains nothing reads another head's scores."""
+        """List what is trained for a head. One that trains nothing reads another head's scores."""
         source, tuning = head_spec(head.name).derived_from, self.study.tuning
         name, options = (source, {}) if source else (head.name, head.options)
         trials = tuning.trials_of(name) if tuning else [Choice(name)]
@@ -118,7 +120,7 @@ class Expansion:
         sample: Sample,
         trial: Choice,
     ) -> RunSpec:
-        """The spec of all of a trial's runs, but for their partition and seed."""
+        """Give the spec of all of a trial's runs, but for their partition and seed."""
         shared = self.plan.experiment.training.given() | self.study.training.given()
         setup = resolve(
             baseline.name,
@@ -142,7 +144,7 @@ class Expansion:
         )
 
     def _trained(self, specs: list[RunSpec], encoder: Pretrained, partition: int, seed: int) -> Run:
-        """The one trial's run or, with tuning, the run that chooses among the trials."""
+        """Give the one trial's run or, with tuning, the run that chooses among the trials."""
         parser = PARSER if baseline_spec(specs[0].setup.baseline.name).needs_parse else None
         own = {
             "encoder": encoder,

@@ -13,7 +13,7 @@ FILES = _PACKAGE / "files" if (_PACKAGE / "files").is_dir() else _PACKAGE.parent
 
 
 def find_experiment(file: Path | None) -> Path:
-    """The default is config.yaml here, or else the sample. Ready experiments are found anywhere."""
+    """Find the file here, or among the ready experiments. The default is config.yaml."""
     wanted = file or Path("config.yaml")
     for path in (wanted, FILES / wanted):
         if path.exists():
@@ -24,7 +24,7 @@ def find_experiment(file: Path | None) -> Path:
 
 
 def experiments_in(*folders: Path) -> dict[str, Path]:
-    """The experiment files in and just below these folders, by name. The first found counts."""
+    """Find the experiments in and just below these folders, by name. The first found counts."""
     found: dict[str, Path] = {}
     for folder, pattern in product(folders, ("config.yaml", "*.y*ml", "*/*.y*ml")):
         for file in sorted(folder.glob(pattern)):

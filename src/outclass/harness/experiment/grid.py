@@ -83,7 +83,7 @@ def _encoders(plan: Plan, study: Study, dataset: str, store: Store) -> dict[str,
 
 
 def _pinned(encoder: Pretrained, plan: Plan, records: Records) -> Pretrained:
-    """A branch stands for the commit that was first fetched, so that a key means one model.
+    """Pin a branch to the commit that was first fetched, so that a key means one model.
 
     Unless the plan may download, an encoder that is not here stays as it is, and has no runs.
     """

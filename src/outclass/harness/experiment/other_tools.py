@@ -1,4 +1,4 @@
-"""Another tool's part in a study: the samples that it is given, and its predictions as runs."""
+"""Names the samples that another tool is given, and adds its predictions to a study as runs."""
 
 from collections.abc import Iterator, Sequence
 from itertools import cycle
@@ -17,7 +17,7 @@ from outclass.runtime.errors import InputError
 
 
 class Assignment(NamedTuple):
-    """One training sample and the sentences that a model of it is scored on."""
+    """Names one training sample and the sentences that a model of it is scored on."""
 
     name: str
     sample: Sample
@@ -25,7 +25,10 @@ class Assignment(NamedTuple):
 
 
 def assignments(sampler: Sampler, samples: Sequence[Sample]) -> Iterator[Assignment]:
-    """A name ends in a digest, so that predictions for other data are never taken for these."""
+    """Yield each partition of each sample under its name.
+
+    A name ends in a digest, so that predictions for other data are never taken for these.
+    """
     for sample in samples:
         for partition in sample.partitions:
             spec = sampler.spec(sample, _setup("")).model_copy(update={"partition": partition})
@@ -39,7 +42,10 @@ def assignments(sampler: Sampler, samples: Sequence[Sample]) -> Iterator[Assignm
 
 
 def add_tool(tool: External, sampler: Sampler, samples: Sequence[Sample]) -> None:
-    """A folder answers all of a study's samples, and listed files answer one dataset and size."""
+    """Add the tool's cells and runs to the plan.
+
+    A folder answers all of a study's samples, and listed files answer one dataset and size.
+    """
     study, name = sampler.study, sampler.info.name
     if not samples or name != (tool.dataset or (name if tool.folder else study.datasets[0])):
         return

@@ -1,4 +1,4 @@
-"""What an experiment file asks for, spelt out."""
+"""A plan spells out what an experiment file asks for."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
@@ -26,7 +26,7 @@ EntryRecords = dict[EvaluationSet, RunRecord | None]
 
 
 class Entry(NamedTuple):
-    """One run's place in one study. The first of its evaluations is the clean set."""
+    """Places one run in one study. The first of its evaluations is the clean set."""
 
     cell: Cell
     partition: int
@@ -45,6 +45,8 @@ class Entry(NamedTuple):
 
 
 class Skipped(NamedTuple):
+    """Says which part of a study is left out, and why."""
+
     study: str
     what: str
     reason: str
@@ -93,7 +95,7 @@ class Plan:
 
     @property
     def reasons(self) -> str:
-        """What is skipped and why, as indented lines for the end of a message."""
+        """Say what is skipped and why, in indented lines for the end of a message."""
         return "".join(f"\n  {what}: {reason}" for _, what, reason in self.skipped)
 
     def firsts(self, study: str | None = None) -> dict[Cell, Entry]:
@@ -104,7 +106,7 @@ class Plan:
         return any(entry.run.spec.folds for entry in self.firsts(study).values())
 
     def test_sets(self) -> list[tuple[str, str, EvaluationSet]]:
-        """Each study and dataset with each set that it is scored on."""
+        """List each study and dataset with each set that it is scored on."""
         used = dict.fromkeys((c.study, c.dataset, e.evaluations) for c, e in self.firsts().items())
         return [(study, name, tested) for study, name, sets in used for tested in sets]
 
@@ -143,7 +145,7 @@ class Plan:
         return shared
 
     def name_variant(self, *parts: Variant) -> str:
-        """The name of a baseline's, a head's and an ensemble's settings together."""
+        """Name a baseline's, a head's and an ensemble's settings together."""
         name = ", ".join(filter(None, map(variant_name, parts)))
         self.variants[name] = {key: value for part in parts for key, value in part.items()}
         return name

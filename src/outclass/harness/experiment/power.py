@@ -1,4 +1,4 @@
-"""What a design can detect, which is known before anything is trained."""
+"""Works out what a design can detect, before anything is trained."""
 
 import math
 from collections import Counter, defaultdict

@@ -21,6 +21,8 @@ from outclass.runtime.sentences import NO_UNIVERSUM, labels_in
 
 
 class Sample(NamedTuple):
+    """Describes a training sample, which each of its partitions draws anew."""
+
     size: str
     sentences: int
     entity_share: float | None
@@ -42,7 +44,7 @@ def copies_in_key(info: DatasetInfo, folds: int | None, holds_out: bool = False)
 
 
 class Sampler:
-    """One study's partitions and samples of one dataset, and its test and dev sentences."""
+    """Works out a study's partitions and samples of a dataset, and its test and dev sentences."""
 
     def __init__(self, plan: Plan, name: str, dataset: str):
         self.plan, self.name = plan, name
@@ -62,7 +64,7 @@ class Sampler:
         self._pool, self._skipped = cache(self._read_pool), list[tuple[str, str]]()
 
     def spec(self, sample: Sample, setup: Setup, holds_out: bool = False, **method: Any) -> RunSpec:
-        """`holds_out` says that the method sets some of its sample apart."""
+        """Give a method's spec on a sample. `holds_out` says that it sets some sentences apart."""
         return RunSpec(
             data=self.info.digest,
             setup=setup,
@@ -77,7 +79,7 @@ class Sampler:
         )
 
     def pool(self, partition: int) -> TrainingData | None:
-        """What a partition draws from. Only folds and published samples make that differ."""
+        """Give what a partition draws from. Only folds and published samples make that differ."""
         return self._pool(partition if self.folds or self.info.samples > 1 else 0)
 
     def _read_pool(self, partition: int) -> TrainingData | None:
@@ -89,7 +91,7 @@ class Sampler:
         )
 
     def samples(self, records: Records) -> list[Sample]:
-        """Where a public corpus's text decides them, a record can stand in for that text."""
+        """List the study's samples. A record can stand in for a corpus whose text decides them."""
         info, study = self.info, self.study
         if not self.folds and not info.sentences[study.evaluate_on]:
             self.plan.skip(self.name, info.name, f"it has no {study.evaluate_on} sentences")
@@ -143,7 +145,10 @@ class Sampler:
             yield Sample(str(size), sentences, share, [n for n in self.tested if n not in refused])
 
     def _with_shots(self, asked: list[int]) -> Iterator[Sample]:
-        """Until a corpus is downloaded, its number of labels gives an estimate of the size."""
+        """Yield a sample for each number of shots that every label can give.
+
+        Until a corpus is downloaded, its number of labels gives an estimate of the size.
+        """
         first, counted = self.pool(0), list[tuple[int, str]]()
         for pool in filter(None, dict.fromkeys(map(self.pool, self.tested))):
             counts = label_counts(pool.learnable.splits["train"])

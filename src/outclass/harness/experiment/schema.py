@@ -1,4 +1,4 @@
-"""The keys of an experiment file, which docs/experiments.md describes."""
+"""Defines the keys of an experiment file, which docs/experiments.md describes."""
 
 from functools import partial
 from pathlib import Path
@@ -105,7 +105,7 @@ class Comparison(Settings):
 
 
 class External(Settings):
-    """Another tool's predictions: a folder with a file for each sample, or a list of files."""
+    """Names another tool's predictions: a folder with a file for each sample, or some files."""
 
     name: Name
     dataset: str | None = None  # For listed files, the default is the study's first.
@@ -114,7 +114,7 @@ class External(Settings):
 
     @property
     def folder(self) -> Path | None:
-        """It need not be there yet when the samples are written."""
+        """Give the folder of predictions, which need not be there when the samples are written."""
         first, *others = self.predictions
         is_folder = first.is_dir() or not (first.exists() or first.suffix)
         return first if is_folder and not others else None

@@ -1,4 +1,4 @@
-"""Settings that an earlier study settles on dev data, so that no result changes the file."""
+"""Takes settings from an earlier study's dev scores, so that no result changes the file."""
 
 from collections import defaultdict
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""A first experiment for a user's own files."""
+"""Writes a first experiment for a user's own files."""
 
 import json
 import math
@@ -54,7 +54,7 @@ _PARTITIONS = "    partitions: {}  # paired runs behind each mean"
 
 
 def assign_splits(files: Sequence[Path]) -> dict[str, Path]:
-    """The files' names decide if they can. Otherwise the order is train, [dev,] test."""
+    """Give each file its split, by its name or else in the order train, [dev,] test."""
     if not 1 <= len(files) <= 3:
         raise InputError("name one file, or a training and a test file, with a dev file between.")
     order = [["train"], ["train", "test"], ["train", "dev", "test"]][len(files) - 1]
@@ -70,7 +70,7 @@ def assign_splits(files: Sequence[Path]) -> dict[str, Path]:
 def starter(
     files: Mapping[str, Path], folder: Path, overrides: Mapping[str, Any], encoder: str | None
 ) -> tuple[str, Dataset, Defaults]:
-    """The text of an experiment file that is to lie in `folder`, with its data and its method."""
+    """Give the text of an experiment that is to lie in `folder`, with its data and its method."""
     name = _name(files["train"], _taken_names(folder))
     with advising(as_key):
         given = DatasetOptions.checked({**files, **overrides})
@@ -103,7 +103,7 @@ def starter(
 
 
 def _enough_repeats(heads: int, sizes: int, tested: bool) -> str:
-    """The fewest repeats with which `plan` has no warning about the comparisons."""
+    """Find the fewest repeats with which `plan` has no warning about the comparisons."""
     if tested:
         enough = (n for n in count(5) if not design_warnings(n, (heads - 1) * sizes, "t"))
         return _PARTITIONS.format(next(enough))
@@ -114,7 +114,7 @@ def _enough_repeats(heads: int, sizes: int, tested: bool) -> str:
 
 
 def _name(train: Path, taken: Collection[str]) -> str:
-    """A name that no other experiment has, since it also names the report's folder."""
+    """Choose a name that no other experiment has, since it also names the report's folder."""
 
     def safe(text: str) -> str:
         return re.sub(r"[^A-Za-z0-9._-]+", "-", text)[:60].strip("._-") or "data"
@@ -127,14 +127,14 @@ def _name(train: Path, taken: Collection[str]) -> str:
 
 
 def _taken_names(folder: Path) -> set[str]:
-    """The names of reports and experiments in and just below `folder` and the working folder."""
+    """Name the reports and experiments in and just below `folder` and the working folder."""
     places = (folder, Path())
     reports = [report.name for place in places for report in (place / REPORTS).glob("*")]
     return {name.lower() for name in (*reports, *experiments_in(*places))}
 
 
 def _as_written(value: Any, folder: Path) -> Any:
-    """A path is written as the way to it from the experiment's folder."""
+    """Write a path as the way to it from the experiment's folder."""
     if isinstance(value, list):
         return [_as_written(item, folder) for item in value]
     if not isinstance(value, Path):

@@ -1,4 +1,4 @@
-"""A study's baselines and heads as it lists them: with options, sweeps and tuning."""
+"""Reads a study's baselines and heads as it lists them: with options, sweeps and tuning."""
 
 import math
 import re
@@ -84,7 +84,7 @@ MOST_VARIANTS = 1000
 
 
 class Placement(Settings):
-    """What a head's entry may say in place of the study."""
+    """Holds what a head's entry may say in place of the study."""
 
     ensemble: Members | None = None
     baselines: Several[str] | None = None
@@ -94,6 +94,8 @@ class Placement(Settings):
 
 @dataclass(frozen=True)
 class Choice:
+    """Names a baseline or a head, with the settings of one point of its sweep."""
+
     name: str
     options: dict[str, Any] = field(default_factory=dict)
     training: dict[str, Any] = field(default_factory=dict)
@@ -119,7 +121,10 @@ class Choice:
 
 
 def read_choices(find: Callable[[str], Spec], entries: Any, info: ValidationInfo) -> list[Choice]:
-    """Each entry is a name, or a mapping with `name`, options and `training`. A list is a sweep."""
+    """Read a study's list of baselines or heads.
+
+    Each entry is a name, or a mapping with `name`, options and `training`. A list is a sweep.
+    """
     choices = read_sweep(find, entries, info.context)
     if not choices:
         raise ValueError("list at least one.")
@@ -221,7 +226,7 @@ class Tuning(Settings):
         }
 
     def trials_of(self, head: str) -> list[Choice]:
-        """The recipe comes first, and then points of the head's space in a fixed random order."""
+        """List the recipe, and then points of the head's space in a fixed random order."""
         if head in self.spaces:
             others = shuffled(self.spaces[head], "trials")
         elif head_spec(head).full_batch:

@@ -25,6 +25,8 @@ def as_key(name: str, value: Value) -> str:
 
 
 class YamlFile:
+    """Holds a YAML file's content, and finds the line of any key for an error."""
+
     def __init__(self, path: Path, expected: str = "keys such as 'name', 'datasets' and 'studies'"):
         self.path, self.text = path, read_text(path)
         root, self.data = parse_yaml(self.text, path)

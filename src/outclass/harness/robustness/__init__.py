@@ -1,1 +1,1 @@
-"""Perturbed test sets, which TextFlint or a built-in engine makes."""
+"""Makes perturbed test sets, with TextFlint or a built-in engine."""

@@ -1,4 +1,4 @@
-"""The engine that needs nothing installed and takes any entity types."""
+"""The built-in engine needs nothing installed, and takes any entity types."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -49,7 +49,7 @@ _Change = Callable[[Sentence, Random], Sentence]
 
 
 def transformation(name: str, dataset: Dataset, lists: Mapping[str, Table]) -> _Change:
-    """A function that perturbs a sentence, or returns it as it is if it cannot."""
+    """Give a function that perturbs a sentence, or returns it as it is if it cannot."""
     match name:
         case "typos":
             return _add_typos
@@ -99,7 +99,7 @@ def _insert_clauses(clauses: Table, sentence: Sentence, random: Random) -> Sente
 
 
 def _arguments(sentences: Sequence[Sentence]) -> dict[tuple[str, int], list[str]]:
-    """The different arguments that each place of each relation has."""
+    """Collect the different arguments that each place of each relation has."""
     found: dict[tuple[str, int], set[str]] = {}
     for sentence in sentences:
         for relation in sentence.annotations:

@@ -1,4 +1,4 @@
-"""The check that every perturbed example must pass, whichever engine made it."""
+"""Checks every perturbed example, whichever engine made it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,7 +9,7 @@ from outclass.runtime.sentences import Sentence, Span
 
 
 class Effect(Enum):
-    """What a transformation may alter."""
+    """Says what a transformation may alter."""
 
     RESPELL_CONTEXT = auto()  # words outside the spans, one for one
     RESPELL_ANY = auto()  # any words, one for one
@@ -19,7 +19,7 @@ class Effect(Enum):
 
 
 def is_intact(original: Sentence, changed: Sentence, effect: Effect) -> bool:
-    """Whether `changed` has the original's annotations, and differs only as `effect` allows."""
+    """Tell whether `changed` keeps the annotations, and differs only as `effect` allows."""
     if _without_positions(original) != _without_positions(changed):
         return False
     if any(word.split() != [word] for word in set(changed.words) - set(original.words)):
@@ -66,7 +66,7 @@ def _layout(spans: Sequence[Span]) -> list[tuple[bool, bool, bool]]:
 
 
 def _gaps(sentence: Sentence, spans: Sequence[Span]) -> list[tuple[str, ...]]:
-    """The words before each of the sorted spans, and after the last."""
+    """Give the words before each of the sorted spans, and after the last."""
     gaps, reached = [], 0
     for span in spans:
         gaps.append(sentence.words[reached : span.start])

@@ -1,4 +1,4 @@
-"""Each engine's transformations, and those that a study's `robustness` means for a dataset."""
+"""Lists each engine's transformations, and chooses those that a study means for a dataset."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ Engine = Literal["builtin", "textflint"]
 
 @dataclass(frozen=True)
 class Transformation:
-    """What it may alter, the lists that it reads, and the task that it suits."""
+    """Says what a transformation may alter, which lists it reads, and which task it suits."""
 
     effect: Effect
     lists: tuple[str, ...] = ()
@@ -97,7 +97,7 @@ class Robustness(Settings):
 
 @dataclass(frozen=True)
 class Perturbation:
-    """One transformation, with all that decides its result but the sentences."""
+    """Names one transformation, with all that decides its result but the sentences."""
 
     engine: Engine
     name: str

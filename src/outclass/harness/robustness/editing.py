@@ -11,13 +11,13 @@ def spans_of(sentence: Sentence) -> list[Span]:
 
 
 def free_spans(sentence: Sentence) -> list[Span]:
-    """The spans that overlap no other, and so can be changed without touching another."""
+    """Find the spans that overlap no other, and so can be changed without touching another."""
     spans = spans_of(sentence)
     return [span for span in spans if sum(span.overlaps(other) for other in spans) == 1]
 
 
 def sole_roles(sentence: Sentence) -> dict[Span, tuple[str, int]]:
-    """The free spans that serve one label in one place, with that label and place."""
+    """Find the free spans that serve one label in one place, with that label and place."""
     roles: dict[Span, set[tuple[str, int]]] = {}
     for annotation in sentence.annotations:
         for place, span in enumerate(annotation.spans):
@@ -41,7 +41,10 @@ def shifted(sentence: Sentence, words: Sequence[str], by: int = 0) -> Sentence:
 
 
 def relocated(sentence: Sentence, words: Sequence[str], moves: Mapping[Span, Span]) -> Sentence:
-    """The words may differ only in, or directly after, the free spans that `moves` places."""
+    """Give the sentence new words, and move its annotations with them.
+
+    The words may differ only in, or directly after, the free spans that `moves` places.
+    """
 
     def move(span: Span) -> Span:
         if span in moves:

@@ -1,4 +1,4 @@
-"""TextFlint's own Python environment, built once for each installation of outclass."""
+"""Builds TextFlint's own Python environment, once for each installation of outclass."""
 
 import re
 import shutil
@@ -21,7 +21,7 @@ _PIPELINE = 'pipeline = ["tok2vec","tagger","parser","senter","ner","attribute_r
 
 
 def _torch_home() -> str:
-    """TextFlint only imports torch, and pip's has gigabytes of CUDA, so it borrows outclass's."""
+    """Find outclass's torch, which TextFlint borrows because pip's has gigabytes of CUDA."""
     return str(Path(str(distribution("torch").locate_file(""))).resolve())
 
 
@@ -31,7 +31,7 @@ def _folder() -> Path:
 
 
 def environment_stamp() -> Path:
-    """A file that exists only once the environment is complete."""
+    """Name the file that exists only once the environment is complete."""
     return _folder() / "complete"
 
 
@@ -44,7 +44,7 @@ def spacy_model() -> Path:
 
 
 def build_environment() -> None:
-    """Does nothing if it is built, waits if another process is at it, and redoes a broken build."""
+    """Build the environment unless it is whole, and wait if another process is at it."""
     if environment_stamp().exists():  # A shared cache may be read-only, and so allow no lock.
         return
     folder = _folder()

@@ -31,7 +31,7 @@ _Fields = dict[str, Any]
 
 
 class _Request(NamedTuple):
-    """A sample for TextFlint, and how to make a sentence of its result."""
+    """Holds a sample for TextFlint, and makes a sentence of its result."""
 
     sample: _Fields
     read: Callable[[_Fields], Sentence]
@@ -45,7 +45,10 @@ def transform(
     sentences: Sequence[Sentence],
     seeds: Sequence[str],
 ) -> list[Sentence | None]:
-    """Each sentence comes back changed or as it was, or as None if the result is of no use."""
+    """Have TextFlint perturb the sentences.
+
+    Each sentence comes back changed or as it was, or as None if the result is of no use.
+    """
     types = {kind for table in lists.values() for kind in map(_swapped_type, table) if kind}
     requests = {
         index: request
@@ -110,14 +113,20 @@ def _tagged(sentence: Sentence, entities: Mapping[Span, str]) -> _Fields:
 
 
 def _spelling(sentence: Sentence, protect: bool) -> _Request:
-    """TextFlint shields a relation's arguments but not entities. Any annotation can be shielded."""
+    """Ask for misspellings and, with `protect`, shield the annotated words.
+
+    TextFlint shields a relation's arguments but not entities. Any annotation can be shielded.
+    """
     protected = sorted(annotated_words(sentence)) if protect else []
     sample = {**_tagged(sentence, {}), "protected": protected}
     return _Request(sample, lambda result: shifted(sentence, result["x"]))
 
 
 def _whole(sentence: Sentence) -> _Request:
-    """It is sent as one entity, since TextFlint misplaces arguments at a sentence's edge."""
+    """Ask for a change around the whole sentence.
+
+    It is sent as one entity, since TextFlint misplaces arguments at a sentence's edge.
+    """
 
     def read(result: _Fields) -> Sentence:
         return shifted(sentence, result["x"], result["y"].index("B-MISC"))
@@ -126,7 +135,10 @@ def _whole(sentence: Sentence) -> _Request:
 
 
 def _entities(sentence: Sentence, types: set[str]) -> _Request:
-    """TextFlint raises on a type that it has no names for, but leaves MISC alone."""
+    """Ask for other names in place of the entities.
+
+    TextFlint raises on a type that it has no names for, but leaves MISC alone.
+    """
     sent = {
         span: kind if (kind := _swapped_type(label)) and kind in types else "MISC"
         for span, (label, _) in sole_roles(sentence).items()
@@ -143,7 +155,7 @@ def _entities(sentence: Sentence, types: set[str]) -> _Request:
 
 
 def _relation(sentence: Sentence) -> _Request | None:
-    """TextFlint takes one relation, so it gets the first whose arguments overlap nothing."""
+    """Ask about the first relation whose arguments overlap nothing, as TextFlint takes only one."""
     free = set(free_spans(sentence))
     relation = next((r for r in sentence.annotations if len(free & set(r.spans)) == 2), None)
     if relation is None:

@@ -1,4 +1,4 @@
-"""The formats of the lists that transformations draw on. All are read into one kind of table."""
+"""Reads the lists that transformations draw on, each format into the same kind of table."""
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence

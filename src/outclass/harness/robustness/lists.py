@@ -1,4 +1,4 @@
-"""Where a list comes from: the user, TextFlint's authors, this package, or the training split."""
+"""Finds a list: the user's, TextFlint's own, this package's, or one from the training split."""
 
 import hashlib
 import json

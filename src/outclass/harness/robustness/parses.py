@@ -1,4 +1,4 @@
-"""A perturbed sentence's parse, carried over from the clean one.
+"""Carries a clean sentence's parse over to the perturbed one.
 
 Another parser would name and attach words in its own way, and a model's score would then fall
 for that reason too, and not for the perturbation alone.
@@ -14,7 +14,10 @@ _UNSPECIFIED = "dep"
 
 
 def with_parse_of(clean: Sentence, changed: Sentence) -> Sentence:
-    """A word that stays or is replaced keeps its edge. A new word depends on a neighbour."""
+    """Give the changed sentence the clean one's parse.
+
+    A word that stays or is replaced keeps its edge. A new word depends on a neighbour.
+    """
     if clean.parse is None:
         return changed
     places: dict[int, int] = {}  # from the clean sentence to the changed one

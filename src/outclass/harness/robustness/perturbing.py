@@ -18,7 +18,7 @@ from outclass.runtime.sentences import Sentence
 
 @dataclass(frozen=True)
 class Perturbed:
-    """The sentences that a transformation really changed, and whose annotations are intact."""
+    """Holds the sentences that a transformation really changed, with their annotations intact."""
 
     sentences: tuple[Sentence, ...]
     origins: tuple[int, ...]  # each one's index among the clean sentences

@@ -1,4 +1,4 @@
-"""The separate process in which TextFlint runs."""
+"""Runs TextFlint in a separate process."""
 
 import json
 import os

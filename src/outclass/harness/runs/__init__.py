@@ -1,1 +1,1 @@
-"""The kinds of run, their keys, their inputs and their store."""
+"""Defines the kinds of run, their keys, their inputs and their store."""

@@ -82,7 +82,7 @@ def import_predictions(run: ImportedRun, data: RunData, draft: StoredRun) -> Non
 
 
 def read_imported(run: ImportedRun, data: RunData, evaluation: EvaluationSet) -> Reading:
-    """The file answers the scored sentences, or the whole split of which they are a part."""
+    """Read a tool's answers to the scored sentences, even from a file for the whole split."""
     dataset, scored = data.dataset, data.sentences(evaluation)
     whole = split_sentences(dataset, EvaluationSet(evaluation.split))
 
@@ -103,7 +103,7 @@ def read_imported(run: ImportedRun, data: RunData, evaluation: EvaluationSet) ->
 
 
 def _as_scores(dataset: Dataset, predicted: Sequence[Sentence]) -> Scores:
-    """Each decision gets a probability of one."""
+    """Turn decisions into scores, each with a probability of one."""
     tagged, known = dataset.task.finds_spans, [*dataset.splits["train"], *predicted]
     labels = Labels.of(
         known, dataset.universum, dataset.task.unit("token" if tagged else "example")

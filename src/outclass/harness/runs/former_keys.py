@@ -1,4 +1,4 @@
-"""The keys under which release bc2cfa5 stored runs, so that its stores are still found.
+"""Computes the keys under which release bc2cfa5 stored runs, so that its stores are still found.
 
 It hashed a plug-in and every other file byte by byte, hashed any file of the right suffix in an
 encoder's folder, and named an encoder that was not pinned by its branch.
@@ -21,7 +21,10 @@ class FormerKeys:
         self._folders, self._identity = folders, cache(_identity)
 
     def folder(self, run: Run) -> Path | None:
-        """A former key could stand for several computations, which the folder tells apart."""
+        """Find the folder in which that release stored the run.
+
+        A former key could stand for several computations, which the folder tells apart.
+        """
         if not self._folders or not (folder := self._folders.get(former := self.of(run))):
             return None
         try:

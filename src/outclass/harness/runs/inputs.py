@@ -1,4 +1,4 @@
-"""A run's sentences, from the prepared files."""
+"""Reads a run's sentences from the prepared files."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ from outclass.runtime.sentences import Sentence, fingerprint, labels_in
 
 
 def split_sentences(dataset: Dataset, evaluation: EvaluationSet) -> Sequence[Sentence]:
-    """Under cross-validation every sentence is some fold's test."""
+    """Give the split's scored sentences. Under cross-validation, each is some fold's test."""
     return fixed_sample(
         dataset.splits[evaluation.split] or dataset.splits["train"], evaluation.size
     )
@@ -35,7 +35,7 @@ def stored_set(
 
 
 class RunData(TrainingData):
-    """A run's training data, with the sentences that it is scored on."""
+    """Holds a run's training data, with the sentences that it is scored on."""
 
     def __init__(self, dataset: Dataset, spec: RunSpec):
         dataset, self.spec = replace(dataset, has_copies=bool(spec.copies)), spec
@@ -48,7 +48,10 @@ class RunData(TrainingData):
 
     @cached_property
     def unlabelled(self) -> Sequence[Sentence]:
-        """None is a copy of a labelled sentence, or has a label that training never sees."""
+        """Give the sentences that are offered without their labels.
+
+        None is a copy of a labelled sentence, or has a label that training never sees.
+        """
         if not self.spec.unlabelled:
             return ()
         whole, train = self.dataset.splits, self.learnable.splits["train"]
@@ -68,7 +71,7 @@ class RunData(TrainingData):
         )
 
     def sentences(self, evaluation: EvaluationSet, parser: str | None = None) -> Sequence[Sentence]:
-        """The sentences keep their own labels, even those that are hidden."""
+        """Give the set's sentences with their own labels, even those that are hidden."""
         if evaluation.own:
             return stored_set(self.spec.data, evaluation, parser)
         if evaluation.for_choosing:
@@ -83,7 +86,7 @@ class RunData(TrainingData):
         return as_universum(self.dataset, self.sentences(evaluation, parser), self.hidden)
 
     def origins(self, evaluation: EvaluationSet) -> list[int]:
-        """The place of each perturbed sentence among the run's clean ones."""
+        """Give the place of each perturbed sentence among the run's clean ones."""
         return list(self._changed(evaluation).values())
 
     def _changed(self, evaluation: EvaluationSet) -> dict[int, int]:

@@ -1,4 +1,4 @@
-"""The kinds of run, what decides a run's results, and the key that is made from that."""
+"""Defines the kinds of run, what decides a run's results, and the key that is made from that."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,7 +14,7 @@ from outclass.settings import Settings
 
 
 class RunSpec(Settings):
-    """Everything that decides a model's weights, and nothing else."""
+    """Holds everything that decides a model's weights, and nothing else."""
 
     data: str  # a digest of the dataset's content
     encoder: str = ""  # Another tool's predictions have none.
@@ -36,7 +36,7 @@ class RunSpec(Settings):
 
     @property
     def content(self) -> dict[str, Any]:
-        """The key is a digest of this, which holds no path."""
+        """Give what the key is a digest of, which holds no path."""
         # Unset fields are left out, so that adding one keeps the keys of stored runs.
         content = self.model_dump(mode="json", exclude_none=True)
         for method in (content["setup"]["baseline"], content["setup"]["head"]):
@@ -51,13 +51,13 @@ class RunSpec(Settings):
 
     @property
     def torch_seed(self) -> int:
-        """It is the same for every head, and differs by partition so that those vary the start."""
+        """Give a seed that all heads share, and that differs by partition to vary the start."""
         return int(digest([self.partition, self.seed])[:8], 16)
 
 
 @dataclass(frozen=True)
 class OwnSet:
-    """A further test file that the user names."""
+    """Describes a further test file that the user names."""
 
     name: str
     path: Path
@@ -69,7 +69,7 @@ class OwnSet:
 
 @dataclass(frozen=True)
 class EvaluationSet:
-    """A split or a fixed sample of it, perhaps perturbed; or else a file of the user's."""
+    """Names a split or a fixed sample of it, perhaps perturbed, or else a file of the user's."""
 
     split: Literal["test", "dev"] = "test"
     size: int | None = None
@@ -106,7 +106,7 @@ class EvaluationSet:
 
 @dataclass
 class Run:
-    """Studies that ask for the same spec share one run, which serves all their wishes."""
+    """Holds a spec and all that is wanted of it. Studies that ask for the same spec share a run."""
 
     spec: RunSpec
     dataset: str
@@ -116,7 +116,7 @@ class Run:
 
     @property
     def with_members(self) -> list["Run"]:
-        """The run comes last, after all that it reads, directly or not."""
+        """List all that the run reads, directly or not, and then the run itself."""
         return [*(part for member in self.members for part in member.with_members), self]
 
     @property
@@ -130,7 +130,7 @@ class Run:
 
     @property
     def wanted_decoders(self) -> list[DecoderName]:
-        """A run that is only a member of others is measured as it decided."""
+        """List the decoders to measure. A run that is only a member of others gets `greedy`."""
         return sorted(self.decoders) or ["greedy"]
 
     @property
@@ -143,7 +143,7 @@ class Run:
 
 @dataclass(kw_only=True)
 class TrainedRun(Run):
-    """A model that learns from its sample. It is the only kind that needs torch."""
+    """Trains a model on its sample. It is the only kind of run that needs torch."""
 
     encoder: Pretrained
     keep_weights: bool = False

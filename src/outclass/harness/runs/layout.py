@@ -1,4 +1,4 @@
-"""Where things lie, relative to the working directory."""
+"""Says where things lie, relative to the working directory."""
 
 from pathlib import Path
 
@@ -35,7 +35,7 @@ def dataset_file(dataset: DatasetInfo, parser: str | None = None) -> Path:
 
 
 def further_set_file(data: str, evaluation: EvaluationSet, parser: str | None = None) -> Path:
-    """The file of a test set that is no split of the dataset, whose digest is `data`."""
+    """Name the file of a test set that is no split of the dataset, whose digest is `data`."""
     return TEST_SETS / ".".join(filter(None, (evaluation.key_on(data), parser, "json")))
 
 

@@ -24,7 +24,7 @@ _LONGEST_TITLE = 120
 
 
 class Records:
-    """Each kind has a folder, which is listed once. A key may have any number of records."""
+    """Finds and adds records by kind and key. Each kind's folder is listed only once."""
 
     def __init__(self, root: Path = RECORDS):
         self.root = root
@@ -47,7 +47,7 @@ class Records:
         return min(self.find(kind, key), key=lambda found: found.get("made", ""), default=None)
 
     def add(self, kind: Kind, title: str, key: str, content: Record) -> Record:
-        """The title is for people. Returns the record as it will be read."""
+        """Store a record under a title for people, and return it as it will be read."""
         record: Record = json.loads(json.dumps({"format": FORMAT} | content))
         title = re.sub(r"[^A-Za-z0-9_-]+", "_", title)[:_LONGEST_TITLE]
         path = self.root / kind / f"{title}-{key}-{digest(record)}.json"
@@ -64,7 +64,10 @@ def now() -> str:
 
 
 def _read(path: Path) -> Record:
-    """The digest is of the values, so that a checkout may change line ends and a tool indent."""
+    """Read a record, and check it against the digest in its name.
+
+    The digest is of the values, so that a checkout may change line ends and a tool indent.
+    """
     try:
         record = json.loads(path.read_bytes())
     except ValueError:

@@ -21,7 +21,7 @@ _COPIED = (
 
 
 class Failure(NamedTuple):
-    """Why a run has no results."""
+    """Says why a run has no results."""
 
     status: Literal["failed", "diverged", "missing"]
     note: str
@@ -29,11 +29,13 @@ class Failure(NamedTuple):
 
 @dataclass(frozen=True)
 class RunRecord:
+    """Reads the counts, measures and provenance of one record."""
+
     content: Record
 
     @property
     def provenance(self) -> dict[str, Any]:
-        """Another tool's predictions have none."""
+        """Give the versions, times and sentences used. Another tool's predictions have none."""
         return self.content["provenance"]
 
     @cached_property
@@ -42,7 +44,7 @@ class RunRecord:
 
     @property
     def score(self) -> float:
-        """The task's official score, by which methods are compared."""
+        """Give the task's official score, by which methods are compared."""
         return self.counts.overall()[main_metric(self.counts.metric)]
 
     @cached_property
@@ -52,7 +54,7 @@ class RunRecord:
 
 
 class RunRecords:
-    """The records of one run. Where two answer the same question, the earlier outcome counts."""
+    """Holds one run's records. Where two answer the same question, the earlier outcome counts."""
 
     def __init__(self, records: Records, run: Run):
         self.records, self.run = records, run
@@ -75,7 +77,7 @@ class RunRecords:
         return RunRecord(found) if found else None
 
     def version(self, evaluation: EvaluationSet, decoders: Iterable[DecoderName]) -> int:
-        """The version of the measures that all these decoders have reached, or 0 for none."""
+        """Give the version of the measures that all these decoders have reached, or 0 for none."""
         answers = (self._answers[evaluation.key, decoder] for decoder in decoders)
         return min(max((r["measures"]["version"] for r in found), default=0) for found in answers)
 
@@ -117,7 +119,7 @@ class RunRecords:
 
 
 def precision_used(run: Run, provenance: dict[str, Any]) -> str:
-    """The setting is only a wish, as hardware without bfloat16 computes in float32."""
+    """Name the precision that was really used, as hardware without bfloat16 takes float32."""
     if "precision" in provenance or not provenance.get("device"):
         return provenance.get("precision", "")
     # A frozen encoder's vectors are computed in float32 everywhere.

@@ -28,6 +28,8 @@ _Part = Literal["spec", "provenance", "metrics"]
 
 
 class StoredRun:
+    """Reads and writes one run's folder: its spec, provenance, metrics, scores and model."""
+
     def __init__(self, folder: Path):
         self.folder, self.model = folder, folder / "model"
 
@@ -54,7 +56,7 @@ class StoredRun:
         return False
 
     def _matches(self, name: str, size: int, modified: int, sha256: str) -> bool:
-        """Only a file that was touched is read again, so that checking a large store is quick."""
+        """Check a file. Only one that was touched is read again, so that a large store is quick."""
         now = (path := self.folder / name).stat()
         return now.st_size == size and (now.st_mtime_ns == modified or file_sha256(path) == sha256)
 
@@ -72,7 +74,7 @@ class StoredRun:
 
 
 class Store:
-    """What is known of runs: their records, and the scores and weights that are on this machine."""
+    """Finds runs' records, and the scores and weights that are on this machine."""
 
     def __init__(self) -> None:
         self.records = Records()
@@ -84,7 +86,7 @@ class Store:
         return self._listed(run) or layout.RUNS / f"{run.name}-{run.key}"
 
     def _listed(self, run: Run) -> Path | None:
-        """A folder is found by the key alone, so that renaming a dataset loses nothing."""
+        """Find the folder by the key alone, so that renaming a dataset loses nothing."""
         return self._folders.get(run.key) or self._former_keys.folder(run)
 
     def refresh(self, run: Run) -> None:
@@ -93,7 +95,7 @@ class Store:
             self._folders[run.key] = folder
 
     def open(self, run: Run) -> StoredRun | None:
-        """The stored run, unless it is absent or damaged."""
+        """Open the stored run, unless it is absent or damaged."""
         stored = StoredRun(folder) if (folder := self._listed(run)) else None
         return stored if stored and stored.is_whole() else None
 
@@ -101,7 +103,7 @@ class Store:
         return RunRecords(self.records, run)
 
     def needs(self, runs: Iterable[Run]) -> dict[str, Need]:
-        """By key, for the runs that are not complete. Members must precede what reads them."""
+        """Give each incomplete run's need, by its key. Members must precede what reads them."""
         found: dict[str, Need] = {}
         read: set[str] = set()
         for run in reversed(list(runs)):
@@ -112,7 +114,7 @@ class Store:
         return dict(reversed(found.items()))
 
     def need(self, run: Run, scores: bool = False) -> Need | None:
-        """The least work that would give the run its records and, if asked, its `scores` too."""
+        """Name the least work that would give the run its records and, if asked, its `scores`."""
         records, stored = self.records_of(run), self.open(run)
         if records.diverged:
             return None
@@ -152,7 +154,7 @@ class Store:
         layout.failure_file(run).unlink(missing_ok=True)
 
     def fail(self, run: Run, error: Exception) -> Failure:
-        """An error may name a file or quote it, so the record gets a note that is safe to share."""
+        """Note a failure. An error may name or quote a file, so the record gets a safer note."""
         if isinstance(error, DivergedError):
             failure = shared = Failure("diverged", str(error))
         elif isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError":

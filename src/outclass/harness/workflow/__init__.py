@@ -1,1 +1,1 @@
-"""From a plan to Snakemake's jobs, and what those jobs do."""
+"""Turns a plan into Snakemake's jobs, and does their work."""

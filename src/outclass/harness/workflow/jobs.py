@@ -28,7 +28,7 @@ _GPU_SPEEDUP = 10  # This is assumed, and meant to be low.
 
 @dataclass(eq=False)
 class Job:
-    """Runs of one dataset, for the rule `train` or, if they need no model, for `derive`."""
+    """Holds runs of one dataset, for the rule `train` or, if they need no model, for `derive`."""
 
     rule: str
     runs: list[Run] = field(default_factory=list)
@@ -40,7 +40,7 @@ class Job:
 
     @property
     def title(self) -> str:
-        """Where the runs differ, it has the range of their numbers or their first few names."""
+        """Name the job after its runs, with ranges of numbers or a few names where they differ."""
 
         def named(part: str) -> str:
             names = dict.fromkeys(getattr(run.spec.setup, part).name for run in self.runs)
@@ -55,17 +55,19 @@ class Job:
 
     @property
     def statuses(self) -> dict[str, str]:
-        """There are none until the job has ended."""
+        """Give each run's status by its key, or none until the job has ended."""
         return read_json(self.manifest) if self.manifest.exists() else {}
 
     def memory_mb(self, attempt: int) -> int:
-        """What to ask of a scheduler. Attempts count from 1, and each asks for more."""
+        """Give the memory to ask of a scheduler. Attempts count from 1, and each asks for more."""
         models = (run for run in self.runs if self.rule == "train" and isinstance(run, TrainedRun))
         millions = max((run.encoder.million_weights for run in models), default=0)
         return math.ceil(_LIBRARIES_MB + _MB_PER_MILLION_WEIGHTS * millions) * attempt
 
     def minutes(self, attempt: int) -> int:
-        """The first hour counts in full: short runs gain little from a GPU, and the estimate may
+        """Give the time to ask of a scheduler.
+
+        The first hour counts in full: short runs gain little from a GPU, and the estimate may
         already rest on runs that a GPU made.
         """
         first = min(sum(self.seconds), _FULL_JOB)
@@ -74,7 +76,7 @@ class Job:
 
 
 def pack(runs: Sequence[Run], remaining: Remaining) -> list[Job]:
-    """The jobs that train come first, in the order of their runs."""
+    """Pack the runs into jobs. Those that train come first, in the order of their runs."""
     jobs = _training_jobs(list(filter(remaining.needs_model, runs)), remaining)
     for position, job in enumerate(jobs):
         job.position, job.threads = position, (experiment := remaining.plan.experiment).threads

@@ -24,7 +24,7 @@ _GPU_DRIVERS = (Path("/dev/nvidiactl"), Path("/dev/dxg"), Path("/dev/kfd"))  # N
 
 
 class Launcher:
-    """Where jobs run: on this machine's cores, or where a profile sends them."""
+    """Starts jobs on this machine's cores, or where a profile sends them."""
 
     def __init__(self, profile: str | None = None, cores: int | None = None):
         folder = _find_profile(profile) if profile else None
@@ -100,7 +100,10 @@ def _require_slurm() -> None:
 
 
 def _stop_all(pid: int, interrupt: bool) -> None:
-    """Snakemake alone would wait for its local jobs. On a cluster it needs time to cancel them."""
+    """Stop Snakemake and its jobs.
+
+    Snakemake alone would wait for its local jobs. On a cluster it needs time to cancel them.
+    """
     with suppress(psutil.NoSuchProcess):
         main = psutil.Process(pid)
         jobs = main.children(recursive=True)

@@ -1,4 +1,4 @@
-"""How far the best of several methods is flattered by the sentences that chose it.
+"""Estimates how far the best of several methods is flattered by the sentences that chose it.
 
 This is the bootstrap bias correction of Tsamardinos et al. (2018). It trains nothing.
 """
@@ -25,7 +25,7 @@ _DRAWS = 200
 
 
 def optimism(chosen: Score, rivals: Sequence[Score], groups: int) -> float:
-    """The chosen method's lead over the winner of a resample, on what that resample left out."""
+    """Average the chosen method's lead over a resample's winner, on what the resample left out."""
     leads = []
     for drawn in np.random.default_rng(0).multinomial(groups, [1 / groups] * groups, _DRAWS):
         winner = rivals[int(np.argmax([score(drawn) for score in rivals]))]
@@ -37,7 +37,7 @@ def optimism(chosen: Score, rivals: Sequence[Score], groups: int) -> float:
 def optimism_of_choice(
     chosen: list[Entry], run: Run, rivals: list[list[Entry]], dataset: Dataset, store: Store
 ) -> float:
-    """The chosen cell's optimism over all training and dev sentences, even those with no say."""
+    """Estimate the optimism over all training and dev sentences, even those with no say."""
     final = _with_trial(chosen, run, store) if rivals else chosen
     if len(rivals) < 2 and final == chosen:
         return 0
@@ -58,7 +58,7 @@ def optimism_of_choice(
 
 
 def _with_trial(entries: list[Entry], run: Run, store: Store) -> list[Entry]:
-    """Each fold of a tuned cell chose its own trial, but the final model has one for all."""
+    """Give every fold of a tuned cell the final model's trial, in place of the one it chose."""
     if not isinstance(first := entries[0].run, TunedRun):
         return entries
     trial = first.members.index(run)
@@ -69,7 +69,7 @@ def _with_trial(entries: list[Entry], run: Run, store: Store) -> list[Entry]:
 def _answers(
     entries: Sequence[Entry], dataset: Dataset, store: Store
 ) -> tuple[list[Sentence], list[Sentence]]:
-    """The gold and the predicted sentences of all of a cell's runs."""
+    """Give the gold and the predicted sentences of all of a cell's runs."""
     gold, predicted = list[Sentence](), list[Sentence]()
     for entry in entries:
         clean, stored = entry.evaluations[0], store.open(entry.run)

@@ -1,4 +1,4 @@
-"""How far the jobs have got. Each notes that in a file, which works on a cluster too."""
+"""Tracks how far the jobs have got. Each notes that in a file, which works on a cluster too."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence

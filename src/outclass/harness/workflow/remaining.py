@@ -1,4 +1,4 @@
-"""The runs that a plan still lacks, in the file's order."""
+"""Finds the runs that a plan still lacks, in the file's order."""
 
 import heapq
 from collections import defaultdict
@@ -12,7 +12,7 @@ from outclass.harness.runs.store import Store
 
 
 class Remaining:
-    """A plan set against the store. `needs` and `seconds` are by key, in the order of the work."""
+    """Sets a plan against the store. `needs` and `seconds` are by key, in the order of the work."""
 
     def __init__(self, plan: Plan, store: Store, cores: int = 1):
         self.plan, self.cores = plan, cores
@@ -30,13 +30,13 @@ class Remaining:
         return self.needs[run.key] in ("train", "predict")
 
     def ready(self, tried: Container[str] = ()) -> list[Run]:
-        """The runs to make now. None is trained ahead of one that waits for its settings."""
+        """List the runs to make now. None is trained ahead of one that waits for its settings."""
         runs = [run for key in self.needs if (run := self.plan.runs[key]).work_digest not in tried]
         ahead = list(takewhile(lambda run: not run.spec.waits_for, runs))
         return ahead + [run for run in runs[len(ahead) :] if self.needs[run.key] == "measure"]
 
     def within(self, runs: Iterable[Run], seconds: float) -> list[Run]:
-        """Those of the runs that would end in time, up to the first that would not.
+        """Keep the runs that would end in time, up to the first that would not.
 
         What needs no model takes next to no time, and is done whenever its members are there.
         """
@@ -57,7 +57,7 @@ class Remaining:
         return list(chosen.values())
 
     def behind(self, run: Run) -> list[Run]:
-        """What remains of one run and of those that it reads."""
+        """List what remains of one run and of those that it reads."""
         wanted = {part.key for part in run.with_members} if run.key in self.needs else ()
         return [] if run.spec.waits_for else [self.plan.runs[k] for k in self.needs if k in wanted]
 

@@ -31,7 +31,7 @@ def metrics_files(plan: Plan) -> dict[Path, Entry]:
 
 
 def _head_names(plan: Plan) -> dict[Cell, str]:
-    """A name has the head, its variant, and any recipe, encoder or decoder but the first."""
+    """Name each cell by its head, its variant, and any recipe, encoder or decoder but the first."""
     firsts: dict[tuple[str, ...], Cell] = {}
     names = {}
     for cell in plan.cells:

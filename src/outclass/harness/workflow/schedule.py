@@ -1,4 +1,4 @@
-"""The jobs of one start of Snakemake. They are planned once, and its rules and steps read them."""
+"""Plans the jobs of one start of Snakemake, once, for its rules and steps to read."""
 
 import math
 import os
@@ -30,7 +30,7 @@ VARIABLE = "OUTCLASS_SCHEDULE"  # It names the saved schedule, for Snakemake and
 
 
 class Schedule:
-    """Making one writes nothing, so a dry run changes nothing.
+    """Holds a plan's jobs. Making one writes nothing, so a dry run changes nothing.
 
     `jobs` has those that earlier starts finished, which keeps the whole study in Snakemake's graph,
     and the `pending` ones. No pending run would end after the `deadline`, or is among `tried`.
@@ -88,7 +88,7 @@ class Schedule:
         return jobs
 
     def inputs(self, job: Job) -> list[Path]:
-        """A job that has finished needs none of its files to be made again."""
+        """List the job's inputs. One that has finished needs none of them to be made again."""
         files = {path for run in job.runs for path in files_read(self.plan, run, job.rule)}
         paths = [*sorted(files), *(earlier.manifest for earlier in job.after)]
         return list(filter(Path.exists, paths)) if job.manifest in self._earlier else paths
@@ -100,12 +100,12 @@ class Schedule:
 
     @property
     def quoted_datasets(self) -> list[Path]:
-        """The tables of single sentences read these, which are never a download."""
+        """List the datasets that the tables of single sentences read. None is a download."""
         used = (self.plan.datasets[cell.dataset] for cell in self.plan.cells)
         return sorted({layout.dataset_file(d) for d in used if d.own or d.demonstration})
 
     def fetch_inputs(self) -> None:
-        """The rules would fetch these too, but here a fault is one short message before any job."""
+        """Fetch inputs ahead of the rules, so that a fault is one short message before any job."""
         inputs = [path for job in self.pending for path in self.inputs(job)]
         for path in (*self.quoted_datasets, *inputs):
             if not path.exists() and (how := self.preparations.get(path)) and not how.sources:
@@ -117,7 +117,7 @@ class Schedule:
         self.plan.write_records()
 
     def started(self) -> set[str]:
-        """The keys of the runs that the pending jobs have finished, or have failed at."""
+        """Give the keys of the runs that the pending jobs have finished, or have failed at."""
         statuses = (item for job in self.pending for item in job.statuses.items())
         return {key for key, status in statuses if status != "missing"}
 
@@ -136,7 +136,7 @@ class Schedule:
         return False
 
     def _state(self) -> str:
-        """It changes when a record of one of these runs arrives, from a job or from elsewhere."""
+        """Digest the fingerprint and the runs' records, whether from a job or from elsewhere."""
         records, keys = Records(), self.plan.runs
         files = (records.files("runs", key) + records.files("failures", key) for key in keys)
         return digest([self.fingerprint, [path.name for paths in files for path in paths]])
@@ -164,7 +164,7 @@ class Schedule:
         return lock
 
     def save(self, path: Path) -> None:
-        """The file is for this start's own processes. No later one reads it."""
+        """Save the schedule for this start's own processes. No later start reads it."""
         self.is_saved = True
         with atomic(path) as draft, draft.open("wb") as stream:
             pickle.dump(self.plan.experiment.plugins, stream)
@@ -191,7 +191,7 @@ class Schedule:
 
 
 def _fingerprint(plan: Plan, about: dict[str, Any]) -> str:
-    """A digest of all that a report depends on besides the records."""
+    """Digest all that a report depends on besides the records."""
     entries = [(e.cell, e.run.key, [tested.key for tested in e.evaluations]) for e in plan.entries]
     source = sorted(Path(outclass.__file__).parent.rglob("*.*"))
     code = [file_sha256(path) for path in source if path.is_file() and path.suffix != ".pyc"]

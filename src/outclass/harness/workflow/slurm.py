@@ -10,7 +10,10 @@ from unittest.mock import patch
 
 @cache
 def notice_lost_jobs() -> None:
-    """The executor takes a preempted job, and one that Slurm has forgotten, to be running."""
+    """Make the executor notice a job that will never finish.
+
+    The executor takes a preempted job, and one that Slurm has forgotten, to be running.
+    """
     plugin: Any = import_module("snakemake_executor_plugin_slurm")
     check, query = plugin.Executor.check_active_jobs, plugin.query_job_status
 

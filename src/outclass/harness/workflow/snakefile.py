@@ -1,4 +1,4 @@
-"""What the Snakefile asks of outclass."""
+"""Answers what the Snakefile asks of outclass."""
 
 import argparse
 import atexit
@@ -41,7 +41,7 @@ def _plain_errors() -> Iterator[None]:
 
 @_plain_errors()
 def find_schedule(config: Mapping[str, Any], cores: int) -> Schedule:
-    """The schedule that `outclass run` or a cluster's main process saved, or else a new one."""
+    """Load the schedule that `outclass run` or a cluster's main process saved, or make one."""
     # Snakemake moves envs/main.yaml before conda reads it, so it cannot name its neighbour.
     os.environ["OUTCLASS_PINS"] = str(FILES / "envs" / "pins.txt")
     if VARIABLE in os.environ:
@@ -67,7 +67,7 @@ def start(schedule: Schedule) -> None:
 
 
 def shell_function() -> str:
-    """The rules' `outclass` runs this source, in the job's conda environment if it has one."""
+    """Define the rules' `outclass`, which runs this source even in a job's conda environment."""
     own = shlex.quote(os.environ.get("CONDA_PREFIX", ""))
     lent = f"PYTHONPATH={shlex.quote(str(_LINKS.resolve()))} python -s"
     return (
@@ -77,7 +77,7 @@ def shell_function() -> str:
 
 
 def rerun_if(is_stale: bool) -> list[Path]:
-    """An input that is newer than any output, for a change that no file's time shows."""
+    """Give an input that is newer than any output, for a change that no file's time shows."""
     if not is_stale:
         return []
     _LINKS.parent.mkdir(parents=True, exist_ok=True)
@@ -88,7 +88,7 @@ def rerun_if(is_stale: bool) -> list[Path]:
 
 @_plain_errors()
 def jobs_behind(schedule: Schedule, wildcards: Mapping[str, str]) -> list[Path]:
-    """The manifests of the jobs that make one run's metrics file, and no other run's."""
+    """List the manifests of the jobs that make one run's metrics file, and no other run's."""
     path, entries = Path(PATTERN.format(**wildcards)), _metrics_files(schedule)
     if path not in entries:
         advice = suggest(str(path), map(str, entries))
@@ -101,7 +101,10 @@ def jobs_behind(schedule: Schedule, wildcards: Mapping[str, str]) -> list[Path]:
 
 
 def _experiment_file(config: Mapping[str, Any]) -> Path | None:
-    """Snakemake gives the content of `--configfile`, but its paths are relative to its place."""
+    """Find the experiment that the command line means.
+
+    Snakemake gives the content of `--configfile`, but its paths are relative to its place.
+    """
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--configfile", "--configfiles", nargs="+", type=Path, default=[])
     parser.add_argument("--directory", "-d")

@@ -135,7 +135,10 @@ def _run_rows(plan: Plan, store: Store, entry: Entry, records: EntryRecords) -> 
 
 
 def _effort_rows(plan: Plan, entry: Entry, record: RunRecord, with_epochs: bool) -> Rows:
-    """Only a cell's first run gets its epochs, as those of all would dwarf the other tables."""
+    """Yield the run's timings, what tuning chose, and perhaps its epochs.
+
+    Only a cell's first run gets its epochs, as those of all would dwarf the other tables.
+    """
     if not (made := record.provenance):
         return
     yield "timings", {name: made[name] for name in ("train_seconds", "predict_seconds", "device")}
@@ -192,7 +195,7 @@ class _Matrices:
 
 
 def _pictured(plan: Plan) -> dict[Cell, Entry]:
-    """Single candidates are drawn for each method's first run, at one size of a study."""
+    """Choose each method's first run at one size of a study, to draw its single candidates."""
     chosen: dict[Cell, Entry] = {}
     for entry in sorted(plan.entries, key=lambda e: abs(e.run.spec.sentences - _PICTURED_SIZE)):
         chosen.setdefault(entry.cell._replace(size="", entity_share=""), entry)

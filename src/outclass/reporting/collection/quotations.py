@@ -1,4 +1,4 @@
-"""The tables of single sentences: disagreements, confident mistakes and perturbed examples.
+"""Makes the tables of single sentences: disagreements, confident mistakes and perturbed examples.
 
 They never hold the text of a corpus with restricted terms.
 """

@@ -1,4 +1,4 @@
-"""Each cell's resolved settings, for a paper's appendix."""
+"""Lists each cell's resolved settings, for a paper's appendix."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ class SettingsTable:
                 self.values[entry.cell][name][_as_in_yaml(value)] = None
 
     def table(self) -> pd.DataFrame:
-        """The columns beyond the cell's axes depend on the methods. Each has a dot in its name."""
+        """Make the table. Its columns beyond the axes depend on the methods, and have a dot."""
         rows = [
             cell._asdict() | {name: "; ".join(seen) for name, seen in settings.items()}
             for cell, settings in self.values.items()
@@ -61,7 +61,7 @@ def _settings(entry: Entry, record: RunRecord | None) -> Iterator[tuple[str, Any
 
 
 def _learning_rate(run: Run) -> float | str:
-    """Unless it is set, it depends on the encoder's width, which may not be known yet."""
+    """Give the rate, or its formula if it depends on a width that is not known yet."""
     training = run.spec.setup.training
     trained = [part for part in run.with_members if isinstance(part, TrainedRun)]
     if trained and (width := trained[0].encoder.width):
