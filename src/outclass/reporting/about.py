@@ -1,4 +1,4 @@
-"""What a report says about its experiment beyond the numbers: `tables/experiment.json`."""
+"""Models `tables/experiment.json`, which describes a report's experiment beyond the numbers."""
 
 from pathlib import Path
 from typing import Literal

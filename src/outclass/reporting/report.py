@@ -1,4 +1,4 @@
-"""A report's tables in memory, as a whole and by section."""
+"""Holds a report's tables in memory, as a whole and by section."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -52,7 +52,7 @@ class Report:
 
 
 class Section:
-    """The part of a report that is about one dataset in one study."""
+    """A section is the part of a report that is about one dataset in one study."""
 
     def __init__(self, report: Report, study: str, dataset: str):
         self.report, self.study, self.dataset = report, study, dataset

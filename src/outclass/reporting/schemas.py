@@ -1,4 +1,4 @@
-"""The tables of a report and their columns. The rules read this module, so it loads no pandas."""
+"""Lists a report's tables and their columns. The rules read this module, so it loads no pandas."""
 
 import math
 from importlib import import_module

@@ -1,4 +1,4 @@
-"""How numbers, lists and names are written, the same in sentences, tables and figures."""
+"""Writes numbers, lists and names, in the same way in sentences, tables and figures."""
 
 import math
 from collections.abc import Collection, Sequence

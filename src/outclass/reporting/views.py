@@ -1,4 +1,4 @@
-"""A table as people read it, on the page and in its Markdown and LaTeX files."""
+"""Models a table as people read it, on the page and in its Markdown and LaTeX files."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The statistics. To add one, write a module here and name its table in `schemas.STATISTICS`.
+"""Computes the statistics. To add one, write a module and name its table in `schemas.STATISTICS`.
 
 The module has the table's `COLUMNS`, the `SOURCES` that it is computed from, and `compute`, which
 takes those in order and gives the rows. A source is an earlier table, or "about" for the

@@ -1,4 +1,4 @@
-"""Each label's AUC, as a mean over a cell's runs."""
+"""Averages each label's AUC over a cell's runs."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""How spread out each class is in a cell's last layer, as a mean over units."""
+"""Averages over units how spread out each class is in a cell's last layer."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""The paired differences between methods, with p-values that are corrected for their number."""
+"""Tests the paired differences between methods, and corrects the p-values for their number."""
 
 import math
 from collections import defaultdict

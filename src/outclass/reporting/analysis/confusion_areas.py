@@ -1,4 +1,4 @@
-"""How often none or several of a run's one-vs-all classifiers are confident, and with what luck."""
+"""Counts how often none or several of a run's one-vs-all classifiers are confident."""
 
 import pandas as pd
 

@@ -1,4 +1,4 @@
-"""The confusion areas of each cell, from the counts summed over its runs: the AUC Table 3."""
+"""Sums each cell's confusion areas over its runs, as in the AUC paper's Table 3."""
 
 from collections.abc import Iterable, Iterator
 

@@ -1,4 +1,4 @@
-"""The mean number of entities that a run gets right, and of each kind of mistake."""
+"""Averages how many entities a run gets right, and how many mistakes of each kind it makes."""
 
 from collections.abc import Iterator
 

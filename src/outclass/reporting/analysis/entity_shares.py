@@ -1,4 +1,4 @@
-"""The mean share of words in entities that a study's training samples reached."""
+"""Averages the share of words in entities that a study's training samples reached."""
 
 import pandas as pd
 

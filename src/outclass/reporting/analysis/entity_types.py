@@ -1,4 +1,4 @@
-"""Each entity type's share of all entities in a split."""
+"""Computes each entity type's share of all entities in a split."""
 
 import pandas as pd
 

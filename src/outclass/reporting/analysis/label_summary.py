@@ -1,4 +1,4 @@
-"""Each label's precision, recall and F1, as means over a cell's runs."""
+"""Averages each label's precision, recall and F1 over a cell's runs."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The papers' own figures for the corpora and baselines of an experiment."""
+"""Looks up the papers' own figures for the corpora and baselines of an experiment."""
 
 import math
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The shares of unseen examples and of known targets that each cell calls Universum."""
+"""Averages the shares of unseen examples and of known targets that each cell calls Universum."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Every figure in a paper's tables, beside our estimate from the runs that come closest to it."""
+"""Sets each figure in a paper's tables beside our estimate from the closest runs."""
 
 import pandas as pd
 

@@ -1,4 +1,4 @@
-"""What each transformation of the test set costs each method: the closed-boundary Table 4."""
+"""Measures what each perturbation costs each method, as in the closed-boundary paper's Table 4."""
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher

@@ -1,4 +1,4 @@
-"""For each step of each learning curve, the paired gain on the size before."""
+"""Estimates the paired gain from each size of a learning curve to the next."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Each cell's mean score over units, with its standard error and 95% interval."""
+"""Averages each cell's score over units, with its standard error and 95% interval."""
 
 import math
 from collections.abc import Iterator

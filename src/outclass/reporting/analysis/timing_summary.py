@@ -1,4 +1,4 @@
-"""The seconds that each cell's runs took to train and to predict."""
+"""Averages the seconds that each cell's runs took to train and to predict."""
 
 import math
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""How often tuning chose each setting, and with what dev score."""
+"""Counts how often tuning chose each setting, and with what dev score."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The Universum's own scores, which the official metric leaves out."""
+"""Averages the Universum's own scores, which the official metric leaves out."""
 
 from collections.abc import Iterator
 

@@ -1,1 +1,1 @@
-"""Errors, intervals and tests for a handful of runs. docs/statistics.md explains the methods."""
+"""Estimates errors, intervals and p-values from a handful of runs. See docs/statistics.md."""

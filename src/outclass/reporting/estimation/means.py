@@ -1,4 +1,4 @@
-"""Means over units, which are the runs or groups of runs that count as independent."""
+"""Takes means over units, which are the runs or groups of runs that count as independent."""
 
 import math
 from collections.abc import Iterable, Sequence

@@ -17,7 +17,7 @@ _LEAST_P = 1e-15
 
 
 class Term(NamedTuple):
-    """One cell of a contrast, with its mean difference in each unit."""
+    """A term is one cell of a contrast, with its mean difference in each unit."""
 
     weight: float
     corpus: str  # Cells of one corpus share their training samples; corpora are independent.
@@ -33,7 +33,7 @@ def by_unit(
 
 
 class Noise(NamedTuple):
-    """One source of error in an estimate."""
+    """This is one source of error in an estimate."""
 
     variance: float
     freedom: float

@@ -1,4 +1,4 @@
-"""The tests besides Student's, and the correction for many tests."""
+"""Implements the tests besides Student's, and the correction for many tests."""
 
 import math
 

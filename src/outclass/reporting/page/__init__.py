@@ -1,1 +1,1 @@
-"""From tables to figures, LaTeX and the page. It selects and renders, and computes nothing."""
+"""Turns tables into figures, LaTeX and the page. It selects and renders, and computes nothing."""

@@ -1,4 +1,4 @@
-"""The size of each corpus, and how its labels are distributed."""
+"""Shows the size of each corpus, and how its labels are distributed."""
 
 from collections.abc import Iterable, Iterator
 

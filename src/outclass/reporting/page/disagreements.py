@@ -1,4 +1,4 @@
-"""The error browser: sentences on which methods disagree, with each one's answer beside gold."""
+"""Fills the error browser with sentences on which methods disagree, and each one's answer."""
 
 from collections import Counter
 from itertools import groupby

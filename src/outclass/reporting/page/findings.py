@@ -1,4 +1,4 @@
-"""The plain sentences that open a section of the page."""
+"""Writes the plain sentences that open a section of the page."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The one table for a paper: methods by corpus and size, with marks for significance."""
+"""Builds the one table for a paper: methods by corpus and size, with marks for significance."""
 
 import math
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""The best method's most confident mistakes, and its most frequent ones."""
+"""Lists the best method's most confident mistakes, and its most frequent ones."""
 
 from collections.abc import Iterator
 

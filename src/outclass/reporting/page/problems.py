@@ -1,4 +1,4 @@
-"""What did not go to plan: runs that did not finish, skipped cells, and remarks on runs."""
+"""Lists what did not go to plan: runs that did not finish, skipped cells, and remarks on runs."""
 
 from collections.abc import Iterator
 

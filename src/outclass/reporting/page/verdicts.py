@@ -1,4 +1,4 @@
-"""The verdicts on claims in words, for the page and as a table for a paper."""
+"""Puts the verdicts on claims into words, for the page and as a table for a paper."""
 
 import math
 import re
@@ -26,7 +26,7 @@ _BETWEEN_DIFFERENCES = re.compile(r"; (?![^()]*\))")  # It matches nothing withi
 
 
 class Verdict(NamedTuple):
-    """One claim, tested in one setting."""
+    """A verdict is on one claim, tested in one setting."""
 
     number: int  # Claims are numbered through the report.
     row: Row
@@ -36,7 +36,7 @@ class Verdict(NamedTuple):
 
 
 class PaperVerdicts(NamedTuple):
-    """The claims of one paper, or of one of the user's files."""
+    """These are the verdicts on the claims of one paper, or of one of the user's files."""
 
     title: str
     is_paper: bool

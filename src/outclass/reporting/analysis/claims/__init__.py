@@ -1,4 +1,4 @@
-"""The verdicts on the papers' claims and the user's own. docs/statistics.md has the rules."""
+"""Judges the papers' claims and the user's own. docs/statistics.md has the rules."""
 
 import math
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""What runs measured and what papers printed, in the one form that contrasts read."""
+"""Puts what runs measured and what papers printed into the one form that contrasts read."""
 
 import math
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""A claim's contrast, taken over a table of observations.
+"""Takes a claim's contrast over a table of observations.
 
 Its *pairs* have a row for each pair of runs: the candidate's columns, the `cell` that the pair is
 in, and the `difference`, which is NaN where either side did not finish. `changes` has the

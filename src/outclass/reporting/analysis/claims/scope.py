@@ -1,4 +1,4 @@
-"""How a claim's runs differ from its paper's: in words as their setting, and graded as a scope."""
+"""Says how a claim's runs differ from its paper's, and grades that difference as a scope."""
 
 from collections.abc import Collection, Iterator
 from typing import Literal, get_args

@@ -1,4 +1,4 @@
-"""The figures of a report. To add one, write a function of a section and list it in `FIGURES`."""
+"""Draws a report's figures. To add one, write a function of a section and list it in `FIGURES`."""
 
 from collections.abc import Callable, Iterable, Iterator
 

@@ -1,4 +1,4 @@
-"""Bars with 95% intervals: scores by entity share, and how compact each class is."""
+"""Draws bars with 95% intervals, for scores by entity share and for how compact each class is."""
 
 import math
 from collections.abc import Iterator

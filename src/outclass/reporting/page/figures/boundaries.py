@@ -1,4 +1,4 @@
-"""What each head decides over the plane of a two-dimensional last layer, with test points."""
+"""Draws what each head decides over the plane of a two-dimensional last layer, with test points."""
 
 from collections.abc import Iterator, Mapping
 

@@ -1,4 +1,4 @@
-"""Curves of the score against training sentences, against a swept option, and by epoch."""
+"""Draws the score against training sentences, against a swept option, and by epoch."""
 
 import math
 from collections.abc import Iterator, Mapping

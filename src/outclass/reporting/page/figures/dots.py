@@ -1,4 +1,4 @@
-"""Dot plots of the scores at a study's only size, and of scores before and after perturbation."""
+"""Draws dot plots of the scores at a study's only size, and before and after perturbation."""
 
 from collections.abc import Iterator, Mapping
 

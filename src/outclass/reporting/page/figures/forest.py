@@ -1,4 +1,4 @@
-"""The forest plot: for each claim, our difference and its interval beside the published one."""
+"""Draws the forest plot, which sets our difference for each claim beside the published one."""
 
 import math
 from collections import Counter

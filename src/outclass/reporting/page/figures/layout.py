@@ -1,4 +1,4 @@
-"""What figures share: their frame, how methods are split among panels, and the legend.
+"""Lays out what figures share: their frame, the split of methods among panels, and the legend.
 
 Figures are drawn at their printed size, which is the width of a column. Lengths are in inches.
 """
@@ -133,7 +133,7 @@ def _across(room: list[float], most_columns: int) -> float:
 
 
 class Rows:
-    """Rows whose names stand above them, as a column has no room for long names at the side."""
+    """Each row's name stands above it, as a column has no room for long names at the side."""
 
     def __init__(self, names: Sequence[str], width: float):
         self.labels = [fitted(name, width - 0.2, lines=3) for name in names]

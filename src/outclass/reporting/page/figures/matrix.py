@@ -1,4 +1,4 @@
-"""The best method's confusion matrix, with a row and a column for the Universum."""
+"""Draws the best method's confusion matrix, with a row and a column for the Universum."""
 
 from collections.abc import Iterator
 

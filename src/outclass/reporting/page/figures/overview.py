@@ -1,4 +1,4 @@
-"""The picture on the first screen of an experiment without claims, with a panel for each corpus."""
+"""Draws the opening picture of an experiment without claims, with a panel for each corpus."""
 
 import pandas as pd
 from matplotlib.artist import Artist

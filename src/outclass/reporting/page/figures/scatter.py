@@ -1,4 +1,4 @@
-"""Where a one-vs-all head puts its candidates: the Universum's score against the best target's."""
+"""Plots a one-vs-all head's candidates by the Universum's score and the best target's."""
 
 from collections.abc import Iterator
 

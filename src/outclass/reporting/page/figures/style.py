@@ -1,4 +1,4 @@
-"""One look for all figures. Methods get theirs from `reporting.looks`."""
+"""Sets one look for all figures. Methods get theirs from `reporting.looks`."""
 
 from collections.abc import Collection
 from contextlib import AbstractContextManager
