@@ -87,13 +87,10 @@ def robustness_plots(section: Section) -> Iterator[Plot]:
     for at, (panel, made) in enumerate(zip(panels, sets.itertuples(), strict=True)):
         shown = cells[(cells["test_set"] == made.test_set) & cells["name"].isin(names)]
         for cell in shown.itertuples():
-            y, (colour, marker, _) = (
-                rows.y[cell.name],
-                section.all_looks[section.naming.rival(cell)],
-            )
+            y, colour = rows.y[cell.name], section.all_looks[section.naming.rival(cell)].color
             panel.plot([100 * cell.clean, 100 * cell.perturbed], [y, y], color=colour)
-            panel.plot(100 * cell.clean, y, color=colour, marker=marker, markerfacecolor="white")
-            panel.plot(100 * cell.perturbed, y, color=colour, marker=marker)
+            panel.plot(100 * cell.clean, y, "o", color=colour, markerfacecolor="white")
+            panel.plot(100 * cell.perturbed, y, "o", color=colour)
         engine = made.engine + (", with stand-ins" if made.stand_ins else "")
         lines = made.test_set, f"{points(made.changed_share)}% changed", engine
         room = 0.95 * figure.get_figwidth() / columns

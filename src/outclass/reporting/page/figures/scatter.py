@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 
 from outclass.reporting.analysis.confusion_summary import sorted_groups
 from outclass.reporting.page.figures import layout
@@ -36,9 +37,8 @@ def _draw(section: Section, points: pd.DataFrame, axes: list[str]) -> layout.Plo
         for group in sorted_groups(method["group"]):
             xy = method.loc[method["group"] == group, ["universum_score", "target_score"]]
             colour, marker, _ = GROUPS.get(group, UNIVERSUM)
-            (legend[f"gold {group}"],) = panel.plot(
-                *xy.to_numpy().T, marker, color=colour, markersize=2.8, markeredgewidth=0, alpha=0.6
-            )
+            panel.plot(*xy.to_numpy().T, marker, color=colour, markersize=3, mew=0, alpha=0.75)
+            legend[f"gold {group}"] = Line2D([], [], color=colour, marker=marker, linestyle="")
         _mark_quadrants(panel)
         name = section.naming.method(first(method), omit=axes)
         layout.set_title(panel, name, columns)
@@ -61,13 +61,13 @@ def _draw(section: Section, points: pd.DataFrame, axes: list[str]) -> layout.Plo
 
 def _mark_quadrants(panel: Axes) -> None:
     ticks = [0, CONFIDENT, 1]
-    panel.set(xlim=(-0.04, 1.04), ylim=(-MARGIN, 1 + MARGIN), xticks=ticks, yticks=ticks)
+    panel.set(xlim=(-0.04, 1.1), ylim=(-MARGIN, 1 + MARGIN), xticks=ticks, yticks=ticks)
     panel.set_xlabel("Universum score")
     panel.grid(visible=False)
     panel.hlines(CONFIDENT, -1, 2, "#888888", linewidth=0.8)
     panel.vlines(CONFIDENT, -1, 2, "#888888", linewidth=0.8)
     for name, (right, top) in QUADRANTS.items():
-        x, y = (right + 0.5) / 2, 1 + MARGIN / 2 if top else -MARGIN / 2
+        x, y = 0.8 if right else 0.23, 1 + MARGIN / 2 if top else -MARGIN / 2
         panel.text(x, y, name, ha="center", va="center", fontsize=SMALL, color="#555555")
         if right == top:
             corner = 2 if top else -1

@@ -13,11 +13,12 @@ FONT, SMALL = 8, 7  # These are points, at the printed size.
 LINE = 0.135  # A line of text is so many inches high.
 CHARACTERS_PER_INCH = 16
 HATCHES = ("", "////", "....", "xxxx", "----", "\\" * 4)  # Each line style has one.
+# These markers are too small to tell apart by shape, so they differ in lightness too.
 GROUPS = {
-    "B": Look("#D55E00", "^"),
-    "I": Look("#009E73", "s"),
+    "B": Look("#E69F00", "^"),
+    "I": Look("#000000", "s"),
     "O": Look("#0072B2", "o"),
-    "target": Look("#D55E00", "^"),
+    "target": Look("#E69F00", "^"),
     "Universum": Look("#0072B2", "o"),
 }
 UNIVERSUM = Look("#777777", "o")
