@@ -13,7 +13,8 @@ studies:
   entities:
     description: >-
       The two papers' heads, ova-auc and coolu, beside softmax, the one-vs-all control ova-bce,
-      and two-stage, which is what `outclass fit` uses for entities.
+      and two-stage, which is outclass's default for entities. The encoder is frozen, which
+      favours two-stage: it was designed for that, and the papers' heads for fine-tuning.
     datasets: [sample-ner]
     baselines: [word-vectors]
     heads: [softmax, ova-bce, ova-auc, coolu, two-stage]
