@@ -58,6 +58,10 @@ class About(Settings):
     relabelling_heads: list[str] = []  # These reuse another head's scores, and have no model.
     appearance: Appearance = Appearance()
 
+    def title(self, name: str) -> str:
+        """Give the user's name for a part of the experiment, or else outclass's."""
+        return self.appearance.names.get(name, name)
+
 
 def write_about(tables: Path, about: About) -> None:
     write_json(tables / ABOUT, about.model_dump())

@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from outclass.harness.experiment.appearance import Appearance
 from outclass.harness.experiment.cell import EXTERNAL, Cell, axes_without
 from outclass.methods.heads import HEADS
+from outclass.reporting.about import About
 from outclass.reporting.selection import trained
 from outclass.reporting.text import Row, joined
 
@@ -17,8 +17,8 @@ _NAMED_AXES = axes_without("study", "dataset", "head", "size", "variant")
 class Naming:
     """The user's names replace a method's whole name, or else its parts."""
 
-    def __init__(self, cells: pd.DataFrame, appearance: Appearance):
-        self.appearance = appearance
+    def __init__(self, cells: pd.DataFrame, about: About):
+        self.appearance, self.title = about.appearance, about.title
         values = {axis: trained(cells)[axis].unique() for axis in _NAMED_AXES}
         self.varying = [axis for axis, found in values.items() if len(found) != 1]
         self.shared = [
@@ -26,9 +26,6 @@ class Naming:
             for axis, found in values.items()
             if axis not in self.varying and found[0] not in ("", Cell._field_defaults.get(axis))
         ]
-
-    def title(self, name: str) -> str:
-        return self.appearance.names.get(name, name)
 
     def axis(self, axis: str, value: str) -> str:
         if axis == "entity_share":

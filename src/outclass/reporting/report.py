@@ -1,5 +1,6 @@
 """Holds a report's tables in memory, as a whole and by section."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -65,7 +66,7 @@ class Section:
             for name, table in report.tables.items()
             if {"study", "dataset"} <= set(table)
         }
-        self.naming = Naming(self.tables["summary"], report.about.appearance)
+        self.naming = Naming(self.tables["summary"], report.about)
         self.name, self.study_name = self.naming.title(dataset), self.naming.title(study)
         self.corpus_title = self.name + " (demonstration corpus)" * self.corpus.demonstration
         self.is_scored_on_dev = "dev" in set(self.tables["summary"]["test_set"])
@@ -85,7 +86,20 @@ class Section:
             split = "dev" if self.is_scored_on_dev else "test"
             whole = self.corpus.sentences.get(split)
             told.append(f"{sample:,}{f' of {whole:,}' if whole else ''} {split} sentences")
+        if unlabelled := self.value_of("unlabelled"):
+            told.append(f"unlabelled sentences {unlabelled}")
         return told
+
+    def value_of(self, setting: str) -> str:
+        """Give a setting's resolved value, with the heads that have it unless they all do."""
+        table, heads = trained(self.tables["settings"]), defaultdict(list)
+        columns = [column for column in table if column.endswith(f".{setting}")]
+        for head, cells in table.groupby("head", sort=False):
+            values = "; ".join(cells[columns].to_numpy().flat).split("; ")
+            heads[" or ".join(filter(None, dict.fromkeys(values)))].append(self.naming.title(head))
+        if len(heads) == 1:
+            return next(iter(heads))
+        return " / ".join(f"{value} for {listed(names)}" for value, names in heads.items() if value)
 
     def substitutes(self, cells: pd.DataFrame) -> list[str]:
         parts, title = self.design.substitutes, self.naming.title

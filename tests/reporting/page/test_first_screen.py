@@ -99,6 +99,23 @@ def test_own_data_opens_with_curves_and_the_command_for_the_best_method(tmp_path
     assert curves == {(50, 60), (70, 80), (60, 70)}
 
 
+@pytest.mark.parametrize(
+    ("gains", "ending"),
+    [
+        ((0.2, 0.2, 0.001), "). With 5 and 10 training examples of each label, it is {} better."),
+        ((-0.2, 0.2, 0.2), "). With 5 training examples of each label, it is {} worse."),
+        ((0, 0.2, 0.2), ")."),
+    ],
+)
+def test_the_lead_is_told_with_the_smaller_sizes_that_differ_from_it(tmp_path, gains, ending):
+    cells = []
+    for size, gain in zip(["5-shot", "10-shot", "20-shot"], gains, strict=True):
+        scores = [0.5 + gain + noise for noise in (0.01, -0.01, 0.02, -0.02, 0)]
+        cells += [cell("softmax", [0.5] * 5, size=size), cell("crf", scores, size=size)]
+    lead = summary_of(store(tmp_path, runs(*cells))).sentences[1]
+    assert lead.endswith(ending.format("significantly"))
+
+
 def test_every_corpus_has_a_sentence_and_a_panel(tmp_path):
     curves = grid(["softmax", "crf"], size=["20", "50"], dataset=["news", "mail"])
     dots = grid(["softmax", "mine"], study=["other"], dataset=["chat"])

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from made_up import cell, grid, runs, section_of, store
+from made_up import add_table, cell, grid, jackknife, runs, section_of, store
 from matplotlib.text import Text
 from scipy import stats
 
@@ -21,13 +21,16 @@ from outclass.reporting.page.figures import score_plots
 from outclass.reporting.page.figures.style import house_style
 from outclass.reporting.page.findings import findings
 from outclass.reporting.page.main_table import main_table
+from outclass.reporting.page.render import draw_report
+from outclass.reporting.schemas import CELL
 from outclass.reporting.stored import read_report
-from outclass.reporting.tables import read_table
+from outclass.reporting.tables import read_table, write_table
 from outclass.runtime.errors import InputError
 
 BASE = np.array([0.50, 0.56, 0.47, 0.53, 0.51])
 NOISE = np.array([0.002, -0.003, 0.001, 0.003, -0.003])
 TOOL = {"baseline": "external", "recipe": "", "encoder": ""}
+LABEL = {"dataset": "notes", "split": "train", "label": "PER", "count": 1, "share": 1}
 
 
 def main(folder, *cells, **about):
@@ -51,7 +54,7 @@ def test_means_intervals_and_marks_agree_with_scipy(tmp_path):
         low, high = 100 * np.array(stats.ttest_1samp(BASE + gain, 0).confidence_interval())
         expected = f"{(low + high) / 2:.1f}±{(high - low) / 2:.1f}{marks.get(head, '')}"
         assert entries(view)[head] == [expected]
-        assert numbers.loc[head, "notes 20 ci_low"] == pytest.approx(low, abs=0.005)
+        assert numbers.loc[head, "notes 20 ci_low"] == pytest.approx(low, abs=1e-6)
     assert [row[1].strong for row in view.rows] == [False, True, False, False]
     assert list(numbers["notes 20 mark"].fillna("")) == ["", "better", "worse", ""]
     for fact in ("paired t-test", "3 comparisons", "5 training samples", "encoder small-encoder"):
@@ -98,6 +101,59 @@ def test_studies_share_rows_unless_they_share_a_corpus_and_dev_scores_stay_out(t
     assert entries(main(tmp_path / "one", *cells, appearance={"studies": "d"})) == {
         "softmax": ["40.0±0.0"]
     }
+
+
+def test_the_caption_says_each_fact_once_and_where_it_holds(tmp_path):
+    view = main(
+        tmp_path,
+        *(cell("crf", BASE, study="a", dataset=name) for name in ("news", "mail")),
+        cell("crf", BASE[:2], study="b", dataset="news", size="all", train_sentences=1200),
+        cell("crf", BASE[:2], study="b", dataset="mail", precision_used="int8"),
+        cell("crf", BASE, study="a", dataset="chat", baseline="spanner"),
+    )
+    for sentence in (
+        "On news and mail: baseline tagger.",
+        "In a: 5 training samples with 1 seed each.",
+        "On news in b: “all” is 1,200 sentences.",
+        "On mail in b: computed in int8.",
+    ):
+        assert sentence in view.caption
+
+
+def test_the_caption_has_the_values_that_were_changed_and_any_unlabelled_text(tmp_path):
+    studies = {"curve": {"overrides": ["epochs", "lr", "margin", "unknown"]}}
+    store(tmp_path, runs(*grid(["softmax", "ova-auc"])), studies=studies)
+    settings = read_table(tmp_path / "tables", "summary")[list(CELL)].assign(
+        **{"training.epochs": "3", "training.lr": ["0.1; 0.2", "0.5"], "head.margin": ["", "2"]},
+        **{"sample.unlabelled": ["300", ""]},
+    )
+    write_table(tmp_path / "tables", "settings", settings)
+    (view,) = main_table(read_report(tmp_path), tmp_path)
+    assert view.caption.endswith(
+        "unlabelled sentences 300 for softmax; changed from the recipe: epochs 3, "
+        "lr 0.1 or 0.2 for softmax / 0.5 for ova-auc, margin 2 for ova-auc and unknown."
+    )
+
+
+def test_the_caption_says_when_the_test_is_more_than_students(tmp_path):
+    table = runs(*grid(["softmax", "crf"]))
+    told = "paired t-test, allowing for the choice of test sentences;"
+    assert told not in next(main_table(read_report(store(tmp_path, table)), tmp_path)).caption
+    parts = jackknife(table, lambda run: round(30 * run["value"]))
+    add_table(tmp_path, "jackknife", parts.to_dict("records"))
+    assert told in next(main_table(read_report(tmp_path), tmp_path)).caption
+
+
+def test_the_page_has_only_the_users_names(tmp_path):
+    names = {"softmax": "CE", "notes": "Memos", "curve": "Main", "tagger": "Linear"}
+    table = runs(cell("softmax", [0.5, 0.6, None], folds=3), cell("crf", BASE[:3], folds=3))
+    table.loc[0, "note"] = "It predicts one label"
+    corpus = {"task": "ner", "metric": "f1", "demonstration": True}
+    store(tmp_path, table, appearance={"names": names}, datasets={"notes": corpus})
+    add_table(tmp_path, "label-distribution", [LABEL])
+    body = draw_report(tmp_path).read_text().partition("<body>")[2]
+    words = re.sub(r"<dl>.*?</dl>|<[^>]*>", " ", body, flags=re.DOTALL)
+    assert not re.findall(rf"\b(?:{'|'.join(names)})\b", words)
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")

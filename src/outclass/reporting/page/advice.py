@@ -30,7 +30,11 @@ def advise(section: Section) -> tuple[list[str], str]:
     cells, name = _finalists(section), section.naming.rival
     best, *rivals = cells.itertuples()
     met = zip(rivals, rankings.against(section, best, rivals), strict=True)
-    sentences = [winner(section), *[rankings.lead(name(r), row) for r, row in met if row][:1]]
+    sentences = [winner(section)]
+    if closest := next((row for row in met if row[1]), None):
+        rival, row = closest
+        told = [rankings.lead(name(rival), row), *rankings.at_other_sizes(section, row)]
+        sentences.append(" ".join(told))
     sentences += rankings.universum_recall(section, best, defined=True)
     sentences += rankings.size_trend(section, best)
     if not (chosen := _to_fit(section, cells)):

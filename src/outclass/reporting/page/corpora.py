@@ -31,7 +31,11 @@ def views(report: Report) -> Iterator[View]:
         "Sizes and label shares",
         ["Corpus", "Split", *map(str.capitalize, COUNTS), *(SHARES[name] for name in shares)],
         [
-            [row["dataset"], row["split"], *(f"{row[name]:,}" for name in COUNTS)]
+            [
+                report.about.title(row["dataset"]),
+                row["split"],
+                *(f"{row[name]:,}" for name in COUNTS),
+            ]
             + [points(row[name]) for name in shares]
             for row in table.to_dict("records")
         ],
@@ -49,10 +53,11 @@ def views(report: Report) -> Iterator[View]:
             for label, count, share in seen.reindex(rows, fill_value=0).itertuples():
                 rows[label] += [f"{count:,}", f"{100 * share:.2f}"]
         caption = f"Each label's count, and its share of the split.{_flags(report, [dataset])}"
-        title, export = f"Labels of {dataset}", f"{dataset} label-distribution"
+        title, export = f"Labels of {report.about.title(dataset)}", f"{dataset} label-distribution"
         yield View(title, header, rows.values(), caption, folded=True, export=export)
 
 
 def _flags(report: Report, datasets: Iterable[str]) -> str:
     flagged = {name for name, about in report.about.datasets.items() if about.demonstration}
-    return "".join(f" {name} is a {DEMONSTRATION}." for name in datasets if name in flagged)
+    titles = (report.about.title(name) for name in datasets if name in flagged)
+    return "".join(f" {title} is a {DEMONSTRATION}." for title in titles)

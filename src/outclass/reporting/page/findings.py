@@ -101,5 +101,5 @@ def _troubles(section: Section) -> Iterator[str]:
         yield f"{lost:,} of {counted(len(runs), 'run')} did not finish; the means leave them out."
     remarks = rows[(rows["status"] == "ok") & (rows["note"] != "")].drop_duplicates([*run, "note"])
     for note, noted in remarks.groupby("note", sort=False):
-        heads = listed(list(noted["head"].unique()))
+        heads = listed([section.naming.title(head) for head in noted["head"].unique()])
         yield f"A remark on {counted(len(noted), 'run')} of {heads}: {note.rstrip('.')}."

@@ -2,7 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
@@ -12,6 +13,7 @@ from outclass.reporting import text
 from outclass.reporting.analysis.comparisons import outcome, with_reference
 from outclass.reporting.analysis.tuning_summary import tuning_effort
 from outclass.reporting.estimation.paired import CORRECTED_T, TESTS
+from outclass.reporting.estimation.pooling import coverage
 from outclass.reporting.report import Report, Section
 from outclass.reporting.selection import by_size, cell_of, first, grouped
 from outclass.reporting.tables import write_table
@@ -114,7 +116,7 @@ def _numbers(
     for key in columns:
         cells, name = [row.get(key) for row in rows.values()], " ".join(key)
         for column in ("mean", "ci_low", "ci_high", "se"):
-            table[f"{name} {column}"] = [c and round(100 * getattr(c, column), 2) for c in cells]
+            table[f"{name} {column}"] = [c and round(100 * getattr(c, column), 6) for c in cells]
         table[f"{name} runs"] = pd.Series([cell and cell.n for cell in cells], dtype="Int64")
         table[f"{name} mark"] = [cell and cell.mark for cell in cells]
     return pd.DataFrame(table)
@@ -124,7 +126,8 @@ def _reading(report: Report, sections: list[Section], cells: pd.DataFrame) -> It
     """Say what the numbers and the marks mean."""
     spread = "half of the 95% interval"
     if report.about.appearance.uncertainty == "error":
-        spread = "the standard error"
+        is_bootstrap = not any(section.folds for section in sections)
+        spread = f"the {'bootstrap ' * is_bootstrap}standard error"
     units = listed(list(dict.fromkeys(map(text.size_unit, cells["size"]))))
     yield f"Scores are means in percent, ± {spread} over runs. Sizes count {units}."
     if cells["is_best"].any():
@@ -133,6 +136,8 @@ def _reading(report: Report, sections: list[Section], cells: pd.DataFrame) -> It
     if not tested.empty:
         names = TESTS | {CORRECTED_T: "corrected resampled t-test"}
         tests = listed([names[test] for test in tested["test"].unique()])
+        if (tested.query("test == 't'")["interval_covers"] == coverage(True)).any():
+            tests += ", allowing for the choice of test sentences"
         yield (
             "An arrow marks a mean that is significantly higher (↑) or lower (↓) than the "
             f"reference's ({tests}; p < {ALPHA} after Holm's correction over the corpus's "
@@ -146,16 +151,25 @@ def _reading(report: Report, sections: list[Section], cells: pd.DataFrame) -> It
 
 def _setting(sections: list[Section]) -> Iterator[str]:
     """Say once what holds throughout, and then what holds only in some sections."""
-    common, rests = text.factored([list(_facts(section)) for section in sections])
-    if common:
-        yield f"Setting: {'; '.join(common)}."
-    datasets, places = [section.dataset for section in sections], defaultdict(list)
-    for section, facts in zip(sections, rests, strict=True):
-        study = f" in {section.study_name}" * (datasets.count(section.dataset) > 1)
-        places["; ".join(facts)].append(section.name + study)
-    for rest, names in places.items():
-        if rest:
-            yield f"On {listed(names, most=len(names))}: {rest}."
+    facts = {section: list(_facts(section)) for section in sections}
+    places = defaultdict(list)
+    for fact in dict.fromkeys(chain(*facts.values())):
+        places[tuple(section for section in sections if fact in facts[section])].append(fact)
+    for place in sorted(places, key=len, reverse=True):
+        yield f"{_where(place, sections)}: {'; '.join(places[place])}."
+
+
+def _where(place: Sequence[Section], sections: list[Section]) -> str:
+    """Name some of the sections by their corpora, or by their studies, or else by both."""
+    if not (others := [section for section in sections if section not in place]):
+        return "Setting"
+    corpora, studies = [s.name for s in place], [s.study_name for s in place]
+    opening, names = "On", [f"{s.name} in {s.study_name}" for s in place]
+    if not any(section.name in corpora for section in others):
+        names = corpora
+    elif not any(section.study_name in studies for section in others):
+        opening, names = "In", studies
+    return f"{opening} {listed(list(dict.fromkeys(names)), most=len(names))}"
 
 
 def _facts(section: Section) -> Iterator[str]:
@@ -171,12 +185,17 @@ def _facts(section: Section) -> Iterator[str]:
     else:
         yield f"{counted(samples, 'training sample')} with {seeds}" + " each" * (samples > 1)
         yield f"scored on {first(cells).test_set} data"
+    if whole := cells.loc[cells["size"] == "all", "train_sentences"].to_numpy().max(initial=0):
+        yield f"“all” is {counted(whole, 'sentence')}"
     if design.reference and cells["head"].nunique() > 1:
         alike = [axis.replace("_", " ") for axis in section.naming.varying]
         setup = f" with the same {listed(alike)}" if alike else ""
         yield f"reference {section.naming.title(design.reference)}{setup}"
     yield from (*section.naming.shared, *section.caveats, *section.substitutes(cells))
+    if rounded := sorted(set(runs["precision_used"]) - {"", "float32"}):
+        yield f"computed in {listed(rounded)}"
     if changed := [name for name in design.overrides if name not in ("precision", "freeze")]:
+        changed = [text.joined(name, section.value_of(name), by=" ") for name in changed]
         yield f"changed from the recipe: {listed(changed, most=len(changed))}"
     if design.hidden:
         yield f"{listed(design.hidden)} hidden from training"

@@ -44,7 +44,7 @@ def _alike(report: Report, query: str) -> Iterator[list[Styled]]:
             size = run.size if run.size.endswith(SHOTS) else f"{run.size} sentences"
             where = "" if set(CLEAN) & set(test_sets) else f"on {', '.join(test_sets)}"
             yield [
-                Styled(section.study, f"{section.name}, {size}"),
+                Styled(section.study_name, f"{section.name}, {size}"),
                 section.method(run),
                 Styled(counted(len(repeats), "run"), "; ".join(named)),
                 Styled(run.note, where, warning="" if run.status == "ok" else run.status),

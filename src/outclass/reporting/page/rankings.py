@@ -6,17 +6,18 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from outclass.harness.experiment.cell import AXES, EXTERNAL
+from outclass.harness.experiment.cell import AXES, EXTERNAL, axes_without
 from outclass.metrics.breakdown import POOR_RECALL
 from outclass.reporting import text
 from outclass.reporting.analysis.comparisons import outcome, reversed_sides
 from outclass.reporting.estimation.pooling import ROUNDING
 from outclass.reporting.report import Section
-from outclass.reporting.schemas import SCORED
+from outclass.reporting.schemas import REFERENCE, SCORED
 from outclass.reporting.selection import (
     STRATUM,
     at_largest_size,
     best_first,
+    by_size,
     cell_of,
     first,
     grouped,
@@ -60,7 +61,7 @@ def _ranking(section: Section, cells: pd.DataFrame) -> str:
     if cell.entity_share:
         opening += f" in which {100 * float(cell.entity_share):g}% of the words belong to entities"
     if cell.recipe and "recipe" in section.naming.varying:
-        opening += f", under the {cell.recipe} recipe"
+        opening += f", under the {section.naming.title(cell.recipe)} recipe"
     if not (ranked := list(best_first(cells[cells["n"] > 0]).itertuples())):
         return f"{opening}, no run finished."
     best = ranked[0]
@@ -134,6 +135,18 @@ def lead(other: str, row: Row) -> str:
         f"{gap}, which is {verdict} after correction for multiple comparisons "
         f"({text.named_interval(row, signed=True)}; {text.corrected_p(row.p_holm)})."
     )
+
+
+def at_other_sizes(section: Section, row: Row) -> Iterator[str]:
+    """Tell where the same two methods differ significantly, if that changes `row`'s story."""
+    table = section.headline("comparisons")
+    alike = [*axes_without("size"), *REFERENCE.values()]
+    rows = by_size(matching(pd.concat([table, reversed_sides(table)]), row, alike))
+    for found in ("better", "worse"):
+        sizes = [other.size for other in rows.itertuples() if outcome(other) == found]
+        if sizes and found != outcome(row):
+            counts = listed([*(size.removesuffix(text.SHOTS) for size in sizes[:-1]), sizes[-1]])
+            yield f"With {text.training_size(counts)}, it is significantly {found}."
 
 
 def size_trends(section: Section) -> Iterator[str]:

@@ -61,7 +61,7 @@ def _content(report: Report, folder: Path, draft: Path) -> dict[str, Any]:
         "planned": len(runs),
         "finished": int((runs["status"] == "ok").sum()),
         "test": TESTS.get(report.about.test, report.about.test),
-        "cross_validated": list(runs.loc[runs["folds"] > 0, "dataset"].unique()),
+        "cross_validated": [*map(report.about.title, runs.query("folds > 0")["dataset"].unique())],
         "fixed_splits": runs.empty or (runs["folds"] == 0).any(),
     }
 
