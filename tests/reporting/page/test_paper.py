@@ -159,7 +159,12 @@ def test_the_page_has_only_the_users_names(tmp_path):
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_narrow_and_wide_tables_with_any_names_compile_in_two_columns(tmp_path):
     names = {"crf": r"=CRF_γ & 5% \input{x} #1", "notes": "@notes $"}
+    names["softmax"] = "·±↑↓≤≥≈≠∼∞ℓ∑√∇∈ϵς F₁ x⁴′ Αο"
     main(tmp_path / "narrow", *grid(["softmax", "crf"]), appearance={"names": names})
+    wordy = {"name": "long", "appearance": {"names": {"crf": "long name " * 10}}}
+    main(tmp_path / "long", *grid(["softmax", "crf"], size=["10", "20", "40"]), **wordy)
+    long = (tmp_path / "long/main.tex").read_text()
+    assert long.count(r"\begin{tabular}") == 1
     sizes = {"size": [str(20 * n) for n in range(1, 8)], "dataset": ["a", "b"]}
     main(tmp_path / "wide", *grid(["softmax", "crf"], **sizes), name="wide")
     narrow, wide = ((tmp_path / name / "main.tex").read_text() for name in ("narrow", "wide"))
@@ -167,7 +172,7 @@ def test_narrow_and_wide_tables_with_any_names_compile_in_two_columns(tmp_path):
     assert r"=CRF\_$\gamma$ \& 5\% \textbackslash{}input\{x\} \#1" in narrow
     assert re.findall(r",'([=@])", (tmp_path / "narrow/main.csv").read_text()) == [*"@" * 6, "="]
     preamble = r"\documentclass[twocolumn]{article}\usepackage{booktabs,graphicx}\begin{document}"
-    (tmp_path / "paper.tex").write_text(preamble + f"Text.\n{narrow}{wide}\\end{{document}}")
+    (tmp_path / "paper.tex").write_text(preamble + f"Text.\n{narrow}{wide}{long}\\end{{document}}")
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout

@@ -11,6 +11,7 @@ from outclass.reporting.views import Styled, View
 
 FLOAT_ROWS = 36  # LaTeX cuts off a float that is taller than the page.
 _LETTER, _GAP = 0.06, 0.11  # These are the inches of a small letter, and between two columns.
+_LONGEST = 45  # An entry with more letters is wrapped.
 
 
 def latex(view: View, caption: str, label: str, column: float) -> str:
@@ -49,7 +50,7 @@ def _width(view: View, columns: Sequence[int]) -> float:
     widths: dict[object, float] = defaultdict(float)
     for at in columns:
         longest = max([len(view.header[at]), *(letters(row[at]) for row in view.rows)])
-        widths[view.groups[at] if view.groups else None] += _LETTER * longest + _GAP
+        widths[view.groups[at] if view.groups else None] += _LETTER * min(longest, _LONGEST) + _GAP
     return sum(max(width, _LETTER * len(str(group)) + _GAP) for group, width in widths.items())
 
 
@@ -81,6 +82,12 @@ def _part(view: View, rows: slice, columns: Sequence[int]) -> View:
     return part
 
 
+def _entry(entry: Styled) -> str:
+    if len(entry.text) <= _LONGEST:
+        return LATEX.styled(entry)
+    return rf"\parbox[t]{{{_LETTER * _LONGEST:.1f}in}}{{\raggedright {LATEX.styled(entry)}\strut}}"
+
+
 def _tabular(view: View) -> str:
     def line(entries: Iterable[str]) -> str:
         return " & ".join(entries) + r" \\"
@@ -95,5 +102,5 @@ def _tabular(view: View) -> str:
     for title, rows in view.parts:
         heading = rf"\multicolumn{{{len(view.header)}}}{{l}}{{\textit{{{LATEX.text(title)}}}}}"
         lines += [r"\midrule", *[line([heading])] * bool(title)]
-        lines += [line(map(LATEX.styled, row)) for row in rows]
+        lines += [line(map(_entry, row)) for row in rows]
     return "\n".join([*lines, r"\bottomrule", r"\end{tabular}}"])

@@ -7,6 +7,10 @@ from typing import NamedTuple
 
 from outclass.reporting.views import Styled, View
 
+_SIGNS = "·±↑↓≤≥≈≠∼∞ℓ∑√∇∈ϵς"
+_SIGN_NAMES = (
+    "cdot pm uparrow downarrow leq geq approx neq sim infty ell sum surd nabla in epsilon varsigma"
+)
 LATEX_ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     # At the start of a row, these would be read as arguments of the line break before it.
@@ -21,13 +25,12 @@ LATEX_ESCAPES = str.maketrans(
         "|": r"\textbar{}",
         "−": "$-$",
         "–": "--",
-        "·": r"$\cdot$",
-        "±": r"$\pm$",
-        "↑": r"$\uparrow$",
-        "↓": r"$\downarrow$",
-        "≤": r"$\leq$",
-        "≥": r"$\geq$",
     }
+    | {sign: rf"$\{name}$" for sign, name in zip(_SIGNS, _SIGN_NAMES.split(), strict=True)}
+    | {sign: rf"\textsubscript{{{digit}}}" for digit, sign in enumerate("₀₁₂₃₄₅₆₇₈₉")}
+    | {sign: rf"\textsuperscript{{{digit}}}" for digit, sign in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
+    | {"′": "$'$"}
+    | dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
     # pdfLaTeX knows Greek letters, which are common in the names of methods, only as symbols.
     | {
         letter: rf"$\{name.capitalize() if letter.isupper() else name}$"
