@@ -12,7 +12,7 @@ from outclass.reporting.about import About, AboutStudy
 from outclass.reporting.looks import HEADS, Look, distinct_looks
 from outclass.reporting.naming import Naming
 from outclass.reporting.selection import at_largest_size, perturbed_sets, trained
-from outclass.reporting.text import SHOTS, Row, joined, listed
+from outclass.reporting.text import SHOTS, Row, between, joined, listed
 from outclass.reporting.views import Styled
 
 
@@ -88,7 +88,16 @@ class Section:
             told.append(f"{sample:,}{f' of {whole:,}' if whole else ''} {split} sentences")
         if unlabelled := self.value_of("unlabelled"):
             told.append(f"unlabelled sentences {unlabelled}")
+        if self.tuning_effort:
+            told.append(f"tuned by {self.tuning_effort}")
         return told
+
+    @cached_property
+    def tuning_effort(self) -> str:
+        if (tuning := self.tables["tuning"]).empty:
+            return ""
+        trials = between(tuning["trials"], "trial")
+        return f"{trials} on {between(tuning['dev_sentences'], 'dev sentence')}"
 
     def value_of(self, setting: str) -> str:
         """Give a setting's resolved value, with the heads that have it unless they all do."""

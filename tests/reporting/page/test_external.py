@@ -4,6 +4,7 @@ from scipy import stats
 
 from outclass.harness.experiment.contrasts import Contrast
 from outclass.reporting.analysis import summary
+from outclass.reporting.page.advice import advise
 from outclass.reporting.page.figures import score_plots
 from outclass.reporting.page.findings import findings
 
@@ -67,3 +68,11 @@ def test_a_tool_is_a_level_among_the_curves(tmp_path, size):
     legend = [text.get_text() for text in plot.figure.legends[0].get_texts()]
     assert legend == ["softmax", "spacy (external)"]
     assert "from 20 to 50 training sentences, softmax" in findings(section).shown[-1]
+
+
+def test_the_first_screen_says_when_a_tool_beats_the_best_head(tmp_path):
+    section = study_of(tmp_path, cell("softmax", SOFTMAX), cell("crf", [0.1, 0.2, 0.3]), tool())
+    (winner, leads), _ = advise(section)
+    assert "softmax had the highest score of 2 methods that outclass trained" in winner
+    assert "It leads crf by 30.0 points" in leads
+    assert "It trails spacy (external) by 10.0 points" in leads

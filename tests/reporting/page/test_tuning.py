@@ -18,3 +18,4 @@ def test_choices_are_counted_and_their_cost_is_stated(tmp_path):
         ["softmax", "lr_scale=2", "20", "2", "45.0"],
     ]
     assert next(summary.views(section)).caption.endswith("from 4 trials on 40 dev sentences.")
+    assert section.setting().endswith("tuned by 4 trials on 40 dev sentences")

@@ -70,7 +70,7 @@ def views(section: Section) -> Iterator[View]:
         "same sentences: those that the transformation changed. Broken sentences lost their "
         "annotation and are left out. The drop is clean minus perturbed, with its interval."
     )
-    if references := text.joined(*cells["reference"].unique()):
+    if references := text.joined(*map(section.naming.title, cells["reference"].unique())):
         caption += (
             f" The difference is the paired gain in perturbed score on {references}, with the same "
             f"baseline; Holm's correction covers the {section.report.corrected_within}'s "

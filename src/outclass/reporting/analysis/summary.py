@@ -9,7 +9,6 @@ import pandas as pd
 from outclass.harness.experiment.cell import CLEAN, EXTERNAL
 from outclass.reporting import text
 from outclass.reporting.analysis.comparisons import CORRECTED, against_reference
-from outclass.reporting.analysis.tuning_summary import tuning_effort
 from outclass.reporting.estimation.means import estimates
 from outclass.reporting.report import Section
 from outclass.reporting.schemas import INTERVAL, SCORE, SCORED, SETUP, typed
@@ -119,7 +118,7 @@ def _caption(section: Section, cells: pd.DataFrame, test_set: str) -> str:
         "recipe, the highest mean is bold and the second underlined; neither is a proven lead."
     )
     if not (tuning := section.tables["tuning"]).empty:
-        caption += f" Each tuned head's settings were chosen from {tuning_effort(tuning)}."
+        caption += f" Each tuned head's settings were chosen from {section.tuning_effort}."
     if (dev := cells["dev_sentences"].max()) > max(tuning["dev_sentences"], default=0):
         caption += f" Training also used up to {text.counted(dev, 'dev sentence')}."
     return caption

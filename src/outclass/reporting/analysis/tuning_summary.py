@@ -8,7 +8,7 @@ from outclass.harness.experiment.cell import AXES
 from outclass.reporting.report import Section
 from outclass.reporting.schemas import CELL
 from outclass.reporting.selection import by_size, grouped, split
-from outclass.reporting.text import between, points
+from outclass.reporting.text import points
 from outclass.reporting.views import View
 
 COLUMNS = CELL | {"chosen": str, "n": int, "dev_value": float}
@@ -18,11 +18,6 @@ SOURCES = ["tuning"]
 def compute(tuning: pd.DataFrame) -> pd.DataFrame:
     choices = grouped(tuning, *CELL, "chosen")
     return choices.agg(n=("run_key", "size"), dev_value=("dev_value", "mean"))
-
-
-def tuning_effort(tuning: pd.DataFrame) -> str:
-    trials = between(tuning["trials"], "trial")
-    return f"{trials} on {between(tuning['dev_sentences'], 'dev sentence')}"
 
 
 def views(section: Section) -> Iterator[View]:
@@ -36,7 +31,7 @@ def views(section: Section) -> Iterator[View]:
             [section.method(c), c.chosen or "defaults", c.size, str(c.n), points(c.dev_value)]
             for c in choices.itertuples()
         ],
-        f"Each tuned head's settings were chosen from {tuning_effort(section.tables['tuning'])}. "
+        f"Each tuned head's settings were chosen from {section.tuning_effort}. "
         "The dev score is the mean of the runs that chose the setting, in percent. As the best of "
         "several trials, it is optimistic.",
         text_columns=2,

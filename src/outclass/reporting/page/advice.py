@@ -8,8 +8,8 @@ from outclass.harness.experiment.cell import AXES, EXTERNAL
 from outclass.reporting.estimation.pooling import ROUNDING
 from outclass.reporting.page import rankings
 from outclass.reporting.report import Report, Section
-from outclass.reporting.selection import at_largest_size, best_first, first, trained
-from outclass.reporting.text import Row, metric_name, points
+from outclass.reporting.selection import at_largest_size, best_first, matching, trained
+from outclass.reporting.text import Row, joined, metric_name, points
 
 _FLAGS = ["dataset", "study", "baseline", "head", "variant", "encoder"]  # `outclass fit` has these.
 
@@ -29,12 +29,9 @@ def advise(section: Section) -> tuple[list[str], str]:
     """Give at most five sentences, and the command that the last of them introduces, if any."""
     cells, name = _finalists(section), section.naming.rival
     best, *rivals = cells.itertuples()
-    met = zip(rivals, rankings.against(section, best, rivals), strict=True)
-    sentences = [winner(section)]
-    if closest := next((row for row in met if row[1]), None):
-        rival, row = closest
-        told = [rankings.lead(name(rival), row), *rankings.at_other_sizes(section, row)]
-        sentences.append(" ".join(told))
+    tools = _tools(section, best).itertuples()
+    leads = joined(_lead(section, best, rivals), _lead(section, best, list(tools)), by=" ")
+    sentences = [winner(section), *[leads] * bool(leads)]
     sentences += rankings.universum_recall(section, best, defined=True)
     sentences += rankings.size_trend(section, best)
     if not (chosen := _to_fit(section, cells)):
@@ -54,6 +51,21 @@ def advise(section: Section) -> tuple[list[str], str]:
     return sentences, _command(section.report, chosen)
 
 
+def _lead(section: Section, best: Row, rivals: list[Row]) -> str:
+    """Tell the lead over the first of the rivals that `best` was tested against."""
+    for rival, row in zip(rivals, rankings.against(section, best, rivals), strict=True):
+        if row:
+            lead = rankings.lead(section.naming.rival(rival), row)
+            return joined(lead, *rankings.at_other_sizes(section, row), by=" ")
+    return ""
+
+
+def _tools(section: Section, best: Row) -> pd.DataFrame:
+    """Give the other tools that were trained on as much as `best`, the strongest first."""
+    tools = section.headline("summary").query("n > 0 and baseline == @EXTERNAL")
+    return best_first(matching(tools[tools.index != best.Index], best, ["size", "entity_share"]))
+
+
 def by_corpus(report: Report, leading: Section | None) -> list[Section]:
     """Give a section with scores for each corpus, the leading one first. Test scores go first."""
     sections = {leading.dataset: leading} if leading else {}
@@ -71,10 +83,13 @@ def _finalists(section: Section) -> pd.DataFrame:
 
 def winner(section: Section) -> str:
     cells, verb = _finalists(section), "scored"
-    best = first(cells)
+    best = next(cells.itertuples())
     if len(cells) > 1:
+        methods = f"{len(cells)} methods" + " that outclass trained" * any(
+            _tools(section, best)["n"]
+        )
         tied = (best.mean - cells["mean"] < ROUNDING).sum() > 1
-        verb = f"{'tied for' if tied else 'had'} the highest score of {len(cells)} methods:"
+        verb = f"{'tied for' if tied else 'had'} the highest score of {methods}:"
     where = f"On the {best.test_set} set of"
     if section.folds:
         where = f"In {section.folds}-fold cross-validation on"

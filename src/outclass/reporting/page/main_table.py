@@ -11,7 +11,6 @@ import pandas as pd
 from outclass.metrics.intervals import ALPHA
 from outclass.reporting import text
 from outclass.reporting.analysis.comparisons import outcome, with_reference
-from outclass.reporting.analysis.tuning_summary import tuning_effort
 from outclass.reporting.estimation.paired import CORRECTED_T, TESTS
 from outclass.reporting.estimation.pooling import coverage
 from outclass.reporting.report import Report, Section
@@ -192,14 +191,12 @@ def _facts(section: Section) -> Iterator[str]:
         setup = f" with the same {listed(alike)}" if alike else ""
         yield f"reference {section.naming.title(design.reference)}{setup}"
     yield from (*section.naming.shared, *section.caveats, *section.substitutes(cells))
-    if rounded := sorted(set(runs["precision_used"]) - {"", "float32"}):
-        yield f"computed in {listed(rounded)}"
+    if (precisions := set(runs["precision_used"]) - {""}) - {"float32"}:
+        yield f"computed in {' or '.join(sorted(precisions))}"
     if changed := [name for name in design.overrides if name not in ("precision", "freeze")]:
         changed = [text.joined(name, section.value_of(name), by=" ") for name in changed]
         yield f"changed from the recipe: {listed(changed, most=len(changed))}"
     if design.hidden:
         yield f"{listed(design.hidden)} hidden from training"
-    if not section.tables["tuning"].empty:
-        yield f"tuned by {tuning_effort(section.tables['tuning'])}"
-    elif dev := cells["dev_sentences"].max():
+    if not section.tuning_effort and (dev := cells["dev_sentences"].max()):
         yield f"training also used up to {counted(dev, 'dev sentence')}"
