@@ -48,8 +48,12 @@ REHEARSALS = {
     r"pip install": "--dry-run --no-deps --no-build-isolation",
     r"pytest ": "--collect-only",
     r"python -m benchmarks": "--help",
+    r"^snakemake --lint$": "--help",  # tests/harness/workflow/test_rules.py checks its findings
     r"^outclass check --device$": "--help",  # tests/training/test_device.py runs it
 }
+STAND_IN = """#!/bin/sh
+[ "$1" = --version ] && echo conda 99.0.0 || echo '{"conda_prefix": "/", "platform": "", "get": {}}'
+"""
 
 
 def blocks(text, language):
@@ -71,8 +75,8 @@ def commands(text):
 def shell(project, warm, tmp_path_factory):
     """Runs a command in the project's folder, and returns what it printed."""
     tools = tmp_path_factory.mktemp("tools")
-    for absent in ("sbatch", "conda"):  # a dry run only looks for them
-        (tools / absent).write_text("""#!/bin/sh\necho '{"conda_prefix": "/", "platform": ""}'""")
+    for absent in ("sbatch", "conda"):  # a dry run only asks what they are
+        (tools / absent).write_text(STAND_IN)
         (tools / absent).chmod(0o755)
     path = os.pathsep.join([str(Path(sys.executable).parent), str(tools), os.environ["PATH"]])
     environment = os.environ | warm | {"CLONE": str(ROOT), "PATH": path}

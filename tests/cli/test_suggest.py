@@ -135,7 +135,7 @@ def test_every_method_chooses_alike_in_any_batches(
         model = steps.fit(setup, toy_encoder, dataset, sample, 0).model
         passages = [Passage("", dataset.task.without_labels(one), ()) for one in sample]
         items = suggesting.new_items(passages, fingerprint(sample[0]).__eq__)
-        asked = sum(1 if dataset.task.name == "ner" else len(one.annotations) for one in sample[1:])
+        asked = sum(1 if dataset.task.finds else len(one.annotations) for one in sample[1:])
         assert len(items) == asked
 
         chosen = [one.sentence for one in suggesting.suggest(model, items, 3)]

@@ -11,6 +11,7 @@ from outclass.encoders import cache
 from outclass.encoders.cache import VectorCache
 from outclass.encoders.frozen import FrozenEncoder
 from outclass.encoders.loading import frozen_encoder, pretrained_encoder
+from outclass.encoders.precision import computing
 from outclass.encoders.toy import write_toy_encoder
 from outclass.methods.registry import baselines, heads
 from outclass.methods.setup import resolve
@@ -66,11 +67,15 @@ def test_scoring_in_parts_equals_scoring_at_once(toy_encoder, tmp_path, monkeypa
         )
 
 
-PAIRS = [(name, "softmax") for name in baselines if baselines[name].source is None]
+PAIRS = [
+    (name, "softmax")
+    for name, baseline in baselines.items()
+    if baseline.source is None and suitable_datasets(name, "softmax")
+]
 PAIRS += [
     (baseline, name)
     for name, head in heads.items()
-    for baseline in ("word-vectors", "text-vectors")
+    for baseline in ("word-vectors", "text-vectors", "text-words")
     if not (head.derived_from or head.source) and suitable_datasets(baseline, name)
 ]
 
@@ -82,6 +87,13 @@ def test_every_method_runs_frozen(toy_encoder, tmp_path, baseline, head):
     sample = dataset.splits["train"] * 2
     model = fit(setup, toy_encoder, dataset, sample, 0, vectors=tmp_path / "v/toy").model
     check_model(model, dataset, tmp_path)
+
+
+def test_frozen_states_are_the_same_under_bfloat16(toy_encoder):
+    encoder = frozen_encoder(toy_encoder, 512, None)
+    with computing(encoder.device, "bfloat16"):
+        rounded = encoder(TEXTS).word_means()
+    assert rounded.equal(encoder(TEXTS).word_means())
 
 
 def texts(*bounds):

@@ -42,6 +42,7 @@ class FrozenEncoder(Encoder):
         self.vectors = None
         _shared_cache.cache_clear()
 
+    @torch.autocast("cpu", enabled=False)  # Under bfloat16, it would refuse to join float16 rows.
     def states(self, texts: Sequence[Pieces]) -> States:
         found = self._cache().read(texts, self._compute) if self.vectors else self._compute(texts)
         parts = (torch.cat([rows[part] for rows in found]) for part in (_PIECES, _SUMMARY, _MEAN))
