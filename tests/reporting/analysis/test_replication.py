@@ -57,6 +57,26 @@ def test_a_partial_readme_says_what_was_run_and_what_the_rest_needs(folder):
         assert expected in readme
 
 
+def test_a_large_gap_is_explained_only_by_runs_that_close_it(tmp_path):
+    setting = {"dataset": "conll2003", "recipe": "published"}
+    setting |= {"encoder": "google-bert/bert-base-cased"}
+    cells = (
+        cell("softmax", [0.21, 0.22, 0.23], **setting),  # The paper has 3.38.
+        cell("softmax", [0.02, 0.03, 0.04], **setting, variant="schedule=linear"),
+        cell("ova-auc", [0.15, 0.25, 0.35], **setting),  # Its interval holds the paper's 30.2.
+        cell("ova-auc-maml", [0.39, 0.40, 0.41], **setting),  # The paper has 32.1.
+    )
+    store(tmp_path, runs(*cells), studies={"curve": {"claims": ["ova-auc"]}})
+    readme = draw_report(update(tmp_path, "claims", "replication")).with_name("README.md")
+    measured, inferred, untested = readme.read_text().split("**Large gaps.**")[1].split("\n")[2:5]
+    assert "+18.6 points with our published recipe, and −0.4 points with schedule=lin" in measured
+    assert inferred.startswith("- Inferred: the paper's cross-entropy probably had a falling")
+    assert untested == (
+        "- We have tested no explanation of +7.9 points for ova-auc-maml on tagger and conll2003 "
+        "with 20 training sentences."
+    )
+
+
 @pytest.mark.parametrize("name", ["ova-auc", "coolu"])
 def test_every_claim_and_figure_has_its_place_in_the_paper(name):
     paper = read_paper(name)

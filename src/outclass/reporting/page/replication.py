@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from outclass.reporting.page.gaps import gaps
 from outclass.reporting.page.verdicts import SCOPES, PaperVerdicts
 from outclass.reporting.papers import Paper, read_paper
 from outclass.reporting.report import Report
@@ -34,6 +35,7 @@ class PaperItem(NamedTuple):
     heading: str
     claims: dict[str, list[str]]  # Each statement has its verdicts.
     compared: View
+    gaps: list[str]
     remaining: View
 
 
@@ -88,7 +90,8 @@ def _item(
     names = [*header, "Published", "Needs", "Command"]
     doubts = joined(*(c.doubt for c in paper.claims.values() if c.source == source), by=" ")
     remaining_view = View("", names, _dittoed(remaining), doubts, text_columns=len(names))
-    return PaperItem(f"{source}: {paper.items[source]}", claims, compared, remaining_view)
+    heading = f"{source}: {paper.items[source]}"
+    return PaperItem(heading, claims, compared, list(gaps(paper, done)), remaining_view)
 
 
 def _command(file: str) -> Styled:

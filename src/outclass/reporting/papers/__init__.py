@@ -50,6 +50,7 @@ class Paper(Settings):
     tested_on: TestedOn
     left_open: list[str] = []  # It does not state these settings, so any value is its own.
     readings: dict[str, str] = {}  # These variants fit its text as well as the published recipe.
+    inferences: dict[str, str] = {}  # We infer this if only that reading gives a published figure.
     items: dict[str, str]  # These are its tables and figures of results, in its order.
     grid: str  # This experiment file has all of its runs.
     needs: dict[str, str]  # The whole grid, and some corpora and baselines, need these.

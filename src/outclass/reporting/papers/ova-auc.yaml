@@ -7,6 +7,11 @@ readings:
   schedule=linear: >-
     That is with a constant learning rate for cross-entropy. The paper names no schedule, and with
     a rate that falls linearly
+inferences:
+  schedule=linear: >-
+    the paper's cross-entropy probably had a falling learning rate, as transformers' Trainer has by
+    default, and had learnt little when its updates ended. The paper does not say, and we have not
+    seen its code.
 grid: experiments/ova-auc-paper.yaml
 needs: {grid: a GPU, ontonotes5: the licensed OntoNotes 5 corpus}
 items:
