@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 
 from outclass.datasets.catalogue import PACKAGE_DATA
@@ -67,6 +68,22 @@ def test_a_missing_prediction_is_named(tmp_path):
     gold = READINGS["texts"]()
     with pytest.raises(InputError, match="the number of sentences is 2"):
         read_predictions(written(tmp_path, gold.sentences[:2], TEXT), gold)
+    counts = f"is {len(gold.sentences) - 1}, but in the gold file {len(gold.sentences)}, and word"
+    with pytest.raises(InputError, match=counts):
+        read_predictions(written(tmp_path, gold.sentences[1:], TEXT), gold)
+
+
+@pytest.mark.parametrize("suffix", [".jsonl", ".csv"])
+def test_a_predicted_relation_is_read_and_not_the_gold_one_beside_it(tmp_path, suffix):
+    gold = READINGS["relations"]()
+    rows = pd.read_json(written(tmp_path, gold.sentences, RELATION), lines=True)
+    rows = rows.assign(prediction=rows.relation.values[::-1], pred_score=0.5)
+    if (path := tmp_path / f"answers{suffix}").suffix == ".csv":
+        rows[["text", "prediction"]].to_csv(path, index=False)
+    else:
+        rows.to_json(path, orient="records", lines=True)
+    found = [s.annotations[0].label for s in read_predictions(path, gold).sentences]
+    assert found == list(rows.prediction) != list(rows.relation)
 
 
 def test_a_character_that_xml_lacks_is_refused():

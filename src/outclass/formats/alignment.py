@@ -92,13 +92,15 @@ def aligned(predicted: Reading, gold: Reading) -> Reading:
 
 def _in_order(predicted: Reading, gold: Reading) -> Reading:
     every = zip(gold.sentences, predicted.sentences, gold.lines, strict=False)
-    sentences = tuple(_aligned(truth, guess, line, gold) for truth, guess, line in every)
-    if len(predicted.sentences) != len(gold.sentences):
-        raise Fault(
-            f"the number of sentences is {len(predicted.sentences):,}, but in the gold file "
-            f"{len(gold.sentences):,}. {_SAME_SENTENCES}"
-        )
-    return replace(predicted, sentences=sentences)
+    sentences = (_aligned(truth, guess, line, gold) for truth, guess, line in every)
+    if (found := len(predicted.sentences)) == (wanted := len(gold.sentences)):
+        return replace(predicted, sentences=tuple(sentences))
+    counts = f"the number of sentences is {found:,}, but in the gold file {wanted:,}"
+    try:
+        list(sentences)
+    except Fault as first:
+        raise Fault(f"{counts}, and {first}", first.line) from None
+    raise Fault(f"{counts}. {_SAME_SENTENCES}")
 
 
 def _aligned(truth: Sentence, guess: Sentence, gold_line: int, gold: Reading) -> Sentence:

@@ -129,7 +129,8 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> Row | None:
             return row
         names = [cell for cell in row.cells if len(cell) < 40]
         roles = usual_roles(names) | {"spans" for name in names if rank(name, "spans") <= USUAL}
-        roles |= {"text" for name in names if " " not in name and rank(name, "text") < UNKNOWN}
+        for role in ("text", "prediction"):
+            roles |= {role for name in names if " " not in name and rank(name, role) < UNKNOWN}
         if sum(cell.casefold() in FLAGS for cell in below.cells) > 1 and cells.isdisjoint(FLAGS):
             roles.add("label")  # There is a column for each label.
         if len(roles) + bool(id_among(names)) > 1 and roles & {"word", "text"}:
