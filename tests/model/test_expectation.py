@@ -185,7 +185,7 @@ def test_the_test_file_is_left_out_unless_it_is_asked_for(project, capsys):
         (
             "👍",
             "👎",
-            r"^4 texts, such as 'it came 👍' and 'it came 👎', .* same sub-words.*--encoder",
+            r"^4 texts, such as 'it came 👍' and 'it came 👎', .* same sub-words.*`encoder`",
         ),
         ("Us", "us", r"^4 texts.*same sub-words"),
     ],
