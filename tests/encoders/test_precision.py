@@ -29,10 +29,10 @@ def processor(monkeypatch):
         monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities)
         monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: True)
         monkeypatch.setattr(precision, "trial", trial)
-        precision._wins.cache_clear()
+        precision._beats_torch.cache_clear()
 
     yield pretend
-    precision._wins.cache_clear()
+    precision._beats_torch.cache_clear()
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,8 @@ def processor(monkeypatch):
         (ZEN3, {"onednn": 0.9}, "auto", "torch"),
         (ZEN3, {"error": 0.1}, "auto", "torch"),
         (ZEN4, {}, "float32", "torch"),
-        (ZEN4, {"bfloat16": 0.45}, "auto", "onednn"),
+        (ZEN4, {"bfloat16": 0.55}, "auto", "bfloat16"),  # a close race decides nothing
+        (ZEN4, {"bfloat16": 1.1}, "auto", "onednn"),
         (ZEN4, {"bfloat16": 2}, "bfloat16", "bfloat16"),
         (ZEN4, {"bfloat16": None}, "auto", "onednn"),
         (ZEN4, {"bfloat16": None, "onednn": None}, "auto", "torch"),

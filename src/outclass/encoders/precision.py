@@ -2,7 +2,7 @@
 
 torch's own float32 is Intel's MKL, which is the quickest on Intel's older processors. Elsewhere
 bfloat16, or float32 through oneDNN, can be several times as fast. Under `auto`, a CPU takes such a
-path only after a trial has shown that it works and is quicker. No setting of torch is changed.
+path only after a trial has shown that it works and is quicker. torch's settings stay as they were.
 """
 
 import time
@@ -18,8 +18,10 @@ from torch import Tensor
 Backend = Literal["torch", "onednn", "bfloat16"]
 
 _NARROWEST = 256  # A narrower encoder's products are too small to pay for another path.
-_GAIN = 1.25  # A path must be this much quicker, as it has costs that the trial leaves out.
-_TRIALS = 4
+# oneDNN has costs that the trial leaves out. bfloat16 changes a run's result, so its choice must not
+# hang on a close race: where it works, it passes its bar twice over.
+_GAIN = {"onednn": 1.25, "bfloat16": 1.0}
+_TRIALS, _SIZE = 4, 384
 _BFLOAT16 = ("avx512_bf16", "amx_bf16", "bf16")  # The last is Arm's.
 _current = ContextVar[Backend]("backend", default="torch")
 
@@ -39,8 +41,9 @@ def choose_backend(
         return "bfloat16" if _has_bfloat16() else "torch"
     if width < _NARROWEST:
         return "torch"
-    float32: Backend = "onednn" if _may_beat_mkl() and _wins("onednn", "torch") else "torch"
-    return "bfloat16" if not exact and _has_bfloat16() and _wins("bfloat16", float32) else float32
+    if not exact and _has_bfloat16() and _beats_torch("bfloat16"):
+        return "bfloat16"
+    return "onednn" if _may_beat_mkl() and _beats_torch("onednn") else "torch"
 
 
 @contextmanager
@@ -78,15 +81,19 @@ def _may_beat_mkl() -> bool:
 
 
 @cache
-def _wins(backend: Backend, rival: Backend) -> bool:
-    size = 128 * round(3 * torch.get_num_threads() ** (1 / 3))  # Each thread gets some work.
+def _beats_torch(backend: Backend) -> bool:
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)  # On a busy machine, threads would mostly wait for each other.
     try:
-        trials = [(trial(backend, size), trial(rival, size)) for _ in range(_TRIALS)]
+        trials = [(trial(backend, _SIZE), trial("torch", _SIZE)) for _ in range(_TRIALS)]
     except RuntimeError:  # This build of torch lacks a part of the path.
         return False
+    finally:
+        torch.set_num_threads(threads)
     (_, found), (_, expected) = trials[0]
     ours, theirs = (min(seconds for seconds, _ in side) for side in zip(*trials, strict=True))
-    return _GAIN * ours < theirs and bool((found - expected).norm() < 0.01 * expected.norm())
+    is_right = bool((found - expected).norm() < 0.01 * expected.norm())
+    return is_right and _GAIN[backend] * ours < theirs
 
 
 @torch.inference_mode(False)
@@ -95,8 +102,8 @@ def trial(backend: Backend, size: int) -> tuple[float, Tensor]:
     """Time a square linear layer, forward and backward. Also return the sum of its products."""
     *inputs, gradient = torch.randn(3, size, size, generator=torch.Generator().manual_seed(0))
     rows, weight = (part.clone().requires_grad_() for part in inputs)
-    start = time.perf_counter()
+    start = time.process_time()  # Other programs on a busy machine do not count in this.
     with computing(rows.device, backend):
         output = linear(rows, weight, torch.zeros(size))
     gradients = torch.autograd.grad((output * gradient).sum(), (rows, weight))
-    return time.perf_counter() - start, output.detach() + sum(gradients)
+    return time.process_time() - start, output.detach() + sum(gradients)
