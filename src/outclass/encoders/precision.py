@@ -18,8 +18,8 @@ from torch import Tensor
 Backend = Literal["torch", "onednn", "bfloat16"]
 
 _NARROWEST = 256  # A narrower encoder's products are too small to pay for another path.
-# oneDNN has costs that the trial leaves out. bfloat16 changes a run's result, so its choice must not
-# hang on a close race: where it works, it passes its bar twice over.
+# oneDNN has costs that the trial leaves out. bfloat16 changes a run's result, so its choice must
+# not hang on a close race: where it works, it passes its bar twice over.
 _GAIN = {"onednn": 1.25, "bfloat16": 1.0}
 _TRIALS, _SIZE = 4, 384
 _BFLOAT16 = ("avx512_bf16", "amx_bf16", "bf16")  # The last is Arm's.
