@@ -11,8 +11,9 @@ from dataclasses import replace
 from itertools import accumulate, pairwise, zip_longest
 
 from outclass.formats.errors import Fault, excerpt
+from outclass.formats.labels import renamed
 from outclass.formats.reading import Reading, line_of
-from outclass.runtime.sentences import Annotation, Sentence, Span
+from outclass.runtime.sentences import Annotation, Sentence, Span, labels_in
 
 Target = tuple[tuple[tuple[int, int], ...], str]
 _SAME_SENTENCES = "Predict the gold file's sentences, with the same words in the same order."
@@ -36,12 +37,12 @@ def by_id(results: Reading, gold: Reading) -> Reading:
         raise Fault(f"{fault} Give every id a label.")
 
     def answered(truth: Sentence) -> Sentence:
+        if truth.id not in answers:
+            return truth
         if gold.task.finds:
             return replace(truth, annotations=answers[truth.id].annotations)
-        relabelled = (
-            replace(a, label=answers[truth.id].annotations[-1].label) for a in truth.annotations
-        )
-        return replace(truth, annotations=tuple(relabelled))
+        labels = dict.fromkeys(labels_in([truth]), answers[truth.id].annotations[-1].label)
+        return renamed(truth, labels)
 
     sentences = tuple(map(answered, gold.sentences))
     return Reading(gold.task, gold.format, sentences, results.warnings)
