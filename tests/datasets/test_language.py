@@ -29,6 +29,8 @@ def sentences(texts):
         ENGLISH * 20 + GERMAN[:1],
         [*ENGLISH, "a café near me"],
         ["12", "!", "👍"],
+        [f"{word} number {number}" for number in range(5) for word in ("tea", "bus")],
+        [f"error {number}: disk quota exceeded on node{number}" for number in range(30)],
     ],
 )
 def test_names_numbers_and_a_stray_text_leave_english_english(texts):
@@ -50,6 +52,15 @@ def test_names_numbers_and_a_stray_text_leave_english_english(texts):
         ["أين طردي", "شغل الموسيقى"],
         ENGLISH * 20 + GERMAN * 10,
         (ENGLISH + GERMAN) * 20,
+        [
+            *ENGLISH,
+            "Missä pakettini on?",
+            "Haluan perua tilaukseni.",
+            "Maksu hylättiin eilen.",
+            "Voitteko vaihtaa osoitteeni?",
+            "Korttini ei toimi.",
+            *NAMES,
+        ],
     ],
 )
 def test_other_languages_and_mixtures_are_not_english(texts):
