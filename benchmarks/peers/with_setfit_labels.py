@@ -10,11 +10,15 @@ from pathlib import Path
 
 
 def main(encoder: str, pairs: str) -> None:
+    import torch
     from datasets import Dataset
     from setfit import SetFitModel, Trainer, TrainingArguments
 
     train, test = (json.loads(Path(f"{name}.json").read_text()) for name in ("train", "test"))
     model = SetFitModel.from_pretrained(encoder, device="cpu", multi_target_strategy="one-vs-rest")
+    if torch.cpu.get_capabilities().get("avx512_bf16"):  # It then trains about three times as fast.
+        network = model.model_body[0].auto_model
+        network.forward = torch.autocast("cpu")(network.forward)
     settings = TrainingArguments(num_iterations=int(pairs), save_strategy="no", report_to="none")
     Trainer(model, settings, Dataset.from_dict(train)).train()
     vectors, answers = model.encode(test), {}
