@@ -205,3 +205,7 @@ def test_a_new_loss_for_a_paper(project, shell):
     assert (len(tuning), set(tuning.trials), set(tuning.dev_sentences)) == (20, {2}, {30})
     compared = project.table("comparisons").query("metric == 'f1'")
     assert (len(compared), set(compared.n), compared.p_holm.isna().any()) == (6, {5}, False)
+    settings = project.table("settings").query("head == 'focal'").set_index("size")
+    for size, runs in project.table("runs").query("head == 'focal'").groupby("size"):
+        listed = settings.loc[size, "sample.sentences"].split("; ")
+        assert set(listed) == set(runs.train_sentences.astype(str))

@@ -219,6 +219,12 @@ def test_the_appearance_changes_no_run_and_the_settings_are_resolved(project):
     assert set(settings["sample.partition"]) == {"0; 1"}
 
 
+def test_a_setting_that_only_some_trials_have_is_null_for_the_others(project):
+    collect(schedule := Schedule(project.write(heads=["softmax"], tuning={"trials": 2}).plan()))
+    (scales,) = read_table(schedule.tables, "settings")["training.lr_scale"]
+    assert scales == "null; 2.0"
+
+
 @pytest.mark.parametrize(
     ("report", "message"),
     [

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import chain
 
-from outclass.harness.experiment.cell import Cell
+from outclass.harness.experiment.cell import EXTERNAL, Cell
 from outclass.harness.experiment.contrasts import pair_cells
 from outclass.harness.experiment.plan import Entry, EntryRecords, Plan
 from outclass.harness.runs.kinds import TunedRun
@@ -94,7 +94,9 @@ def _mixed_precisions(plan: Plan, precisions: Mapping[Cell, set[str]]) -> Iterat
     for first, second in [*pairs, *((cell, cell) for cell in precisions)]:
         used = " ".join(precisions[first] | precisions[second])  # An ensemble may name both.
         if "bfloat16" in used and "float32" in used:
-            mixed[first.study] |= dict.fromkeys((first.head, second.head))
+            mixed[first.study] |= dict.fromkeys(
+                c.head for c in (first, second) if c.baseline != EXTERNAL
+            )
     for study, heads in mixed.items():
         yield (
             f"Study {study} mixes two precisions: of the runs of {listed(list(heads))}, some "
