@@ -220,7 +220,8 @@ def test_the_appearance_changes_no_run_and_the_settings_are_resolved(project):
 
 
 def test_a_setting_that_only_some_trials_have_is_null_for_the_others(project):
-    collect(schedule := Schedule(project.write(heads=["softmax"], tuning={"trials": 2}).plan()))
+    project.write(heads=["softmax"], tuning={"trials": 2, "dev_size": 5})
+    collect(schedule := Schedule(project.plan()))
     (scales,) = read_table(schedule.tables, "settings")["training.lr_scale"]
     assert scales == "null; 2.0"
 
