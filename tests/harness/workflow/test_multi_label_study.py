@@ -2,6 +2,9 @@ import json
 
 import pytest
 from projects import ROOT
+from typer.testing import CliRunner
+
+from outclass.cli.app import app
 
 FILE = ROOT / "examples/requests.jsonl"
 
@@ -31,3 +34,15 @@ def test_a_study_of_texts_with_several_labels(project):
     )
     share = project.table("corpora").universum_share.iloc[0]
     assert share == pytest.approx(labels.count(0) / (sum(labels) + labels.count(0)))
+
+
+def test_the_plan_counts_the_runs(project, monkeypatch):
+    study = {"baselines": ["text-words"], "heads": ["keywords"], "training": {"freeze": True}}
+    project.write({"requests": {"train": str(FILE), "test": str(FILE)}}, partitions=3, **study)
+    monkeypatch.chdir(project.folder)
+    shown = (
+        CliRunner()
+        .invoke(app, ["plan", project.file.name, "--json"], catch_exceptions=False)
+        .stdout
+    )
+    assert json.loads(shown)["runs"] == 3

@@ -16,7 +16,7 @@ _SECONDS_PER_UNIT = 1.1e-3
 _STEP = 3.0  # A training pass costs three forward passes.
 _UPDATE = 4.0  # an optimiser step, in sentences' forward passes
 _FROZEN = 0.2  # looking vectors up and a last layer, in millions of weights
-_ROWS_PER_SENTENCE = {"token": 20, "span": 150, "example": 2}
+_ROWS_PER_SENTENCE = {"token": 20, "span": 150, "example": 2, "text": 1}
 _MEASURED_RUNS = 20
 
 
