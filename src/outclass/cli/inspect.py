@@ -1,4 +1,4 @@
-"""`outclass inspect`: what outclass reads in labelled files."""
+"""`outclass inspect` shows what outclass reads in labelled files."""
 
 import json
 from collections import Counter

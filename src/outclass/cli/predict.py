@@ -1,4 +1,4 @@
-"""`outclass predict`, and what the other commands that open a model share with it."""
+"""`outclass predict` labels new text. Other commands that open a model share its options."""
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext

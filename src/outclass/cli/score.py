@@ -1,4 +1,4 @@
-"""`outclass score`: the official metric of a prediction file."""
+"""`outclass score` gives the official metric of a prediction file."""
 
 import json
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""`outclass suggest`."""
+"""`outclass suggest` chooses what to label next."""
 
 from dataclasses import replace
 from functools import partial

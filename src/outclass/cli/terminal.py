@@ -1,4 +1,4 @@
-"""What `inspect` and `score` found, laid out for a terminal."""
+"""Lays out for a terminal what `inspect` and `score` found."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

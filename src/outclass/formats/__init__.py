@@ -1,4 +1,4 @@
-"""From a user's file to sentences, by one path for every command.
+"""Reads a user's file into sentences, by one path for every command.
 
 `detection` tells the format, and that format's module in `readers` hands what it finds to a
 `Builder`. Tables and JSON get there through `records`, which decides what each column holds.

@@ -1,4 +1,4 @@
-"""Predicted sentences lined up with gold ones, however each file cuts its text into words.
+"""Lines predicted sentences up with gold ones, however each file cuts its text into words.
 
 Places in a sentence are counted in letters, and a letter is any character but white space.
 """

@@ -39,7 +39,7 @@ _SHORTENED = f"texts of more than {SENTENCE_WORDS:,} words are read only that fa
 
 
 class Mark(NamedTuple):
-    """A labelled range of characters, or of words. `quote` is its text, if the file repeats it."""
+    """A mark labels a range of characters or words. `quote` is its text, if the file repeats it."""
 
     start: int
     end: int
@@ -56,7 +56,7 @@ Content = str | tuple[str, str] | Document | Passage  # It is a passage if the f
 
 
 class Item(NamedTuple):
-    """What one result answers: a line, a row, a record or a document. `place` is for messages."""
+    """One result answers an item: a line, row, record or document. `place` is for messages."""
 
     place: str
     line: int

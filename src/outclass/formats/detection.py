@@ -1,4 +1,4 @@
-"""Which format a file has, and so which reader gets it."""
+"""Tells which format a file has, and hands it to that format's reader."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -156,7 +156,7 @@ def shown_format(text: str, path: Path, options: ReadOptions, may_be_prose: bool
 
 
 def packed_format(path: Path, options: ReadOptions) -> str | None:
-    """The format of a packed file or a folder, or None for a text file. Others are refused."""
+    """Find the format of a packed file or a folder, or None for a text file. Refuse others."""
     if options.format in FORMATS and FORMATS[options.format].holds:
         return options.format
     found = next((name for name, f in FORMATS.items() if f.holds and f.holds(path)), None)

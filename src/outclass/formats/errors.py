@@ -1,4 +1,4 @@
-"""Messages about a user's file, which give the place and quote only a little of its text."""
+"""Words the messages about a user's file, which give the place and quote only a little text."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ _FROM_THE_FIRST_QUOTE = re.compile(r"""(`\w+: [^`]*`)|(?:: [^:'"]*|\s*)(?<!\w)['
 
 
 class Fault(InputError):
-    """An error in the file being read. The builder adds the path, and the line if none is given."""
+    """The file being read has an error. The builder adds the path, and the line if it lacks one."""
 
     def __init__(self, message: str, line: int | None = None):
         super().__init__(message)

@@ -1,4 +1,4 @@
-"""JSON and JSON Lines within limits, with the line of each value."""
+"""Parses JSON and JSON Lines within limits, and notes the line of each value."""
 
 import json
 import re

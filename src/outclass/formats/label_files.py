@@ -1,4 +1,4 @@
-"""The names of labels that a data file gives as numbers."""
+"""Finds the names of labels that a data file gives as numbers."""
 
 import re
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What the labels and tags of a file stand for. Only what can mean nothing else is guessed."""
+"""Works out what a file's labels and tags stand for, and guesses only where there is no doubt."""
 
 import re
 from collections import defaultdict

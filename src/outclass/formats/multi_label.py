@@ -1,4 +1,4 @@
-"""Whether a text may have several labels, and which they are if a cell or its rows hold them.
+"""Decides whether a text may have several labels, and gathers them from a cell or from rows.
 
 Readers give each text the labels that it lists. Only the whole file shows the rest.
 """
@@ -66,7 +66,7 @@ def _parts(cell: str, mark: str) -> frozenset[str]:
 
 
 def _is_proven(mark: str, cells: Collection[str], labels: Collection[str]) -> bool:
-    """Whether all parts of some cell are labels of their own, or come again in another order."""
+    """Tell whether all parts of some cell are labels of their own, or recur in another order."""
     joined = [parts for cell in cells if len(parts := _parts(cell, mark)) > 1]
     alone = (parts for label in labels if len(parts := _parts(label, mark)) == 1)
     known = {one_spelling(label) for (label,) in alone}

@@ -1,4 +1,4 @@
-"""From the offsets that a tool wrote to the characters that it meant."""
+"""Maps the offsets that a tool wrote to the characters that it meant."""
 
 from array import array
 from bisect import bisect_left
@@ -14,7 +14,7 @@ from outclass.formats.errors import Fault, excerpt
 
 
 class Counting(NamedTuple):
-    """One way in which tools count their offsets.
+    """This is one way in which tools count their offsets.
 
     `widths` has patterns that do not count as their length. `shift` is added to a start and an end.
     """

@@ -1,4 +1,4 @@
-"""A gold file, and a file of predictions for it, in any format."""
+"""Reads a gold file, and a file of predictions for it, in any format."""
 
 import re
 from dataclasses import replace
@@ -69,7 +69,7 @@ def _answer_lines(path: Path, gold: Reading) -> str:
 
 
 def _answers_ids(predicted: Reading, gold: Reading) -> bool:
-    """What looks like an id is a text if gold has that text, as it may with product codes."""
+    """Tell whether the predictions go by id. An id that gold has as a text is a text."""
     if not predicted.has_only_ids or not (gold.task.labels_texts or gold.task.spans == 2):
         return False
     return not {s.words for s in predicted.sentences} <= {s.words for s in gold.sentences}

@@ -1,4 +1,4 @@
-"""What reading takes, which is a source and options, and what it gives."""
+"""Defines what reading takes, which is a source and options, and what it gives."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,7 +20,7 @@ Role = Literal[
 
 
 class InMemory:
-    """A program's frame, columns, records or pairs, which are read as a JSON file of them is."""
+    """A program's frame, columns, records or pairs are read as a JSON file of them is."""
 
     def __init__(self, data: Any, name: str = "the records"):
         from outclass.formats.readers.memory import as_rows
@@ -36,7 +36,7 @@ Source = Path | InMemory
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Choices in place of what would be detected. A reader ignores those of other formats."""
+    """These choices replace what would be detected. A reader ignores those of other formats."""
 
     format: str | None = None
     aspects: AspectLayer | None = None
@@ -84,7 +84,7 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class Reading:
-    """A file's sentences, and what was found out in reading them."""
+    """It holds a file's sentences, and what was found out in reading them."""
 
     task: Task
     format: str
@@ -120,7 +120,7 @@ class Reading:
 
     @property
     def alike(self) -> ReadOptions:
-        """The options for a file that belongs with this one, so that its values mean the same."""
+        """Give the options under which another file's values mean what this one's do."""
         first = int(self.details.get("first_label", 0)) if "label_file" in self.details else None
         return replace(
             self.options,

@@ -1,4 +1,4 @@
-"""From a document's entities and the links between them to examples of relations."""
+"""Makes examples of relations from a document's entities and the links between them."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -18,7 +18,7 @@ Range = tuple[int, int]
 
 
 class Link(NamedTuple):
-    """A relation between two entities, which it gives by their names."""
+    """A link relates two entities, which it gives by their names."""
 
     line: int
     label: str

@@ -1,4 +1,4 @@
-"""Entities that are given as character ranges of a running text."""
+"""Turns entities that are given as character ranges of a running text into spans of words."""
 
 from bisect import bisect_left, bisect_right
 from collections import deque

@@ -1,4 +1,4 @@
-"""From the bytes of a file or a pipe to text, either whole or in blocks of lines."""
+"""Decodes the bytes of a file or a pipe, either whole or in blocks of lines."""
 
 import codecs
 import re
@@ -32,7 +32,7 @@ class Block(NamedTuple):
 
 
 class TextFile:
-    """A file to read once. With a `stream`, the path only names it in messages."""
+    """It reads a file once. With a `stream`, the path only names it in messages."""
 
     def __init__(
         self, path: Path, encoding: str | None = None, stream: BufferedIOBase | None = None

@@ -1,4 +1,4 @@
-"""Text for a model to answer, with an item for each line, row, record or document.
+"""Reads text for a model to answer, with an item for each line, row, record or document.
 
 Data files go to the same readers as labelled ones. Lines, tables and JSON Lines are read in blocks,
 so that memory stays flat and a pipe is answered as it comes.
@@ -40,7 +40,7 @@ Note = Callable[[str], None]
 
 
 class Batch(NamedTuple):
-    """Items with a request for each, and the share of the input that they bring to an end."""
+    """It holds items, a request for each, and the share of the input that they bring to an end."""
 
     items: list[Item]
     requests: list[Request]

@@ -1,4 +1,4 @@
-"""The guards around a packed file, which may be damaged or unpack to far more than its size."""
+"""Guards against a packed file that is damaged or unpacks to far more than its size."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

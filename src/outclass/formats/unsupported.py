@@ -1,4 +1,4 @@
-"""Formats that are not read, each with the way to one that is."""
+"""Refuses the formats that are not read, and shows the way from each to one that is."""
 
 import re
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Sentences in formats that other tools read, and from which outclass reads them back."""
+"""Writes sentences in formats that other tools read, and that outclass reads back."""
 
 import re
 from collections.abc import Sequence

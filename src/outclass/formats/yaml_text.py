@@ -1,4 +1,4 @@
-"""YAML within limits, with errors that name the line."""
+"""Parses YAML within limits, with errors that name the line."""
 
 import re
 from pathlib import Path

@@ -1,1 +1,1 @@
-"""Scores of predictions against gold, and the kinds of mistake, in NumPy."""
+"""Scores predictions against gold and sorts their mistakes, in NumPy."""

@@ -1,4 +1,4 @@
-"""What an official metric leaves out: the Universum's own scores, and what was taken for what."""
+"""Reports what an official metric omits: the Universum's scores, and what was taken for what."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ POOR_RECALL = 0.5  # Below this recall of the Universum, the official score come
 
 
 class Confusion(NamedTuple):
-    """A cell of the confusion matrix. The Universum stands in for an entity that is absent."""
+    """This is a cell of the confusion matrix. The Universum stands in for an absent entity."""
 
     gold: str
     predicted: str

@@ -1,4 +1,4 @@
-"""Where one-vs-all classifiers disagree: Table 3 and Figure 1 of the AUC paper.
+"""Counts where one-vs-all classifiers disagree, for Table 3 and Figure 1 of the AUC paper.
 
 A candidate is in a confusion area when no classifier, or more than one, scores it above 0.5.
 """

@@ -1,4 +1,4 @@
-"""ML^E (Ye et al., 2012): label the whole test set so that the expected F1 is greatest."""
+"""Labels the whole test set for the greatest expected F1, by ML^E (Ye et al., 2012)."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ _STEP = 0.25
 
 
 def expected_f1(q: np.ndarray) -> np.ndarray:
-    """E[F1] of choosing the first k = 0, 1, ... n of independent items with probabilities q.
+    """Give E[F1] of choosing the first k = 0, 1, ... n of independent items with probabilities q.
 
     Writing 1/m as the integral of exp(−m·u) turns the expectation into one integral over u:
     2·t^(k+1) · Π(1 − q + q·t) · Σ_(i≤k) q/(1 − q + q·t), with t = exp(−u). The trapezoid rule in

@@ -1,4 +1,4 @@
-"""The last layer's space: where test candidates lie in it, and how compact each class is."""
+"""Measures where test candidates lie in the last layer's space, and how compact each class is."""
 
 from dataclasses import dataclass
 from itertools import groupby
@@ -26,7 +26,7 @@ class Geometry:
 
 
 def compactness(geometry: Geometry, labels: Labels) -> dict[str, dict[str, float]]:
-    """Root-mean-square standard deviation, and mean square distance from the centroid."""
+    """Give the root-mean-square standard deviation and the mean square distance to the centroid."""
     found = {}
     for index, name in enumerate(labels.names):
         points = geometry.points[geometry.classes == index].astype(float)
@@ -38,7 +38,7 @@ def compactness(geometry: Geometry, labels: Labels) -> dict[str, dict[str, float
 
 
 def picture(geometry: Geometry, labels: Labels) -> dict[str, list[dict[str, Any]]]:
-    """The decision regions as one rectangle for each stretch of a grid row, and some points."""
+    """Give the decision regions as a rectangle for each stretch of a grid row, and some points."""
     assert geometry.regions is not None
     assert geometry.extent is not None
     left, right, bottom, top = geometry.extent.tolist()

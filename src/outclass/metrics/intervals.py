@@ -1,4 +1,4 @@
-"""Confidence intervals of a mean score and of a share."""
+"""Computes confidence intervals of a mean score and of a share."""
 
 import math
 from statistics import NormalDist
@@ -15,14 +15,14 @@ def fold_overlap(folds: int) -> float:
 
 
 def critical_t(count: int, level: float = ALPHA) -> float:
-    """The two-sided critical value of Student's t for a mean of `count` observations."""
+    """Give the two-sided critical value of Student's t for a mean of `count` observations."""
     from scipy.special import stdtrit  # Planning uses this module, and must start quickly.
 
     return float(stdtrit(count - 1, 1 - level / 2))
 
 
 def student_interval(values: ArrayLike, overlap: float = 0) -> tuple[float, float]:
-    """Student's 95% interval of the mean, which is NaN for fewer than two values.
+    """Compute Student's 95% interval of the mean, which is NaN for fewer than two values.
 
     `overlap` is the share of a value's variance that averaging cannot remove: see `fold_overlap`.
     """
@@ -34,7 +34,7 @@ def student_interval(values: ArrayLike, overlap: float = 0) -> tuple[float, floa
 
 
 def wilson_interval(share: float, trials: float) -> tuple[float, float]:
-    """Wilson's 95% interval of a binomial share."""
+    """Compute Wilson's 95% interval of a binomial share."""
     z = NormalDist().inv_cdf(1 - ALPHA / 2)
     centre = share * trials + z**2 / 2
     margin = z * math.sqrt(trials * share * (1 - share) + z**2 / 4)

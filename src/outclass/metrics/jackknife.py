@@ -1,4 +1,4 @@
-"""How much a run's scores depend on which sentences happen to be in the test set.
+"""Measures how much a run's scores depend on which sentences happen to be in the test set.
 
 The sentences are dealt into `PARTS` parts, and the run is scored without each part in turn: the
 delete-a-group jackknife. All runs get the same parts, so their differences can be taken by part.
@@ -26,13 +26,13 @@ PARTS = 30
 
 
 def jackknife_measure(metric: str) -> str:
-    """The jackknife's name for a metric of the table `runs`. Its `precision` is a mean by label."""
+    """Give the jackknife's name for a metric of `runs`. Its `precision` is a mean by label."""
     return "score" if metric in ("f1", "accuracy") else f"overall-{metric}"
 
 
 @dataclass(frozen=True, eq=False)
 class PartCounts:
-    """A run's counts as [part, label, (correct, predicted, gold)], from which its scores follow."""
+    """A run's scores follow from these counts, as [part, label, (correct, predicted, gold)]."""
 
     metric: Metric
     labels: tuple[str, ...]
@@ -65,7 +65,7 @@ class PartCounts:
         return label_scores(self.labels, self.table.sum(axis=0))
 
     def jackknife(self, universum: str) -> dict[str, list[float]]:
-        """How each score, and the targets' mean `precision`, changes without each part."""
+        """Find how each score, and the targets' mean `precision`, changes without each part."""
         whole = self.table.sum(axis=0)
         totals = np.concatenate([whole[None], whole - self.table])
         targets = (whole[:, GOLD] > 0) & np.array([name != universum for name in self.labels], bool)

@@ -1,4 +1,4 @@
-"""Everything that is measured from one set of stored scores."""
+"""Computes every measure of one set of stored scores."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -66,7 +66,7 @@ def measure(
 def score_subset(
     dataset: Dataset, gold: Sequence[Sentence], scores: Scores, chosen: Sequence[int]
 ) -> dict[str, float]:
-    """The official scores on the `chosen` sentences alone."""
+    """Compute the official scores on the `chosen` sentences alone."""
     counts = count(dataset.metric, dataset.universum, gold, decode(gold, scores))
     return counts.overall(np.isin(np.arange(len(gold)), chosen))
 

@@ -1,4 +1,4 @@
-"""Which prediction answers which gold annotation, and how it is wrong."""
+"""Pairs each prediction with the gold annotation that it answers, and says how it is wrong."""
 
 import math
 from collections import defaultdict, deque
@@ -42,7 +42,7 @@ class Mistake(NamedTuple):
         return " ".join(self.sentence.words + self.sentence.second)
 
     def describe(self, annotation: Annotation | None) -> str:
-        """The gold or the predicted side in words, such as `PER: Ada Byron`."""
+        """Put the gold or the predicted side in words, such as `PER: Ada Byron`."""
         if annotation is None:
             if any(side and side.spans for side in (self.gold, self.predicted)):
                 return OUTSIDE
@@ -61,7 +61,7 @@ def confident_mistakes(
     predicted: Sequence[Sentence],
     confidences: Sequence[Sequence[float]],
 ) -> list[Mistake]:
-    """Every mistake, the most confident first. `confidences` has one for each prediction."""
+    """List every mistake, the most confident first. `confidences` has one for each prediction."""
     found = []
     for truth, guess, values in zip(gold, predicted, confidences, strict=True):
         # By identity, as a sentence can have the same aspect twice.
@@ -105,7 +105,7 @@ def _grouped(
 def _overlapping(
     truths: deque[Annotation], guesses: deque[Annotation]
 ) -> Iterator[tuple[Annotation, Annotation]]:
-    """Pairs from left to right, in one pass over both."""
+    """Pair them from left to right, in one pass over both."""
     while truths and guesses:
         truth, guess = truths[0].spans, guesses[0].spans
         if truth == guess or truth[0].overlaps(guess[0]):

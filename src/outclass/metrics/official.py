@@ -1,4 +1,4 @@
-"""The tasks' official metrics, kept as counts by sentence so that any subset can be scored."""
+"""Counts the tasks' official metrics by sentence, so that any subset can be scored."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ CORRECT, PREDICTED, GOLD = range(3)
 
 
 def main_metric(metric: Metric) -> Literal["f1", "accuracy"]:
-    """The key of `Counts.overall` by which systems are compared."""
+    """Name the key of `Counts.overall` by which systems are compared."""
     return "accuracy" if metric == "accuracy" else "f1"
 
 
@@ -32,7 +32,7 @@ class Counts:
     cells: NDArray[np.intp]
 
     def overall(self, weights: ArrayLike | None = None) -> dict[str, float]:
-        """The scores when sentence i counts `weights[i]` times. An undefined ratio is 0."""
+        """Compute the scores when sentence i counts `weights[i]` times. An undefined ratio is 0."""
         scores = overall_scores(self.metric, self._totals(weights))
         return {name: float(value) for name, value in scores.items()}
 

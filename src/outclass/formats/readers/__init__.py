@@ -1,1 +1,1 @@
-"""One module for each format. `detection` lists them."""
+"""Each format has a module here, and `detection` lists them."""

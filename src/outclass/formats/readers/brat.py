@@ -1,4 +1,4 @@
-"""brat's standoff files: NAME.txt has a document, and NAME.ann its entities and relations."""
+"""Reads brat's standoff files: NAME.txt has a document, and NAME.ann its entities and relations."""
 
 import re
 from collections.abc import Iterator

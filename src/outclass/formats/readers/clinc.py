@@ -1,4 +1,4 @@
-"""CLINC150's JSON: one object with a list of [text, label] pairs for each part of a split."""
+"""Reads CLINC150's JSON: one object with a list of [text, label] pairs for each part of a split."""
 
 from outclass.formats.builder import Builder
 from outclass.formats.errors import Fault, unexpected

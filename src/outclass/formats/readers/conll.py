@@ -1,4 +1,4 @@
-"""CoNLL-style column files: a word a line with its tag, and a blank line between sentences."""
+"""Reads CoNLL's columns: a word a line with its tag, and a blank line between sentences."""
 
 import re
 import sys

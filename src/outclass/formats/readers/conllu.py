@@ -1,4 +1,4 @@
-"""CoNLL-U with entities in the MISC column: as tags, as numbered mentions or in brackets."""
+"""Reads CoNLL-U with entities in the MISC column: as tags, as numbered mentions or in brackets."""
 
 import re
 from collections import defaultdict
@@ -28,7 +28,7 @@ _NUMBERED = re.compile(r"([^\W_][^-]*)_(\d+)(?:-|$)")  # NameTag writes NE=PER_1
 
 
 class Line(NamedTuple):
-    """A word, a multiword token such as `1-2`, or an empty node such as `2.1`."""
+    """A line holds a word, a multiword token such as `1-2`, or an empty node such as `2.1`."""
 
     number: int
     covers: range  # These are its words, counted from 0.

@@ -1,4 +1,4 @@
-"""CSV and TSV, whichever way a spreadsheet saved them."""
+"""Reads CSV and TSV, whichever way a spreadsheet saved them."""
 
 import csv
 import io

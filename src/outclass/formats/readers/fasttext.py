@@ -1,4 +1,4 @@
-"""fastText: a text a line, in which each word that starts with __label__ is a label."""
+"""Reads fastText: a text a line, in which each word that starts with __label__ is a label."""
 
 import re
 

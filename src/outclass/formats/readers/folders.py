@@ -1,4 +1,4 @@
-"""A folder of data files, or one with a folder for each label, as scikit-learn and Keras read."""
+"""Reads a folder of data files, or one with a folder for each label, as scikit-learn does."""
 
 from pathlib import Path
 

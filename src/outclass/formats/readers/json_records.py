@@ -1,4 +1,4 @@
-"""JSON and JSON Lines, whether they list their records, wrap them or hold them by column."""
+"""Reads JSON and JSON Lines, whether they list their records, wrap them or hold them by column."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Label Studio's exports. The full one is reduced to the flat ones, with a row for each answer."""
+"""Reads Label Studio's exports. The full one is reduced to the flat ones, with a row an answer."""
 
 from collections import defaultdict
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""MAMS and SemEval-2014 XML: aspect terms or aspect categories, each with a polarity."""
+"""Reads the XML of MAMS and SemEval-2014: aspect terms or categories, each with a polarity."""
 
 import re
 from collections.abc import Iterable, Iterator

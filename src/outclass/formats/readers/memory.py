@@ -1,4 +1,4 @@
-"""A program's data as the values that a JSON file of it would hold."""
+"""Reads a program's data as the values that a JSON file of it would hold."""
 
 import json
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,4 @@
-"""OntoNotes 5 in the CoNLL-2012 layout: `*gold_conll` files with bracketed entities."""
+"""Reads OntoNotes 5 in the CoNLL-2012 layout: `*gold_conll` files with bracketed entities."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Two files that agree line by line: one of texts, and one of their labels or tags."""
+"""Reads two files that agree line by line: one of texts, and one of their labels or tags."""
 
 import re
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ _TEXTS = re.compile(r"(?<![a-z])(?:seq\.in|words|tokens|texts?|sentences)(?![a-z
 
 
 def is_named_as_texts(path: Path) -> bool:
-    """Whether the name leaves no doubt. A sentences.txt beside labels.txt may be any format."""
+    """Tell whether the name leaves no doubt. A sentences.txt beside labels.txt may be anything."""
     return path.name.endswith(("seq.in", ".words"))
 
 

@@ -1,4 +1,4 @@
-"""Parquet files, whose rows are records."""
+"""Reads Parquet files, whose rows are records."""
 
 import json
 from typing import Any

@@ -1,4 +1,4 @@
-"""The JSON Lines that `outclass predict` writes, as predictions for a gold file."""
+"""Reads the JSON Lines that `outclass predict` writes, as predictions for a gold file."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Prodigy's tasks as plain records. A text has a task for each time that it was asked about."""
+"""Reads Prodigy's tasks as plain records. A text has a task for each question about it."""
 
 from collections import defaultdict
 
@@ -57,7 +57,7 @@ def _flattened(builder: Builder, tasks: Records) -> Records:
 
 
 def _is_binary(task: Record) -> bool:
-    """Whether it asks if the text has this one label."""
+    """Tell whether it asks if the text has this one label."""
     if "accept" in task or not isinstance(task.get("label"), str | int):
         return False
     return task.get("_view_id") == "classification" or not (

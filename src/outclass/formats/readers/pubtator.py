@@ -1,4 +1,4 @@
-"""PubTator: a title line, an abstract line, and a line for each mention with its offsets."""
+"""Reads PubTator: a title line, an abstract line, and a line for each mention with its offsets."""
 
 import re
 from collections import Counter

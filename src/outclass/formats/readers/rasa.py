@@ -1,4 +1,4 @@
-"""Rasa's NLU YAML: examples under their intents, with entities marked in the text."""
+"""Reads Rasa's NLU YAML: examples under their intents, with entities marked in the text."""
 
 import json
 import re

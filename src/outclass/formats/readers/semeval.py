@@ -1,4 +1,4 @@
-"""SemEval-2010 Task 8: a sentence with <e1> and <e2> marked, its label, an optional comment."""
+"""Reads SemEval-2010 Task 8: a sentence with <e1> and <e2> marked, its label and any comment."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""spaCy's binary .spacy files, with entities or with the categories of whole texts."""
+"""Reads spaCy's binary .spacy files, with entities or with the categories of whole texts."""
 
 import zlib
 from typing import Any

@@ -1,4 +1,4 @@
-"""spaCy's examples, [text, {"entities": ...}] or [text, {"cats": ...}], in JSON or in Python."""
+"""Reads spaCy's examples, [text, {"entities": ...}] or [text, {"cats": ...}], in JSON or Python."""
 
 import ast
 import json
@@ -29,7 +29,7 @@ _PAIR_A_LINE = re.compile(r'\s*\[ *"')
 
 
 def _is_not_json_records(text: str) -> bool:
-    """Whether these are examples in a layout that the plain JSON reader does not know."""
+    """Tell whether these are examples in a layout that the plain JSON reader does not know."""
     is_listed = _PYTHON_LIST.search(text) or _PAIR_A_LINE.match(text)
     return bool(is_listed and _ANNOTATIONS.search(text))
 

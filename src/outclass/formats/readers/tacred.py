@@ -1,4 +1,4 @@
-"""TACRED: JSON records with tokens, two arguments whose ends are inclusive, and a parse."""
+"""Reads TACRED: JSON records with tokens, two arguments whose ends are inclusive, and a parse."""
 
 from outclass.formats.builder import Builder
 from outclass.formats.errors import Fault, unexpected

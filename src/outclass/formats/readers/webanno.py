@@ -1,4 +1,4 @@
-"""WebAnno TSV 3, as INCEpTION exports it: a word a line, and a column for each feature."""
+"""Reads WebAnno TSV 3, as INCEpTION exports it: a word a line, and a column for each feature."""
 
 import re
 from itertools import groupby

@@ -1,4 +1,4 @@
-"""Excel workbooks: one sheet is read as a table."""
+"""Reads Excel workbooks: one sheet is read as a table."""
 
 import re
 import warnings

@@ -1,1 +1,1 @@
-"""What tables, JSON and frames share: their rows are records, whose columns get roles."""
+"""Reads the rows of tables, JSON and frames alike, as records whose columns get roles."""

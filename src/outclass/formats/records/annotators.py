@@ -1,4 +1,4 @@
-"""What annotation tools add to records in any container, such as a row for each annotator.
+"""Handles what annotation tools add to records, such as a row for each annotator.
 
 The layout is that of Label Studio's flat exports, to which other exports are reduced.
 """

@@ -1,4 +1,4 @@
-"""What a cell holds, whether its container has types or only text."""
+"""Reads what a cell holds, whether its container has types or only text."""
 
 import ast
 import json

@@ -1,4 +1,4 @@
-"""Records seen by column, and the roles that those columns have so far."""
+"""Views records by column, and keeps the roles that those columns have so far."""
 
 import re
 from collections import defaultdict
@@ -91,7 +91,7 @@ class Column:
 
     @cached_property
     def is_indicator(self) -> bool:
-        """Whether each cell is a list with a 0 or 1 for every label, as SetFit takes them."""
+        """Tell whether each cell lists a 0 or 1 for every label, as SetFit takes them."""
         widths = {len(cell_items(value)) for value in self.values}
         return len(widths) == 1 and widths != {1} and self.labels <= {"0", "1", "true", "false"}
 
@@ -108,7 +108,7 @@ class Column:
 
     @property
     def is_categorical(self) -> bool:
-        """Whether it has a few names, which may be of several words but are no sentences."""
+        """Tell whether it has a few names, which may be of several words but are no sentences."""
         words = sum(len(name.split()) for name in self.labels)
         is_few = 2 * len(self.labels) <= len(self.items) and words <= 4 * len(self.labels)
         return self.recurs and not self.is_measured and (is_few or not self.is_prose)
@@ -203,7 +203,7 @@ class Columns:
             raise which_column(role, [first.name, *rivals], self.names, self.options)
 
     def is_in_text(self, column: Column) -> bool:
-        """Whether most cells are a part of their row's text, as an aspect term is."""
+        """Tell whether most cells are a part of their row's text, as an aspect term is."""
         pairs = [(r.get(column.name), r.get(self.chosen["text"].name)) for r in self.records[:200]]
         found = [_plain(term) in _plain(text) for term, text in pairs if term]
         return column.is_flat and not column.is_numeric and 4 * sum(found) > 3 * len(found)

@@ -1,4 +1,4 @@
-"""Which column holds the labels, and so which task the records are of."""
+"""Decides which column holds the labels, and so which task the records are of."""
 
 from collections.abc import Collection
 from typing import Any
@@ -25,7 +25,7 @@ _FEW_ROWS = 8  # Among so few, a label may well not come again.
 
 
 class LabelCandidates:
-    """The columns that could hold the labels, each with its shape and its rank. Low ranks win."""
+    """Each column that could hold the labels gets a shape and a rank. Low ranks win."""
 
     def __init__(self, columns: Columns, controls: Collection[str]):
         self.columns, self.options, self.controls = columns, columns.options, controls
@@ -163,7 +163,7 @@ class LabelCandidates:
         )
 
     def _is_rival(self, other: Column, best: Column) -> bool:
-        """Whether it has the same labels in other rows, or the best name proves too little."""
+        """Tell whether it has the same labels in other rows, or the best name proves too little."""
         answers = self.options.is_prediction
         if is_bookkeeping(other.name) or 2 * other.filled <= best.filled:
             return False

@@ -1,4 +1,4 @@
-"""What the name of a column, or of a key, says about its role."""
+"""Tells the role of a column, or of a key, from its name."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -52,7 +52,7 @@ def plain(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def rank(name: str, role: str) -> int:
-    """The lower the rank, the surer it is that a column of this name has the role."""
+    """Rank a name for a role. The lower the rank, the surer it is that the column has the role."""
     name = plain(name[:100]) or " "
     return next((n for n, names in enumerate(_NAMES[role]) if re.fullmatch(names, name)), UNKNOWN)
 
@@ -65,12 +65,12 @@ def usual_roles(names: Iterable[str]) -> set[str]:
 
 
 def is_key(name: str) -> bool:
-    """Whether a column of this name tells the rows apart. pandas leaves its index unnamed."""
+    """Tell whether a column of this name identifies rows. pandas leaves its index unnamed."""
     return bool(_KEY.search(name)) or plain(name) in ("unnamed0", "index", "row", "no")
 
 
 def is_bookkeeping(name: str) -> bool:
-    """Whether the name says that the column holds neither a text nor a label."""
+    """Tell whether the name says that the column holds neither a text nor a label."""
     return is_key(name) or _BOOKKEEPING.fullmatch(plain(name[:100])) is not None
 
 

@@ -1,4 +1,4 @@
-"""From the records of any container to examples, with or without their labels."""
+"""Turns the records of any container into examples, with or without their labels."""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Which column of some records holds what. Each is read or named, and rivals get a question."""
+"""Decides which column holds what. Each is read or named, and rivals get a question."""
 
 from collections.abc import Collection, Iterator
 from itertools import islice, pairwise

@@ -1,4 +1,4 @@
-"""The lists of spans that records have, and the lists of relations between those spans."""
+"""Reads the lists of spans that records have, and the lists of relations between those spans."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple

@@ -1,4 +1,4 @@
-"""The rows of a table as records, under the names of its header or else under numbers."""
+"""Turns the rows of a table into records, under the names of its header or else under numbers."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -139,7 +139,7 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> Row | None:
 
 
 def is_header(rows: Sequence[Sequence[str]]) -> bool:
-    """Whether the first row has a telling name, a name above numbers, or is pandas's 0,1."""
+    """Tell whether the first row has a telling name, a name above numbers, or is pandas's 0,1."""
     names, body = rows[0], rows[1:]
     numbers = [name for name in names if name]
     if len(names) > 1 and numbers == [str(number) for number in range(len(numbers))]:
@@ -161,7 +161,7 @@ def _could_name(cell: str) -> bool:
 
 
 def _recurs(rows: Sequence[Sequence[str]], at: int) -> bool:
-    """Whether the first row's cell comes again, as a label does and a column's name does not."""
+    """Tell whether the first row's cell comes again, as a label does and a name does not."""
     return bool(rows[0][at]) and any(
         row[at : at + 1] == [rows[0][at]] and row != rows[0] for row in rows
     )
