@@ -89,18 +89,13 @@ def write_lines(name: str, sentences: Sequence[Sentence]) -> list[str]:
 
 
 def whole_commands(
-    models: dict[str, Path], stock: Path, count: int, repeats: int
+    models: dict[str, Path], stock: Path, count: int, repeats: int, dtype: str
 ) -> dict[str, Any]:
     lines = write_lines("new.txt", fixed_sample(corpus("conll2003").splits["test"], count))
     ours = (*OUTCLASS, "predict", "--overwrite", "--out", "found.jsonl")
     commands = {name: (*ours, folder, "new.txt") for name, folder in models.items()}
-    commands["pipeline"] = (
-        sys.executable,
-        PEERS / "with_pipeline.py",
-        stock,
-        "new.txt",
-        "peer.jsonl",
-    )
+    script = PEERS / "with_pipeline.py"
+    commands["pipeline"] = (sys.executable, script, stock, "new.txt", "peer.jsonl", dtype)
     found = race(
         {n: lambda _, words=words: timed(*words) for n, words in commands.items()}, repeats
     )
@@ -120,12 +115,12 @@ def predict_seconds(folder: Path, texts: list[str]) -> dict[str, float]:
     return {"seconds": time.perf_counter() - start}
 
 
-def texts_a_second(models: dict[str, Path], count: int, repeats: int) -> dict[str, Any]:
+def texts_a_second(models: dict[str, Path], count: int, repeats: int, dtype: str) -> dict[str, Any]:
     texts = write_lines("new.txt", fixed_sample(corpus(CORPORA["intents"]).splits["test"], count))
 
     def peer(repeat: int) -> dict[str, float]:
         script = PEERS / "with_sentence_transformers.py"
-        timed(sys.executable, script, encoder_folder(TEXT.encoder), "new.txt")
+        timed(sys.executable, script, encoder_folder(TEXT.encoder), "new.txt", dtype)
         return json.loads(Path("encode.json").read_text())
 
     sides = {
@@ -140,6 +135,7 @@ def main(
     texts: int = 1000,
     repeats: int = 3,
     float32: bool = True,
+    peer_dtype: Literal["float32", "bfloat16"] = "float32",
     models: Path = Path("models"),
 ) -> Figures:
     """`--models` names a folder, by its absolute path, that keeps the models for the next time."""
@@ -150,9 +146,12 @@ def main(
             if not folder.exists():
                 apart(write_model, kind, precision, folder)
         if kind == "intents":
-            yield kind, texts_a_second(folders, texts, repeats)
+            yield kind, texts_a_second(folders, texts, repeats, peer_dtype)
             continue
         if not (stock := models / "stock-tagger").exists():
             apart(write_stock_tagger, stock)
         for count in dict.fromkeys((1, texts)):
-            yield f"{kind}, {count} sentences", whole_commands(folders, stock, count, repeats)
+            yield (
+                f"{kind}, {count} sentences",
+                whole_commands(folders, stock, count, repeats, peer_dtype),
+            )

@@ -1,4 +1,4 @@
-"""transformers' `pipeline` at its best, as a script: TAGGER INPUT OUTPUT.
+"""transformers' `pipeline` at its best, as a script: TAGGER INPUT OUTPUT DTYPE.
 
 It imports nothing of outclass. It reads the lines in order of length and in batches.
 """
@@ -9,9 +9,11 @@ from pathlib import Path
 
 from transformers import pipeline
 
-tagger, source, out = sys.argv[1:]
+tagger, source, out, dtype = sys.argv[1:]
 lines = Path(source).read_text("utf-8").splitlines()
-find = pipeline("token-classification", tagger, aggregation_strategy="simple", device="cpu")
+find = pipeline(
+    "token-classification", tagger, aggregation_strategy="simple", device="cpu", dtype=dtype
+)
 lengths = list(map(len, find.tokenizer(lines)["input_ids"]))
 order = sorted(range(len(lines)), key=lengths.__getitem__)
 found = dict(zip(order, find([lines[number] for number in order], batch_size=32), strict=True))
