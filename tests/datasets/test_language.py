@@ -1,11 +1,14 @@
 import pytest
 
 from outclass.datasets.language import is_english
+from outclass.datasets.sampling import partition
+from outclass.datasets.spec import DatasetOptions, load_dataset
 from outclass.runtime.sentences import Sentence
 from outclass.runtime.words import tokenize
 
 ENGLISH = ["play some jazz", "will it rain tomorrow", "wake me at seven", "where is my parcel"]
 GERMAN = ["spiel etwas Jazz", "wird es morgen regnen", "weck mich um sieben", "wo ist mein Paket"]
+MORE_GERMAN = [*GERMAN, "bitte meine Bestellung stornieren", "die Rechnung ist nicht gekommen"]
 NAMES = [
     "Jürgen Klinsmann met Þórdís Guðmundsdóttir in Székesfehérvár.",
     "Nguyễn Văn Hùng and Wojciech Szczęsny will leave Borussia Mönchengladbach.",
@@ -50,8 +53,8 @@ def test_names_numbers_and_a_stray_text_leave_english_english(texts):
         ["พัสดุของฉันอยู่ที่ไหน", "เปิดเพลงหน่อย"],
         ["मेरा पार्सल कहाँ है", "गाना बजाओ"],
         ["أين طردي", "شغل الموسيقى"],
-        ENGLISH * 20 + GERMAN * 10,
-        (ENGLISH + GERMAN) * 20,
+        ENGLISH * 20 + MORE_GERMAN * 7,
+        (ENGLISH + MORE_GERMAN) * 20,
         [
             *ENGLISH,
             "Missä pakettini on?",
@@ -65,3 +68,9 @@ def test_names_numbers_and_a_stray_text_leave_english_english(texts):
 )
 def test_other_languages_and_mixtures_are_not_english(texts):
     assert not is_english(sentences(texts))
+
+
+@pytest.mark.parametrize("name", ["conll2003", "wnut17"])
+def test_real_tables_of_results_and_tweets_are_english(name, corpora, tmp_path):
+    train = load_dataset(name, DatasetOptions(accept_terms=True), tmp_path).splits["train"]
+    assert all(is_english(partition(train, 200, number)) for number in range(5))

@@ -10,8 +10,9 @@ import regex
 from outclass.datasets.sampling import fixed_sample
 from outclass.runtime.sentences import Sentence
 
-# From about this share of other languages, a multilingual encoder does better on the whole.
-_MOST_FOREIGN = 0.07
+# From about 7% of other languages, a multilingual encoder does better on the whole. The limit is
+# higher, because English tweets, headlines and tables can seem to have that much.
+_MOST_FOREIGN = 0.11
 _PASSAGE = 200  # The identifier needs about so many characters to be trusted.
 # The oddest texts of an English file can fill so many characters, or so much of a short file.
 _BY_CHANCE, _BY_CHANCE_SHARE = 80, 0.4
