@@ -10,7 +10,7 @@ from outclass.runtime.errors import InputError, suggest
 from outclass.runtime.sentences import AspectLayer, Metric
 from outclass.runtime.tasks import TASKS, Task
 
-PACKAGE_DATA = Path(__file__).parent
+PACKAGE_DATA = Path(__file__).parents[1] / "data"
 
 
 @dataclass(frozen=True)
