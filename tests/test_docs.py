@@ -43,7 +43,7 @@ EXPORTS = {
 }
 # These take hours, need a cluster, install something or run this very suite, so they stop short.
 REHEARSALS = {
-    r"^outclass run (experiments/|curves|.*--profile slurm)|--sdm conda": "--dry-run",
+    r"^outclass run (experiments/|curves|precision|.*--profile slurm)|--sdm conda": "--dry-run",
     r"^make ": "--dry-run",
     r"pip install": "--dry-run --no-deps --no-build-isolation",
     r"pytest ": "--collect-only",
