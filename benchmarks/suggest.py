@@ -1,6 +1,7 @@
 """Is `suggest` better than random choice? Five rounds of labelling, answered by the gold labels.
 
 On the dev split it also compares other strategies. It writes its tables to --out.
+The seeds' pools overlap, so the intervals do not cover what other pools or test data would show.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence

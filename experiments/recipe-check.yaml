@@ -1,4 +1,4 @@
-# Does the tuned recipe work? Real corpora, scored on dev data only. docs/methods.md has the figures.
+# Does the tuned recipe work? Real corpora, scored on dev data only.
 name: recipe-check
 
 datasets:

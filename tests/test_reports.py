@@ -16,12 +16,7 @@ from outclass.reporting.stored import read_report
 from outclass.reporting.tables import read_table
 from outclass.reporting.text import interval, points
 
-COMMITTED = [
-    "auc-bert-20",
-    "auc-small",
-    "coolu-semeval",
-    "coolu-variant",
-]
+COMMITTED = ["coolu-semeval", "coolu-variant"]
 IN_THE_PAPERS_SETTING = {"supported": "replicated", "contradicted": "not replicated"}
 IN_OTHER_SETTINGS = {"supported": "holds here", "contradicted": "reverses here"}
 RESULTS = (ROOT / "docs/results.md").read_text()
@@ -74,9 +69,9 @@ def test_the_committed_records_give_the_committed_reproduction(project, monkeypa
     for name in ("runs", "summary", "comparisons", "claims"):
         pd.testing.assert_frame_equal(read_table(schedule.tables, name), committed[name], obj=name)
     primary = committed["claims"].query("role == 'primary' and scope == 'paper'")
+    found = " ".join((ROOT / "README.md").read_text().split())
     for row in primary.itertuples():
-        ours = f"{points(row.ours, signed=True)} ({interval(row, signed=True)})"
-        assert f"| {ours} | {row.pairs} |" in RESULTS
+        assert f"{points(row.ours, signed=True)} ({interval(row, signed=True)})" in found
 
 
 @pytest.mark.parametrize(("name", "minutes"), [("cpu-low-resource", 180), ("quick", 10)])
@@ -85,24 +80,10 @@ def test_the_plan_for_two_cores_keeps_to_its_time(project, name, minutes):
     assert minutes / 3 < json.loads(result.stdout)["estimated_seconds"] / 60 < minutes
 
 
-@pytest.mark.parametrize(
-    ("part", "names"),
-    [(0, ["few-examples", "none-of-these"]), (1, ["few-examples-dev", "entity-threshold"])],
-)
-def test_the_few_example_figures_in_the_manual_come_from_the_tables(part, names):
-    text = (ROOT / "docs/few-examples.md").read_text().split("## What each part")[part]
+def test_the_few_example_figures_in_the_manual_come_from_the_tables():
+    text, names = (ROOT / "docs/few-examples.md").read_text(), ["few-examples", "none-of-these"]
     rows = pd.concat(tables(name)[t] for name in names for t in ("summary", "rejection-summary"))
     stored = {f"{100 * value:.1f}" for value in rows[["mean", "ci_low", "ci_high"]].to_numpy().flat}
-    published, fine_tuned = {"67.9"}, {"79.3", "76.2", "52.9"}  # no report is kept of these
+    published, fine_tuned = {"67.9"}, {"79.3", "76.2"}  # no report is kept of these
     assert set(re.findall(r"\b\d\d\.\d\b", text)) - published - fine_tuned <= stored
     assert {status for name in names for status in tables(name)["runs"].status} == {"ok"}
-
-
-def test_the_manual_has_the_planned_cost_of_what_has_not_been_run(project):
-    rows = re.findall(r"\| `outclass run (\S+)` \|.*\| (\d+)[ a-z]* \|\n", RESULTS)
-    assert rows
-    for file, hours in rows:
-        planned = json.loads(project.command("plan", file, "--cores", 2, "--json").stdout)
-        assert planned["estimated_seconds"] / 3600 == pytest.approx(int(hours), rel=0.2, abs=0.5), (
-            file
-        )

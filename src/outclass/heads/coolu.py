@@ -114,6 +114,7 @@ class Coolu(Head):
         How much too tight differs tenfold between runs in log-density, and little in gaps.
         """
         if (batch.gold != UNIVERSUM).sum() < _FEWEST_TARGETS:
+            # This rule was checked on dev data, for samples of 20 CoNLL-2003 or NCBI sentences.
             wide = -(self.room / self.gap).clamp(max=0.5)
             self.offset.copy_(wide / 2)
             narrower = quality()

@@ -48,6 +48,7 @@ class SpannerOptions(DropoutOptions):
 
 
 class SmoothingOptions(DropoutOptions):
+    # These are below the published values, which are for 50 epochs of the whole corpus.
     epsilon: Share = 0.1  # of a gold span's probability, shared among its neighbours
     reach: Annotated[int, Field(ge=1, le=8)] = 1
     word_dropout: Share = 0.2
@@ -70,6 +71,7 @@ class MimllnOptions(Settings):
 
 class ScaptOptions(DropoutOptions):
     corpus: LocalFile | None = None  # labelled sentences to pre-train on
+    # Each run pre-trains anew, so these are far cheaper than the published values.
     pretraining_epochs: NonNegativeInt = 1
     pretraining_lr: PositiveFloat | None = 3e-5
     decoder_layers: Annotated[int, Field(ge=1, le=24)] = 1

@@ -13,6 +13,8 @@ from .sentences import Annotation, Sentence
 
 _LINEAR_UP_TO = 4.0  # log-odds; those of a closed boundary run into the thousands
 _OWN_SCORES = np.array([1.06, 0])  # the curve that undoes that damping, and so corrects nothing
+# A few answers say little, hence a pull, whose strengths were chosen on dev data.
+# A few answers say little, hence a pull, whose strengths were chosen on dev data.
 _FIRM, _LOOSE = 60.0, 0.2  # how hard a curve is pulled towards that one
 _CONVINCING = 10.0  # the likelihood-ratio statistic that halves the pull; chance gives about 2
 
