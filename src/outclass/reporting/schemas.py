@@ -116,7 +116,7 @@ _ADDED: dict[str, dict[str, Any]] = {
     | {"family_size": 0, "interval_covers": ""},
     "claims": dict.fromkeys(("scope", "decoder", "effect_size", "interval_covers"), "")
     | dict.fromkeys(("role", "reading", "published_gain"), "")
-    | dict.fromkeys(("margin", "p", "p_holm"), math.nan),
+    | dict.fromkeys(("margin", "p", "p_holm", "candidate_mean", "reference_mean"), math.nan),
 }
 
 

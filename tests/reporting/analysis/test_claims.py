@@ -158,7 +158,7 @@ def test_the_page_shows_verdicts_and_published_figures(tmp_path):
     page = draw_report(tmp_path).read_text()
     assert '<span class="verdict contradicted">reverses here</span>' in page
     assert "We measured −5.0 points" in page
-    assert "Table 2 gives +26.8, which is outside our interval: our effect is opposite" in page
+    assert "Table 2 gives +26.8 in its own setting." in page
     assert "Throughout: encoder: small-encoder (the paper has bert-base-cased)" in page
     assert "8 claims that this experiment does not test" in page
     assert "replicated</span>" not in page

@@ -48,10 +48,11 @@ def test_a_partial_readme_says_what_was_run_and_what_the_rest_needs(folder):
     headings = [line[4:].partition(":")[0] for line in readme.splitlines() if line[:4] == "### "]
     assert headings == list(read_paper("coolu").items)
     for expected in (
-        "None of its pairs of runs is in yet, so there is no verdict.",
+        "These findings are provisional, as 3 of the experiment's 15 runs have yet to be made.",
+        "Its runs are not in yet, so we have no verdict.",
         "| softmax | 92.1<sub>0.2</sub> | 91.3 | 87.5 to 95.1 | 3 | paper's setting | <code>",
         "| 75.0 | 11.5 to 100.0 | 2 of 3 | similar setting (small-encoder) | the same |",
-        "| spanner | coolu | 93.5 | time (it is planned) |",
+        "| spanner | coolu | 93.5 | only time, as its runs are planned |",
         "| ac-mimlln | softmax | 76.1 | a GPU and GloVe vectors |",
     ):
         assert expected in readme
@@ -69,7 +70,7 @@ def test_a_large_gap_is_explained_only_by_runs_that_close_it(tmp_path):
     store(tmp_path, runs(*cells), studies={"curve": {"claims": ["ova-auc"]}})
     readme = draw_report(update(tmp_path, "claims", "replication")).with_name("README.md")
     measured, inferred, untested = readme.read_text().split("**Large gaps.**")[1].split("\n")[2:5]
-    assert "+18.6 points with our published recipe, and −0.4 points with schedule=lin" in measured
+    assert "+18.6 points with a constant learning rate, and −0.4 points with a learning" in measured
     assert inferred.startswith("- Inferred: the paper's cross-entropy probably had a falling")
     assert untested == (
         "- We have tested no explanation of +7.9 points for ova-auc-maml on tagger and conll2003 "

@@ -2,15 +2,17 @@
 
 import pandas as pd
 import pytest
-from made_up import cell, update
+from made_up import cell, runs, store, update
 from made_up_claims import BASE, NOISE, conll, judged, stored
 from scipy import stats
 
+from outclass.harness.experiment.contrasts import Contrast
 from outclass.reporting.analysis.claims.effects import with_effects
 from outclass.reporting.page.render import draw_report
 from outclass.reporting.tables import read_table
 
 PAPERS_OWN = {"recipe": "published", "encoder": "google-bert/bert-base-cased"}
+TUNED = {"recipe": "tuned"}
 
 
 def test_the_primary_claim_is_judged_alone_and_the_others_together(tmp_path):
@@ -39,8 +41,27 @@ def test_each_reading_of_the_baseline_has_its_own_verdict_in_the_papers_scope(tm
         ["subsets-match-groups", "", "paper", ""],
     ]
     assert list(found.ours[:2]) == pytest.approx([0.07, 0.268])
-    draw_report(folder)
-    assert "which rules out the paper's +26.8" in (folder / "README.md").read_text()
+    assert list(found.candidate_mean[:2]) == pytest.approx([BASE.mean()] * 2)
+    assert list(found.reference_mean[:2]) == pytest.approx(BASE.mean() - found.ours[:2])
+    _, _, _, constant, linear, *_ = (
+        draw_report(folder).with_name("README.md").read_text().split("\n\n")
+    )
+    assert constant.endswith("which falls short of the paper's +26.8.")
+    assert linear.endswith("which is in keeping with the paper's +26.8.")
+
+
+def test_a_primary_verdict_also_tells_how_the_method_does_against_a_tuned_rival(tmp_path):
+    rivals = conll("softmax", -0.07, **PAPERS_OWN), conll("softmax", 0.05, **PAPERS_OWN | TUNED)
+    sides = [{"head": "ova-auc", "recipe": "published"}, {"head": "softmax"} | TUNED]
+    table, studies = (
+        runs(conll("ova-auc", **PAPERS_OWN), *rivals),
+        {"curve": {"claims": ["ova-auc"]}},
+    )
+    store(tmp_path, table, contrasts=[Contrast("curve", *sides)], studies=studies)
+    update(tmp_path, "comparisons", "claims", "published")
+    readme = draw_report(tmp_path).with_name("README.md").read_text()
+    assert "which rules out the paper's +26.8." in readme
+    assert "20 training sentences, the paper's method differs by −5.0 points" in readme
 
 
 @pytest.mark.parametrize(
@@ -57,8 +78,10 @@ def test_each_reading_of_the_baseline_has_its_own_verdict_in_the_papers_scope(tm
 )
 def test_our_effect_against_the_published_one(claim, expects, published, interval, size, gain):
     row = {"id": claim, "expects": expects, "published": published, "ours": sum(interval) / 2}
-    found = with_effects(pd.DataFrame([row | {"ci_low": interval[0], "ci_high": interval[1]}]))
-    assert list(found.loc[0, ["effect_size", "published_gain"]]) == [size, gain]
+    row |= {"ci_low": interval[0], "ci_high": interval[1]}
+    found = with_effects(pd.DataFrame([row | {"scope": scope} for scope in ("paper", "elsewhere")]))
+    assert list(found.effect_size) == [size, size]
+    assert list(found.published_gain) == [gain, ""]
 
 
 def test_a_margin_holds_the_difference_that_the_paper_itself_found(tmp_path):

@@ -33,7 +33,8 @@ def test_claims_open_with_a_tally_and_a_forest_plot(claims):
     summary = summary_of(claims)
     (primary, limits), (_, scope, tally, against) = summary.sentences, summary.others
     assert "In a setting that differs from the paper's, we find a gain (“holds here”)" in primary
-    assert primary.endswith("which rules out the paper's +26.8.")
+    assert "The mean score is 51.4 against 46.4, a difference of +5.0 points" in primary
+    assert "26.8" not in primary  # Runs in another setting say nothing of the paper's gain.
     assert "encoder: small-encoder (the paper has bert-base-cased)" in limits
     assert "the verdicts apply only to ours" in scope
     assert tally == "In ours, 1 result supports a claim and 1 contradicts one."

@@ -2,31 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import product
 from typing import NamedTuple
 
-from outclass.harness.experiment.claims import PAPERS
 from outclass.reporting.page.advice import advise, by_corpus, leading_section, winner
 from outclass.reporting.page.figures.forest import forest_plot
 from outclass.reporting.page.figures.layout import Plot
 from outclass.reporting.page.figures.overview import overview
-from outclass.reporting.page.verdicts import (
-    SCOPES,
-    PaperVerdicts,
-    Verdict,
-    in_plain_words,
-    our_variant,
-)
-from outclass.reporting.papers import read_paper
+from outclass.reporting.page.primary import primary_verdicts
+from outclass.reporting.page.verdicts import PaperVerdicts, Verdict, closest_first
 from outclass.reporting.report import Report
-from outclass.reporting.text import counted, joined, listed
-
-MOST_SENTENCES = 4  # So many follow the primary verdicts.
-_WHERE = {
-    "paper": "the paper's own setting",
-    "near": "a setting that is only similar to the paper's",
-    "elsewhere": "a setting that differs from the paper's",
-}
+from outclass.reporting.text import counted, listed
 
 
 class FirstScreen(NamedTuple):
@@ -38,25 +23,38 @@ class FirstScreen(NamedTuple):
 
 
 def first_screen(report: Report, papers: Sequence[PaperVerdicts]) -> FirstScreen:
-    primary = list(_primary(report, papers))
-    if results := _closest_first([result for paper in papers for result in paper.results]):
-        tally = [_tested(report, papers), *_outcomes(results)][:MOST_SENTENCES]
+    primary = list(primary_verdicts(report, papers))
+    if results := closest_first([result for paper in papers for result in paper.results]):
+        closest = _in_closest_scope(results)
+        tally = [_tested(papers), *_outcomes(closest), *_against(results)]
         tested = {s.dataset for s in report.sections if s.design.claims or s.design.own_claims}
         others = [winner(s) for s in by_corpus(report, None) if s.dataset not in tested]
         sentences, rest = ([*primary, *others], tally) if primary else ([*tally, *others], [])
-        return FirstScreen(sentences, forest_plot(report, results), "", rest)
+        return FirstScreen([*_progress(report), *sentences], forest_plot(report, closest), "", rest)
     if not (section := leading_section(report)):
         return FirstScreen([*primary, "No run finished, so there are no scores to compare."])
     (sentences, command), sections = advise(section), by_corpus(report, section)
     others = list(map(winner, sections[1:]))
-    return FirstScreen([*primary, *sentences], overview(sections), command, others, is_advice=True)
+    sentences = [*_progress(report), *primary, *sentences]
+    return FirstScreen(sentences, overview(sections), command, others, is_advice=True)
 
 
-def _closest_first(results: Sequence[Verdict]) -> list[Verdict]:
-    return sorted(results, key=lambda result: [*SCOPES, ""].index(result.row.scope))
+def _progress(report: Report) -> Iterator[str]:
+    runs = report.tables["runs"].drop_duplicates("run_key")["status"]
+    if missing := int((runs == "missing").sum()):
+        yield (
+            f"These findings are provisional, as {missing:,} of the experiment's "
+            f"{counted(len(runs), 'run')} {'has' if missing == 1 else 'have'} yet to be made."
+        )
 
 
-def _tested(report: Report, papers: Sequence[PaperVerdicts]) -> str:
+def _in_closest_scope(results: Sequence[Verdict]) -> list[Verdict]:
+    """A claim's other results often rescore the same runs, and would pass for more evidence."""
+    scopes = {result.number: result.row.scope for result in reversed(results)}
+    return [result for result in results if result.row.scope == scopes[result.number]]
+
+
+def _tested(papers: Sequence[PaperVerdicts]) -> str:
     def claims(paper: PaperVerdicts) -> str:
         tested = len({result.number for result in paper.results})
         share = counted(tested + len(paper.not_run), "claim")
@@ -65,38 +63,7 @@ def _tested(report: Report, papers: Sequence[PaperVerdicts]) -> str:
             return f"{share} of the paper on {_topic(paper.title)}"
         return f"{share} in “{paper.title}”"
 
-    numbers = [result.number for paper in papers for result in paper.results]
-    text = f"This experiment tests {listed([claims(paper) for paper in papers if paper.results])}"
-    if len(set(numbers)) < len(numbers):
-        text += f", with {len(numbers)} results over several settings"
-    if (report.tables["runs"]["status"] == "missing").any():
-        text += ". Some of its runs have not been made, so no verdict is final"
-    return f"{text}."
-
-
-def _primary(report: Report, papers: Sequence[PaperVerdicts]) -> Iterator[str]:
-    """Tell the verdict on each paper's primary claim in the closest setting, under each reading."""
-
-    def setting(result: Verdict) -> tuple[str, ...]:
-        return result.row.scope, result.row.recipe, result.row.decoder
-
-    waiting = set(report.tables["runs"].query("status == 'missing'")["study"])
-    for paper, verdicts in product(map(read_paper, PAPERS), papers):
-        if verdicts.title != paper.title or not verdicts.is_paper:
-            continue
-        claim = f"“{paper.claims[paper.primary].statement}”"
-        opening = f"The primary claim of the paper on {_topic(paper.title)} is {claim}."
-        is_interim = any(paper.name in report.about.studies[study].claims for study in waiting)
-        if results := _closest_first([r for r in verdicts.results if r.row.role == "primary"]):
-            plain, *others = (r.row for r in results if setting(r) == setting(results[0]))
-            where = joined(_WHERE[plain.scope], our_variant(plain), by=", with ")
-            where = f"{'So far, in' if is_interim else 'In'} {where}"
-            yield f"{opening} {where}, {in_plain_words(plain)}."
-            yield from (f"{paper.readings[r.reading]}, {in_plain_words(r)}." for r in others)
-            if plain.setting:
-                yield f"These runs differ from the paper's as follows: {plain.setting}."
-        elif is_interim:
-            yield f"{opening} None of its pairs of runs is in yet, so there is no verdict."
+    return f"This experiment tests {listed([claims(paper) for paper in papers if paper.results])}."
 
 
 def _topic(title: str) -> str:
@@ -104,6 +71,7 @@ def _topic(title: str) -> str:
 
 
 def _outcomes(results: Sequence[Verdict]) -> Iterator[str]:
+    results = [result for result in results if not result.row.reading]
     exact = [result for result in results if result.row.scope == "paper"]
     others = [result for result in results if result.row.source and result.row.scope != "paper"]
     if exact:
@@ -115,6 +83,9 @@ def _outcomes(results: Sequence[Verdict]) -> Iterator[str]:
         yield f"In ours, {_tally(others)}."
     if own := [result for result in results if not result.row.source]:
         yield f"On the claims stated for this experiment, {_tally(own)}."
+
+
+def _against(results: Sequence[Verdict]) -> Iterator[str]:
     if against := [result for result in results if result.row.verdict == "contradicted"]:
         first, rest = against[0], sorted({r.number for r in against} - {against[0].number})
         where = f" ({first.setting})" if first.setting else ""
@@ -122,11 +93,6 @@ def _outcomes(results: Sequence[Verdict]) -> Iterator[str]:
         if rest:
             text += f", and against claim{'s' * (len(rest) > 1)} {listed(list(map(str, rest)))}"
         yield f"{text}."
-    if sizes := Counter(result.row.effect_size for result in results if result.row.effect_size):
-        kinds = ("as published", "smaller", "larger", "opposite")
-        told = listed([f"{kind} in {sizes[kind]}" for kind in kinds if sizes[kind]])
-        told, cases = told.replace(kinds[0], "consistent with it"), counted(sizes.total(), "case")
-        yield f"The paper gives the size of the effect in {cases}, and ours is {told}."
 
 
 def _tally(results: Sequence[Verdict]) -> str:

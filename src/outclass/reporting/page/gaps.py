@@ -27,7 +27,11 @@ def gaps(paper: Paper, rows: pd.DataFrame) -> Iterator[str]:
             unexplained.append(first(large))
         elif not large.empty:
             wide, narrow = first(large), first(closed)
-            yield f"Measured: for {_name(wide)}, the gap is {_under(wide)}, and {_under(narrow)}."
+            both = ", and ".join(
+                f"{points(row.gap, signed=True)} points with {paper.readings[row.reading]}"
+                for row in (wide, narrow)
+            )
+            yield f"Measured: for {_name(wide)}, the gap is {both}."
             inferences[narrow.reading] = paper.inferences.get(narrow.reading)
     yield from (f"Inferred: {inference}" for inference in inferences.values() if inference)
     if unexplained:
@@ -42,7 +46,3 @@ def _name(row: Row) -> str:
     details = joined(row.variant, row.label, "" if row.test_set == "test" else row.test_set)
     method = joined(row.head, details and f"({details})", by=" ")
     return joined(method, f"on {row.baseline} and {row.dataset}", size, by=" ")
-
-
-def _under(row: Row) -> str:
-    return f"{points(row.gap, signed=True)} points with {row.reading or 'our published recipe'}"

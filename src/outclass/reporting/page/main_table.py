@@ -137,8 +137,11 @@ def _reading(report: Report, sections: list[Section], cells: pd.DataFrame) -> It
         tests = listed([names[test] for test in tested["test"].unique()])
         if (tested.query("test == 't'")["interval_covers"] == coverage(True)).any():
             tests += ", allowing for the choice of test sentences"
+        marks = "No mean is significantly higher or lower"
+        if cells["mark"].isin(_ARROWS).any():
+            marks = "An arrow marks a mean that is significantly higher (↑) or lower (↓)"
         yield (
-            "An arrow marks a mean that is significantly higher (↑) or lower (↓) than the "
+            f"{marks} than the "
             f"reference's ({tests}; p < {ALPHA} after Holm's correction over the corpus's "
             f"{between(tested['family_size'], 'comparison')})."
         )

@@ -85,7 +85,7 @@ def _item(
         ]
         rest: list[str | Styled] = [listed(needs), _command(paper.grid)]
         if row.is_planned:
-            rest = ["time (it is planned)", command]
+            rest = ["only time, as its runs are planned", command]
         remaining.append([*place(alike), published, *rest])
     names = [*header, "Published", "Needs", "Command"]
     doubts = joined(*(c.doubt for c in paper.claims.values() if c.source == source), by=" ")

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from outclass.reporting import text
@@ -94,18 +94,8 @@ def doubt(row: Row) -> str:
     return doubt_about(row.id) if row.published_cells else ""
 
 
-def in_plain_words(row: Row) -> str:
-    """Give both answers about a gain: whether there is one, and whether it could be the paper's."""
-    found = {"supported": "we find a gain", "contradicted": "we find a loss"}.get(row.verdict)
-    facts = joined(text.named_interval(row, signed=True), f"{counted(row.pairs, 'pair')} of runs")
-    told = (
-        f"{found or 'we cannot tell whether there is a gain'} (“{_words(row)}”): the difference is "
-        f"{points(row.ours, signed=True)} points ({facts})"
-    )
-    if row.published_gain:
-        verb = "rules out" if row.published_gain == "ruled out" else "does not rule out"
-        told += f", which {verb} the paper's {points(row.published, signed=True)}"
-    return told
+def closest_first(results: Sequence[Verdict]) -> list[Verdict]:
+    return sorted(results, key=lambda result: [*SCOPES, ""].index(result.row.scope))
 
 
 def _words(row: Row) -> str:
@@ -127,21 +117,21 @@ def our_variant(row: Row) -> str:
 def _evidence(row: Row) -> str:
     facts = text.named_interval(row, signed=True) or "too few runs for an interval"
     if not math.isnan(row.p_holm):
-        facts += f"; {text.corrected_p(row.p_holm)}"
+        p = text.corrected_p(row.p_holm)  # A primary claim is judged alone.
+        facts += f"; {p.removeprefix('corrected ') if row.role == 'primary' else p}"
     told = (
-        f"We measured {points(row.ours, signed=True)} points ({facts}), "
-        f"from {counted(row.pairs, 'pair')} of runs in {counted(row.cells, 'condition')}."
+        f"We measured {points(row.ours, signed=True)} points ({facts}), from "
+        f"{counted(row.pairs, 'pair')} of runs{f' in {row.cells} conditions' * (row.cells > 1)}."
     )
-    if row.role == "primary":
-        told += " This is the paper's primary claim, so it is judged alone."
     if not math.isnan(row.margin):
-        told += f" A difference of less than {100 * row.margin:g} points counts as none."
+        told += f" We count a difference of less than {100 * row.margin:g} points as none."
     if row.interval_covers == "runs":
         told += " The interval allows for chance in training, but not in the choice of test data."
     if row.published_cells:
-        figure = points(row.published, signed=True)
-        told += f" The paper's {row.source} gives {figure}{_SIZES.get(row.effect_size, '')}."
-        told += f" The published gain is {row.published_gain}." * bool(row.published_gain)
+        size = (
+            " in its own setting" if row.scope == "elsewhere" else _SIZES.get(row.effect_size, "")
+        )
+        told += f" The paper's {row.source} gives {points(row.published, signed=True)}{size}."
     elif row.source:
         told += f" The paper makes this claim with its {row.source}, and prints no number for it."
     return joined(told, doubt(row), by=" ")

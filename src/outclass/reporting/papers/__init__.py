@@ -45,11 +45,16 @@ class Claim(Assertion):
 class Paper(Settings):
     name: str
     title: str
+    citation: str
+    url: str
+    proposal: str  # This tells a newcomer what the paper is about.
+    terms: dict[str, str]  # These explain the names in its tables.
     runs: int  # So many stand behind each of its means.
     primary: str  # This claim is judged alone.
     tested_on: TestedOn
     left_open: list[str] = []  # It does not state these settings, so any value is its own.
-    readings: dict[str, str] = {}  # These variants fit its text as well as the published recipe.
+    ambiguity: str = ""  # This says why it has several readings.
+    readings: dict[str, str] = {}  # Each of these variants fits its text; "" is the recipe itself.
     inferences: dict[str, str] = {}  # We infer this if only that reading gives a published figure.
     items: dict[str, str]  # These are its tables and figures of results, in its order.
     grid: str  # This experiment file has all of its runs.

@@ -1,5 +1,18 @@
 # The paper's claims, each with the one contrast that tests it. Its figures are in coolu.csv.
 title: Closed boundary learning
+citation: >-
+  Zhou, Feng and Mao, Closed Boundary Learning for Classification Tasks with the Universum Class
+  (Findings of EMNLP 2023)
+url: https://aclanthology.org/2023.findings-emnlp.1038/
+proposal: >-
+  The paper on closed boundary learning encloses the examples of each label in a boundary, and calls
+  whatever lies outside them all “other”, or the Universum.
+terms:
+  softmax: the usual training, with cross-entropy and “other” as one more label
+  coolu: the paper's closed boundaries
+  oecc: outlier exposure, which teaches a classifier to be unsure about “other”
+  expected-f1: a softmax model whose labels are chosen to give the greatest expected F1
+  npair-softmax: softmax after the paper's pre-training, without the boundaries
 runs: 3
 primary: coolu-beats-softmax
 left_open: [coverage, dimension, head_lr, mixture_lr, pretraining]
@@ -34,7 +47,7 @@ claims:
     reference: {head: oecc}
 
   coolu-beats-expected-f1:
-    statement: Closed boundaries beat choosing the labels with the greatest expected F1 (ML^E)
+    statement: Closed boundaries beat choosing the labels with the greatest expected F1
     source: Table 6
     candidate: {head: coolu}
     reference: {head: expected-f1}

@@ -1,12 +1,27 @@
 # The paper's claims, each with the one contrast that tests it. Its figures are in ova-auc.csv.
 title: One-vs-all AUC maximisation
+citation: >-
+  Nguyen, Tan, Du, Buntine, Beare and Chen, Low-Resource Named Entity Recognition: Can One-vs-All
+  AUC Maximization Help? (ICDM 2023)
+url: https://arxiv.org/abs/2311.04918
+proposal: >-
+  The paper on one-vs-all AUC maximisation finds named entities with one classifier for each label,
+  trained to rank that label's words above all others. Its score is F1.
+terms:
+  softmax: the usual training, with cross-entropy
+  crf: a conditional random field, which scores a sentence's tags together
+  ova-bce: one classifier for each label, trained with binary cross-entropy
+  ova-auc: the paper's AUC training
+  ova-auc-maml: its second algorithm, in which each step uses a random subset of the labels
 runs: 10
 primary: auc-beats-softmax
 left_open: [schedule]
+ambiguity: >-
+  The paper names no schedule for the learning rate of cross-entropy, so we read it in two ways. We
+  added the second after the first had missed the paper's figure. AUC training is the same in both.
 readings:
-  schedule=linear: >-
-    That is with a constant learning rate for cross-entropy. The paper names no schedule, and with
-    a rate that falls linearly
+  "": a constant learning rate
+  schedule=linear: a learning rate that falls linearly
 inferences:
   schedule=linear: >-
     the paper's cross-entropy probably had a falling learning rate, as transformers' Trainer has by

@@ -34,6 +34,7 @@ COLUMNS |= {"published": float, "published_cells": int, "ours": float} | INTERVA
 COLUMNS |= typed(int, "pairs", "cells")
 COLUMNS |= typed(str, "setting", "verdict", "scope", "decoder", "effect_size", "interval_covers")
 COLUMNS |= typed(float, "margin", "p", "p_holm") | typed(str, "role", "reading", "published_gain")
+COLUMNS |= typed(float, "candidate_mean", "reference_mean")
 SOURCES = [
     *("about", "runs", "per-label", "auc", "compactness"),
     *("confusion-areas", "test-sets", "jackknife"),
@@ -69,7 +70,7 @@ def compute(about: About, *tables: pd.DataFrame) -> pd.DataFrame:
 def _paper_rows(paper: Paper, ours: pd.DataFrame, report: Report) -> Rows:
     tables = {
         reading: observations.as_in_papers(ours, report.about.variants, reading)
-        for reading in ("", *paper.readings)
+        for reading in dict.fromkeys(("", *paper.readings))
         if not reading or (ours["variant"] == reading).any()
     }
     for (key, claim), (reading, methods) in product(paper.claims.items(), tables.items()):
@@ -132,11 +133,16 @@ def _own_rows(file: ClaimFile, ours: pd.DataFrame, report: Report) -> Rows:
 def _measured(claim: Assertion, pairs: pd.DataFrame) -> dict[str, Any]:
     found, done = estimate(pairs), finished(pairs)
     (low, high), (as_claimed, p) = found.interval, evidence(found, claim)
+    # A contrast of two differences has negative weights, and no two sides to name.
+    sides = done.groupby("cell")[["value", "value_rival"]].mean().mean()
+    sides = sides.mask([(done["weight"] < 0).any()] * 2)
     return {
         "claim": claim.statement,
         "expects": claim.expects,
         "margin": (claim.margin_points or math.nan) / 100,
         "ours": found.mean,
+        "candidate_mean": sides["value"],
+        "reference_mean": sides["value_rival"],
         "ci_low": low,
         "ci_high": high,
         "interval_covers": coverage(has_sentence_noise(done)) if found.noise else "",

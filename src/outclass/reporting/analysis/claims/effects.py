@@ -43,7 +43,7 @@ def _effect(row: Row) -> tuple[str, str]:
     else:
         size = "larger" if abs(row.ours) > abs(row.published) else "smaller"
     sign = {"higher": 1, "lower": -1, "same": 0}[row.expects]
-    if sign * row.published <= 0:
+    if sign * row.published <= 0 or row.scope == "elsewhere":
         return size, ""
     falls_short = max(sign * row.ci_low, sign * row.ci_high) < sign * row.published
     return size, "ruled out" if falls_short else "not ruled out"

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -17,10 +18,18 @@ from outclass.reporting.page.figures.style import LINE
 from outclass.reporting.page.verdicts import SCOPES, Verdict, doubt
 from outclass.reporting.report import Report
 from outclass.reporting.selection import trained
-from outclass.reporting.text import UNIVERSUM, Row, left_out, listed, points, short_name
+from outclass.reporting.text import (
+    UNIVERSUM,
+    Row,
+    left_out,
+    listed,
+    points,
+    short_name,
+    training_size,
+)
 
 MOST_RESULTS = 20
-LINEAR_UP_TO = 15  # A larger effect, in points, would squeeze all others into the zero line.
+WIDEST_RATIO = 10  # An effect so many times larger would squeeze another into the zero line.
 COLOURS = {"supported": "#007A58", "contradicted": "#B84A00", "inconclusive": "#555555"}
 CLAIMED, PUBLISHED = "#E6F0F8", "#222222"
 _TERMS = {
@@ -30,8 +39,8 @@ _TERMS = {
     "our variant": "A row marked “our variant” tests our own version of a method, so it does not "
     "judge the published one.",
     "recipe": "The published recipe is the paper's training settings, and the tuned one is ours.",
-    "schedule": "The paper names no schedule for its learning rate. It is constant unless a row "
-    "says otherwise.",
+    "schedule": "The paper names no schedule for the learning rate of cross-entropy. It is "
+    "constant unless a row says otherwise.",
     "decoder": "The valid decoder allows only well-formed sequences of tags, and the greedy one "
     "takes each word's best tag.",
 }
@@ -59,7 +68,7 @@ def forest_plot(report: Report, results: Sequence[Verdict]) -> Plot:
         caption += " A diamond is the same difference in the paper."
         caption += "".join(dict.fromkeys(f" {doubt(result.row)}".rstrip() for result in shown))
     if any(result.row.expects == "same" for result in shown):
-        caption += " A narrow shaded band holds the differences that are small enough to ignore."
+        caption += " A narrow shaded band holds the differences that we count as none."
     settings = " ".join(result.setting for result in shown)
     caption += "".join(f" {meaning}" for word, meaning in _TERMS.items() if word in settings)
     if any("Universum" in result.row.claim for result in shown):
@@ -79,7 +88,11 @@ def _material(report: Report) -> str:
     encoders = listed(list(cells["encoder"].map(short_name).unique()))
     corpora = listed(list(dict.fromkeys(section.corpus_title for section in sections)))
     setting = "; ".join(dict.fromkeys(part for section in sections for part in section.caveats))
-    return f"Our runs use {encoders} on {corpora}{f' ({setting})' * bool(setting)}."
+    told = f"Our runs use {encoders} on {corpora}{f' ({setting})' * bool(setting)}"
+    if len(sizes := cells["size"].unique()) == 1:
+        told += f", with {training_size(sizes[0])}"
+    is_interim = (report.tables["runs"]["status"] == "missing").any()
+    return f"{'Provisional: more runs are to come. ' * int(is_interim)}{told}."
 
 
 def _draw(results: Sequence[Verdict], heading: str, column: float = 0) -> Figure:
@@ -114,7 +127,8 @@ def _draw(results: Sequence[Verdict], heading: str, column: float = 0) -> Figure
         previous, colour = result.number, COLOURS[row.verdict]
         verdict = f"{result.words}: {points(row.ours, signed=True)}"
         if row.published_cells:
-            ruled_out = " ruled out" * (row.published_gain == "ruled out")
+            is_read_once = not any(r.row.reading for r in results if r.number == result.number)
+            ruled_out = " ruled out" * (row.published_gain == "ruled out" and is_read_once)
             verdict += f" (paper {points(row.published, signed=True)}{ruled_out})"
             verdict = fitted(verdict, room)
         understood = result.setting == usual and rows[result.number] == 1
@@ -143,7 +157,8 @@ def _set_axis(panel: Axes, rows: Sequence[Row]) -> None:
     values = [100 * x for row in rows for x in (row.ours, row.ci_low, row.ci_high, row.published)]
     values = [-1, 1, *(x for x in values if not math.isnan(x))]
     low, high, label = min(values), max(values), "Difference in points"
-    if max(-low, high) > LINEAR_UP_TO:
+    smallest = min(100 * np.nanmax(np.abs([row.ours, row.ci_low, row.ci_high])) for row in rows)
+    if max(-low, high) > WIDEST_RATIO * max(smallest, 1.5):
         panel.set_xscale("asinh", linear_width=3)
         panel.minorticks_off()
         ticks = [tick for tick in (-100, -30, -10, -3, 0, 3, 10, 30, 100) if low <= tick <= high]

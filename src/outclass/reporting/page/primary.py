@@ -1,0 +1,97 @@
+"""Tells, in plain words, what the runs say of each paper's primary claim."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from outclass.harness.experiment.cell import CLEAN
+from outclass.harness.experiment.claims import PAPERS
+from outclass.reporting.page.verdicts import PaperVerdicts, Verdict, closest_first, our_variant
+from outclass.reporting.papers import Paper, read_paper
+from outclass.reporting.report import Report
+from outclass.reporting.text import Row, counted, joined, named_interval, points, training_size
+
+_WHERE = {
+    "paper": "the paper's own setting",
+    "near": "a setting that is only similar to the paper's",
+    "elsewhere": "a setting that differs from the paper's",
+}
+_FOUND = {"supported": "we find a gain", "contradicted": "we find a loss"}
+
+
+def primary_verdicts(report: Report, papers: Sequence[PaperVerdicts]) -> Iterator[str]:
+    """Give the paragraphs on each paper, from its results in the closest setting."""
+    waiting = set(report.tables["runs"].query("status == 'missing'")["study"])
+    for paper, verdicts in product(map(read_paper, PAPERS), papers):
+        if verdicts.title != paper.title or not verdicts.is_paper:
+            continue
+        opening = (
+            f"{paper.proposal} Its primary claim is “{paper.claims[paper.primary].statement}”."
+        )
+        results = closest_first([r for r in verdicts.results if r.row.role == "primary"])
+        if results:
+            alike = [result for result in results if _setting(result) == _setting(results[0])]
+            yield from _told(paper, opening, alike)
+            yield from _against_tuned(report, paper, results[0].row)
+            if differences := results[0].row.setting:
+                yield f"These runs differ from the paper's as follows: {differences}."
+        elif any(paper.name in report.about.studies[study].claims for study in waiting):
+            yield f"{opening} Its runs are not in yet, so we have no verdict."
+
+
+def _setting(result: Verdict) -> tuple[str, ...]:
+    return result.row.scope, result.row.recipe, result.row.decoder
+
+
+def _told(paper: Paper, opening: str, results: Sequence[Verdict]) -> Iterator[str]:
+    """No reading is known to be the paper's, so where several were run, none rules its gain out."""
+    where = joined(_WHERE[results[0].row.scope], our_variant(results[0].row), by=", with ")
+    if not any(result.row.reading for result in results):
+        yield f"{opening} In {where}, {_finding(results[0], 'rules out', 'does not rule out')}."
+        return
+    yield f"{opening} We tested it in {where}. {paper.ambiguity}"
+    for result in results:
+        finding = _finding(result, "falls short of", "is in keeping with")
+        yield f"With {paper.readings[result.row.reading]}, {finding}."
+
+
+def _finding(result: Verdict, excludes: str, allows: str) -> str:
+    """Give both answers about a gain: whether there is one, and whether it could be the paper's."""
+    row = result.row
+    found = _FOUND.get(row.verdict, "we cannot tell whether there is a gain")
+    told = f"{found} (“{result.words}”). "
+    if math.isnan(row.candidate_mean):
+        told += "The difference is "
+    else:
+        means = f"{points(row.candidate_mean)} against {points(row.reference_mean)}"
+        told += f"The mean score is {means}, a difference of "
+    told += _difference(row.ours, row, row.pairs)
+    if row.published_gain:
+        verb = excludes if row.published_gain == "ruled out" else allows
+        told += f", which {verb} the paper's {points(row.published, signed=True)}"
+    return told
+
+
+def _difference(value: float, row: Row, pairs: int) -> str:
+    facts = joined(named_interval(row, signed=True), f"{counted(pairs, 'pair')} of runs")
+    return f"{points(value, signed=True)} points ({facts})"
+
+
+def _against_tuned(report: Report, paper: Paper, verdict: Row) -> Iterator[str]:
+    """A gain over the paper's rival may not be one over the rival that a user would train."""
+    claim, table = paper.claims[paper.primary], report.tables["comparisons"]
+    studies = [name for name, study in report.about.studies.items() if paper.name in study.claims]
+    table = table[table["study"].isin(studies) & table["test_set"].isin(CLEAN) & (table["n"] > 0)]
+    for row in table.query("recipe == 'published' and reference_recipe == 'tuned'").itertuples():
+        if (row.head, row.reference, row.decoder, row.metric) == (
+            claim.candidate["head"],
+            claim.reference["head"],
+            verdict.decoder,
+            report.about.datasets[row.dataset].metric,
+        ):
+            yield (
+                f"We also trained the rival, {row.reference}, with outclass's own training "
+                "settings (the tuned recipe), which the paper makes no claim about. Against that, "
+                f"on {row.dataset} with {training_size(row.size)}, the paper's method differs by "
+                f"{_difference(row.difference, row, row.n)}."
+            )
