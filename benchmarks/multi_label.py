@@ -40,7 +40,10 @@ def main(
         splits = _splits(given)[:folds]
         yield title, _summary([_ours(nlu, head, encoder, *split) for split in splits])
     if setfit_pairs:
-        runs = [_setfit(encoder, setfit_pairs, *split) for split in _splits(texts)[:folds]]
+        runs = []
+        for fold, split in enumerate(_splits(texts)[:folds]):
+            runs.append(_setfit(encoder, setfit_pairs, *split))
+            yield f"setfit, fold {fold}", dict(runs[-1])
         for head in runs[0]:
             yield f"setfit, with the {head} head", _summary([run[head] for run in runs])
 
