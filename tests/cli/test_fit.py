@@ -146,7 +146,7 @@ def test_a_method_that_cannot_be_trained_is_refused(intents, asked, message):
     [
         (("where is my parcel", "play some music"), "all-mpnet-base-v2", "default for English"),
         (
-            ("wo ist mein Paket", "spiel etwas Musik"),
+            ("die Lieferung ist nicht gekommen", "spiel bitte etwas ruhigere Musik"),
             "multilingual-mpnet-base-v2",
             "not in English",
         ),
