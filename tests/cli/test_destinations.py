@@ -189,3 +189,10 @@ def test_a_log_gets_lines_with_the_time_left(capsys):
     for share in (0, 0.1, 0.11, 0.4):
         show("Training", share)
     assert capsys.readouterr().err == "Training: 10%\nTraining: 40%, about 20 min left\n"
+
+
+def test_each_stage_has_its_own_time_left(capsys):
+    show = Lines(iter([0, 1, 2, 3, 33]).__next__)
+    for stage in (("Validating", 0.01), ("Validating", 1), ("Training", 0.1), ("Training", 0.4)):
+        show(*stage)
+    assert capsys.readouterr().err == "Training: 40%, about 60 s left\n"

@@ -22,9 +22,13 @@ class Lines:
         self.clock = clock
         self.started = self.printed = clock()
         self.first: tuple[float, float] | None = None  # This is the first time and share above 0.
+        self.share = 0.0
 
     def __call__(self, what: str, share: float) -> None:
         now = self.clock()
+        if share < self.share:  # A new stage has begun, which has its own pace.
+            self.first = None
+        self.share = share
         # Downloads, imports and a cluster's queue come first, and say nothing of the pace.
         if share and not self.first:
             self.first = now, share
