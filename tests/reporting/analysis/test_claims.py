@@ -82,7 +82,7 @@ def test_the_setting_says_how_the_runs_differ_from_the_papers(tmp_path):
         "training sentences: 20 (the paper has 20, 50 and 100)",
         "4 runs of each method (the paper has 10)",
         "the tuned recipe in place of the paper's training settings",
-        "1 pair of runs left out as unfinished",
+        "4 of the 5 planned pairs of runs finished",
         "settings changed from the recipe: epochs",
         "a sample of 1,000 test sentences",
     ]
@@ -125,7 +125,7 @@ def test_a_failed_run_is_declared_whatever_the_measure(tmp_path):
     found = claims(add_table(tmp_path, "per-label", labels))
     for claim in ("coolu-beats-softmax", "coolu-raises-precision", "coolu-resists-perturbation"):
         assert found.loc[claim, "pairs"] == 4
-        assert "1 pair of runs left out as unfinished" in found.loc[claim, "setting"]
+        assert "4 of the 5 planned pairs of runs finished" in found.loc[claim, "setting"]
 
 
 def test_the_setting_says_when_one_side_had_more_labels(tmp_path):

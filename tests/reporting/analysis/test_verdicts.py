@@ -58,10 +58,13 @@ def test_a_primary_verdict_also_tells_how_the_method_does_against_a_tuned_rival(
         {"curve": {"claims": ["ova-auc"]}},
     )
     store(tmp_path, table, contrasts=[Contrast("curve", *sides)], studies=studies)
-    update(tmp_path, "comparisons", "claims", "published")
+    update(tmp_path, "comparisons", "claims", "published", "replication")
     readme = draw_report(tmp_path).with_name("README.md").read_text()
     assert "which rules out the paper's +26.8." in readme
-    assert "20 training sentences, the paper's method differs by −5.0 points" in readme
+    assert (
+        "itself scores 51.4 on conll2003 with 20 training sentences (the paper has 30.2)" in readme
+    )
+    assert "differs from that by −5.0 points" in readme
 
 
 @pytest.mark.parametrize(

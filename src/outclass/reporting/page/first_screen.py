@@ -63,7 +63,8 @@ def _tested(papers: Sequence[PaperVerdicts]) -> str:
             return f"{share} of the paper on {_topic(paper.title)}"
         return f"{share} in “{paper.title}”"
 
-    return f"This experiment tests {listed([claims(paper) for paper in papers if paper.results])}."
+    tested = listed([claims(paper) for paper in papers if paper.results])
+    return f"This experiment has tested {tested}."
 
 
 def _topic(title: str) -> str:
@@ -71,11 +72,12 @@ def _topic(title: str) -> str:
 
 
 def _outcomes(results: Sequence[Verdict]) -> Iterator[str]:
+    once = ", and counting only its first reading" * any(result.row.reading for result in results)
     results = [result for result in results if not result.row.reading]
     exact = [result for result in results if result.row.scope == "paper"]
     others = [result for result in results if result.row.source and result.row.scope != "paper"]
     if exact:
-        yield f"In the paper's own setting, {_tally(exact)}."
+        yield f"In the paper's own setting{once}, {_tally(exact)}."
     if others and exact:
         yield f"In other settings, {_tally(others)}."
     elif others:

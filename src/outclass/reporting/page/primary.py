@@ -9,13 +9,22 @@ from outclass.harness.experiment.claims import PAPERS
 from outclass.reporting.page.verdicts import PaperVerdicts, Verdict, closest_first, our_variant
 from outclass.reporting.papers import Paper, read_paper
 from outclass.reporting.report import Report
-from outclass.reporting.text import Row, counted, joined, named_interval, points, training_size
+from outclass.reporting.text import (
+    Row,
+    counted,
+    joined,
+    listed,
+    named_interval,
+    points,
+    training_size,
+)
 
 _WHERE = {
     "paper": "the paper's own setting",
     "near": "a setting that is only similar to the paper's",
     "elsewhere": "a setting that differs from the paper's",
 }
+_DECODERS = {"valid": " if both are held to well-formed sequences of tags"}
 _FOUND = {"supported": "we find a gain", "contradicted": "we find a loss"}
 
 
@@ -32,9 +41,10 @@ def primary_verdicts(report: Report, papers: Sequence[PaperVerdicts]) -> Iterato
         if results:
             alike = [result for result in results if _setting(result) == _setting(results[0])]
             yield from _told(paper, opening, alike)
-            yield from _against_tuned(report, paper, results[0].row)
             if differences := results[0].row.setting:
                 yield f"These runs differ from the paper's as follows: {differences}."
+            if context := [*_own_scores(report, paper), *_against_tuned(report, paper)]:
+                yield " ".join(context)
         elif any(paper.name in report.about.studies[study].claims for study in waiting):
             yield f"{opening} Its runs are not in yet, so we have no verdict."
 
@@ -49,7 +59,8 @@ def _told(paper: Paper, opening: str, results: Sequence[Verdict]) -> Iterator[st
     if not any(result.row.reading for result in results):
         yield f"{opening} In {where}, {_finding(results[0], 'rules out', 'does not rule out')}."
         return
-    yield f"{opening} We tested it in {where}. {paper.ambiguity}"
+    in_part = ", but only in part" * bool(results[0].row.setting)
+    yield f"{opening} We tested it in {where}{in_part}. {paper.ambiguity}"
     for result in results:
         finding = _finding(result, "falls short of", "is in keeping with")
         yield f"With {paper.readings[result.row.reading]}, {finding}."
@@ -77,21 +88,37 @@ def _difference(value: float, row: Row, pairs: int) -> str:
     return f"{points(value, signed=True)} points ({facts})"
 
 
-def _against_tuned(report: Report, paper: Paper, verdict: Row) -> Iterator[str]:
+def _own_scores(report: Report, paper: Paper) -> Iterator[str]:
+    """A gain can differ from the paper's through the rival alone, which this lets a reader see."""
+    claim, table = paper.claims[paper.primary], report.tables["replication"]
+    table = table.query("n > 0 and scope == 'paper' and label == '' and test_set == 'test'")
+    rows = table[(table["source"] == claim.source) & (table["head"] == claim.candidate["head"])]
+    if scores := [
+        f"{points(row.ours)} {_material(row)} (the paper has {points(row.published)})"
+        for row in rows.itertuples()
+    ]:
+        yield f"The paper's method itself scores {listed(scores)}."
+
+
+def _against_tuned(report: Report, paper: Paper) -> Iterator[str]:
     """A gain over the paper's rival may not be one over the rival that a user would train."""
     claim, table = paper.claims[paper.primary], report.tables["comparisons"]
     studies = [name for name, study in report.about.studies.items() if paper.name in study.claims]
     table = table[table["study"].isin(studies) & table["test_set"].isin(CLEAN) & (table["n"] > 0)]
-    for row in table.query("recipe == 'published' and reference_recipe == 'tuned'").itertuples():
-        if (row.head, row.reference, row.decoder, row.metric) == (
-            claim.candidate["head"],
-            claim.reference["head"],
-            verdict.decoder,
-            report.about.datasets[row.dataset].metric,
-        ):
-            yield (
-                f"We also trained the rival, {row.reference}, with outclass's own training "
-                "settings (the tuned recipe), which the paper makes no claim about. Against that, "
-                f"on {row.dataset} with {training_size(row.size)}, the paper's method differs by "
-                f"{_difference(row.difference, row, row.n)}."
-            )
+    table = table.query("recipe == 'published' and reference_recipe == 'tuned'")
+    if differences := [
+        f"{_difference(row.difference, row, row.n)} {_material(row)}"
+        + _DECODERS.get(row.decoder, "")
+        for row in table.itertuples()
+        if (row.head, row.reference) == (claim.candidate["head"], claim.reference["head"])
+        and row.metric == report.about.datasets[row.dataset].metric
+    ]:
+        yield (
+            "We also trained its rival with our own training settings (the tuned recipe), which "
+            "the paper makes no claim about. The paper's method, whose settings we did not tune, "
+            f"differs from that by {', and by '.join(differences)}."
+        )
+
+
+def _material(row: Row) -> str:
+    return f"on {row.dataset}" + f" with {training_size(row.size)}" * (row.size != "all")

@@ -89,7 +89,7 @@ def _has_other_encoder(pairs: pd.DataFrame, paper: Paper) -> pd.Series:
 
 def _caveats(claim: Claim | OwnClaim, pairs: pd.DataFrame, report: Report) -> Iterator[str]:
     if lost := int(pairs["difference"].isna().sum()):
-        yield f"{counted(lost, 'pair')} of runs left out as unfinished"
+        yield f"{len(pairs) - lost} of the {len(pairs)} planned pairs of runs finished"
     if claim.measure == "perturbed":
         for small in small_sets(report).merge(pairs[["study"]].drop_duplicates()).itertuples():
             sentences = counted(small.sentences, "sentence")

@@ -40,7 +40,8 @@ _TERMS = {
     "judge the published one.",
     "recipe": "The published recipe is the paper's training settings, and the tuned one is ours.",
     "schedule": "The paper names no schedule for the learning rate of cross-entropy. It is "
-    "constant unless a row says otherwise.",
+    "constant unless a row says otherwise. We added the linear one after the constant one had "
+    "missed the paper's figure.",
     "decoder": "The valid decoder allows only well-formed sequences of tags, and the greedy one "
     "takes each word's best tag.",
 }
@@ -68,7 +69,10 @@ def forest_plot(report: Report, results: Sequence[Verdict]) -> Plot:
         caption += " A diamond is the same difference in the paper."
         caption += "".join(dict.fromkeys(f" {doubt(result.row)}".rstrip() for result in shown))
     if any(result.row.expects == "same" for result in shown):
-        caption += " A narrow shaded band holds the differences that we count as none."
+        caption += (
+            " A narrow shaded band holds the differences that we count as none, and a claim of "
+            "“about the same” holds if the difference is significantly inside it."
+        )
     settings = " ".join(result.setting for result in shown)
     caption += "".join(f" {meaning}" for word, meaning in _TERMS.items() if word in settings)
     if any("Universum" in result.row.claim for result in shown):
