@@ -43,7 +43,7 @@ def main(
         runs = []
         for fold, split in enumerate(_splits(texts)[:folds]):
             runs.append(_setfit(encoder, setfit_pairs, *split))
-            yield f"setfit, fold {fold}", dict(runs[-1])
+            yield f"setfit, fold {fold}", runs[-1]
         for head in runs[0]:
             yield f"setfit, with the {head} head", _summary([run[head] for run in runs])
 

@@ -43,9 +43,9 @@ def test_each_reading_of_the_baseline_has_its_own_verdict_in_the_papers_scope(tm
     assert list(found.ours[:2]) == pytest.approx([0.07, 0.268])
     assert list(found.candidate_mean[:2]) == pytest.approx([BASE.mean()] * 2)
     assert list(found.reference_mean[:2]) == pytest.approx(BASE.mean() - found.ours[:2])
-    _, _, _, constant, linear, *_ = (
-        draw_report(folder).with_name("README.md").read_text().split("\n\n")
-    )
+    page = draw_report(folder)
+    assert "gives +26.8, which is outside our interval: our effect is smaller" in page.read_text()
+    _, _, _, constant, linear, *_ = page.with_name("README.md").read_text().split("\n\n")
     assert constant.endswith("which falls short of the paper's +26.8.")
     assert linear.endswith("which is in keeping with the paper's +26.8.")
 
