@@ -32,7 +32,8 @@ def run(name: str = "", *arguments: str) -> None:
 
     @wraps(module.main)
     def command(**options: Any) -> None:
-        os.environ["CUDA_VISIBLE_DEVICES"] = ""
+        if not options.get("gpu"):
+            os.environ["CUDA_VISIBLE_DEVICES"] = ""
         if data := os.environ.get("OUTCLASS_DATA"):
             os.environ["OUTCLASS_DATA"] = str(Path(data).resolve())
         with TemporaryDirectory() as folder, chdir(folder):

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from benchmarks.shared import MEGABYTES, Figures, corpus, encoder_folder, race, tagged
+from outclass import InputError
 from outclass.datasets.sampling import partition
 from outclass.encoders.pretrained import DEFAULT_ENCODER
 from outclass.runtime.cores import available_cores
@@ -64,6 +65,14 @@ def matrix_rates() -> dict[str, float]:
     return rates
 
 
+def card_name() -> str:
+    import torch
+
+    if not torch.cuda.is_available():
+        raise InputError("--gpu needs a GPU that torch can use.")
+    return torch.cuda.get_device_name()
+
+
 def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * MEGABYTES
 
@@ -89,7 +98,7 @@ class Side:
             "peak_megabytes": self.workers[0].submit(peak_megabytes).result(),
         }
         if "gflop" in runs[0]:
-            found["gflops_a_core"] = sum(run["gflop"] for run in runs) / seconds / count
+            found["gflops_a_worker"] = sum(run["gflop"] for run in runs) / seconds / count
         return found
 
 
@@ -101,12 +110,10 @@ def main(
     precision: str = "auto",
     trainer: bool = True,
     trainer_bfloat16: bool = False,
+    gpu: bool = False,
 ) -> Figures:
-    folder, cores, train = (
-        encoder_folder(encoder),
-        available_cores(),
-        corpus("conll2003").splits["train"],
-    )
+    folder, train = encoder_folder(encoder), corpus("conll2003").splits["train"]
+    cores = 1 if gpu else available_cores()  # Each side has the card to itself, for one run.
     with ExitStack() as stack:
         sides = {"outclass": Side(partial(ours, folder, precision=precision), cores, stack)}
         if trainer:
@@ -116,9 +123,12 @@ def main(
             sides["the Trainer at its best"] = Side(best, cores, stack)
         for side in sides.values():  # An untimed run pays for imports and first calls.
             side.run([train[:2]] * len(side.workers), 2)
-        busy = [worker.submit(matrix_rates) for worker in sides["outclass"].workers]
-        rates = [future.result() for future in busy]
-        yield "GFLOP/s of a core while all multiply", rates[0]
+        if gpu:
+            yield "device", sides["outclass"].workers[0].submit(card_name).result()
+        else:
+            busy = [worker.submit(matrix_rates) for worker in sides["outclass"].workers]
+            rates = [future.result() for future in busy]
+            yield "GFLOP/s of a core while all multiply", rates[0]
 
         def measure(side: Side, batch_size: int, repeat: int) -> dict[str, float]:
             size, numbers = (

@@ -29,7 +29,7 @@ def train(
     tokenizer = AutoTokenizer.from_pretrained(encoder, add_prefix_space=True)
     model = AutoModelForTokenClassification.from_pretrained(
         encoder, num_labels=len(names), dtype=torch.float32
-    )
+    ).to("cuda" if (has_gpu := torch.cuda.is_available()) else "cpu")
     start, rows = time.perf_counter(), []
     words = [list(record["tokens"]) for record in sample]
     pieces = tokenizer(words, is_split_into_words=True, truncation=True)
@@ -44,7 +44,7 @@ def train(
         rows.sort(key=lambda row: len(row["labels"]))
         settings["train_sampling_strategy"] = "sequential"
     quiet = {"save_strategy": "no", "disable_tqdm": True, "report_to": "none"}
-    arguments = TrainingArguments(".", use_cpu=True, num_train_epochs=1, **quiet, **settings)
+    arguments = TrainingArguments(".", use_cpu=not has_gpu, num_train_epochs=1, **quiet, **settings)
     trainer = Trainer(model, arguments, DataCollatorForTokenClassification(tokenizer), rows)
     trainer.remove_callback(PrinterCallback)
     updates = trainer.train().global_step

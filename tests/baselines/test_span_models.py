@@ -71,13 +71,14 @@ def test_without_smoothing_the_loss_is_cross_entropy_summed_over_spans(toy_encod
 
 def test_the_biaffine_score_follows_its_equation(toy_encoder):
     scorer = build("boundary-smoothing", toy_encoder, [SENTENCE]).baseline
-    states = torch.randn(9, 200)
+    states, lengths = torch.randn(13, 200), [3, 9, 1]
     s, e, expected = scorer.starts(states), scorer.ends(states), []
-    for i, end in scorer.places(SENTENCE):
+    sentences = (range(0, 4), range(3, 13), range(12, 14))  # the bounds between their words
+    for i, end in (span for bounds in sentences for span in combinations(bounds, 2)):
         width = scorer.widths.weight[min(end - 1 - i, 3)]
         linear = scorer.linear @ torch.cat([s[i], e[end - 1], width])
         expected.append(s[i] @ scorer.bilinear @ e[end - 1] + linear + scorer.bias)
-    torch.testing.assert_close(scorer.score(states, [9]), torch.stack(expected))
+    torch.testing.assert_close(scorer.score(states, lengths), torch.stack(expected))
 
 
 def test_an_lstm_over_a_batch_equals_one_over_each_sequence():

@@ -14,6 +14,7 @@ from outclass.encoders.dropout import Dropout
 from outclass.heads.base import Candidates
 from outclass.runtime.labels import UNIVERSUM, Labels
 from outclass.runtime.sentences import Sentence
+from outclass.runtime.subwords import starts_of
 
 _LSTM, _AFFINE, _WIDTH = 100, 150, 25
 
@@ -90,10 +91,20 @@ class BoundarySmoothing(Baseline):
         projected = torch.einsum("wi,cij->wcj", starts, self.bilinear) + on_end
         own = starts @ on_start.T + self.bias
         by_width = self.widths.weight @ on_width.T
-        rows = []
-        parts = (values.split(lengths) for values in (projected, own, ends))
-        for length, left, constant, right in zip(lengths, *parts, strict=True):
-            first, last = torch.triu_indices(length, length, device=states.device)
-            pairs = (left @ right.T + constant[..., None])[first, :, last]
-            rows.append(pairs + by_width[(last - first).clamp(max=len(by_width) - 1)])
-        return torch.cat(rows)
+        # A sentence's square has a row for each last word and first word, in that order.
+        squares = [
+            (right @ left.flatten(0, 1).T).view(-1, len(self.bias))
+            for left, right in zip(projected.split(lengths), ends.split(lengths), strict=True)
+        ]
+        places = []
+        for length, word, row in zip(
+            lengths, starts_of(lengths), starts_of(np.square(lengths)), strict=True
+        ):
+            first, last = np.triu_indices(length)
+            places.append(np.stack([row + last * length + first, word + first, last - first]))
+        pairs, firsts, widths = self.encoder.indices(np.concatenate(places, 1))
+        return (
+            torch.cat(squares).index_select(0, pairs)
+            + own.index_select(0, firsts)
+            + by_width.float().index_select(0, widths.clamp(max=len(by_width) - 1))
+        )

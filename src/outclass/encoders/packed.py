@@ -57,6 +57,11 @@ def first_position(config: Any) -> int:
     return config.pad_token_id + 1 if config.model_type in _COUNT_AFTER_PADDING else 0
 
 
+def indices_on(device: torch.device, values: Any) -> Tensor:
+    """Send integers to the device, without waiting for the work that a GPU still has to do."""
+    return torch.as_tensor(values, dtype=torch.long).to(device, non_blocking=device.type == "cuda")
+
+
 def run_packed(
     model: Any,
     embedded: Tensor,
@@ -80,7 +85,7 @@ def run_packed(
     positions = np.concatenate([np.arange(length) for length in lengths])
     inputs = {
         "inputs_embeds": embedded[None],
-        "position_ids": torch.from_numpy(positions + first_position(model.config)).to(device)[None],
+        "position_ids": indices_on(device, positions + first_position(model.config))[None],
     } | ({} if types is None else {"token_type_ids": types[None]})
     states = model.embeddings(None, **inputs).squeeze(0)
     if hasattr(model, "embeddings_project"):  # ELECTRA's embeddings may be narrower.
@@ -160,8 +165,8 @@ def _masked(lengths: Sequence[int], device: torch.device) -> list[_Stretch]:
             groups.append([])
         groups[-1].append(length)
     owners = (np.repeat(np.arange(len(group)), group) for group in groups)
-    masks = (np.where(owner[:, None] == owner, 0, -np.inf).astype(np.float32) for owner in owners)
-    return [_Stretch(1, len(mask), torch.from_numpy(mask).to(device)) for mask in masks]
+    sent = (indices_on(device, owner) for owner in owners)  # A mask would be far more to send.
+    return [_Stretch(1, len(own), torch.where(own[:, None] == own, 0, -np.inf)) for own in sent]
 
 
 @torch.autocast("cpu", enabled=False)  # Each of its many small shapes would be compiled.

@@ -52,7 +52,7 @@ class Encoder(nn.Module):
         """These texts are about to be read. A frozen encoder gets them all ready at once."""
 
     def indices(self, values: Any) -> Tensor:
-        return torch.as_tensor(values, dtype=torch.long, device=self.device)
+        return packed.indices_on(self.device, values)
 
     def embed(self, ids: Tensor) -> Tensor:
         vectors = self.model.get_input_embeddings()(ids)

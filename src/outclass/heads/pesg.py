@@ -1,5 +1,6 @@
 """PESG, the proximal epoch stochastic gradient method (Yuan et al., 2021)."""
 
+from collections.abc import Iterator
 from typing import Any, Literal
 
 import torch
@@ -38,36 +39,46 @@ class Pesg(Optimizer):
         if loss.a not in self.state:
             raise ValueError("give the optimiser the loss's parameters as well as the model's")
 
-    def direction(self, weight: Tensor, group: dict[str, Any], part: Any = ...) -> Tensor:
-        """clip(gradient) + γ(weight − anchor) + λ·weight"""
-        assert weight.grad is not None
-        direction = weight.grad[part].clamp(-1, 1)
-        direction.add_(weight[part], alpha=group["proximal"] + group["weight_decay"])
-        direction.sub_(self.state[weight]["anchor"][part], alpha=group["proximal"])
-        if weight is self.loss.a or weight is self.loss.b:
-            direction *= self.loss.active
-        return direction
+    def directions(self, weights: list[Any], group: dict[str, Any], part: Any = ...) -> Any:
+        """clip(gradient) + γ(weight − anchor) + λ·weight, for that `part` of each weight."""
+        found = [weight.grad[part].clamp(-1, 1) for weight in weights]
+        decay = group["proximal"] + group["weight_decay"]
+        torch._foreach_add_(found, [weight[part] for weight in weights], alpha=decay)
+        anchors = [self.state[weight]["anchor"][part] for weight in weights]
+        torch._foreach_sub_(found, anchors, alpha=group["proximal"])
+        for weight, direction in zip(weights, found, strict=True):
+            if weight is self.loss.a or weight is self.loss.b:
+                direction *= self.loss.active
+        return found
 
-    def move(self, weight: Tensor, group: dict[str, Any]) -> None:
-        """On a CPU, a few rows at a time stay in the cache for all four passes over them."""
-        parts: list[Any] = [...]
-        if weight.is_cpu and weight.ndim == 2:
-            rows = _CACHED // weight.shape[1] + 1
-            parts = [slice(start, start + rows) for start in range(0, len(weight), rows)]
-        for part in parts:
-            weight[part].sub_(self.direction(weight, group, part), alpha=group["lr"])
+    def move(self, weights: list[Tensor], group: dict[str, Any]) -> None:
+        for some, part in _portions(weights):
+            directions = self.directions(some, group, part)
+            torch._foreach_sub_([weight[part] for weight in some], directions, alpha=group["lr"])
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # type: ignore[override]
         dual_rate = None
         for group in self.param_groups:
-            for weight in group["params"]:
-                if weight.grad is not None:
-                    self.move(weight, group)
-                    if weight is self.loss.a:
-                        dual_rate = group["lr"]
+            if weights := [weight for weight in group["params"] if weight.grad is not None]:
+                self.move(weights, group)
+            if any(weight is self.loss.a for weight in weights):
+                dual_rate = group["lr"]
         if dual_rate is not None:
             self.loss.ascend(dual_rate)
+
+
+def _portions(weights: list[Tensor]) -> Iterator[tuple[list[Tensor], Any]]:
+    """A GPU pays for each call, so it takes all weights at once.
+
+    A CPU takes a few rows at a time, which stay in its cache for all four passes over them.
+    """
+    if whole := [weight for weight in weights if not (weight.is_cpu and weight.ndim == 2)]:
+        yield whole, ...
+    for weight in (weight for weight in weights if weight.is_cpu and weight.ndim == 2):
+        rows = _CACHED // weight.shape[1] + 1
+        for start in range(0, len(weight), rows):
+            yield [weight], slice(start, start + rows)
 
 
 class Pdsca(Pesg):
@@ -80,11 +91,13 @@ class Pdsca(Pesg):
     weight_momentum = 0.99
     direction_momentum = 0.999
 
-    def move(self, weight: Tensor, group: dict[str, Any]) -> None:
-        state, direction = self.state[weight], self.direction(weight, group)
-        if self.loss.a.grad is None:
-            stepped = weight - group["lr"] * direction
-            weight.copy_(state.setdefault("weight", stepped).lerp_(stepped, self.weight_momentum))
-        else:
-            average = state.setdefault("direction", direction)
-            weight.sub_(average.lerp_(direction, self.direction_momentum), alpha=group["lr"])
+    def move(self, weights: list[Tensor], group: dict[str, Any]) -> None:
+        for weight in weights:
+            state, (direction,) = self.state[weight], self.directions([weight], group)
+            if self.loss.a.grad is None:
+                stepped = weight - group["lr"] * direction
+                average = state.setdefault("weight", stepped)
+                weight.copy_(average.lerp_(stepped, self.weight_momentum))
+            else:
+                average = state.setdefault("direction", direction)
+                weight.sub_(average.lerp_(direction, self.direction_momentum), alpha=group["lr"])
