@@ -65,6 +65,15 @@ def test_a_narrow_encoder_keeps_the_usual_path_and_an_exact_one_float32(processo
 
 
 @pytest.mark.parametrize(
+    ("setting", "exact", "expected"),
+    [("auto", False, "bfloat16"), ("auto", True, "torch"), ("bfloat16", True, "bfloat16")],
+)
+def test_a_gpu_keeps_an_exact_model_in_float32_too(monkeypatch, setting, exact, expected):
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **_: True)
+    assert precision.choose_backend(torch.device("cuda"), setting, 768, exact) == expected
+
+
+@pytest.mark.parametrize(
     ("backend", "tolerance"), [("torch", 1e-3), ("onednn", 1e-3), ("bfloat16", 0.5)]
 )
 def test_a_real_trial_computes_a_linear_layers_products_in_any_mode(backend, tolerance):

@@ -29,14 +29,16 @@ _current = ContextVar[Backend]("backend", default="torch")
 def choose_backend(
     device: torch.device, precision: str, width: int, exact: bool = False
 ) -> Backend:
-    """`width` is the encoder's. With `exact`, `auto` stays in float32 on a CPU.
+    """`width` is the encoder's. With `exact`, `auto` stays in float32.
 
     Hardware that would have to emulate bfloat16 never takes it.
     """
     if precision == "float32":
         return "torch"
     if device.type == "cuda":
-        return "bfloat16" if torch.cuda.is_bf16_supported(including_emulation=False) else "torch"
+        rounds = precision == "bfloat16" or not exact
+        is_native = rounds and torch.cuda.is_bf16_supported(including_emulation=False)
+        return "bfloat16" if is_native else "torch"
     if precision == "bfloat16":
         return "bfloat16" if _has_bfloat16() else "torch"
     if width < _NARROWEST:

@@ -1,5 +1,6 @@
 """Defines the predictor that `outclass.fit` and `outclass.load` return."""
 
+import os
 import re
 import shutil
 from collections.abc import Iterable, Mapping
@@ -122,8 +123,9 @@ def _answers_without_torch(folder: Path) -> bool:
 
 
 def _has_gpu() -> bool:
-    """Ask torch for a GPU, but only where a driver's tool is installed, as importing is slow."""
-    if not any(map(shutil.which, ("nvidia-smi", "rocm-smi"))):
+    """Ask torch for a GPU, but only where there may be one, as importing is slow."""
+    is_hidden = os.environ.get("CUDA_VISIBLE_DEVICES") == ""
+    if is_hidden or not any(map(shutil.which, ("nvidia-smi", "rocm-smi"))):
         return False
     import torch
 

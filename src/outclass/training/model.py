@@ -85,7 +85,7 @@ class Model(nn.Module, Scorer):
     def backend(self) -> Backend:
         """Choose how the model computes.
 
-        Under `auto`, saved models and frozen encoders answer alike on every CPU.
+        Under `auto`, saved models and frozen encoders answer alike on every device.
         """
         if isinstance(self.baseline.encoder, Int8Encoder):
             return "torch"  # Only the layers above the encoder are left to it.
