@@ -3,7 +3,7 @@ from dataclasses import replace
 import torch
 from building import about, build
 
-from outclass.baselines.dependencies import examples
+from outclass.baselines.dependencies import examples, max_pool
 from outclass.baselines.tamm import memories
 from outclass.runtime.sentences import Parse, Sentence
 
@@ -80,3 +80,12 @@ def test_tamm_with_empty_tables_is_max_pooled_entities(toy_encoder):
     first, second = states[1:3].amax(0), states[8:11].amax(0)
     expected = tamm.output(torch.cat([first, first, second, second]))
     torch.testing.assert_close(tamm([sentence]).features[0], expected)
+
+
+def test_max_pooling_has_the_values_and_gradients_of_each_groups_maximum():
+    rows = torch.randn(7, 40, generator=torch.Generator().manual_seed(0)).round().requires_grad_()
+    found = max_pool(rows, [1, 4, 2])
+    expected = torch.stack([group.amax(0) for group in rows.split([1, 4, 2])])
+    torch.testing.assert_close(found, expected)
+    gradients = (torch.autograd.grad(pooled.exp().sum(), rows) for pooled in (found, expected))
+    torch.testing.assert_close(*gradients)

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from outclass.baselines.base import Baseline
+from outclass.encoders.packed import indices_on
 from outclass.runtime.errors import InputError
 from outclass.runtime.markers import mark_all
 from outclass.runtime.pooling import Encoded
@@ -61,7 +63,7 @@ class Vocabulary(nn.Embedding):
 
     def of(self, names: Sequence[str]) -> Tensor:
         numbers = [self.numbers.get(name, 0) for name in names]
-        return self(torch.tensor(numbers, device=self.weight.device))
+        return self(indices_on(self.weight.device, numbers))
 
 
 class DependencyBaseline(Baseline):
@@ -111,4 +113,6 @@ def group_sum(rows: Tensor, groups: Tensor, count: int) -> Tensor:
 
 def max_pool(rows: Tensor, sizes: list[int]) -> Tensor:
     """[groups, width], for consecutive groups of rows."""
-    return torch.stack([group.amax(0) for group in rows.split(sizes)])
+    groups = indices_on(rows.device, np.repeat(np.arange(len(sizes)), sizes))
+    lowest = rows.new_full((len(sizes), rows.shape[1]), -torch.inf)
+    return lowest.scatter_reduce(0, groups[:, None].expand_as(rows), rows, "amax")
