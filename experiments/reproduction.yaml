@@ -100,22 +100,28 @@ studies:
       - {name: expected-f1, settings_from: semeval-softmax-trials}
     compare: [[coolu, expected-f1]]
     partitions: 1
-    seeds: 3
+    seeds: 10  # The paper has three, which are too few to show a gain of less than a point.
     robustness: textflint
     claims: coolu
 
-  # Part 3: the AUC paper at 50 and 100 sentences.
+  # Part 3: the AUC paper at 50 and 100 sentences, and its other claims about small samples.
   auc-50-100:
     description: The AUC paper's Table 2 at 50 and 100 sentences, with both readings of softmax.
     datasets: [conll2003]
     encoder: google-bert/bert-base-cased
     baselines: [tagger]
     recipe: published
-    heads: *both-readings
-    compare: [[{head: ova-auc}, {head: softmax, variant: schedule=linear}]]
+    heads:
+      - softmax
+      - {name: softmax, training: {schedule: linear}}
+      - ova-auc
+      - ova-auc-maml
+    compare:
+      - [{head: ova-auc}, {head: softmax, variant: schedule=linear}]
+      - [ova-auc-maml, ova-auc]
     decoder: [greedy, valid]
     sizes: [50, 100]
-    partitions: 5
+    partitions: 10
     claims: ova-auc
 
   auc-confusion:
@@ -126,7 +132,32 @@ studies:
     recipe: published
     heads: [ova-bce, ova-auc]
     sizes: [100]
-    partitions: 5
+    partitions: 10
+    claims: ova-auc
+
+  auc-crf:
+    description: The AUC paper's Table 2 and Figure 2 for its two rivals with a CRF.
+    datasets: [conll2003]
+    encoder: google-bert/bert-base-cased
+    baselines: [tagger, bilstm-tagger]
+    recipe: published
+    heads: [crf, {name: ova-auc, baselines: [tagger]}]
+    compare: [[{head: ova-auc, baseline: tagger}, {head: crf, baseline: bilstm-tagger}]]
+    sizes: [20, 50, 100]
+    partitions: 10
+    claims: ova-auc
+
+  auc-imbalance:
+    description: The AUC paper's Figure 3, on 100 sentences in which few words belong to entities.
+    datasets: [conll2003]
+    encoder: google-bert/bert-base-cased
+    baselines: [tagger]
+    recipe: published
+    heads: *both-readings
+    compare: [[{head: ova-auc}, {head: softmax, variant: schedule=linear}]]
+    sizes: [100]
+    entity_share: [0.01, 0.02]
+    partitions: 10
     claims: ova-auc
 
   # Part 4: closed boundaries on CoNLL-2003, with the small encoder.
