@@ -181,6 +181,25 @@ studies:
     robustness: textflint
     claims: coolu
 
+  # A test of one explanation, declared after part 3 had fallen short of the paper at 100 sentences.
+  # LibAUC's PESG pulls every weight towards noise at each step, which the paper does not mention.
+  auc-pull-200:
+    description: AUC training with and without PESG's pull, at 200 sentences with the small encoder.
+    <<: &pull
+      datasets: [conll2003]
+      baselines: [tagger]
+      recipe: published
+      heads: [ova-auc, {name: ova-auc, proximal: 0}]
+      compare: [[{variant: proximal=0}, {variant: ""}]]
+      partitions: 3
+    sizes: [200]
+
+  auc-pull-100:
+    description: The same at 100 sentences, with the paper's encoder.
+    <<: *pull
+    encoder: google-bert/bert-base-cased
+    sizes: [100]
+
   # Part 5: the closed-boundary paper's other four baselines, with the small encoder.
   coolu-tamm:
     description: The closed-boundary paper's Table 2 for TaMM.
