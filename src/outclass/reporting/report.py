@@ -27,6 +27,11 @@ class Report:
         return "study" if self.about.format == 1 else "experiment"
 
     @cached_property
+    def missing(self) -> pd.DataFrame:
+        """Give the rows of the runs that have yet to be made."""
+        return self.tables["runs"].query("status == 'missing'")
+
+    @cached_property
     def sections(self) -> list["Section"]:
         """Only those that have begun count, as the others would fill the page with blanks."""
         begun = self.tables["runs"].query("status != 'missing'")[["study", "dataset"]]

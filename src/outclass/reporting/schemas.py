@@ -115,7 +115,8 @@ _ADDED: dict[str, dict[str, Any]] = {
     "comparisons": {"reference_encoder": "", "reference_decoder": "greedy"}
     | {"family_size": 0, "interval_covers": ""},
     "claims": dict.fromkeys(("scope", "decoder", "effect_size", "interval_covers"), "")
-    | dict.fromkeys(("role", "reading", "published_gain"), "")
+    | dict.fromkeys(("role", "reading", "published_gain", "by_condition"), "")
+    | {"planned": 0}
     | dict.fromkeys(("margin", "p", "p_holm", "candidate_mean", "reference_mean"), math.nan),
 }
 

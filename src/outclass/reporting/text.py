@@ -72,6 +72,11 @@ def named_interval(row: Row, signed: bool = False) -> str:
     return f"95% interval {interval(row, signed)}" if interval(row) else ""
 
 
+def paired_difference(value: float, row: Row, pairs: int) -> str:
+    facts = joined(named_interval(row, signed=True), f"{counted(pairs, 'pair')} of runs")
+    return f"{points(value, signed=True)} points ({facts})"
+
+
 def p_value(p: float) -> str:
     return "< 0.001" if p < 0.001 else number(p, ".3f")
 

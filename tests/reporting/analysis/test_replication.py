@@ -5,6 +5,7 @@ import pytest
 from made_up import add_table, cell, runs, store, update
 from scipy import stats
 
+from outclass.harness.experiment.contrasts import Contrast
 from outclass.reporting.page.render import draw_report
 from outclass.reporting.papers import read_paper
 from outclass.reporting.tables import read_table
@@ -73,9 +74,29 @@ def test_a_large_gap_is_explained_only_by_runs_that_close_it(tmp_path):
     assert "+18.6 points with a constant learning rate, and −0.4 points with a learning" in measured
     assert inferred.startswith("- Inferred: the paper's cross-entropy probably had a falling")
     assert untested == (
-        "- We have tested no explanation of +7.9 points for ova-auc-maml on tagger and conll2003 "
+        "- We have tested no explanation of +7.9 points for ova-auc-maml on conll2003 "
         "with 20 training sentences."
     )
+    assert "| **40.0** |" in readme.read_text()
+    assert "| 25.0 |" in readme.read_text()
+
+
+@pytest.mark.parametrize(("gain", "is_inferred"), [(0.15, True), (0.05, False)])
+def test_a_probe_explains_a_gap_only_if_it_closes_most_of_it(tmp_path, gain, is_inferred):
+    setting = {"dataset": "conll2003", "recipe": "published"}
+    setting |= {"encoder": "google-bert/bert-base-cased"}
+    scores = np.array([0.09, 0.10, 0.11])  # The paper has 30.2.
+    plain, probe = cell("ova-auc", scores, **setting), {"variant": "proximal=0"}
+    probed = cell("ova-auc", scores + gain + np.array([-0.01, 0, 0.01]), **setting, **probe)
+    contrasts = [Contrast("curve", probe, {"variant": ""})]
+    studies = {"curve": {"claims": ["ova-auc"]}}
+    store(tmp_path, runs(plain, probed), contrasts=contrasts, studies=studies)
+    update(tmp_path, "comparisons", "claims", "replication")
+    readme = draw_report(tmp_path).with_name("README.md").read_text()
+    assert "the gap is −20.2 points. Without the optimiser's pull" in readme
+    assert f"the score changes by +{100 * gain:.1f} points" in readme
+    assert ("Inferred: our AUC training probably falls short" in readme) == is_inferred
+    assert "tested no explanation" not in readme
 
 
 @pytest.mark.parametrize("name", ["ova-auc", "coolu"])

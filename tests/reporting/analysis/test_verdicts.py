@@ -112,3 +112,19 @@ def test_a_corpus_with_its_released_parses_is_the_papers_own(tmp_path):
         found = judged(tmp_path, *cells, paper="coolu", overrides=overrides)
         row = found.loc["coolu-beats-softmax"]
         assert (row.scope, row.published) == (scope, pytest.approx(0.8933 - 0.8867))
+
+
+def test_a_verdict_takes_its_mean_apart_and_says_whether_it_waits_for_runs(tmp_path):
+    cells = [
+        conll(head, gain, size=size, **PAPERS_OWN)
+        for size, lead in (("20", 0.09), ("100", -0.17))
+        for head, gain in (("ova-auc", None), ("softmax", -lead), ("crf", -0.3))
+    ]
+    cells[-1][-1] |= {"status": "missing", "value": None}
+    folder = update(stored(tmp_path, *cells), "claims", "published", "replication")
+    readme = draw_report(folder).with_name("README.md").read_text()
+    assert "differences are +9.0 with 20 sentences and −17.0 with 100 sentences." in readme
+    assert "The verdicts below on the primary claims have all their runs. 1 of the" in readme
+    assert "- Not replicated (paper's setting)." in readme
+    assert "- Replicated so far (paper's setting)." in readme
+    assert "The evidence goes for claim 2, “AUC training beats a CRF" in readme

@@ -14,7 +14,7 @@ from outclass.harness.runs.kinds import Run, TrainedRun
 from outclass.harness.workflow.remaining import Remaining
 
 # Seconds are estimates for one CPU core.
-_FULL_JOB = 3600  # A GPU takes a minute or two for this.
+_FULL_JOB = 3600  # A GPU takes a few minutes for this.
 _LONG_RUN = 120  # Such a run is worth the cores that would otherwise be idle.
 _MOST_JOBS = 500  # Beyond about this many, jobs grow, because each costs the scheduler time.
 _MOST_NAMES = 3  # A folder's name has a limit.
@@ -23,7 +23,7 @@ _MOST_THREADS = 8  # A small batch gains nothing from more.
 _LIBRARIES_MB = 4000  # This holds torch with CUDA, and a dataset.
 _MB_PER_MILLION_WEIGHTS = 40  # This includes embeddings, the best epoch's copy and a checkpoint.
 _START_MINUTES = 10  # Imports are slow on a shared file system.
-_GPU_SPEEDUP = 10  # This is assumed, and meant to be low.
+_GPU_SPEEDUP = 10  # An H100 gained about this with the default encoder, and more with BERT.
 
 
 @dataclass(eq=False)

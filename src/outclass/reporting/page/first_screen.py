@@ -13,6 +13,8 @@ from outclass.reporting.page.verdicts import PaperVerdicts, Verdict, closest_fir
 from outclass.reporting.report import Report
 from outclass.reporting.text import counted, listed
 
+_MOST_NAMED = 3
+
 
 class FirstScreen(NamedTuple):
     sentences: list[str]
@@ -26,11 +28,13 @@ def first_screen(report: Report, papers: Sequence[PaperVerdicts]) -> FirstScreen
     primary = list(primary_verdicts(report, papers))
     if results := closest_first([result for paper in papers for result in paper.results]):
         closest = _in_closest_scope(results)
-        tally = [_tested(papers), *_outcomes(closest), *_against(results)]
+        tally = [_tested(papers), *_outcomes(closest), *_decided(closest)]
         tested = {s.dataset for s in report.sections if s.design.claims or s.design.own_claims}
         others = [winner(s) for s in by_corpus(report, None) if s.dataset not in tested]
         sentences, rest = ([*primary, *others], tally) if primary else ([*tally, *others], [])
-        return FirstScreen([*_progress(report), *sentences], forest_plot(report, closest), "", rest)
+        return FirstScreen(
+            [*_progress(report, closest), *sentences], forest_plot(report, closest), "", rest
+        )
     if not (section := leading_section(report)):
         return FirstScreen([*primary, "No run finished, so there are no scores to compare."])
     (sentences, command), sections = advise(section), by_corpus(report, section)
@@ -39,13 +43,19 @@ def first_screen(report: Report, papers: Sequence[PaperVerdicts]) -> FirstScreen
     return FirstScreen(sentences, overview(sections), command, others, is_advice=True)
 
 
-def _progress(report: Report) -> Iterator[str]:
-    runs = report.tables["runs"].drop_duplicates("run_key")["status"]
-    if missing := int((runs == "missing").sum()):
-        yield (
-            f"These findings are provisional, as {missing:,} of the experiment's "
-            f"{counted(len(runs), 'run')} {'has' if missing == 1 else 'have'} yet to be made."
-        )
+def _progress(report: Report, results: Sequence[Verdict] = ()) -> Iterator[str]:
+    if missing := report.missing["run_key"].nunique():
+        runs = counted(report.tables["runs"]["run_key"].nunique(), "run")
+        have = "has" if missing == 1 else "have"
+        left = f"{missing:,} of the experiment's {runs} {have} yet to be made"
+        primary = [result for result in results if result.row.role == "primary"]
+        if primary and not any(result.is_interim for result in primary):
+            yield (
+                f"The verdicts below on the primary claims have all their runs. {left}, and a "
+                "verdict that waits for any of them says “so far”."
+            )
+        else:
+            yield f"These findings are provisional, as {left}."
 
 
 def _in_closest_scope(results: Sequence[Verdict]) -> list[Verdict]:
@@ -87,14 +97,18 @@ def _outcomes(results: Sequence[Verdict]) -> Iterator[str]:
         yield f"On the claims stated for this experiment, {_tally(own)}."
 
 
-def _against(results: Sequence[Verdict]) -> Iterator[str]:
-    if against := [result for result in results if result.row.verdict == "contradicted"]:
-        first, rest = against[0], sorted({r.number for r in against} - {against[0].number})
-        where = f" ({first.setting})" if first.setting else ""
-        text = f"The evidence goes against claim {first.number}, “{first.row.claim}”{where}"
-        if rest:
-            text += f", and against claim{'s' * (len(rest) > 1)} {listed(list(map(str, rest)))}"
-        yield f"{text}."
+def _decided(results: Sequence[Verdict]) -> Iterator[str]:
+    """A primary claim has paragraphs of its own, and a second reading is no further evidence."""
+    results = [r for r in results if r.row.role != "primary" and not r.row.reading]
+    for verdict, way in (("supported", "for"), ("contradicted", "against")):
+        if named := [
+            f"claim {r.number}, “{r.row.claim}”" + f" ({r.setting})" * bool(r.setting)
+            for r in results
+            if r.row.verdict == verdict
+        ]:
+            yield f"The evidence goes {way} {f', and {way} '.join(named[:_MOST_NAMED])}" + (
+                f", and {way} {len(named) - _MOST_NAMED} more." if len(named) > _MOST_NAMED else "."
+            )
 
 
 def _tally(results: Sequence[Verdict]) -> str:

@@ -4,45 +4,103 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from outclass.reporting.papers import Paper
+from outclass.reporting.papers import Paper, as_published
+from outclass.reporting.report import Report
 from outclass.reporting.selection import first, split
-from outclass.reporting.text import Row, joined, listed, points, training_size
+from outclass.reporting.text import (
+    Row,
+    counted,
+    joined,
+    listed,
+    paired_difference,
+    points,
+    training_size,
+)
 
 _LARGE = 0.02
 _FIGURE = ["dataset", "baseline", "head", "variant", "size", "test_set", "measure", "label"]
+_PROBED = ["dataset", "baseline", "head", "size", "encoder", "test_set"]
 
 
-def gaps(paper: Paper, rows: pd.DataFrame) -> Iterator[str]:
-    """Explain a gap only where runs under another reading of the paper have closed it.
+def with_gaps(rows: pd.DataFrame) -> pd.DataFrame:
+    """Add `gap` and `is_large` to those rows of `replication.csv` that have runs."""
+    rows = rows.assign(gap=rows["ours"] - rows["published"]).query("n > 0")
+    is_clear = (rows["published"] < rows["ci_low"]) | (rows["published"] > rows["ci_high"])
+    return rows.assign(is_large=(rows["gap"].abs() >= _LARGE) & is_clear)
 
-    `rows` are those of `replication.csv` that have runs, for one of the paper's tables.
-    """
-    is_covered = rows["published"].between(rows["ci_low"], rows["ci_high"])
-    rows = rows.assign(gap=rows["ours"] - rows["published"])
-    rows = rows.assign(is_large=(rows["gap"].abs() >= _LARGE) & ~is_covered)
+
+def gaps(paper: Paper, rows: pd.DataFrame, report: Report) -> Iterator[str]:
+    """Explain a gap only by runs that tested the explanation. `rows` are from `with_gaps`."""
     unexplained, inferences = [], {}
-    for readings in split(rows, _FIGURE):
-        large, closed = readings[readings["is_large"]], readings[~readings["is_large"]]
-        if closed.empty:
-            unexplained.append(first(large))
-        elif not large.empty:
-            wide, narrow = first(large), first(closed)
-            both = ", and ".join(
-                f"{points(row.gap, signed=True)} points with {paper.readings[row.reading]}"
-                for row in (wide, narrow)
-            )
-            yield f"Measured: for {_name(wide)}, the gap is {both}."
-            inferences[narrow.reading] = paper.inferences.get(narrow.reading)
+    probed = set(_probes(paper, rows, report)["place"])
+    for readings in split(rows.assign(place=rows.index), _FIGURE):
+        if not readings["is_large"].any() or probed & set(readings["place"]):
+            continue
+        if len(readings) == 1:
+            unexplained.append(first(readings))
+            continue
+        both = ", and ".join(
+            f"{points(row.gap, signed=True)} points with {paper.readings[row.reading]}"
+            for row in readings.itertuples()
+        )
+        closed = readings.loc[~readings["is_large"], "reading"]
+        rest = " We have tested no other explanation." * closed.empty
+        yield f"Measured: for {_name(first(readings), rows)}, the gap is {both}.{rest}"
+        inferences |= {reading: paper.inferences.get(reading) for reading in closed}
     yield from (f"Inferred: {inference}" for inference in inferences.values() if inference)
-    if unexplained:
-        named = [f"{points(row.gap, signed=True)} points for {_name(row)}" for row in unexplained]
-        is_elsewhere = any(row.scope != "paper" for row in unexplained)
-        caveat = " Runs that are not in the paper's setting may differ for that reason alone."
-        yield f"We have tested no explanation of {listed(named)}.{caveat * is_elsewhere}"
+    yield from probes(paper, rows, report)
+    yield from _unexplained(unexplained, rows)
 
 
-def _name(row: Row) -> str:
+def probes(paper: Paper, rows: pd.DataFrame, report: Report) -> Iterator[str]:
+    """Tell what each probe changed, and what follows if it closed most of every gap."""
+    for name, found in _probes(paper, rows, report).groupby("probe", sort=False):
+        probe = paper.probes[str(name)]
+        for row in found.itertuples():
+            yield (
+                f"Measured: for {_name(row, rows)}{_encoder(row)}, the gap is "
+                f"{points(row.gap, signed=True)} points. {probe.change}, the score changes by "
+                f"{paired_difference(row.difference, row, row.n)}."
+            )
+        if (found["difference"] / found["gap"] < -0.5).all():
+            yield f"Inferred: {probe.inference}"
+
+
+def _probes(paper: Paper, rows: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """Give the comparisons of the paper's probes with our runs of figures that have a large gap."""
+    found = report.tables["comparisons"].rename(columns={"variant": "probe"})
+    found = found[found["probe"].isin(paper.probes) & (found["n"] > 0)]
+    metrics = {name: dataset.metric for name, dataset in report.about.datasets.items()}
+    found = found[found["metric"] == found["dataset"].map(metrics)].query(
+        "reference == head and reference_variant == '' and recipe == 'published' "
+        "and decoder == 'greedy' and entity_share == ''"
+    )
+    large = rows.assign(place=rows.index).query("is_large and measure == 'score' and variant == ''")
+    large = large[[*_PROBED, "place", "gap", "scope", "variant", "label"]]
+    return large.merge(found.assign(dataset=as_published(found["dataset"])), on=_PROBED)
+
+
+def _unexplained(gaps: list[Row], rows: pd.DataFrame) -> Iterator[str]:
+    def named(row: Row) -> str:
+        return f"{points(row.gap, signed=True)} points for {_name(row, rows)}"
+
+    if own := [named(row) for row in gaps if row.scope == "paper"]:
+        yield f"We have tested no explanation of {listed(own, most=len(own))}."
+    if others := [row for row in gaps if row.scope != "paper"]:
+        widest = named(max(others, key=lambda row: abs(row.gap)))
+        yield (
+            f"Outside the paper's setting, we have tested no explanation of "
+            f"{counted(len(others), 'gap')}, which may come from the setting alone. "
+            f"{'The widest' if len(others) > 1 else 'It'} is {widest}."
+        )
+
+
+def _encoder(row: Row) -> str:
+    return " and another encoder than the paper's" * (row.scope != "paper")
+
+
+def _name(row: Row, rows: pd.DataFrame) -> str:
     size = "" if row.size == "all" else f"with {training_size(row.size)}"
     details = joined(row.variant, row.label, "" if row.test_set == "test" else row.test_set)
-    method = joined(row.head, details and f"({details})", by=" ")
-    return joined(method, f"on {row.baseline} and {row.dataset}", size, by=" ")
+    place = joined(row.baseline * (rows["baseline"].nunique() > 1), row.dataset, by=" and ")
+    return joined(row.head, details and f"({details})", f"on {place}", size, by=" ")

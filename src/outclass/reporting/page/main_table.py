@@ -25,8 +25,20 @@ _ARROWS = {"better": "↑", "worse": "↓"}
 
 def main_table(report: Report, folder: Path) -> Iterator[View]:
     """Write the table's numbers into `folder` as CSV, and yield its view."""
-    if not (blocks := _blocks(report)):
-        return
+    if blocks := _blocks(report):
+        view, numbers = _table(report, blocks)
+        write_table(folder, NAME, numbers)
+        yield view
+
+
+def study_tables(report: Report) -> Iterator[tuple[str, View]]:
+    """Give the main table's studies one by one, for a page on which it would be too wide."""
+    sections = list(chain(*_blocks(report).values()))
+    for study in dict.fromkeys(s.study for s in report.sections if s in sections):
+        yield study, _table(report, {study: [s for s in sections if s.study == study]})[0]
+
+
+def _table(report: Report, blocks: dict[str, list[Section]]) -> tuple[View, pd.DataFrame]:
     sections = [section for block in blocks.values() for section in block]
     metrics = list(dict.fromkeys(text.metric_name(section.corpus.metric) for section in sections))
     cells = pd.concat(
@@ -46,9 +58,8 @@ def main_table(report: Report, folder: Path) -> Iterator[View]:
     rows: dict[tuple[str, str], dict[tuple[str, str], text.Row]] = defaultdict(dict)
     for cell in cells.itertuples():
         rows[cell.block, cell.method][cell.corpus, cell.size] = cell
-    write_table(folder, NAME, _numbers(rows, columns))
     uncertainty = report.about.appearance.uncertainty
-    yield View(
+    view = View(
         f"{text.capitalised(listed(metrics))} by method, corpus and size",
         ["Method", *(size for _, size in columns)],
         [
@@ -61,6 +72,7 @@ def main_table(report: Report, folder: Path) -> Iterator[View]:
         titled_blocks=len(blocks) > 1,
         export=NAME,
     )
+    return view, _numbers(rows, columns)
 
 
 def _blocks(report: Report) -> dict[str, list[Section]]:

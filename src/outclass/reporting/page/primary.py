@@ -6,15 +6,15 @@ from itertools import product
 
 from outclass.harness.experiment.cell import CLEAN
 from outclass.harness.experiment.claims import PAPERS
+from outclass.reporting.page.gaps import probes, with_gaps
 from outclass.reporting.page.verdicts import PaperVerdicts, Verdict, closest_first, our_variant
 from outclass.reporting.papers import Paper, read_paper
 from outclass.reporting.report import Report
 from outclass.reporting.text import (
     Row,
-    counted,
     joined,
     listed,
-    named_interval,
+    paired_difference,
     points,
     training_size,
 )
@@ -30,7 +30,7 @@ _FOUND = {"supported": "we find a gain", "contradicted": "we find a loss"}
 
 def primary_verdicts(report: Report, papers: Sequence[PaperVerdicts]) -> Iterator[str]:
     """Give the paragraphs on each paper, from its results in the closest setting."""
-    waiting = set(report.tables["runs"].query("status == 'missing'")["study"])
+    waiting = set(report.missing["study"])
     for paper, verdicts in product(map(read_paper, PAPERS), papers):
         if verdicts.title != paper.title or not verdicts.is_paper:
             continue
@@ -42,9 +42,14 @@ def primary_verdicts(report: Report, papers: Sequence[PaperVerdicts]) -> Iterato
             alike = [result for result in results if _setting(result) == _setting(results[0])]
             yield from _told(paper, opening, alike)
             if differences := results[0].row.setting:
-                yield f"These runs differ from the paper's as follows: {differences}."
+                differences = f"These runs differ from the paper's as follows: {differences}."
+            if told := joined(differences, *_elsewhere(results), paper.caveat, by=" "):
+                yield told
             if context := [*_own_scores(report, paper), *_against_tuned(report, paper)]:
                 yield " ".join(context)
+            figures = report.tables["replication"].query("paper == @paper.name")
+            if probed := list(probes(paper, with_gaps(figures), report)):
+                yield " ".join(["We tested one explanation of a gap from the paper.", *probed])
         elif any(paper.name in report.about.studies[study].claims for study in waiting):
             yield f"{opening} Its runs are not in yet, so we have no verdict."
 
@@ -76,16 +81,24 @@ def _finding(result: Verdict, excludes: str, allows: str) -> str:
     else:
         means = f"{points(row.candidate_mean)} against {points(row.reference_mean)}"
         told += f"The mean score is {means}, a difference of "
-    told += _difference(row.ours, row, row.pairs)
+    told += paired_difference(row.ours, row, row.pairs)
     if row.published_gain:
         verb = excludes if row.published_gain == "ruled out" else allows
         told += f", which {verb} the paper's {points(row.published, signed=True)}"
-    return told
+    return told + f". Taken apart, the differences are {row.by_condition}" * bool(row.by_condition)
 
 
-def _difference(value: float, row: Row, pairs: int) -> str:
-    facts = joined(named_interval(row, signed=True), f"{counted(pairs, 'pair')} of runs")
-    return f"{points(value, signed=True)} points ({facts})"
+def _elsewhere(results: Sequence[Verdict]) -> Iterator[str]:
+    """Give the results of further runs, and not those that only decode the same runs anew."""
+    first = results[0].row
+    for result in results:
+        row = result.row
+        if row.scope != first.scope and _setting(result)[1:] == _setting(results[0])[1:]:
+            reading = f" and {row.reading}" * bool(row.reading)
+            yield (
+                f"In {_WHERE[row.scope]}{reading}, the difference is "
+                f"{paired_difference(row.ours, row, row.pairs)}: “{result.words}”."
+            )
 
 
 def _own_scores(report: Report, paper: Paper) -> Iterator[str]:
@@ -107,7 +120,7 @@ def _against_tuned(report: Report, paper: Paper) -> Iterator[str]:
     table = table[table["study"].isin(studies) & table["test_set"].isin(CLEAN) & (table["n"] > 0)]
     table = table.query("recipe == 'published' and reference_recipe == 'tuned'")
     if differences := [
-        f"{_difference(row.difference, row, row.n)} {_material(row)}"
+        f"{paired_difference(row.difference, row, row.n)} {_material(row)}"
         + _DECODERS.get(row.decoder, "")
         for row in table.itertuples()
         if (row.head, row.reference) == (claim.candidate["head"], claim.reference["head"])

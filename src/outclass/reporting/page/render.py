@@ -20,7 +20,7 @@ from outclass.reporting.page.figures.saving import save
 from outclass.reporting.page.figures.style import house_style
 from outclass.reporting.page.findings import findings
 from outclass.reporting.page.first_screen import first_screen
-from outclass.reporting.page.main_table import main_table
+from outclass.reporting.page.main_table import main_table, study_tables
 from outclass.reporting.page.markup import markdown_paragraph
 from outclass.reporting.page.replication import paper_items
 from outclass.reporting.report import Report, Section
@@ -52,7 +52,8 @@ def _content(report: Report, folder: Path, draft: Path) -> dict[str, Any]:
         "picture": opening.picture and save(opening.picture, draft / PICTURE),
         "main": _shown(main_table(report, draft / "tables"), draft, report),
         "papers": papers,
-        "paper_items": list(paper_items(report, papers)),
+        "paper_items": (items := list(paper_items(report, papers))),
+        "by_study": list(study_tables(report)) if items else [],
         "verdict_views": _shown(verdicts.views(report), draft, report),
         "corpora": _shown(corpora.views(report), draft, report),
         "sections": [_section(section, folder, draft) for section in report.sections],

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from outclass.reporting.page.gaps import gaps
+from outclass.reporting.analysis.claims.observations import small_sets
+from outclass.reporting.page.gaps import gaps, with_gaps
 from outclass.reporting.page.verdicts import SCOPES, PaperVerdicts
 from outclass.reporting.papers import Paper, read_paper
 from outclass.reporting.report import Report
@@ -16,6 +17,7 @@ from outclass.reporting.text import (
     ABSENT,
     Row,
     capitalised,
+    counted,
     interval,
     joined,
     listed,
@@ -25,7 +27,6 @@ from outclass.reporting.text import (
 from outclass.reporting.views import Styled, View
 
 _HEADINGS = {"dataset": "Corpus", "baseline": "Baseline", "test_set": "Test set", "label": "Label"}
-_ERRORS = "A subscript is the error that the paper prints."
 _ROW = ["dataset", "baseline", "head", "variant", "reading", "test_set", "label"]
 
 
@@ -69,12 +70,12 @@ def _item(
         method = f"{row.head} ({details})" if details else row.head
         return [*(getattr(row, axis) for axis in axes), method, *sizes]
 
-    done, idle = rows[rows["n"] > 0], rows[rows["n"] == 0]
+    done, idle = with_gaps(rows), rows[rows["n"] == 0]
     compared = View(
         "",
         [*header, "Published", "Ours", "95% interval", "Runs", "Scope", "Command"],
         _dittoed([*place(done.loc[[r.Index]]), *_result(r), command] for r in done.itertuples()),
-        joined(_ERRORS * done["error"].notna().any().item(), *done["note"].unique(), by=" "),
+        " ".join(_notes(done, report)),
         text_columns=len(header) + 6,
     )
     remaining = []
@@ -91,7 +92,19 @@ def _item(
     doubts = joined(*(c.doubt for c in paper.claims.values() if c.source == source), by=" ")
     remaining_view = View("", names, _dittoed(remaining), doubts, text_columns=len(names))
     heading = f"{source}: {paper.items[source]}"
-    return PaperItem(heading, claims, compared, list(gaps(paper, done)), remaining_view)
+    return PaperItem(heading, claims, compared, list(gaps(paper, done, report)), remaining_view)
+
+
+def _notes(done: pd.DataFrame, report: Report) -> Iterator[str]:
+    if done["error"].notna().any():
+        yield "A subscript is the error that the paper prints."
+    yield from filter(None, done["note"].unique())
+    shown = done[["study", "test_set"]].drop_duplicates()
+    if (report.tables["test-sets"].merge(shown)["stand_ins"] != "").any():
+        yield "Our perturbed sentences are not the paper's, and some come from our own word lists."
+    for small in small_sets(report).merge(shown).itertuples():
+        sentences = counted(small.sentences, "sentence")
+        yield f"{small.test_set} changed only {sentences}, which is too few to judge by."
 
 
 def _command(file: str) -> Styled:
@@ -102,7 +115,7 @@ def _result(row: Row) -> list[str | Styled]:
     encoder = f" ({short_name(row.encoder)})" * (row.scope != "paper")
     runs = f"{row.n} of {row.planned}" if row.n < row.planned else str(row.n)
     error = "" if math.isnan(row.error) else points(row.error)
-    scores = points(row.ours), interval(row) or ABSENT
+    scores = Styled(points(row.ours), strong=row.is_large), interval(row) or ABSENT
     return [
         Styled(points(row.published), subscript=error),
         *scores,

@@ -33,6 +33,7 @@ class Verdict(NamedTuple):
     words: str
     setting: str  # This tells it from other verdicts, in a few words.
     evidence: str
+    is_interim: bool  # Some of its runs have yet to be made.
 
 
 class PaperVerdicts(NamedTuple):
@@ -53,12 +54,17 @@ def paper_verdicts(report: Report) -> Iterator[PaperVerdicts]:
     for paper, claims in table.groupby("paper", sort=False):
         rows = ran[ran["paper"] == paper].sort_values("number", kind="stable")
         results = [
-            Verdict(row.number, row, _words(row), _setting(row, named), _evidence(row))
+            _verdict(row, named, is_interim=row.pairs < row.planned and not report.missing.empty)
             for row in rows.itertuples()
         ]
         not_run = list(claims.loc[~claims["id"].isin(rows["id"]), "claim"].unique())
         is_paper = bool(claims["source"].iloc[0])
         yield PaperVerdicts(str(paper), is_paper, results, not_run, _differences(results))
+
+
+def _verdict(row: Row, named: list[str], is_interim: bool) -> Verdict:
+    words = _words(row) + " so far" * is_interim
+    return Verdict(row.number, row, words, _setting(row, named), _evidence(row), is_interim)
 
 
 def views(report: Report) -> Iterator[View]:
@@ -123,6 +129,8 @@ def _evidence(row: Row) -> str:
         f"We measured {points(row.ours, signed=True)} points ({facts}), from "
         f"{counted(row.pairs, 'pair')} of runs{f' in {row.cells} conditions' * (row.cells > 1)}."
     )
+    if row.by_condition:
+        told += f" Taken apart, the differences are {row.by_condition}."
     if not math.isnan(row.margin):
         told += f" We count a difference of less than {100 * row.margin:g} points as none."
     if row.interval_covers == "runs":

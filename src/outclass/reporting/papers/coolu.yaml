@@ -16,6 +16,9 @@ terms:
 runs: 3
 primary: coolu-beats-softmax
 left_open: [coverage, dimension, head_lr, mixture_lr, pretraining]
+caveat: >-
+  Closed boundaries depend on settings that the paper leaves open, so runs that did not choose
+  these on dev data may understate the method.
 grid: experiments/coolu-paper.yaml
 needs: {grid: a GPU, ac-mimlln: GloVe vectors, scapt: Yelp reviews for pre-training}
 items:

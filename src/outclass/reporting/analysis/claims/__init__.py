@@ -1,7 +1,7 @@
 """Judges the papers' claims and the user's own. docs/statistics.md has the rules."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import product
 from typing import Any
@@ -27,18 +27,27 @@ from outclass.reporting.estimation.significance import holm
 from outclass.reporting.papers import Claim, Paper, read_paper
 from outclass.reporting.report import Report
 from outclass.reporting.schemas import INTERVAL, typed
+from outclass.reporting.selection import size_order
 from outclass.reporting.tables import make_table
+from outclass.reporting.text import listed, points, training_size
 
 COLUMNS = typed(str, "paper", "id", "claim", "source", "expects", "recipe")
 COLUMNS |= {"published": float, "published_cells": int, "ours": float} | INTERVAL
 COLUMNS |= typed(int, "pairs", "cells")
 COLUMNS |= typed(str, "setting", "verdict", "scope", "decoder", "effect_size", "interval_covers")
 COLUMNS |= typed(float, "margin", "p", "p_holm") | typed(str, "role", "reading", "published_gain")
-COLUMNS |= typed(float, "candidate_mean", "reference_mean")
+COLUMNS |= typed(float, "candidate_mean", "reference_mean") | {"planned": int, "by_condition": str}
 SOURCES = [
     *("about", "runs", "per-label", "auc", "compactness"),
     *("confusion-areas", "test-sets", "jackknife"),
 ]
+_CONDITIONS: dict[str, Callable[[str], str]] = {
+    "size": lambda size: f"with {training_size(size).replace('training ', '')}",
+    "test_set": "on {}".format,
+    "entity_share": "with an entity share of {}".format,
+    "baseline": "with {}".format,
+    "dataset": "on {}".format,
+}
 Rows = Iterator[dict[str, Any]]
 
 
@@ -149,8 +158,23 @@ def _measured(claim: Assertion, pairs: pd.DataFrame) -> dict[str, Any]:
         "p": p,
         "as_claimed": as_claimed,
         "pairs": len(done),
+        "planned": len(pairs),
+        "by_condition": _by_condition(done),
         "cells": done["cell"].nunique(),
     } | {axis: next(iter(done[axis]), "") for axis in ("scope", "decoder")}
+
+
+def _by_condition(done: pd.DataFrame) -> str:
+    """A mean can hide cells that disagree, so give the differences along one axis that varies."""
+    cells = done.assign(difference=done.groupby("cell")["difference"].transform("mean"))
+    cells = cells.drop_duplicates("cell")
+    for axis, phrase in _CONDITIONS.items():
+        means = cells["difference"].groupby(scope.names_on(cells, axis)).mean()
+        if len(means) > 1:
+            names = sorted(means.index, key=size_order)
+            told = [f"{points(means[name], signed=True)} {phrase(name)}" for name in names]
+            return listed(told, most=len(told))
+    return ""
 
 
 def _published(paper: Paper, key: str, ours: pd.DataFrame) -> tuple[float, int]:

@@ -21,6 +21,7 @@ from outclass.reporting.selection import trained
 from outclass.reporting.text import (
     UNIVERSUM,
     Row,
+    joined,
     left_out,
     listed,
     points,
@@ -78,7 +79,9 @@ def forest_plot(report: Report, results: Sequence[Verdict]) -> Plot:
     if any("Universum" in result.row.claim for result in shown):
         caption += f" The Universum is {UNIVERSUM}."
     caption += left_out(len(shown), len(results), "results", "claims.csv")
-    figures = (_draw(shown, _material(report), w) for w in (report.about.appearance.width, 0))
+    waiting = "A verdict “so far” waits for more runs." * any(r.is_interim for r in shown)
+    heading = joined(_material(report), waiting, by=" ")
+    figures = (_draw(shown, heading, w) for w in (report.about.appearance.width, 0))
     return Plot("claims", "Our results beside the claims", caption, *figures)
 
 
@@ -95,8 +98,7 @@ def _material(report: Report) -> str:
     told = f"Our runs use {encoders} on {corpora}{f' ({setting})' * bool(setting)}"
     if len(sizes := cells["size"].unique()) == 1:
         told += f", with {training_size(sizes[0])}"
-    is_interim = (report.tables["runs"]["status"] == "missing").any()
-    return f"{'Provisional: more runs are to come. ' * int(is_interim)}{told}."
+    return f"{told}."
 
 
 def _draw(results: Sequence[Verdict], heading: str, column: float = 0) -> Figure:
