@@ -91,7 +91,9 @@ studies:
     evaluate_on: dev
 
   coolu-semeval:
-    description: The closed-boundary paper's Tables 2, 4 and 6 for A-GCN, with its authors' parses.
+    description: >-
+      The closed-boundary paper's Tables 2, 4 and 6 for A-GCN, with its authors' parses. Each head's
+      open settings were chosen on dev data. Closed boundaries pre-train on top of the ten epochs.
     <<: *semeval
     encoder: google-bert/bert-base-uncased
     heads:
@@ -172,7 +174,9 @@ studies:
     evaluate_on: dev
 
   coolu-spanner:
-    description: The closed-boundary paper's Tables 2, 3 and 4, and its Figure 3, for SpanNER.
+    description: >-
+      The closed-boundary paper's Tables 2, 3 and 4, and its Figure 3, for SpanNER. The rate and the
+      epochs were chosen for softmax, and nothing was tuned for closed boundaries.
     <<: *spanner
     heads:
       - {name: softmax, settings_from: spanner-trials}
@@ -202,7 +206,7 @@ studies:
 
   # Part 5: the closed-boundary paper's other four baselines, with the small encoder.
   coolu-tamm:
-    description: The closed-boundary paper's Table 2 for TaMM.
+    description: The closed-boundary paper's Table 2 for TaMM, with nothing tuned.
     <<: &table-2
       recipe: published
       heads: [softmax, coolu]
@@ -213,16 +217,10 @@ studies:
     baselines: [tamm]
 
   coolu-aspects:
-    description: The closed-boundary paper's Table 2 for AC-MIMLLN and SCAPT.
+    description: The closed-boundary paper's Table 2 for AC-MIMLLN and SCAPT, with nothing tuned.
     <<: *table-2
     datasets: [mams-acsa]
     baselines: [ac-mimlln, scapt]
-
-  coolu-smoothing:
-    description: The closed-boundary paper's Table 2 for boundary smoothing.
-    <<: *table-2
-    datasets: [conll2003]
-    baselines: [boundary-smoothing]
 
   # Part 6: the AUC paper's learning curves, with the small encoder. Single models come first.
   auc-curve:
@@ -240,3 +238,10 @@ studies:
     description: The same curves for ensembles of five models.
     <<: *curve
     ensemble: 5
+
+  # The rest of part 5 comes last, as each of its runs takes a core many hours.
+  coolu-smoothing:
+    description: The closed-boundary paper's Table 2 for boundary smoothing, with nothing tuned.
+    <<: *table-2
+    datasets: [conll2003]
+    baselines: [boundary-smoothing]

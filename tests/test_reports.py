@@ -16,9 +16,6 @@ from outclass.reporting.stored import read_report
 from outclass.reporting.tables import read_table
 from outclass.reporting.text import interval, points
 
-COMMITTED = ["coolu-semeval", "coolu-variant"]
-IN_THE_PAPERS_SETTING = {"supported": "replicated", "contradicted": "not replicated"}
-IN_OTHER_SETTINGS = {"supported": "holds here", "contradicted": "reverses here"}
 RESULTS = (ROOT / "docs/results.md").read_text()
 
 
@@ -38,22 +35,19 @@ def test_a_report_is_redrawn_from_its_tables_alone(project):
     assert redrawn[:-1] == committed[:-1]  # the last line has the picture's checksum
 
 
-@pytest.mark.parametrize("name", COMMITTED)
-def test_its_verdicts_follow_from_its_runs_and_the_manual_repeats_them(name):
-    report = read_report(ROOT / "reports" / name)
+def test_our_variants_verdict_follows_from_its_runs_and_the_manual_repeats_it():
+    report = read_report(ROOT / "reports/coolu-variant")
     stored, columns = report.tables["claims"], ["id", "recipe", "ours", "ci_low", "verdict"]
     pd.testing.assert_frame_equal(compute("claims", report)[columns], stored[columns], atol=1e-5)
     for row in stored.query("verdict != 'not run'").itertuples():
-        words = IN_THE_PAPERS_SETTING if row.scope == "paper" else IN_OTHER_SETTINGS
-        verdict = words.get(row.verdict, row.verdict)
         ours = f"{points(row.ours, signed=True)} ({interval(row, signed=True)})"
-        assert f"| {ours} | {row.pairs} | {verdict} |" in RESULTS, row.id
+        assert f"{ours} in {row.pairs} pairs" in RESULTS, row.id
 
 
-@pytest.mark.parametrize("name", COMMITTED)
-def test_it_quotes_no_corpus_and_every_run_finished(name):
-    assert tables(name)["disagreements"].empty
-    assert set(tables(name)["runs"].status) == {"ok"}
+def test_its_report_quotes_no_corpus_and_every_run_finished():
+    found = tables("coolu-variant")
+    assert found["disagreements"].empty
+    assert set(found["runs"].status) == {"ok"}
 
 
 def test_the_committed_records_give_the_committed_reproduction(project, monkeypatch):

@@ -81,8 +81,8 @@ def test_a_large_gap_is_explained_only_by_runs_that_close_it(tmp_path):
     assert "| 25.0 |" in readme.read_text()
 
 
-@pytest.mark.parametrize(("gain", "is_inferred"), [(0.15, True), (0.05, False)])
-def test_a_probe_explains_a_gap_only_if_it_closes_most_of_it(tmp_path, gain, is_inferred):
+@pytest.mark.parametrize(("gain", "outcome"), [(0.15, "closes"), (0.05, "leaves")])
+def test_a_probe_explains_a_gap_only_if_it_closes_most_of_it(tmp_path, gain, outcome):
     setting = {"dataset": "conll2003", "recipe": "published"}
     setting |= {"encoder": "google-bert/bert-base-cased"}
     scores = np.array([0.09, 0.10, 0.11])  # The paper has 30.2.
@@ -93,9 +93,9 @@ def test_a_probe_explains_a_gap_only_if_it_closes_most_of_it(tmp_path, gain, is_
     store(tmp_path, runs(plain, probed), contrasts=contrasts, studies=studies)
     update(tmp_path, "comparisons", "claims", "replication")
     readme = draw_report(tmp_path).with_name("README.md").read_text()
-    assert "the gap is −20.2 points. Without the optimiser's pull" in readme
+    assert "the gap is −20.2 points. Our optimiser follows LibAUC" in readme
     assert f"the score changes by +{100 * gain:.1f} points" in readme
-    assert ("Inferred: our AUC training probably falls short" in readme) == is_inferred
+    assert f"3 pairs of runs), which {outcome} most of the gap" in readme
     assert "tested no explanation" not in readme
 
 

@@ -32,7 +32,8 @@ def with_gaps(rows: pd.DataFrame) -> pd.DataFrame:
 def gaps(paper: Paper, rows: pd.DataFrame, report: Report) -> Iterator[str]:
     """Explain a gap only by runs that tested the explanation. `rows` are from `with_gaps`."""
     unexplained, inferences = [], {}
-    probed = set(_probes(paper, rows, report)["place"])
+    probes = _probes(paper, rows, report)
+    probed = set(probes["place"])
     for readings in split(rows.assign(place=rows.index), _FIGURE):
         if not readings["is_large"].any() or probed & set(readings["place"]):
             continue
@@ -48,22 +49,22 @@ def gaps(paper: Paper, rows: pd.DataFrame, report: Report) -> Iterator[str]:
         yield f"Measured: for {_name(first(readings), rows)}, the gap is {both}.{rest}"
         inferences |= {reading: paper.inferences.get(reading) for reading in closed}
     yield from (f"Inferred: {inference}" for inference in inferences.values() if inference)
-    yield from probes(paper, rows, report)
+    yield from _probed(paper, probes, rows)
     yield from _unexplained(unexplained, rows)
 
 
-def probes(paper: Paper, rows: pd.DataFrame, report: Report) -> Iterator[str]:
-    """Tell what each probe changed, and what follows if it closed most of every gap."""
-    for name, found in _probes(paper, rows, report).groupby("probe", sort=False):
-        probe = paper.probes[str(name)]
-        for row in found.itertuples():
-            yield (
-                f"Measured: for {_name(row, rows)}{_encoder(row)}, the gap is "
-                f"{points(row.gap, signed=True)} points. {probe.change}, the score changes by "
-                f"{paired_difference(row.difference, row, row.n)}."
-            )
-        if (found["difference"] / found["gap"] < -0.5).all():
-            yield f"Inferred: {probe.inference}"
+def _probed(paper: Paper, probes: pd.DataFrame, rows: pd.DataFrame) -> Iterator[str]:
+    """Tell what each probe changed, and whether that accounts for the gap."""
+    for row in probes.itertuples():
+        encoder = " and another encoder than the paper's" * (row.scope != "paper")
+        outcome = "closes most of the gap"
+        if row.difference / row.gap > -0.5:
+            outcome = "leaves most of the gap unexplained"
+        yield (
+            f"Measured: for {_name(row, rows)}{encoder}, the gap is "
+            f"{points(row.gap, signed=True)} points. {paper.probes[row.probe]}, the score changes "
+            f"by {paired_difference(row.difference, row, row.n)}, which {outcome}."
+        )
 
 
 def _probes(paper: Paper, rows: pd.DataFrame, report: Report) -> pd.DataFrame:
@@ -93,10 +94,6 @@ def _unexplained(gaps: list[Row], rows: pd.DataFrame) -> Iterator[str]:
             f"{counted(len(others), 'gap')}, which may come from the setting alone. "
             f"{'The widest' if len(others) > 1 else 'It'} is {widest}."
         )
-
-
-def _encoder(row: Row) -> str:
-    return " and another encoder than the paper's" * (row.scope != "paper")
 
 
 def _name(row: Row, rows: pd.DataFrame) -> str:

@@ -6,7 +6,6 @@ from itertools import product
 
 from outclass.harness.experiment.cell import CLEAN
 from outclass.harness.experiment.claims import PAPERS
-from outclass.reporting.page.gaps import probes, with_gaps
 from outclass.reporting.page.verdicts import PaperVerdicts, Verdict, closest_first, our_variant
 from outclass.reporting.papers import Paper, read_paper
 from outclass.reporting.report import Report
@@ -47,9 +46,6 @@ def primary_verdicts(report: Report, papers: Sequence[PaperVerdicts]) -> Iterato
                 yield told
             if context := [*_own_scores(report, paper), *_against_tuned(report, paper)]:
                 yield " ".join(context)
-            figures = report.tables["replication"].query("paper == @paper.name")
-            if probed := list(probes(paper, with_gaps(figures), report)):
-                yield " ".join(["We tested one explanation of a gap from the paper.", *probed])
         elif any(paper.name in report.about.studies[study].claims for study in waiting):
             yield f"{opening} Its runs are not in yet, so we have no verdict."
 

@@ -42,13 +42,6 @@ class Claim(Assertion):
     doubt: str = ""  # The paper's figure may be wrong for this reason, so it is no yardstick.
 
 
-class Probe(Settings):
-    """A change to our runs that tests an explanation of a gap. No verdict rests on it."""
-
-    change: str
-    inference: str  # We infer this if the change closes most of the gap.
-
-
 class Paper(Settings):
     name: str
     title: str
@@ -64,7 +57,7 @@ class Paper(Settings):
     ambiguity: str = ""  # This says why it has several readings.
     readings: dict[str, str] = {}  # Each of these variants fits its text; "" is the recipe itself.
     inferences: dict[str, str] = {}  # We infer this if only that reading gives a published figure.
-    probes: dict[str, Probe] = {}  # They go by the names of their variants.
+    probes: dict[str, str] = {}  # Each of these variants tests an explanation of a gap.
     items: dict[str, str]  # These are its tables and figures of results, in its order.
     grid: str  # This experiment file has all of its runs.
     needs: dict[str, str]  # The whole grid, and some corpora and baselines, need these.

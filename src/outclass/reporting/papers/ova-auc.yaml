@@ -28,13 +28,12 @@ inferences:
     default, and had learnt little when its updates ended. The paper does not say, and we have not
     seen its code.
 probes:
-  proximal=0:
-    change: Without the optimiser's pull of the weights towards noise
-    inference: >-
-      our AUC training probably falls short on larger samples because of that pull, which wears the
-      pretrained weights away as the updates add up. We took it from LibAUC, the library that the
-      paper cites. The paper does not mention it, so its runs may not have had it, and the verdicts
-      that rest on 100 sentences or more may be too harsh on the method.
+  proximal=0: >-
+    Our optimiser follows LibAUC in pulling the weights towards noise, which the paper does not
+    mention. Without that pull
+caveat: >-
+  Our AUC training falls well short of the paper's own scores from 100 sentences on, so results
+  that rest on such samples may reflect our implementation and not the method.
 grid: experiments/ova-auc-paper.yaml
 needs: {grid: a GPU, ontonotes5: the licensed OntoNotes 5 corpus}
 items:
