@@ -32,8 +32,8 @@ probes:
     Our optimiser follows LibAUC in pulling the weights towards noise, which the paper does not
     mention. Without that pull
 caveat: >-
-  Our AUC training falls well short of the paper's own scores from 100 sentences on, so results
-  that rest on such samples may reflect our implementation and not the method.
+  With the paper's settings, our AUC training falls well short of the paper's own scores from 100
+  sentences on, so results that rest on such samples may reflect our implementation and not the method.
 grid: experiments/ova-auc-paper.yaml
 needs: {grid: a GPU, ontonotes5: the licensed OntoNotes 5 corpus}
 items:
