@@ -176,7 +176,7 @@ studies:
   coolu-spanner:
     description: >-
       The closed-boundary paper's Tables 2, 3 and 4, and its Figure 3, for SpanNER. The rate and the
-      epochs were chosen for softmax, and nothing was tuned for closed boundaries.
+      epochs were chosen for softmax, whose dev score also sets the coverage. Nothing else is tuned.
     <<: *spanner
     heads:
       - {name: softmax, settings_from: spanner-trials}

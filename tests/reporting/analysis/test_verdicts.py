@@ -124,7 +124,7 @@ def test_a_verdict_takes_its_mean_apart_and_says_whether_it_waits_for_runs(tmp_p
     folder = update(stored(tmp_path, *cells), "claims", "published", "replication")
     readme = draw_report(folder).with_name("README.md").read_text()
     assert "differences are +9.0 with 20 sentences and −17.0 with 100 sentences." in readme
-    assert "The verdicts below on the primary claims have all their runs. 1 of the" in readme
+    assert "The main verdict on each primary claim has all its runs. 1 of the" in readme
     assert "- Not replicated (paper's setting)." in readme
     assert "- Replicated so far (paper's setting)." in readme
     assert "The evidence goes for claim 2, “AUC training beats a CRF" in readme

@@ -1,6 +1,6 @@
 """The first screen has one picture and a few short paragraphs, which the README repeats."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,11 +9,17 @@ from outclass.reporting.page.figures.forest import forest_plot
 from outclass.reporting.page.figures.layout import Plot
 from outclass.reporting.page.figures.overview import overview
 from outclass.reporting.page.primary import primary_verdicts
-from outclass.reporting.page.verdicts import PaperVerdicts, Verdict, closest_first
+from outclass.reporting.page.verdicts import (
+    PaperVerdicts,
+    Verdict,
+    caveat,
+    closest_first,
+    taken_apart,
+)
 from outclass.reporting.report import Report
-from outclass.reporting.text import counted, listed
+from outclass.reporting.text import counted, joined, listed
 
-_MOST_NAMED = 3
+_MOST_NAMED = 6
 
 
 class FirstScreen(NamedTuple):
@@ -33,7 +39,10 @@ def first_screen(report: Report, papers: Sequence[PaperVerdicts]) -> FirstScreen
         others = [winner(s) for s in by_corpus(report, None) if s.dataset not in tested]
         sentences, rest = ([*primary, *others], tally) if primary else ([*tally, *others], [])
         return FirstScreen(
-            [*_progress(report, closest), *sentences], forest_plot(report, closest), "", rest
+            [*_in_short(closest), *_progress(report, closest), *sentences],
+            forest_plot(report, closest),
+            "",
+            rest,
         )
     if not (section := leading_section(report)):
         return FirstScreen([*primary, "No run finished, so there are no scores to compare."])
@@ -41,6 +50,23 @@ def first_screen(report: Report, papers: Sequence[PaperVerdicts]) -> FirstScreen
     others = list(map(winner, sections[1:]))
     sentences = [*_progress(report), *primary, *sentences]
     return FirstScreen(sentences, overview(sections), command, others, is_advice=True)
+
+
+def _in_short(results: Sequence[Verdict]) -> Iterator[str]:
+    """With two papers, the second's verdict would otherwise come a screen further down."""
+    told = defaultdict(list)
+    for result in (result for result in results if result.row.role == "primary"):
+        told[result.row.claim].append(result)
+    if len(told) > 1:
+        yield " ".join(f"{_claim_in_short(claim, found)}." for claim, found in told.items())
+
+
+def _claim_in_short(claim: str, results: Sequence[Verdict]) -> str:
+    verdicts = dict.fromkeys(f"“{result.words}”" for result in results)
+    told = f"The verdict on “{claim}” is {' or '.join(verdicts)}"
+    if len(verdicts) > 1 and any(result.row.reading for result in results):
+        told += ", depending on a setting that its paper leaves open"
+    return told
 
 
 def _progress(report: Report, results: Sequence[Verdict] = ()) -> Iterator[str]:
@@ -51,8 +77,8 @@ def _progress(report: Report, results: Sequence[Verdict] = ()) -> Iterator[str]:
         primary = [result for result in results if result.row.role == "primary"]
         if primary and not any(result.is_interim for result in primary):
             yield (
-                f"The verdicts below on the primary claims have all their runs. {left}, and a "
-                "verdict that waits for any of them says “so far”."
+                f"The main verdict on each primary claim has all its runs. {left}, and a verdict "
+                "that waits for any of them says “so far”."
             )
         else:
             yield f"These findings are provisional, as {left}."
@@ -100,15 +126,14 @@ def _outcomes(results: Sequence[Verdict]) -> Iterator[str]:
 def _decided(results: Sequence[Verdict]) -> Iterator[str]:
     """A primary claim has paragraphs of its own, and a second reading is no further evidence."""
     results = [r for r in results if r.row.role != "primary" and not r.row.reading]
-    for verdict, way in (("supported", "for"), ("contradicted", "against")):
-        if named := [
-            f"claim {r.number}, “{r.row.claim}”" + f" ({r.setting})" * bool(r.setting)
-            for r in results
-            if r.row.verdict == verdict
-        ]:
-            yield f"The evidence goes {way} {f', and {way} '.join(named[:_MOST_NAMED])}" + (
-                f", and {way} {len(named) - _MOST_NAMED} more." if len(named) > _MOST_NAMED else "."
-            )
+    decided = [result for result in results if result.row.verdict != "inconclusive"]
+    for result in sorted(decided, key=lambda result: result.number)[:_MOST_NAMED]:
+        row, where = result.row, f" ({result.setting})" * bool(result.setting)
+        way = "for" if row.verdict == "supported" else "against"
+        told = f"The evidence goes {way} claim {result.number}, “{row.claim}”{where}."
+        yield joined(told, taken_apart(row), caveat(row), by=" ")
+    if (more := len(decided) - _MOST_NAMED) > 0:
+        yield f"The picture shows {counted(more, 'more decided result')}."
 
 
 def _tally(results: Sequence[Verdict]) -> str:

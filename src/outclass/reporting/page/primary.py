@@ -6,7 +6,13 @@ from itertools import product
 
 from outclass.harness.experiment.cell import CLEAN
 from outclass.harness.experiment.claims import PAPERS
-from outclass.reporting.page.verdicts import PaperVerdicts, Verdict, closest_first, our_variant
+from outclass.reporting.page.verdicts import (
+    PaperVerdicts,
+    Verdict,
+    closest_first,
+    our_variant,
+    taken_apart,
+)
 from outclass.reporting.papers import Paper, read_paper
 from outclass.reporting.report import Report
 from outclass.reporting.text import (
@@ -58,20 +64,20 @@ def _told(paper: Paper, opening: str, results: Sequence[Verdict]) -> Iterator[st
     """No reading is known to be the paper's, so where several were run, none rules its gain out."""
     where = joined(_WHERE[results[0].row.scope], our_variant(results[0].row), by=", with ")
     if not any(result.row.reading for result in results):
-        yield f"{opening} In {where}, {_finding(results[0], 'rules out', 'does not rule out')}."
+        yield f"{opening} In {where}, {_finding(results[0], 'rules out', 'does not rule out')}"
         return
     in_part = ", but only in part" * bool(results[0].row.setting)
     yield f"{opening} We tested it in {where}{in_part}. {paper.ambiguity}"
     for result in results:
         finding = _finding(result, "falls short of", "is in keeping with")
-        yield f"With {paper.readings[result.row.reading]}, {finding}."
+        yield f"With {paper.readings[result.row.reading]}, {finding}"
 
 
 def _finding(result: Verdict, excludes: str, allows: str) -> str:
     """Give both answers about a gain: whether there is one, and whether it could be the paper's."""
     row = result.row
     found = _FOUND.get(row.verdict, "we cannot tell whether there is a gain")
-    told = f"{found} (“{result.words}”). "
+    told = f"{found}{' on average' * (row.cells > 1)} (“{result.words}”). "
     if math.isnan(row.candidate_mean):
         told += "The difference is "
     else:
@@ -81,7 +87,7 @@ def _finding(result: Verdict, excludes: str, allows: str) -> str:
     if row.published_gain:
         verb = excludes if row.published_gain == "ruled out" else allows
         told += f", which {verb} the paper's {points(row.published, signed=True)}"
-    return told + f". Taken apart, the differences are {row.by_condition}" * bool(row.by_condition)
+    return joined(f"{told}.", taken_apart(row), by=" ")
 
 
 def _elsewhere(results: Sequence[Verdict]) -> Iterator[str]:

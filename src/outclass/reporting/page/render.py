@@ -60,7 +60,7 @@ def _content(report: Report, folder: Path, draft: Path) -> dict[str, Any]:
         "problems": _shown(problems.views(report), draft, report),
         "corrected_within": report.corrected_within,
         "planned": len(runs),
-        "finished": int((runs["status"] == "ok").sum()),
+        "finished": len(runs) - report.tables["runs"].query("status != 'ok'")["run_key"].nunique(),
         "test": TESTS.get(report.about.test, report.about.test),
         "cross_validated": [*map(report.about.title, runs.query("folds > 0")["dataset"].unique())],
         "fixed_splits": runs.empty or (runs["folds"] == 0).any(),

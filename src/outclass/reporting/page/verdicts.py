@@ -100,6 +100,16 @@ def doubt(row: Row) -> str:
     return doubt_about(row.id) if row.published_cells else ""
 
 
+def caveat(row: Row) -> str:
+    """Say why our verdict on a paper's claim is weaker than it looks. Most have no such caveat."""
+    claim = paper_claim(row.id) if row.source and row.recipe == "published" else None
+    return claim.caveat if claim else ""
+
+
+def taken_apart(row: Row) -> str:
+    return f"Taken apart, the differences are {row.by_condition}." * bool(row.by_condition)
+
+
 def closest_first(results: Sequence[Verdict]) -> list[Verdict]:
     return sorted(results, key=lambda result: [*SCOPES, ""].index(result.row.scope))
 
@@ -125,12 +135,15 @@ def _evidence(row: Row) -> str:
     if not math.isnan(row.p_holm):
         p = text.corrected_p(row.p_holm)  # A primary claim is judged alone.
         facts += f"; {p.removeprefix('corrected ') if row.role == 'primary' else p}"
+    # The same runs are scored on each perturbed test set.
+    claim = paper_claim(row.id) if row.source else None
+    paired = "scores" if claim and claim.measure == "perturbed" else "runs"
     told = (
         f"We measured {points(row.ours, signed=True)} points ({facts}), from "
-        f"{counted(row.pairs, 'pair')} of runs{f' in {row.cells} conditions' * (row.cells > 1)}."
+        f"{counted(row.pairs, 'pair')} of {paired}"
+        f"{f' in {row.cells} conditions' * (row.cells > 1)}."
     )
-    if row.by_condition:
-        told += f" Taken apart, the differences are {row.by_condition}."
+    told = joined(told, taken_apart(row), by=" ")
     if not math.isnan(row.margin):
         told += f" We count a difference of less than {100 * row.margin:g} points as none."
     if row.interval_covers == "runs":
@@ -142,7 +155,7 @@ def _evidence(row: Row) -> str:
         told += f" The paper's {row.source} gives {points(row.published, signed=True)}{size}."
     elif row.source:
         told += f" The paper makes this claim with its {row.source}, and prints no number for it."
-    return joined(told, doubt(row), by=" ")
+    return joined(told, doubt(row), caveat(row), by=" ")
 
 
 def _differences(results: list[Verdict]) -> list[str]:

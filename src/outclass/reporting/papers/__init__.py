@@ -40,6 +40,7 @@ class Claim(Assertion):
     rival: Literal["mean", "highest"] = "mean"  # This picks among several references.
     tested_on: TestedOn = {}  # The paper tested the claim here, if not on its whole grid.
     doubt: str = ""  # The paper's figure may be wrong for this reason, so it is no yardstick.
+    caveat: str = ""  # A verdict with the published recipe is weaker than it looks for this reason.
 
 
 class Paper(Settings):

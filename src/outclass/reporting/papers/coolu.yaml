@@ -17,8 +17,8 @@ runs: 3
 primary: coolu-beats-softmax
 left_open: [coverage, dimension, head_lr, mixture_lr, pretraining]
 caveat: >-
-  Closed boundaries depend on settings that the paper leaves open, so runs that did not choose
-  these on dev data may understate the method.
+  Closed boundaries depend on settings that the paper leaves open, so runs that keep our defaults
+  for them may understate the method.
 grid: experiments/coolu-paper.yaml
 needs: {grid: a GPU, ac-mimlln: GloVe vectors, scapt: Yelp reviews for pre-training}
 items:
@@ -69,6 +69,9 @@ claims:
     statement: Closed boundaries score higher than softmax on perturbed test sentences
     source: Table 4
     measure: perturbed
+    caveat: >-
+      Our perturbed sentences are not the paper's. The inserted clauses and the appended phrases
+      come from short lists of our own.
     candidate: {head: coolu}
     reference: {head: softmax}
     tested_on:

@@ -18,7 +18,7 @@ primary: auc-beats-softmax
 left_open: [schedule]
 ambiguity: >-
   The paper names no schedule for the learning rate of cross-entropy, so we read it in two ways. We
-  added the second after the first had missed the paper's figure. AUC training is the same in both.
+  added the second after our cross-entropy had scored far above the paper's own under the first. AUC training is the same in both.
 readings:
   "": a constant learning rate
   schedule=linear: a learning rate that falls linearly
@@ -82,6 +82,9 @@ claims:
     source: Table 2
     where: *few
     beyond: {sentences: [200, .inf]}
+    caveat: &weak >-
+      Our AUC training falls well short of the paper's from 100 sentences on, so this result may
+      reflect our implementation.
     candidate: {head: ova-auc}
     reference: {head: softmax}
 
@@ -101,6 +104,7 @@ claims:
     expects: same
     # A tenth of the 14.75 points that Table 2 gives AUC training over cross-entropy, on average.
     margin_points: 1.475
+    caveat: The paper does not say how many labels a subset has, and we take half of them.
 
   ensembles-raise-f1:
     statement: An ensemble has a higher F1 than a single model
@@ -121,6 +125,7 @@ claims:
     statement: AUC training leaves fewer words with no clear label than binary cross-entropy does
     source: Table 3
     measure: confusion
+    caveat: *weak
     candidate: {head: ova-auc}
     reference: {head: ova-bce}
     expects: lower

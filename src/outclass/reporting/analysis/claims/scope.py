@@ -56,7 +56,7 @@ def paper_setting(paper: Paper, claim: Claim, pairs: pd.DataFrame, report: Repor
         yield f"{between(repeats, 'run')} of each method (the paper has {paper.runs})"
     for recipe in set(pairs["recipe"]) - {"published"}:
         yield f"the {recipe} recipe in place of the paper's training settings"
-    yield from _caveats(claim, pairs, report)
+    yield from _caveats(claim, pairs, report, paper.left_open)
 
 
 def own_setting(claim: OwnClaim, pairs: pd.DataFrame, report: Report) -> Iterator[str]:
@@ -87,7 +87,9 @@ def _has_other_encoder(pairs: pd.DataFrame, paper: Paper) -> pd.Series:
     return ~pd.Series(same, pairs.index, dtype=bool)
 
 
-def _caveats(claim: Claim | OwnClaim, pairs: pd.DataFrame, report: Report) -> Iterator[str]:
+def _caveats(
+    claim: Claim | OwnClaim, pairs: pd.DataFrame, report: Report, left_open: Collection[str] = ()
+) -> Iterator[str]:
     if lost := int(pairs["difference"].isna().sum()):
         yield f"{len(pairs) - lost} of the {len(pairs)} planned pairs of runs finished"
     if claim.measure == "perturbed":
@@ -98,10 +100,10 @@ def _caveats(claim: Claim | OwnClaim, pairs: pd.DataFrame, report: Report) -> It
     if ours != rivals:
         yield f"dev sentences: {ours:,} for the claimed method and {rivals:,} for its rival"
     used = pairs[_USED].drop_duplicates().itertuples()
-    yield from dict.fromkeys(words for row in used for words in _departures(row, report))
+    yield from dict.fromkeys(words for row in used for words in _departures(row, report, left_open))
 
 
-def _departures(used: Row, report: Report, left_open: Collection[str] = ()) -> dict[str, Scope]:
+def _departures(used: Row, report: Report, left_open: Collection[str]) -> dict[str, Scope]:
     """Give each way in which a study departs from a paper, with the closest scope it allows."""
     study, corpus = report.about.studies[used.study], report.about.datasets[used.dataset]
     found: dict[str, Scope] = {}
@@ -110,6 +112,8 @@ def _departures(used: Row, report: Report, left_open: Collection[str] = ()) -> d
     # The precision changes the rounding of numbers, and not the method.
     if changed := [name for name in study.overrides if name not in ("precision", *left_open)]:
         found[f"settings changed from the recipe: {listed(changed)}"] = "elsewhere"
+    if chosen := [name for name in study.overrides if name in left_open]:
+        found[f"our choice of settings that the paper leaves open: {listed(chosen)}"] = "paper"
     if used.test_set == "dev":
         found["scored on dev data"] = "elsewhere"
     if sample := study.test_samples.get(used.dataset):

@@ -15,7 +15,7 @@ from matplotlib.transforms import blended_transform_factory
 
 from outclass.reporting.page.figures.layout import Plot, fitted
 from outclass.reporting.page.figures.style import LINE
-from outclass.reporting.page.verdicts import SCOPES, Verdict, doubt
+from outclass.reporting.page.verdicts import SCOPES, Verdict, caveat, doubt
 from outclass.reporting.report import Report
 from outclass.reporting.selection import trained
 from outclass.reporting.text import (
@@ -41,8 +41,8 @@ _TERMS = {
     "judge the published one.",
     "recipe": "The published recipe is the paper's training settings, and the tuned one is ours.",
     "schedule": "The paper names no schedule for the learning rate of cross-entropy. It is "
-    "constant unless a row says otherwise. We added the linear one after the constant one had "
-    "missed the paper's figure.",
+    "constant unless a row says otherwise. We added the linear one after our cross-entropy had "
+    "scored far above the paper's own.",
     "decoder": "The valid decoder allows only well-formed sequences of tags, and the greedy one "
     "takes each word's best tag.",
 }
@@ -68,6 +68,8 @@ def forest_plot(report: Report, results: Sequence[Verdict]) -> Plot:
         caption += " A paper's primary claim is tested alone."
     if any(result.row.published_cells for result in shown):
         caption += " A diamond is the same difference in the paper."
+        if any(result.row.published_gain == "ruled out" for result in shown):
+            caption += " The paper's gain is ruled out if our whole interval falls short of it."
         caption += "".join(dict.fromkeys(f" {doubt(result.row)}".rstrip() for result in shown))
     if any(result.row.expects == "same" for result in shown):
         caption += (
@@ -80,7 +82,8 @@ def forest_plot(report: Report, results: Sequence[Verdict]) -> Plot:
         caption += f" The Universum is {UNIVERSUM}."
     caption += left_out(len(shown), len(results), "results", "claims.csv")
     waiting = "A verdict “so far” waits for more runs." * any(r.is_interim for r in shown)
-    heading = joined(_material(report), waiting, by=" ")
+    marked = "A verdict with † has a caveat in the report." * any(caveat(r.row) for r in shown)
+    heading = joined(_material(report), waiting, marked, by=" ")
     figures = (_draw(shown, heading, w) for w in (report.about.appearance.width, 0))
     return Plot("claims", "Our results beside the claims", caption, *figures)
 
@@ -131,7 +134,7 @@ def _draw(results: Sequence[Verdict], heading: str, column: float = 0) -> Figure
             )
             statement = write(0.1, y := y + 0.06, text)
         previous, colour = result.number, COLOURS[row.verdict]
-        verdict = f"{result.words}: {points(row.ours, signed=True)}"
+        verdict = f"{result.words}{'†' * bool(caveat(row))}: {points(row.ours, signed=True)}"
         if row.published_cells:
             is_read_once = not any(r.row.reading for r in results if r.number == result.number)
             ruled_out = " ruled out" * (row.published_gain == "ruled out" and is_read_once)
