@@ -31,7 +31,7 @@ def with_gaps(rows: pd.DataFrame) -> pd.DataFrame:
 
 def gaps(paper: Paper, rows: pd.DataFrame, report: Report) -> Iterator[str]:
     """Explain a gap only by runs that tested the explanation. `rows` are from `with_gaps`."""
-    unexplained, inferences = [], {}
+    unexplained, inferences = [], dict[str, str | None]()
     probes = _probes(paper, rows, report)
     probed = set(probes["place"])
     for readings in split(rows.assign(place=rows.index), _FIGURE):
