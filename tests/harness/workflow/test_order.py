@@ -1,6 +1,7 @@
 """The order of work, `--hours`, and settings that wait for an earlier study."""
 
 import json
+import shutil
 import time
 
 import pytest
@@ -33,6 +34,15 @@ def test_work_follows_the_file_a_pair_at_a_time_up_to_the_limit(project):
     # The short runs would fit too, but they come later in the file.
     assert alone.within(ready, 2.9 * long) == ready[:3]
     assert remaining.within(ready, 1.9 * long) == ready[:3]
+
+
+def test_a_recorded_run_is_made_again_only_when_its_ensembles_turn_comes(project):
+    project.write().compute()
+    shutil.rmtree(project.folder / "results/runs")
+    shared = yaml.safe_load(project.file.read_text())["studies"]["main"]
+    studies = {"single": shared | {"sizes": [10, 20]}, "several": shared | {"ensemble": 2}}
+    ready = Remaining(project.write(top={"studies": studies}).plan(), Store()).ready()
+    assert [run.spec.sentences for run in ready] == [20, 10, 10, 10]
 
 
 def test_a_job_that_is_slower_than_its_estimate_stops_and_holds_back_later_ones(

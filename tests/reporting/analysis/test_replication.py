@@ -86,7 +86,7 @@ def test_a_probe_explains_a_gap_only_if_it_closes_most_of_it(tmp_path, gain, out
     setting = {"dataset": "conll2003", "recipe": "published"}
     setting |= {"encoder": "google-bert/bert-base-cased"}
     scores = np.array([0.09, 0.10, 0.11])  # The paper has 30.2.
-    plain, probe = cell("ova-auc", scores, **setting), {"variant": "proximal=0"}
+    plain, probe = cell("ova-auc", scores, **setting), {"variant": "proximal=0.0"}
     probed = cell("ova-auc", scores + gain + np.array([-0.01, 0, 0.01]), **setting, **probe)
     contrasts = [Contrast("curve", probe, {"variant": ""})]
     studies = {"curve": {"claims": ["ova-auc"]}}

@@ -1,5 +1,6 @@
 """Reads the studies' comparisons and claims, and checks them against the planned cells."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
@@ -16,6 +17,8 @@ from outclass.methods.registry import head_spec
 from outclass.runtime.errors import InputError, suggest
 from outclass.settings import as_list
 
+_NUMBER = re.compile(r"(?<==)-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?(?=,|$)")
+
 
 def contrasts(plan: Plan, name: str) -> Iterator[Contrast]:
     """Yield what a study compares. The first of several encoders or decoders is their reference."""
@@ -27,6 +30,8 @@ def contrasts(plan: Plan, name: str) -> Iterator[Contrast]:
             side["encoder"] = found = _as_in_tables(side["encoder"], plan.file.parent, encoders)
             if found not in encoders:
                 raise InputError(f"the study has no encoder '{found}'. {suggest(found, encoders)}")
+        for side in (side for side in sides if side.get("variant")):
+            side["variant"] = _variant_among(side["variant"], cells, must_exist=not plan.skipped)
         yield Contrast(name, *sides)
     yield Contrast(name, {}, {"head": study.reference_head})
     variants = {cell.variant: dict(plan.variants.get(cell.variant, {})) for cell in cells}
@@ -46,6 +51,19 @@ def contrasts(plan: Plan, name: str) -> Iterator[Contrast]:
 def with_revision(encoder: Pretrained) -> str:
     """Name an encoder so that the tables tell it from a namesake, such as another revision."""
     return f"{encoder.name}@{encoder.revision[:12]}"
+
+
+def _variant_among(variant: str, cells: Collection[Cell], must_exist: bool) -> str:
+    """Find a variant however its numbers are spelt, as the tables write 1.0e-5 as 1e-05."""
+
+    def plain(name: str) -> str:
+        return _NUMBER.sub(lambda number: repr(float(number[0])), name)
+
+    known = {plain(cell.variant): cell.variant for cell in cells}
+    if known and must_exist and plain(variant) not in known:
+        advice = suggest(variant, filter(None, known.values()))
+        raise InputError(f"the study has no variant '{variant}'. {advice}")
+    return known.get(plain(variant), variant)
 
 
 def _as_in_tables(encoder: str, folder: Path, names: Collection[str]) -> str:

@@ -17,7 +17,11 @@ class Remaining:
     def __init__(self, plan: Plan, store: Store, cores: int = 1):
         self.plan, self.cores = plan, cores
         self.workers = max(cores // plan.experiment.threads, 1)
-        self.pairs, needs = _pair_numbers(plan), store.needs(plan.runs.values())
+        needs = store.needs(plan.runs.values())
+        # A run that has its records is made again only for one that reads it, and takes its turn.
+        has_records = {key for key in needs if store.records.files("runs", key)}
+        read_only = {key for key in has_records if not store.need(plan.runs[key])}
+        self.pairs = _pair_numbers(plan, read_only)
         self.needs = {key: needs[key] for key in self.pairs if key in needs}
         self.done = {key: run for key, run in plan.runs.items() if key not in needs}
         self.estimator = Estimator(plan, store, self.done.values())
@@ -62,12 +66,13 @@ class Remaining:
         return [] if run.spec.waits_for else [self.plan.runs[k] for k in self.needs if k in wanted]
 
 
-def _pair_numbers(plan: Plan) -> dict[str, int]:
+def _pair_numbers(plan: Plan, later: Container[str]) -> dict[str, int]:
     """Number each run's pair, which is all of a study's methods on one sample and seed."""
     samples: dict[object, dict[tuple[int, int], list[Run]]] = defaultdict(lambda: defaultdict(list))
     for cell, partition, seed, run, _ in plan.entries:
-        sample = cell.study, cell.dataset, cell.size, cell.entity_share
-        samples[sample][partition, seed] += run.with_members
+        if run.key not in later:
+            sample = cell.study, cell.dataset, cell.size, cell.entity_share
+            samples[sample][partition, seed] += run.with_members
     numbers: dict[str, int] = {}
     for number, pair in enumerate(pair for pairs in samples.values() for pair in pairs.values()):
         for run in pair:

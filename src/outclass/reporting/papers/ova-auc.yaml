@@ -28,7 +28,7 @@ inferences:
     default, and had learnt little when its updates ended. The paper does not say, and we have not
     seen its code.
 probes:
-  proximal=0: >-
+  proximal=0.0: >-
     Our optimiser follows LibAUC in pulling the weights towards noise, which the paper does not
     mention. Without that pull
 caveat: >-

@@ -1,0 +1,19 @@
+"""What a study's `compare` names."""
+
+import pytest
+
+from outclass.runtime.errors import InputError
+
+RATES = [{"name": "softmax", "training": {"lr": [1.0e-5, 1]}}]
+
+
+def test_a_variant_is_found_however_its_numbers_are_spelt(project):
+    project.write(heads=RATES, compare=[[{"variant": "lr=1"}, {"variant": "lr=1.0e-5"}]])
+    found = project.plan().contrasts[0]
+    assert (found.candidate, found.reference) == ({"variant": "lr=1.0"}, {"variant": "lr=1e-05"})
+
+
+def test_a_variant_that_the_study_lacks_is_refused(project):
+    project.write(heads=RATES, compare=[[{"variant": "lr=2"}, {"variant": "lr=1"}]])
+    with pytest.raises(InputError, match="the study has no variant 'lr=2'"):
+        project.plan()
