@@ -98,7 +98,8 @@ def _item(
 def _notes(done: pd.DataFrame, report: Report) -> Iterator[str]:
     if done["error"].notna().any():
         yield "A subscript is the error that the paper prints."
-    yield from filter(None, done["note"].unique())
+    for row in done.query("note != ''").drop_duplicates(["baseline", "note"]).itertuples():
+        yield f"The published figures for {row.baseline} have a note. {row.note}"
     shown = done[["study", "test_set"]].drop_duplicates()
     if (report.tables["test-sets"].merge(shown)["stand_ins"] != "").any():
         yield "Our perturbed sentences are not the paper's, and some come from our own word lists."
