@@ -185,7 +185,7 @@ studies:
     robustness: textflint
     claims: coolu
 
-  # A test of one explanation, declared after part 3 had fallen short of the paper at 100 sentences.
+  # Tests of explanations, declared after part 3 had fallen short of the paper at 100 sentences.
   # LibAUC's PESG pulls every weight towards noise at each step, which the paper does not mention.
   auc-pull-200:
     description: AUC training with and without PESG's pull, at 200 sentences with the small encoder.
@@ -203,6 +203,25 @@ studies:
     <<: *pull
     encoder: google-bert/bert-base-cased
     sizes: [100]
+    partitions: 10
+
+  auc-gap-100:
+    description: >-
+      Three more explanations of that gap: that the paper kept its best epoch on dev data, or that our
+      training needs more steps, or larger ones. No verdict uses these settings.
+    <<: *pull
+    encoder: google-bert/bert-base-cased
+    heads:
+      - ova-auc
+      - {name: ova-auc, training: {select_on_dev: true, dev_size: 500}}
+      - {name: ova-auc, training: {epochs: 300}}
+      - {name: ova-auc, training: {lr: 0.3}}
+    compare:
+      - [{variant: "select_on_dev=true, dev_size=500"}, {variant: ""}]
+      - [{variant: epochs=300}, {variant: ""}]
+      - [{variant: lr=0.3}, {variant: ""}]
+    sizes: [100]
+    partitions: 10
 
   # Part 5: the closed-boundary paper's other four baselines, with the small encoder.
   coolu-tamm:
