@@ -117,4 +117,4 @@ def test_bfloat16_learns_and_a_saved_model_answers_in_float32(
     assert (model.precision, saved.precision) == ("bfloat16", "float32")
     rounded, exact = model.represent(sample).features, saved.represent(sample).features
     assert not torch.equal(rounded, exact)
-    np.testing.assert_allclose(rounded, exact, atol=0.03 * float(exact.abs().max()))
+    torch.testing.assert_close(rounded, exact, atol=0.03 * float(exact.abs().max()), rtol=0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from outclass.runtime.sentences import Sentence
 from outclass.runtime.subwords import starts_of
 
 _LSTM, _AFFINE, _WIDTH = 100, 150, 25
+_first_and_last = lru_cache(128)(np.triu_indices)
 
 
 def smoothed_targets(sentence: Sentence, labels: Labels, epsilon: float, reach: int) -> np.ndarray:
@@ -34,7 +36,7 @@ def smoothed_targets(sentence: Sentence, labels: Labels, epsilon: float, reach: 
             first, last = gold[0] + left, gold[1] + right
             receiver = (first, last) if 0 <= first <= last < count else gold
             targets[(*receiver, label)] += epsilon / (4 * (abs(left) + abs(right)) * reach)
-    spans = targets[np.triu_indices(count)]
+    spans = targets[_first_and_last(count)]
     spans /= np.maximum(spans.sum(1, keepdims=True), 1)
     spans[:, UNIVERSUM] = np.maximum(1 - spans.sum(1), 0)
     return spans
@@ -100,7 +102,7 @@ class BoundarySmoothing(Baseline):
         for length, word, row in zip(
             lengths, starts_of(lengths), starts_of(np.square(lengths)), strict=True
         ):
-            first, last = np.triu_indices(length)
+            first, last = _first_and_last(length)
             places.append(np.stack([row + last * length + first, word + first, last - first]))
         pairs, firsts, widths = self.encoder.indices(np.concatenate(places, 1))
         return (

@@ -1,6 +1,6 @@
 """PESG, the proximal epoch stochastic gradient method (Yuan et al., 2021)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 import torch
@@ -11,6 +11,7 @@ from torch.optim.optimizer import ParamsT
 from outclass.heads.auc_margin import AucMargin
 
 _CACHED = 50_000  # Four arrays of this many numbers fit into a core's own cache.
+_Operands = tuple[Tensor, Tensor, Tensor]  # These are a weight, its gradient and its anchor.
 
 
 class Pesg(Optimizer):
@@ -39,12 +40,15 @@ class Pesg(Optimizer):
         if loss.a not in self.state:
             raise ValueError("give the optimiser the loss's parameters as well as the model's")
 
-    def directions(self, weights: list[Any], group: dict[str, Any], part: Any = ...) -> Any:
-        """clip(gradient) + γ(weight − anchor) + λ·weight, for that `part` of each weight."""
-        found = [weight.grad[part].clamp(-1, 1) for weight in weights]
-        decay = group["proximal"] + group["weight_decay"]
-        torch._foreach_add_(found, [weight[part] for weight in weights], alpha=decay)
-        anchors = [self.state[weight]["anchor"][part] for weight in weights]
+    def operands(self, weight: Any) -> _Operands:
+        return weight, weight.grad, self.state[weight]["anchor"]
+
+    def directions(self, operands: Sequence[_Operands], group: dict[str, Any]) -> Any:
+        """clip(gradient) + γ(weight − anchor) + λ·weight, for each weight."""
+        weights, gradients, anchors = zip(*operands, strict=True)
+        found = torch._foreach_clamp_min(gradients, -1)
+        torch._foreach_clamp_max_(found, 1)
+        torch._foreach_add_(found, weights, alpha=group["proximal"] + group["weight_decay"])
         torch._foreach_sub_(found, anchors, alpha=group["proximal"])
         for weight, direction in zip(weights, found, strict=True):
             if weight is self.loss.a or weight is self.loss.b:
@@ -52,9 +56,9 @@ class Pesg(Optimizer):
         return found
 
     def move(self, weights: list[Tensor], group: dict[str, Any]) -> None:
-        for some, part in _portions(weights):
-            directions = self.directions(some, group, part)
-            torch._foreach_sub_([weight[part] for weight in some], directions, alpha=group["lr"])
+        for portion in _portions(list(map(self.operands, weights))):
+            moved = [weight for weight, _, _ in portion]
+            torch._foreach_sub_(moved, self.directions(portion, group), alpha=group["lr"])
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # type: ignore[override]
@@ -68,17 +72,20 @@ class Pesg(Optimizer):
             self.loss.ascend(dual_rate)
 
 
-def _portions(weights: list[Tensor]) -> Iterator[tuple[list[Tensor], Any]]:
+def _portions(operands: list[_Operands]) -> Iterator[list[Any]]:
     """A GPU pays for each call, so it takes all weights at once.
 
-    A CPU takes a few rows at a time, which stay in its cache for all four passes over them.
+    A CPU takes a few rows at a time, which stay in its cache for all passes over them.
     """
-    if whole := [weight for weight in weights if not (weight.is_cpu and weight.ndim == 2)]:
-        yield whole, ...
-    for weight in (weight for weight in weights if weight.is_cpu and weight.ndim == 2):
-        rows = _CACHED // weight.shape[1] + 1
-        for start in range(0, len(weight), rows):
-            yield [weight], slice(start, start + rows)
+    whole = []
+    for arrays in operands:
+        if arrays[0].is_cpu and arrays[0].ndim == 2:
+            rows = _CACHED // arrays[0].shape[1] + 1
+            yield from ([part] for part in zip(*(a.split(rows) for a in arrays), strict=True))
+        else:
+            whole.append(arrays)
+    if whole:
+        yield whole
 
 
 class Pdsca(Pesg):
@@ -93,7 +100,10 @@ class Pdsca(Pesg):
 
     def move(self, weights: list[Tensor], group: dict[str, Any]) -> None:
         for weight in weights:
-            state, (direction,) = self.state[weight], self.directions([weight], group)
+            state, (direction,) = (
+                self.state[weight],
+                self.directions([self.operands(weight)], group),
+            )
             if self.loss.a.grad is None:
                 stepped = weight - group["lr"] * direction
                 average = state.setdefault("weight", stepped)
