@@ -4,12 +4,13 @@ from itertools import product
 
 import numpy as np
 
+from outclass.harness.experiment.cell import parse_variant
 from outclass.harness.experiment.contrasts import Contrast
 from outclass.reporting.about import About, read_about, write_about
 from outclass.reporting.analysis import compute
 from outclass.reporting.report import Report
 from outclass.reporting.schemas import STATISTICS, WITHOUT_PART, statistic
-from outclass.reporting.stored import parse_variant, read_report
+from outclass.reporting.stored import read_report
 from outclass.reporting.tables import make_table, read_table, write_table
 
 AGAINST_SOFTMAX = [Contrast("curve", {}, {"head": "softmax"})]

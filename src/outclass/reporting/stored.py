@@ -1,10 +1,8 @@
 """Opens a stored report. One of an earlier format is completed in memory, and stays as it is."""
 
-import json
-import re
 from pathlib import Path
 
-from outclass.harness.experiment.cell import EXTERNAL, Setting
+from outclass.harness.experiment.cell import EXTERNAL, parse_variant
 from outclass.reporting.about import read_about
 from outclass.reporting.analysis import compute
 from outclass.reporting.analysis.claims.effects import with_effects
@@ -12,9 +10,6 @@ from outclass.reporting.report import Report
 from outclass.reporting.schemas import ABOUT, REBUILD, STATISTICS, table_names
 from outclass.reporting.tables import make_table, read_table
 from outclass.runtime.errors import InputError
-
-_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?")
-_WORDS = {"true": True, "false": False, "None": None}
 
 
 def read_report(folder: Path) -> Report:
@@ -54,12 +49,3 @@ def _from_format_2(report: Report) -> Report:
     }
     about = report.about.model_copy(update={"studies": report.about.studies | studies})
     return Report(about, report.tables | {"claims": with_effects(report.tables["claims"])})
-
-
-def parse_variant(name: str) -> dict[str, Setting]:
-    """Give the settings behind a name such as "dimension=7, tied=true"."""
-    pairs = (setting.partition("=") for setting in re.split(r", (?=\w+=)", name) if setting)
-    return {
-        key: json.loads(text) if _NUMBER.fullmatch(text) else _WORDS.get(text, text)
-        for key, _, text in pairs
-    }

@@ -22,4 +22,5 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     names = sorted(choices)
     if nearest := get_close_matches(word, names, n=1):
         return f"Did you mean '{nearest[0]}'?"
-    return f"Choose from: {', '.join(names)}." if names else "None is available here."
+    between = "; " if any("," in name for name in names) else ", "
+    return f"Choose from: {between.join(names)}." if names else "None is available here."

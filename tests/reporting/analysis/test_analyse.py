@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from made_up import cell, runs, store, update
 
+from outclass.harness.experiment.cell import parse_variant
 from outclass.harness.experiment.contrasts import Contrast
 from outclass.reporting import analysis, papers
 from outclass.reporting.about import read_about, write_about
@@ -15,7 +16,7 @@ from outclass.reporting.analysis import analyse, claims
 from outclass.reporting.ownership import publish_tables
 from outclass.reporting.page.render import draw_report
 from outclass.reporting.schemas import COLLECTED, STATISTICS, statistic, table_names
-from outclass.reporting.stored import parse_variant, read_report
+from outclass.reporting.stored import read_report
 from outclass.reporting.tables import make_table, read_table, write_table
 
 ROOT = Path(__file__).parents[3]

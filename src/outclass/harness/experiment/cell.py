@@ -1,5 +1,7 @@
 """A cell is one point of an experiment's grid; its runs differ only in partition and seed."""
 
+import json
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -7,6 +9,8 @@ from outclass.runtime.sentences import DecoderName
 
 CLEAN = ("test", "dev")  # the test sets that no perturbation has touched
 EXTERNAL = "external"  # the baseline of another tool's predictions
+_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?")
+_WORDS = {"true": True, "false": False, "None": None}
 
 Setting = bool | int | float | str | None
 Variant = Mapping[str, Setting]
@@ -33,6 +37,15 @@ def variant_name(settings: Variant) -> str:
         f"{key}={str(value).lower() if isinstance(value, bool) else value}"
         for key, value in settings.items()
     )
+
+
+def parse_variant(name: str) -> dict[str, Setting]:
+    """Give the settings behind a name such as "dimension=7, tied=true"."""
+    pairs = (setting.partition("=") for setting in re.split(r", (?=\w+=)", name) if setting)
+    return {
+        key: json.loads(text) if _NUMBER.fullmatch(text) else _WORDS.get(text, text)
+        for key, _, text in pairs
+    }
 
 
 def axes_without(*left_out: str) -> list[str]:

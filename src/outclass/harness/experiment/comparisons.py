@@ -1,6 +1,5 @@
 """Reads the studies' comparisons and claims, and checks them against the planned cells."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
@@ -8,7 +7,7 @@ from os.path import expanduser, expandvars
 from pathlib import Path
 
 from outclass.encoders.pretrained import Pretrained, identify
-from outclass.harness.experiment.cell import EXTERNAL, Cell
+from outclass.harness.experiment.cell import EXTERNAL, Cell, parse_variant
 from outclass.harness.experiment.claims import ClaimFile, OwnClaim
 from outclass.harness.experiment.contrasts import Contrast
 from outclass.harness.experiment.plan import Plan
@@ -17,13 +16,12 @@ from outclass.methods.registry import head_spec
 from outclass.runtime.errors import InputError, suggest
 from outclass.settings import as_list
 
-_NUMBER = re.compile(r"(?<==)-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?(?=,|$)")
-
 
 def contrasts(plan: Plan, name: str) -> Iterator[Contrast]:
     """Yield what a study compares. The first of several encoders or decoders is their reference."""
     study, cells = plan.experiment.studies[name], plan.firsts(name)
     encoders = list(dict.fromkeys(cell.encoder for cell in cells if cell.encoder))
+    is_whole = all(skipped.study != name for skipped in plan.skipped)
     for pair in study.compare:
         sides = pair.candidate.named, pair.reference.named
         for side in (side for side in sides if encoders and "encoder" in side):
@@ -31,7 +29,7 @@ def contrasts(plan: Plan, name: str) -> Iterator[Contrast]:
             if found not in encoders:
                 raise InputError(f"the study has no encoder '{found}'. {suggest(found, encoders)}")
         for side in (side for side in sides if side.get("variant")):
-            side["variant"] = _variant_among(side["variant"], cells, must_exist=not plan.skipped)
+            side["variant"] = _variant_among(side["variant"], cells, must_exist=is_whole)
         yield Contrast(name, *sides)
     yield Contrast(name, {}, {"head": study.reference_head})
     variants = {cell.variant: dict(plan.variants.get(cell.variant, {})) for cell in cells}
@@ -54,16 +52,14 @@ def with_revision(encoder: Pretrained) -> str:
 
 
 def _variant_among(variant: str, cells: Collection[Cell], must_exist: bool) -> str:
-    """Find a variant however its numbers are spelt, as the tables write 1.0e-5 as 1e-05."""
-
-    def plain(name: str) -> str:
-        return _NUMBER.sub(lambda number: repr(float(number[0])), name)
-
-    known = {plain(cell.variant): cell.variant for cell in cells}
-    if known and must_exist and plain(variant) not in known:
-        advice = suggest(variant, filter(None, known.values()))
+    """Find a variant by its settings, in any order, as the tables write 1.0e-5 as 1e-05."""
+    names, wanted = {cell.variant for cell in cells}, parse_variant(variant)
+    if len(alike := [name for name in names if parse_variant(name) == wanted]) == 1:
+        return alike[0]
+    if names and must_exist and variant not in names:
+        advice = suggest(variant, filter(None, names))
         raise InputError(f"the study has no variant '{variant}'. {advice}")
-    return known.get(plain(variant), variant)
+    return variant
 
 
 def _as_in_tables(encoder: str, folder: Path, names: Collection[str]) -> str:
