@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -113,9 +114,9 @@ def _draw(results: Sequence[Verdict], heading: str, column: float = 0) -> Figure
     beside = blended_transform_factory(figure.dpi_scale_trans, panel.transData)
     _set_axis(panel, [result.row for result in results])
 
-    def write(x: float, y: float, text: str, color: str = "#1D2430", ha: str = "left") -> float:
+    def write(x: float, y: float, text: str, color: str = "#1D2430", **font: Any) -> float:
         """Give the height. The panel's vertical unit is the inch."""
-        panel.text(x, y, text, transform=beside, va="top", color=color, ha=ha)
+        panel.text(x, y, text, transform=beside, va="top", color=color, **font)
         return LINE * (text.count("\n") + 1)
 
     ((usual, _),) = Counter(result.setting for result in results).most_common(1)
@@ -125,8 +126,11 @@ def _draw(results: Sequence[Verdict], heading: str, column: float = 0) -> Figure
     y = 0.06 + write(0.1, 0, fitted(heading.strip(), width - 0.15, lines=8), "#555555")
     room = (width if narrow else width - right) - 0.15
     previous, rows = None, Counter(result.number for result in results)
+    papers = {result.row.paper: result for result in reversed(results)}
     for result in results:
         row, statement = result.row, 0.0
+        if len(papers) > 1 and result is papers[row.paper]:
+            y += 0.12 + write(0.1, y + 0.1, fitted(row.paper, 0.9 * width), weight="bold")
         if result.number != previous:
             figure.add_artist(Line2D([0, width], [y, y], transform=beside, color="#DDDDDD", lw=0.7))
             text = fitted(
