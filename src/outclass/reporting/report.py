@@ -31,6 +31,12 @@ class Report:
         """Give the rows of the runs that have yet to be made."""
         return self.tables["runs"].query("status == 'missing'")
 
+    def official(self, name: str) -> pd.DataFrame:
+        """Give a table's rows for each dataset's official metric."""
+        metrics = {dataset: about.metric for dataset, about in self.about.datasets.items()}
+        table = self.tables[name]
+        return table[table["metric"] == table["dataset"].map(metrics)]
+
     @cached_property
     def sections(self) -> list["Section"]:
         """Only those that have begun count, as the others would fill the page with blanks."""

@@ -33,11 +33,8 @@ def compute(about: About, *tables: pd.DataFrame) -> pd.DataFrame:
 
 def _measured(report: Report) -> pd.DataFrame:
     """Give each planned cell a row for each measure that it has so far, or else for its score."""
-    runs, cells = report.tables["runs"], report.tables["summary"]
-    metrics = {name: dataset.metric for name, dataset in report.about.datasets.items()}
-    cells = cells[cells["metric"] == cells["dataset"].map(metrics)].assign(
-        label="", measure="score"
-    )
+    runs = report.tables["runs"]
+    cells = report.official("summary").assign(label="", measure="score")
     plans = cells[[*TESTED, "planned"]].merge(grouped(runs, *TESTED)["folds"].max())
     labels, areas = report.tables["per-label"], report.tables["confusion-areas"]
     areas = areas[areas["group"] == "all"]

@@ -69,10 +69,8 @@ def _probed(paper: Paper, probes: pd.DataFrame, rows: pd.DataFrame) -> Iterator[
 
 def _probes(paper: Paper, rows: pd.DataFrame, report: Report) -> pd.DataFrame:
     """Give the comparisons of the paper's probes with our runs of figures that have a large gap."""
-    found = report.tables["comparisons"].rename(columns={"variant": "probe"})
-    found = found[found["probe"].isin(paper.probes) & (found["n"] > 0)]
-    metrics = {name: dataset.metric for name, dataset in report.about.datasets.items()}
-    found = found[found["metric"] == found["dataset"].map(metrics)].query(
+    found = report.official("comparisons").rename(columns={"variant": "probe"})
+    found = found[found["probe"].isin(paper.probes) & (found["n"] > 0)].query(
         "reference == head and reference_variant == '' and recipe == 'published' "
         "and decoder == 'greedy' and entity_share == ''"
     )

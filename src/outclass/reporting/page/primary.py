@@ -117,7 +117,7 @@ def _own_scores(report: Report, paper: Paper) -> Iterator[str]:
 
 def _against_tuned(report: Report, paper: Paper) -> Iterator[str]:
     """A gain over the paper's rival may not be one over the rival that a user would train."""
-    claim, table = paper.claims[paper.primary], report.tables["comparisons"]
+    claim, table = paper.claims[paper.primary], report.official("comparisons")
     studies = [name for name, study in report.about.studies.items() if paper.name in study.claims]
     table = table[table["study"].isin(studies) & table["test_set"].isin(CLEAN) & (table["n"] > 0)]
     table = table.query("recipe == 'published' and reference_recipe == 'tuned'")
@@ -126,7 +126,6 @@ def _against_tuned(report: Report, paper: Paper) -> Iterator[str]:
         + _DECODERS.get(row.decoder, "")
         for row in table.itertuples()
         if (row.head, row.reference) == (claim.candidate["head"], claim.reference["head"])
-        and row.metric == report.about.datasets[row.dataset].metric
     ]:
         yield (
             "We also trained its rival with our own training settings (the tuned recipe), which "

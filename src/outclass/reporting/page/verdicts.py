@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from outclass.reporting import text
 from outclass.reporting.naming import OUR_VARIANTS
-from outclass.reporting.papers import doubt_about, paper_claim
+from outclass.reporting.papers import Claim, doubt_about, paper_claim
 from outclass.reporting.report import Report
 from outclass.reporting.text import Row, counted, joined, listed, points
 from outclass.reporting.views import View
@@ -102,8 +102,8 @@ def doubt(row: Row) -> str:
 
 def caveat(row: Row) -> str:
     """Say why our verdict on a paper's claim is weaker than it looks. Most have no such caveat."""
-    claim = paper_claim(row.id) if row.source and row.recipe == "published" else None
-    return claim.caveat if claim else ""
+    claim = _papers_claim(row)
+    return claim.caveat if claim and row.recipe == "published" else ""
 
 
 def taken_apart(row: Row) -> str:
@@ -112,6 +112,11 @@ def taken_apart(row: Row) -> str:
 
 def closest_first(results: Sequence[Verdict]) -> list[Verdict]:
     return sorted(results, key=lambda result: [*SCOPES, ""].index(result.row.scope))
+
+
+def _papers_claim(row: Row) -> Claim | None:
+    """A user's claim has no source, and may have the name of a paper's."""
+    return paper_claim(row.id) if row.source else None
 
 
 def _words(row: Row) -> str:
@@ -125,7 +130,7 @@ def _setting(row: Row, named: list[str]) -> str:
 
 
 def our_variant(row: Row) -> str:
-    claim = paper_claim(row.id) if row.source else None
+    claim = _papers_claim(row)
     sides = (claim.where, claim.candidate, claim.reference) if claim else ()
     return "our variant" * any((side.get("head"), row.recipe) in OUR_VARIANTS for side in sides)
 
@@ -136,7 +141,7 @@ def _evidence(row: Row) -> str:
         p = text.corrected_p(row.p_holm)  # A primary claim is judged alone.
         facts += f"; {p.removeprefix('corrected ') if row.role == 'primary' else p}"
     # The same runs are scored on each perturbed test set.
-    claim = paper_claim(row.id) if row.source else None
+    claim = _papers_claim(row)
     paired = "scores" if claim and claim.measure == "perturbed" else "runs"
     told = (
         f"We measured {points(row.ours, signed=True)} points ({facts}), from "

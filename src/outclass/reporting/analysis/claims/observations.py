@@ -29,8 +29,7 @@ def observed(report: Report) -> pd.DataFrame:
     def targets(table: pd.DataFrame) -> pd.DataFrame:
         return table[table["label"] != table["dataset"].map(universum)]
 
-    runs = tables["runs"]
-    runs = runs[runs["metric"] == runs["dataset"].map({n: d.metric for n, d in datasets.items()})]
+    runs = report.official("runs")
     scores = runs[runs["test_set"].isin(CLEAN)]
     spread = tables["compactness"]
     small = runs.set_index(TEST_SET).index.isin(small_sets(report).set_index(TEST_SET).index)
