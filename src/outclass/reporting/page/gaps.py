@@ -55,15 +55,20 @@ def gaps(paper: Paper, rows: pd.DataFrame, report: Report) -> Iterator[str]:
 
 def _probed(paper: Paper, probes: pd.DataFrame, rows: pd.DataFrame) -> Iterator[str]:
     """Tell what each probe changed, and whether that accounts for the gap."""
-    for row in probes.itertuples():
-        encoder = " and another encoder than the paper's" * (row.scope != "paper")
+
+    def told(row: Row) -> str:
         outcome = "closes most of the gap"
         if row.difference / row.gap > -0.5:
             outcome = "leaves most of the gap unexplained"
+        change = paired_difference(row.difference, row, row.n)
+        return f"{paper.probes[row.probe]}, the score changes by {change}, which {outcome}."
+
+    for tried in split(probes, ["place"]):
+        row = first(tried)
+        encoder = " and another encoder than the paper's" * (row.scope != "paper")
         yield (
             f"Measured: for {_name(row, rows)}{encoder}, the gap is "
-            f"{points(row.gap, signed=True)} points. {paper.probes[row.probe]}, the score changes "
-            f"by {paired_difference(row.difference, row, row.n)}, which {outcome}."
+            f"{points(row.gap, signed=True)} points. {' '.join(map(told, tried.itertuples()))}"
         )
 
 

@@ -31,6 +31,9 @@ probes:
   proximal=0.0: >-
     Our optimiser follows LibAUC in pulling the weights towards noise, which the paper does not
     mention. Without that pull
+  select_on_dev=true, dev_size=500: If the best epoch on 500 dev sentences is kept in place of the last
+  epochs=300: With three times the paper's epochs
+  lr=0.3: With three times the paper's learning rate
 caveat: >-
   With the paper's settings, our AUC training falls well short of the paper's own scores from 100
   sentences on, so results that rest on such samples may reflect our implementation and not the method.
