@@ -185,7 +185,7 @@ studies:
     robustness: textflint
     claims: coolu
 
-  # Tests of explanations, declared after part 3 had fallen short of the paper at 100 sentences.
+  # A test of one explanation, declared after part 3 had fallen short of the paper at 100 sentences.
   # LibAUC's PESG pulls every weight towards noise at each step, which the paper does not mention.
   auc-pull-200:
     description: AUC training with and without PESG's pull, at 200 sentences with the small encoder.
@@ -197,31 +197,6 @@ studies:
       compare: [[{variant: proximal=0}, {variant: ""}]]
       partitions: 3
     sizes: [200]
-
-  auc-pull-100:
-    description: The same at 100 sentences, with the paper's encoder.
-    <<: *pull
-    encoder: google-bert/bert-base-cased
-    sizes: [100]
-    partitions: 10
-
-  auc-gap-100:
-    description: >-
-      Three more explanations of that gap: that the paper kept its best epoch on dev data, or that our
-      training needs more steps, or larger ones. No verdict uses these settings.
-    <<: *pull
-    encoder: google-bert/bert-base-cased
-    heads:
-      - ova-auc
-      - {name: ova-auc, training: {select_on_dev: true, dev_size: 500}}
-      - {name: ova-auc, training: {epochs: 300}}
-      - {name: ova-auc, training: {lr: 0.3}}
-    compare:
-      - [{variant: "select_on_dev=true, dev_size=500"}, {variant: ""}]
-      - [{variant: epochs=300}, {variant: ""}]
-      - [{variant: lr=0.3}, {variant: ""}]
-    sizes: [100]
-    partitions: 10
 
   # Part 5: the closed-boundary paper's other four baselines, with the small encoder.
   coolu-tamm:
@@ -253,8 +228,35 @@ studies:
       partitions: 3
       claims: ova-auc
 
+  # More tests of AUC training's gap, with the paper's encoder. They take a core hours a run.
+  auc-pull-100:
+    description: AUC training with and without PESG's pull, at 100 sentences with the paper's encoder.
+    <<: *pull
+    encoder: google-bert/bert-base-cased
+    sizes: [100]
+    partitions: 10
+
+  auc-gap-100:
+    description: >-
+      Three more explanations of AUC training's gap at 100 sentences: that the paper kept its best epoch
+      on dev data, or that our training needs more steps, or larger ones. No verdict uses these settings.
+    <<: *pull
+    encoder: google-bert/bert-base-cased
+    heads:
+      - ova-auc
+      - {name: ova-auc, training: {select_on_dev: true, dev_size: 500}}
+      - {name: ova-auc, training: {epochs: 300}}
+      - {name: ova-auc, training: {lr: 0.3}}
+    compare:
+      - [{variant: "select_on_dev=true, dev_size=500"}, {variant: ""}]
+      - [{variant: epochs=300}, {variant: ""}]
+      - [{variant: lr=0.3}, {variant: ""}]
+    sizes: [100]
+    partitions: 10
+
+  # The rest of part 6.
   auc-ensembles:
-    description: The same curves for ensembles of five models.
+    description: The curves of auc-curve for ensembles of five models.
     <<: *curve
     ensemble: 5
 
