@@ -228,7 +228,7 @@ studies:
       partitions: 3
       claims: ova-auc
 
-  # More tests of AUC training's gap, with the paper's encoder. They take a core hours a run.
+  # More tests of AUC training's gap, with the paper's encoder. Each run takes a core some hours.
   auc-pull-100:
     description: AUC training with and without PESG's pull, at 100 sentences with the paper's encoder.
     <<: *pull
