@@ -14,7 +14,8 @@ from hypothesis import settings
 
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # hundreds of commands would compile it all
 os.environ["OMP_NUM_THREADS"] = "1"  # tests run side by side
-os.environ["CUDA_VISIBLE_DEVICES"] = ""  # `outclass check --device` is the test of a GPU
+if not os.environ.get("OUTCLASS_TEST_GPU"):  # Most tests assume a CPU.
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 gc.set_threshold(100_000)  # as the command does

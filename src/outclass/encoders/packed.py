@@ -1,21 +1,21 @@
 """An encoder of the BERT family, run over a batch that is laid end to end without padding.
 
-The weights stay in the model of transformers. Only attention mixes positions, so it runs over short
-stretches of whole sequences, under a mask that keeps the sequences apart. In prediction on a CPU,
-which reads sequences in order of length, those of one length need no mask.
+The weights stay in the model of transformers. Only attention mixes positions, so only it has to
+know where a sequence ends.
 """
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from outclass.encoders.dropout import Dropout, dropout
+from outclass.encoders.attention import Attention, attention_within, indices_on
+from outclass.encoders.dropout import Dropout
 from outclass.encoders.padded import mean_of_layers
 from outclass.encoders.precision import compiles_shapes, linear
+from outclass.runtime.subwords import starts_of
 
 _COUNT_FROM_ZERO = {"bert", "distilbert", "electra"}
 _COUNT_AFTER_PADDING = {"camembert", "roberta", "xlm-roberta"}
@@ -40,14 +40,6 @@ class _Layer(NamedTuple):
     output: _Output
 
 
-class _Stretch(NamedTuple):
-    """So many rows of one length, with the additive attention mask that each needs."""
-
-    rows: int
-    length: int
-    mask: Tensor | None = None
-
-
 def can_pack(config: Any) -> bool:
     family = _COUNT_FROM_ZERO | _COUNT_AFTER_PADDING
     return config.model_type in family and not getattr(config, "is_decoder", False)
@@ -57,9 +49,8 @@ def first_position(config: Any) -> int:
     return config.pad_token_id + 1 if config.model_type in _COUNT_AFTER_PADDING else 0
 
 
-def indices_on(device: torch.device, values: Any) -> Tensor:
-    """Send integers to the device, without waiting for the work that a GPU still has to do."""
-    return torch.as_tensor(values, dtype=torch.long).to(device, non_blocking=device.type == "cuda")
+def positions_in(lengths: Sequence[int]) -> np.ndarray:
+    return np.arange(sum(lengths)) - np.repeat(starts_of(lengths), lengths)
 
 
 def run_packed(
@@ -78,14 +69,23 @@ def run_packed(
     if compiles_shapes():  # That can take longer than computing, so the row gets a round length.
         lengths = [*lengths, *[1] * (-len(embedded) % _ROUND_LENGTH)]
         embedded, types, wanted = map(_filled, (embedded, types, wanted))
-    if device.type == "cpu" and not model.training:
-        stretches = [_Stretch(len(list(alike)), length) for length, alike in groupby(lengths)]
-    else:
-        stretches = _masked(lengths, device)
-    positions = np.concatenate([np.arange(length) for length in lengths])
+    positions = indices_on(device, positions_in(lengths))
+    attention = attention_within(lengths, model, device)
+    return run_layers(model, embedded, types, positions, attention, layers, wanted)[:size]
+
+
+def run_layers(
+    model: Any,
+    embedded: Tensor,
+    types: Tensor | None,
+    positions: Tensor,
+    attention: Attention,
+    layers: range | None = None,
+    wanted: Tensor | None = None,
+) -> Tensor:
     inputs = {
         "inputs_embeds": embedded[None],
-        "position_ids": indices_on(device, positions + first_position(model.config))[None],
+        "position_ids": positions[None] + first_position(model.config),
     } | ({} if types is None else {"token_type_ids": types[None]})
     states = model.embeddings(None, **inputs).squeeze(0)
     if hasattr(model, "embeddings_project"):  # ELECTRA's embeddings may be narrower.
@@ -95,8 +95,8 @@ def run_packed(
         if layers and depth in layers:
             chosen.append(states)
         rows = wanted if layer is needed[-1] else None
-        states = _run_layer(layer, states, stretches, model.config.num_attention_heads, rows)
-    return (mean_of_layers([*chosen, states]) if layers else states)[:size]
+        states = _run_layer(layer, states, attention, model.config.num_attention_heads, rows)
+    return mean_of_layers([*chosen, states]) if layers else states
 
 
 def _filled(rows: Tensor | None) -> Any:
@@ -136,7 +136,7 @@ def _distilbert_layer(layer: Any) -> _Layer:
 
 
 def _run_layer(
-    layer: _Layer, states: Tensor, stretches: list[_Stretch], heads: int, rows: Tensor | None
+    layer: _Layer, states: Tensor, attention: Attention, heads: int, rows: Tensor | None
 ) -> Tensor:
     def finish(output: _Output, hidden: Tensor, residual: Tensor) -> Tensor:
         hidden = linear(hidden, output.dense.weight, output.dense.bias)
@@ -148,44 +148,10 @@ def _run_layer(
 
     projected = [linear(states, dense.weight, dense.bias) for dense in layer.query_key_value]
     rate = layer.attention_dropout.p if layer.attention_dropout.training else 0
-    mixed, residual = _attend(projected, stretches, heads, rate), states
+    mixed = attention([part.unflatten(1, (heads, -1)) for part in projected], rate).flatten(1)
+    residual = states
     if rows is not None:
         mixed, residual = mixed.index_select(0, rows), states.index_select(0, rows)
     attended = finish(layer.attention_output, mixed, residual)
     hidden = linear(attended, layer.intermediate.weight, layer.intermediate.bias)
     return finish(layer.output, layer.activation(hidden), attended)
-
-
-def _masked(lengths: Sequence[int], device: torch.device) -> list[_Stretch]:
-    # A CPU pays for the masked products, a GPU for the number of calls.
-    limit = 64 if device.type == "cpu" else 1024
-    groups: list[list[int]] = [[]]
-    for length in lengths:
-        if groups[-1] and sum(groups[-1]) + length > limit:
-            groups.append([])
-        groups[-1].append(length)
-    owners = (np.repeat(np.arange(len(group)), group) for group in groups)
-    sent = (indices_on(device, owner) for owner in owners)  # A mask would be far more to send.
-    return [_Stretch(1, len(own), torch.where(own[:, None] == own, 0, -np.inf)) for own in sent]
-
-
-@torch.autocast("cpu", enabled=False)  # Each of its many small shapes would be compiled.
-def _attend(projected: list[Tensor], stretches: list[_Stretch], heads: int, rate: float) -> Tensor:
-    """Queries, keys, values and the result are all [positions, width]."""
-    query_key_value = [part.unflatten(1, (heads, -1)) for part in projected]
-    on_cpu = query_key_value[0].device.type == "cpu"
-    sizes = [stretch.rows * stretch.length for stretch in stretches]
-    # Splitting in the layout of the projections lets the gradients join without another copy.
-    parts = ((part.float() if on_cpu else part).split(sizes) for part in query_key_value)
-    attended = []
-    for (rows, length, mask), *stretch in zip(stretches, *parts, strict=True):
-        if rate and mask is not None and on_cpu:
-            q, k, v = (part.transpose(0, 1) for part in stretch)
-            weights = torch.baddbmm(mask, q, k.mT, alpha=q.shape[-1] ** -0.5).softmax(-1)
-            attended.append(dropout(weights, rate).bmm(v).transpose(0, 1))
-        else:
-            q, k, v = (part.unflatten(0, (rows, length)).transpose(1, 2) for part in stretch)
-            added = None if mask is None else mask.to(q.dtype)
-            mixed = nn.functional.scaled_dot_product_attention(q, k, v, added, dropout_p=rate)
-            attended.append(mixed.transpose(1, 2).flatten(0, 1))
-    return torch.cat(attended).flatten(1)

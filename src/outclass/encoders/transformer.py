@@ -10,8 +10,10 @@ import torch
 from torch import Tensor, nn
 
 from outclass.encoders import packed
+from outclass.encoders.attention import indices_on
 from outclass.encoders.dropout import replace_dropout
 from outclass.encoders.padded import run_padded
+from outclass.encoders.replay import Replay
 from outclass.runtime.pooling import Encoded, States
 from outclass.runtime.subwords import Layout, Pieces, Splitter, Text, starts_of
 
@@ -26,6 +28,7 @@ class Encoder(nn.Module):
         self.model = model
         self.splitter = splitter
         self.trained_rows: nn.Embedding | None = None
+        self.replay: Replay | None = None
         self.layers: range | None = None
         self.config = config = model.config
         self.width: int = config.hidden_size
@@ -52,7 +55,7 @@ class Encoder(nn.Module):
         """These texts are about to be read. A frozen encoder gets them all ready at once."""
 
     def indices(self, values: Any) -> Tensor:
-        return packed.indices_on(self.device, values)
+        return indices_on(self.device, values)
 
     def embed(self, ids: Tensor) -> Tensor:
         vectors = self.model.get_input_embeddings()(ids)
@@ -84,8 +87,7 @@ class Encoder(nn.Module):
 
     def states(self, texts: Sequence[Pieces]) -> States:
         layout = self.splitter.lay_out(texts, self.window)
-        run = packed.run_packed if self.packs else run_padded
-        states = run(self.model, *self._inputs(layout), self.layers)
+        states = self._run(layout)
 
         def pool(positions: np.ndarray, counts: np.ndarray, mode: str) -> Tensor:
             members, offsets = self.indices(positions), self.indices(starts_of(counts))
@@ -102,15 +104,30 @@ class Encoder(nn.Module):
         layout = self.splitter.lay_out(pieces, self.window)
         kept = np.split(layout.kept, starts_of([len(text.ids) for text in pieces])[1:])
         firsts = [own[text.starts] for own, text in zip(kept, pieces, strict=True)]
-        wanted = self.indices(np.concatenate(firsts))
-        return packed.run_packed(self.model, *self._inputs(layout), None, wanted)
+        return self._run(layout, self.indices(np.concatenate(firsts)))
 
-    def _inputs(self, layout: Layout) -> tuple[Tensor, Tensor | None, list[int]]:
+    def _run(self, layout: Layout, wanted: Tensor | None = None) -> Tensor:
+        embedded = self.embed(self.indices(layout.ids))
         types = self.indices(layout.types) if self.reads_types else None
-        return self.embed(self.indices(layout.ids)), types, layout.lengths
+        if not self.packs:
+            return run_padded(self.model, embedded, types, layout.lengths, self.layers)
+        if self.replay and not self.layers and self.replay.takes(embedded):
+            states = self.replay(embedded, types, layout.lengths)
+            return states if wanted is None else states.index_select(0, wanted)
+        return packed.run_packed(self.model, embedded, types, layout.lengths, self.layers, wanted)
 
     @contextmanager
     def training_on(self, texts: Sequence[Text]) -> Iterator[None]:
+        """Steps on these texts are quicker within this block, and learn the same."""
+        with self._learning_rows_of(texts):
+            self.replay = Replay(self.model)
+            try:
+                yield
+            finally:
+                self.replay = None
+
+    @contextmanager
+    def _learning_rows_of(self, texts: Sequence[Text]) -> Iterator[None]:
         """Within this block, only the embedding rows of these texts learn.
 
         A small sample touches a few hundred of 30,000 rows. The rest would still cost a dense
