@@ -19,7 +19,7 @@ from outclass.reporting.page.verdicts import (
 from outclass.reporting.report import Report
 from outclass.reporting.text import counted, joined, listed
 
-_MOST_NAMED = 6
+_MOST_NAMED = 10
 
 
 class FirstScreen(NamedTuple):
