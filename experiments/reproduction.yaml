@@ -254,6 +254,23 @@ studies:
     sizes: [100]
     partitions: 10
 
+  auc-activation-200:
+    description: >-
+      AUC training with a softmax over the tags in place of a sigmoid for each, at 200 sentences with the
+      small encoder. We chose this change from five that we tried on dev data. No verdict uses it.
+    <<: &activation
+      <<: *pull
+      heads: [ova-auc, {name: ova-auc, activation: softmax}]
+      compare: [[{variant: activation=softmax}, {variant: ""}]]
+    sizes: [200]
+
+  auc-activation-100:
+    description: The softmax of auc-activation-200, at 100 sentences with the paper's encoder.
+    <<: *activation
+    encoder: google-bert/bert-base-cased
+    sizes: [100]
+    partitions: 5
+
   # The rest of part 6.
   auc-ensembles:
     description: The curves of auc-curve for ensembles of five models.

@@ -4,6 +4,7 @@ import torch
 from outclass.heads import Candidates, Labels, OvaAuc, OvaAucOptions
 from outclass.heads.auc_margin import AucMargin, closed_form_auc_margin
 from outclass.heads.pesg import Pesg
+from outclass.runtime.errors import InputError
 
 SCORES = [[0.9], [0.6], [0.4], [0.3], [0.1]]
 TARGETS = torch.tensor([[1.0], [1], [0], [0], [0]])
@@ -41,6 +42,27 @@ def test_saturated_scores_and_one_class_batches_stay_finite(optimiser, labels):
     assert features.grad.isfinite().all()
     if optimiser == "pesg" and labels[0] == labels[1]:
         assert loss == 0
+
+
+@pytest.mark.parametrize("scale", [1, 100])
+def test_with_a_softmax_the_loss_and_its_gradient_are_those_of_its_probabilities(scale):
+    labels, gold = Labels(("other", "a", "b")), torch.tensor([0, 0, 1, 2, 2, 0])
+    head = OvaAuc(labels, OvaAucOptions(activation="softmax"))
+    features = scale * torch.randn(6, 3, generator=torch.Generator().manual_seed(0))
+    batch, shares = Candidates(features.requires_grad_(), gold), features.softmax(1)
+    expected = sum(
+        (1 - shares[gold == k, k, None] + shares[gold != k, k]).square().mean() for k in range(3)
+    )
+    torch.testing.assert_close(head.scores(batch), shares)
+    torch.testing.assert_close(head.loss(batch), expected)
+    torch.testing.assert_close(
+        torch.autograd.grad(head.loss(batch), features), torch.autograd.grad(expected, features)
+    )
+
+
+def test_a_softmax_is_refused_for_texts_with_several_labels():
+    with pytest.raises(InputError, match="may have several"):
+        OvaAuc(Labels(("other", "a", "b"), "text"), OvaAucOptions(activation="softmax"))
 
 
 def test_a_label_absent_from_the_batch_is_pushed_down():

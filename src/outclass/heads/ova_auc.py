@@ -7,10 +7,11 @@ from torch import Tensor
 from torch.optim import Optimizer
 
 from outclass.heads.auc_margin import AucMargin, closed_form_auc_margin
-from outclass.heads.base import Candidates, Loss, OneVsAll, ParameterGroups, Phase, adamw
+from outclass.heads.base import Candidates, Head, Loss, OneVsAll, ParameterGroups, Phase, adamw
 from outclass.heads.pesg import Pesg
 from outclass.methods.heads import AucOptions, OvaAucOptions
 from outclass.methods.training import Training
+from outclass.runtime.errors import InputError
 from outclass.runtime.labels import Labels
 
 
@@ -23,6 +24,15 @@ class AucHead(OneVsAll):
     def __init__(self, labels: Labels, options: AucOptions | None = None):
         super().__init__(labels, options)
         self.min_max = AucMargin(len(labels), self.options.margin)
+        if self.options.activation and labels.multi_label:
+            raise InputError(
+                "a softmax gives a text one label, and these texts may have several. "
+                "Leave out the option activation."
+            )
+
+    def log_odds(self, batch: Candidates) -> Tensor:
+        """The sigmoid of a softmax's log odds is that softmax, so the scores follow."""
+        return (Head if self.options.activation else OneVsAll).log_odds(self, batch)
 
     def auc_loss(self, batch: Candidates, chosen: list[int] | None = None) -> Tensor:
         """The sum over the `chosen` labels, or over all."""

@@ -26,6 +26,7 @@ class AucOptions(Settings):
     optimiser: Literal["adamw", "pesg"] = "adamw"
     proximal: NonNegativeFloat = 0.002  # PESG's γ
     anchor: Literal["noise", "start"] = "noise"  # what γ pulls the weights towards
+    activation: Literal["softmax"] | None = None  # in place of a sigmoid for each label
 
 
 class OvaAucOptions(AucOptions):

@@ -34,6 +34,9 @@ probes:
   select_on_dev=true, dev_size=500: If the best epoch on 500 dev sentences is kept in place of the last
   epochs=300: With three times the paper's epochs
   lr=0.3: With three times the paper's learning rate
+  activation=softmax: >-
+    We give each tag a sigmoid, as the paper's binary classifiers imply, though it names no
+    activation. With one softmax over the tags in their place
 caveat: >-
   With the paper's settings, our AUC training falls well short of the paper's own scores from 100
   sentences on, so results that rest on such samples may reflect our implementation and not the method.
