@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from outclass.baselines.base import Baseline
-from outclass.encoders.attention import indices_on
+from outclass.encoders.indices import indices_on
 from outclass.runtime.errors import InputError
 from outclass.runtime.markers import mark_all
 from outclass.runtime.pooling import Encoded

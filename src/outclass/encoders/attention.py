@@ -16,6 +16,7 @@ from torch import Tensor, nn
 from torch.backends.cuda import SDPAParams, can_use_flash_attention
 
 from outclass.encoders.dropout import dropout
+from outclass.encoders.indices import indices_on
 
 # It takes queries, keys and values of [positions, heads, head size], and the rate of dropout.
 Attention = Callable[[Sequence[Tensor], float], Tensor]
@@ -27,11 +28,6 @@ class _Stretch(NamedTuple):
     rows: int
     length: int
     mask: Tensor | None = None
-
-
-def indices_on(device: torch.device, values: Any) -> Tensor:
-    """Send integers to the device, without waiting for the work that a GPU still has to do."""
-    return torch.as_tensor(values, dtype=torch.long).to(device, non_blocking=device.type == "cuda")
 
 
 def attention_within(lengths: Sequence[int], model: Any, device: torch.device) -> Attention:

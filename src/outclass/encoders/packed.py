@@ -11,8 +11,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from outclass.encoders.attention import Attention, attention_within, indices_on
+from outclass.encoders.attention import Attention, attention_within
 from outclass.encoders.dropout import Dropout
+from outclass.encoders.indices import indices_on
 from outclass.encoders.padded import mean_of_layers
 from outclass.encoders.precision import compiles_shapes, linear
 from outclass.runtime.subwords import starts_of

@@ -14,7 +14,8 @@ import torch
 from torch import Tensor, nn
 from torch.autograd.function import once_differentiable
 
-from outclass.encoders.attention import flash, has_flash, indices_on
+from outclass.encoders.attention import flash, has_flash
+from outclass.encoders.indices import indices_on
 from outclass.encoders.packed import positions_in, run_layers
 
 _MOST_NUMBERS = 3_000_000  # A batch whose states are larger keeps a GPU busy without a replay.

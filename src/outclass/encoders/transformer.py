@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 
 from outclass.encoders import packed
-from outclass.encoders.attention import indices_on
 from outclass.encoders.dropout import replace_dropout
+from outclass.encoders.indices import indices_on
 from outclass.encoders.padded import run_padded
 from outclass.encoders.replay import Replay
 from outclass.runtime.pooling import Encoded, States

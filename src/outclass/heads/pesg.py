@@ -100,10 +100,8 @@ class Pdsca(Pesg):
 
     def move(self, weights: list[Tensor], group: dict[str, Any]) -> None:
         for weight in weights:
-            state, (direction,) = (
-                self.state[weight],
-                self.directions([self.operands(weight)], group),
-            )
+            state = self.state[weight]
+            (direction,) = self.directions([self.operands(weight)], group)
             if self.loss.a.grad is None:
                 stepped = weight - group["lr"] * direction
                 average = state.setdefault("weight", stepped)
