@@ -37,8 +37,8 @@ studies:
 
   auc-20-epochs:
     description: >-
-      One sample's score on 200 dev sentences after each epoch. It shows how far softmax has learnt
-      when the paper's 100 updates end, and what keeping the best epoch would change.
+      One sample, trained to the epoch that does best on 200 dev sentences. The dev score after each epoch
+      is in epochs.csv, and shows how far softmax has learnt when the paper's 100 updates end.
     datasets: [conll2003]
     encoder: google-bert/bert-base-cased
     baselines: [tagger]
@@ -127,7 +127,7 @@ studies:
     claims: ova-auc
 
   auc-confusion:
-    description: The AUC paper's Table 3, on the words for which no classifier, or several, say yes.
+    description: The runs behind the AUC paper's Table 3, which compares AUC training with binary cross-entropy.
     datasets: [conll2003]
     encoder: google-bert/bert-base-cased
     baselines: [tagger]

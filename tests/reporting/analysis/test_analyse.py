@@ -41,6 +41,7 @@ def contrasts_of(about):
 def assert_same(name, new, old):
     """Holm's families and the rules for verdicts were corrected after that release."""
     corrected = ["family", "family_size", "p_holm", "interval_covers"]
+    corrected += ["note"] * (name == "published")  # Only its wording has changed.
     if name == "claims":
         kept = ["id", "recipe", "published", "ours", "ci_low", "ci_high", "pairs", "cells"]
         new, old = new[kept], old[kept]

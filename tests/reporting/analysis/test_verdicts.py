@@ -127,4 +127,4 @@ def test_a_verdict_takes_its_mean_apart_and_says_whether_it_waits_for_runs(tmp_p
     assert "The main verdict on each primary claim has all its runs. 1 of the" in readme
     assert "- Not replicated (paper's setting)." in readme
     assert "- Replicated so far (paper's setting)." in readme
-    assert "The evidence goes for claim 2, “AUC training beats a CRF" in readme
+    assert "The evidence so far goes for claim 2, “AUC training beats a CRF" in readme

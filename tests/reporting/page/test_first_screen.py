@@ -31,7 +31,7 @@ def claims(tmp_path):
 
 def test_claims_open_with_a_tally_and_a_forest_plot(claims):
     summary = summary_of(claims)
-    (primary, limits), (_, scope, tally, against) = summary.sentences, summary.others
+    (primary, limits, _), (_, scope, tally, against) = summary.sentences, summary.others
     assert "In a setting that differs from the paper's, we find a gain (“holds here”)" in primary
     assert "The mean score is 51.4 against 46.4, a difference of +5.0 points" in primary
     assert "26.8" not in primary  # Runs in another setting say nothing of the paper's gain.

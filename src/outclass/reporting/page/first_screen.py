@@ -14,6 +14,8 @@ from outclass.reporting.page.verdicts import (
     Verdict,
     caveat,
     closest_first,
+    doubt,
+    mean_scores,
     taken_apart,
 )
 from outclass.reporting.report import Report
@@ -115,7 +117,7 @@ def _outcomes(results: Sequence[Verdict]) -> Iterator[str]:
     if exact:
         yield f"In the paper's own setting{once}, {_tally(exact)}."
     if others and exact:
-        yield f"In other settings, {_tally(others)}."
+        yield f"Of the claims that we could test only in other settings, {_tally(others)}."
     elif others:
         yield "No run has the paper's exact setting, so the verdicts apply only to ours."
         yield f"In ours, {_tally(others)}."
@@ -130,8 +132,9 @@ def _decided(results: Sequence[Verdict]) -> Iterator[str]:
     for result in sorted(decided, key=lambda result: result.number)[:_MOST_NAMED]:
         row, where = result.row, f" ({result.setting})" * bool(result.setting)
         way = "for" if row.verdict == "supported" else "against"
-        told = f"The evidence goes {way} claim {result.number}, “{row.claim}”{where}."
-        yield joined(told, taken_apart(row), caveat(row), by=" ")
+        evidence = "The evidence" + " so far" * result.is_interim
+        told = f"{evidence} goes {way} claim {result.number}, “{row.claim}”{where}."
+        yield joined(told, caveat(row), mean_scores(row), taken_apart(row), doubt(row), by=" ")
     if (more := len(decided) - _MOST_NAMED) > 0:
         yield f"The picture shows {counted(more, 'more decided result')}."
 

@@ -18,6 +18,7 @@ from outclass.reporting.text import (
 )
 
 _LARGE = 0.02
+_MOST = 0.5
 _FIGURE = ["dataset", "baseline", "head", "variant", "size", "test_set", "measure", "label"]
 _PROBED = ["dataset", "baseline", "head", "size", "encoder", "test_set"]
 
@@ -53,13 +54,18 @@ def gaps(paper: Paper, rows: pd.DataFrame, report: Report) -> Iterator[str]:
     yield from _unexplained(unexplained, rows)
 
 
+def closed_gaps(paper: Paper, rows: pd.DataFrame, report: Report) -> Iterator[str]:
+    """Tell only of the probes that account for a gap. `rows` are from `with_gaps`."""
+    return _probed(paper, _probes(paper, rows, report).query("closed >= @_MOST"), rows)
+
+
 def _probed(paper: Paper, probes: pd.DataFrame, rows: pd.DataFrame) -> Iterator[str]:
     """Tell what each probe changed, and whether that accounts for the gap."""
 
     def told(row: Row) -> str:
-        outcome = "closes most of the gap"
-        if row.difference / row.gap > -0.5:
-            outcome = "leaves most of the gap unexplained"
+        outcome = "leaves most of the gap unexplained" if row.closed > 0 else "widens the gap"
+        if row.closed >= _MOST:
+            outcome = "closes most of the gap"
         change = paired_difference(row.difference, row, row.n)
         return f"{paper.probes[row.probe]}, the score changes by {change}, which {outcome}."
 
@@ -81,7 +87,8 @@ def _probes(paper: Paper, rows: pd.DataFrame, report: Report) -> pd.DataFrame:
     )
     large = rows.assign(place=rows.index).query("is_large and measure == 'score' and variant == ''")
     large = large[[*_PROBED, "place", "gap", "scope", "variant", "label"]]
-    return large.merge(found.assign(dataset=as_published(found["dataset"])), on=_PROBED)
+    found = large.merge(found.assign(dataset=as_published(found["dataset"])), on=_PROBED)
+    return found.assign(closed=-found["difference"] / found["gap"])
 
 
 def _unexplained(gaps: list[Row], rows: pd.DataFrame) -> Iterator[str]:

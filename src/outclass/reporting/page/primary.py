@@ -4,17 +4,22 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import product
 
+import pandas as pd
+
 from outclass.harness.experiment.cell import CLEAN
 from outclass.harness.experiment.claims import PAPERS
+from outclass.reporting.page.gaps import closed_gaps, with_gaps
 from outclass.reporting.page.verdicts import (
     PaperVerdicts,
     Verdict,
     closest_first,
+    our_differences,
     our_variant,
     taken_apart,
 )
 from outclass.reporting.papers import Paper, read_paper
 from outclass.reporting.report import Report
+from outclass.reporting.selection import grouped
 from outclass.reporting.text import (
     Row,
     joined,
@@ -48,10 +53,15 @@ def primary_verdicts(report: Report, papers: Sequence[PaperVerdicts]) -> Iterato
             yield from _told(paper, opening, alike)
             if differences := results[0].row.setting:
                 differences = f"These runs differ from the paper's as follows: {differences}."
-            if told := joined(differences, *_elsewhere(results), paper.caveat, by=" "):
-                yield told
-            if context := [*_own_scores(report, paper), *_against_tuned(report, paper)]:
-                yield " ".join(context)
+            rows = report.tables["replication"].query("paper == @paper.name")
+            rows = with_gaps(rows[rows["source"] == results[0].row.source])
+            paragraphs = (
+                [differences, *_elsewhere(results)],
+                [*_own_scores(paper, rows), paper.caveat],
+                closed_gaps(paper, rows, report),
+                _against_tuned(report, paper),
+            )
+            yield from filter(None, (joined(*sentences, by=" ") for sentences in paragraphs))
         elif any(paper.name in report.about.studies[study].claims for study in waiting):
             yield f"{opening} Its runs are not in yet, so we have no verdict."
 
@@ -99,20 +109,25 @@ def _elsewhere(results: Sequence[Verdict]) -> Iterator[str]:
             reading = f" and {row.reading}" * bool(row.reading)
             yield (
                 f"In {_WHERE[row.scope]}{reading}, the difference is "
-                f"{paired_difference(row.ours, row, row.pairs)}: “{result.words}”."
+                f"{paired_difference(row.ours, row, row.pairs)}: “{result.words}”. "
+                f"Those runs differ as follows: {'; '.join(our_differences(row))}."
             )
 
 
-def _own_scores(report: Report, paper: Paper) -> Iterator[str]:
-    """A gain can differ from the paper's through the rival alone, which this lets a reader see."""
-    claim, table = paper.claims[paper.primary], report.tables["replication"]
-    table = table.query("n > 0 and scope == 'paper' and label == '' and test_set == 'test'")
-    rows = table[(table["source"] == claim.source) & (table["head"] == claim.candidate["head"])]
-    if scores := [
-        f"{points(row.ours)} {_material(row)} (the paper has {points(row.published)})"
-        for row in rows.itertuples()
-    ]:
-        yield f"The paper's method itself scores {listed(scores)}."
+def _own_scores(paper: Paper, rows: pd.DataFrame) -> Iterator[str]:
+    """A gain can differ from the paper's through either side, which this lets a reader see."""
+    claim = paper.claims[paper.primary]
+    rows = rows.query("scope == 'paper' and variant == '' and label == '' and test_set == 'test'")
+    sides = {"The paper's method itself": claim.candidate, "Its rival": claim.reference}
+    for name, side in sides.items():
+        readings = list(grouped(rows[rows["head"] == side["head"]], "reading"))
+        for (reading,), alike in readings:
+            under = f", with {paper.readings[reading]}," if len(readings) > 1 else ""
+            scores = [
+                f"{points(row.ours)} {_material(row)} (the paper has {points(row.published)})"
+                for row in alike.itertuples()
+            ]
+            yield f"{name}{under} scores {listed(scores)}."
 
 
 def _against_tuned(report: Report, paper: Paper) -> Iterator[str]:

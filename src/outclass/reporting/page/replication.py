@@ -70,7 +70,9 @@ def _item(
         method = f"{row.head} ({details})" if details else row.head
         return [*(getattr(row, axis) for axis in axes), method, *sizes]
 
-    done, idle = with_gaps(rows), rows[rows["n"] == 0]
+    # A curve that changed its encoder half way would seem to rise or fall for another reason.
+    done = with_gaps(rows).sort_values("scope", key=lambda s: s.map([*SCOPES].index), kind="stable")
+    idle = rows[rows["n"] == 0]
     compared = View(
         "",
         [*header, "Published", "Ours", "95% interval", "Runs", "Scope", "Command"],
@@ -98,8 +100,7 @@ def _item(
 def _notes(done: pd.DataFrame, report: Report) -> Iterator[str]:
     if done["error"].notna().any():
         yield "A subscript is the error that the paper prints."
-    for row in done.query("note != ''").drop_duplicates(["baseline", "note"]).itertuples():
-        yield f"The published figures for {row.baseline} have a note. {row.note}"
+    yield from filter(None, done["note"].unique())
     shown = done[["study", "test_set"]].drop_duplicates()
     if (report.tables["test-sets"].merge(shown)["stand_ins"] != "").any():
         yield "Our perturbed sentences are not the paper's, and some come from our own word lists."

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from outclass.reporting import text
+from outclass.reporting.analysis.claims.observations import DEFAULT_DECODER
 from outclass.reporting.naming import OUR_VARIANTS
 from outclass.reporting.papers import Claim, doubt_about, paper_claim
 from outclass.reporting.report import Report
@@ -106,6 +107,18 @@ def caveat(row: Row) -> str:
     return claim.caveat if claim and row.recipe == "published" else ""
 
 
+def mean_scores(row: Row) -> str:
+    """A large gain over a rival that learnt nothing can still be a low score."""
+    means = f"The means are {points(row.candidate_mean)} and {points(row.reference_mean)}."
+    return "" if math.isnan(row.candidate_mean) else means
+
+
+def our_differences(row: Row) -> list[str]:
+    """Give the ways in which the runs differ from the paper's, without what the paper has."""
+    differences = _BETWEEN_DIFFERENCES.split(row.setting)
+    return [difference.partition(" (the paper has")[0] for difference in differences if difference]
+
+
 def taken_apart(row: Row) -> str:
     return f"Taken apart, the differences are {row.by_condition}." * bool(row.by_condition)
 
@@ -125,7 +138,9 @@ def _words(row: Row) -> str:
 
 
 def _setting(row: Row, named: list[str]) -> str:
-    axes = [f"{value} {axis}" for axis in named if (value := getattr(row, axis))]
+    # A paper's claim is tested with the papers' decoder unless its setting names another.
+    understood = ("", DEFAULT_DECODER) if row.source else ("",)
+    axes = [f"{value} {axis}" for axis in named if (value := getattr(row, axis)) not in understood]
     return joined(our_variant(row), row.source and SCOPES.get(row.scope), *axes, row.reading)
 
 
@@ -148,7 +163,7 @@ def _evidence(row: Row) -> str:
         f"{counted(row.pairs, 'pair')} of {paired}"
         f"{f' in {row.cells} conditions' * (row.cells > 1)}."
     )
-    told = joined(told, taken_apart(row), by=" ")
+    told = joined(told, mean_scores(row), taken_apart(row), by=" ")
     if not math.isnan(row.margin):
         told += f" We count a difference of less than {100 * row.margin:g} points as none."
     if row.interval_covers == "runs":

@@ -29,7 +29,7 @@ inferences:
     seen its code.
 probes:
   proximal=0.0: >-
-    Our optimiser follows LibAUC in pulling the weights towards noise, which the paper does not
+    Our optimiser, PESG, follows the library LibAUC in pulling the weights towards noise, which the paper does not
     mention. Without that pull
   select_on_dev=true, dev_size=500: If the best epoch on 500 dev sentences is kept in place of the last
   epochs=300: With three times the paper's epochs
@@ -39,7 +39,7 @@ probes:
     activation. With one softmax over the tags in their place
 caveat: >-
   With the paper's settings, our AUC training falls well short of the paper's own scores from 100
-  sentences on, so results that rest on such samples may reflect our implementation and not the method.
+  sentences on, and sooner with a small encoder, so results that rest on such samples may reflect our implementation and not the method.
 grid: experiments/ova-auc-paper.yaml
 needs: {grid: a GPU, ontonotes5: the licensed OntoNotes 5 corpus}
 items:
@@ -88,9 +88,9 @@ claims:
     source: Table 2
     where: *few
     beyond: {sentences: [200, .inf]}
-    caveat: &weak >-
-      Our AUC training falls well short of the paper's from 100 sentences on, so this result may
-      reflect our implementation.
+    caveat: >-
+      This is no evidence for the paper if AUC training falls behind on the larger samples, as ours
+      does with the paper's settings. In the paper, it stays ahead.
     candidate: {head: ova-auc}
     reference: {head: softmax}
 
@@ -131,7 +131,12 @@ claims:
     statement: AUC training leaves fewer words with no clear label than binary cross-entropy does
     source: Table 3
     measure: confusion
-    caveat: *weak
+    caveat: >-
+      Our AUC training falls well short of the paper's from 100 sentences on, so this result may
+      reflect our implementation.
+    doubt: >-
+      The paper's binary cross-entropy leaves every word with no clear label, and is right on only
+      19% of them, so do not rely on the size of the published difference.
     candidate: {head: ova-auc}
     reference: {head: ova-bce}
     expects: lower

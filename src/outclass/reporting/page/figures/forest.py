@@ -68,9 +68,12 @@ def forest_plot(report: Report, results: Sequence[Verdict]) -> Plot:
     if any(result.row.role == "primary" for result in shown):
         caption += " A paper's primary claim is tested alone."
     if any(result.row.published_cells for result in shown):
-        caption += " A diamond is the same difference in the paper."
+        caption += " A diamond is the same difference in the paper's anonymous manuscript."
         if any(result.row.published_gain == "ruled out" for result in shown):
-            caption += " The paper's gain is ruled out if our whole interval falls short of it."
+            caption += (
+                " The paper's gain is ruled out if our whole interval falls short of it. We do "
+                "not say so in a different setting, under two readings, or of a doubtful figure."
+            )
         caption += "".join(dict.fromkeys(f" {doubt(result.row)}".rstrip() for result in shown))
     if any(result.row.expects == "same" for result in shown):
         caption += (
@@ -83,10 +86,14 @@ def forest_plot(report: Report, results: Sequence[Verdict]) -> Plot:
         caption += f" The Universum is {UNIVERSUM}."
     caption += left_out(len(shown), len(results), "results", "claims.csv")
     waiting = "A verdict “so far” waits for more runs." * any(r.is_interim for r in shown)
-    marked = "A verdict with † has a caveat in the report." * any(caveat(r.row) for r in shown)
+    marked = "A verdict with † has a caveat in the report." * any(map(_mark, shown))
     heading = joined(_material(report), waiting, marked, by=" ")
     figures = (_draw(shown, heading, w) for w in (report.about.appearance.width, 0))
     return Plot("claims", "Our results beside the claims", caption, *figures)
+
+
+def _mark(result: Verdict) -> str:
+    return "†" * bool(caveat(result.row) or doubt(result.row))
 
 
 def _material(report: Report) -> str:
@@ -138,7 +145,7 @@ def _draw(results: Sequence[Verdict], heading: str, column: float = 0) -> Figure
             )
             statement = write(0.1, y := y + 0.06, text)
         previous, colour = result.number, COLOURS[row.verdict]
-        verdict = f"{result.words}{'†' * bool(caveat(row))}: {points(row.ours, signed=True)}"
+        verdict = f"{result.words}{_mark(result)}: {points(row.ours, signed=True)}"
         if row.published_cells:
             is_read_once = not any(r.row.reading for r in results if r.number == result.number)
             ruled_out = " ruled out" * (row.published_gain == "ruled out" and is_read_once)
