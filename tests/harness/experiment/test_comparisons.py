@@ -7,8 +7,9 @@ from outclass.runtime.errors import InputError
 RATES = [{"name": "softmax", "training": {"lr": [1.0e-5, 1]}}]
 
 
-def test_a_variant_is_found_however_its_numbers_are_spelt(project):
-    project.write(heads=RATES, compare=[[{"variant": "lr=1"}, {"variant": "lr=1.0e-5"}]])
+@pytest.mark.parametrize(("high", "low"), [("1", "1.0e-5"), ("1.", "1E-5"), ("+1", ".00001")])
+def test_a_variant_is_found_however_its_numbers_are_spelt(project, high, low):
+    project.write(heads=RATES, compare=[[{"variant": f"lr={high}"}, {"variant": f"lr={low}"}]])
     found = project.plan().contrasts[0]
     assert (found.candidate, found.reference) == ({"variant": "lr=1.0"}, {"variant": "lr=1e-05"})
 

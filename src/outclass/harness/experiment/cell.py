@@ -1,7 +1,7 @@
 """A cell is one point of an experiment's grid; its runs differ only in partition and seed."""
 
-import json
 import re
+from ast import literal_eval
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from outclass.runtime.sentences import DecoderName
 
 CLEAN = ("test", "dev")  # the test sets that no perturbation has touched
 EXTERNAL = "external"  # the baseline of another tool's predictions
-_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?")
+_NUMBER = re.compile(r"[-+]?((0|[1-9]\d*)(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _WORDS = {"true": True, "false": False, "None": None}
 
 Setting = bool | int | float | str | None
@@ -43,7 +43,7 @@ def parse_variant(name: str) -> dict[str, Setting]:
     """Give the settings behind a name such as "dimension=7, tied=true"."""
     pairs = (setting.partition("=") for setting in re.split(r", (?=\w+=)", name) if setting)
     return {
-        key: json.loads(text) if _NUMBER.fullmatch(text) else _WORDS.get(text, text)
+        key: literal_eval(text) if _NUMBER.fullmatch(text) else _WORDS.get(text, text)
         for key, _, text in pairs
     }
 
