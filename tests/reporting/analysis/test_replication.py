@@ -82,7 +82,13 @@ def test_a_large_gap_is_explained_only_by_runs_that_close_it(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("gain", "outcome"), [(0.15, "closes most of"), (0.05, "leaves most of"), (-0.05, "widens")]
+    ("gain", "outcome"),
+    [
+        (0.3, "more than closes"),
+        (0.15, "closes most of"),
+        (0.05, "leaves most of"),
+        (-0.05, "widens"),
+    ],
 )
 def test_a_probe_explains_a_gap_only_if_it_closes_most_of_it(tmp_path, gain, outcome):
     setting = {"dataset": "conll2003", "recipe": "published"}
@@ -102,7 +108,7 @@ def test_a_probe_explains_a_gap_only_if_it_closes_most_of_it(tmp_path, gain, out
     assert "tested no explanation" not in readme
     opening = readme.partition("\n## ")[0]
     assert "rival scores 4.0 on conll2003 with 20 training sentences (the paper has 3.4)" in opening
-    assert ("Without that pull" in opening) == (outcome == "closes most of")
+    assert ("Without that pull" in opening) == ("closes" in outcome)
 
 
 @pytest.mark.parametrize("name", ["ova-auc", "coolu"])

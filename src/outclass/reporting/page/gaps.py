@@ -65,7 +65,7 @@ def _probed(paper: Paper, probes: pd.DataFrame, rows: pd.DataFrame) -> Iterator[
     def told(row: Row) -> str:
         outcome = "leaves most of the gap unexplained" if row.closed > 0 else "widens the gap"
         if row.closed >= _MOST:
-            outcome = "closes most of the gap"
+            outcome = "more than closes the gap" if row.closed > 1 else "closes most of the gap"
         change = paired_difference(row.difference, row, row.n)
         return f"{paper.probes[row.probe]}, the score changes by {change}, which {outcome}."
 
