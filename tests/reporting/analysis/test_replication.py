@@ -82,20 +82,21 @@ def test_a_large_gap_is_explained_only_by_runs_that_close_it(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("gain", "outcome"),
+    ("gain", "noise", "outcome"),
     [
-        (0.3, "more than closes"),
-        (0.15, "closes most of"),
-        (0.05, "leaves most of"),
-        (-0.05, "widens"),
+        (0.3, 0.01, "more than closes the gap"),
+        (0.15, 0.2, "may be chance"),
+        (0.15, 0.01, "closes most of the gap"),
+        (0.05, 0.01, "leaves most of the gap"),
+        (-0.05, 0.01, "widens the gap"),
     ],
 )
-def test_a_probe_explains_a_gap_only_if_it_closes_most_of_it(tmp_path, gain, outcome):
+def test_a_probe_explains_a_gap_only_if_it_closes_most_of_it(tmp_path, gain, noise, outcome):
     setting = {"dataset": "conll2003", "recipe": "published"}
     setting |= {"encoder": "google-bert/bert-base-cased"}
     scores = np.array([0.09, 0.10, 0.11])  # The paper has 30.2.
     plain, probe = cell("ova-auc", scores, **setting), {"variant": "proximal=0.0"}
-    probed = cell("ova-auc", scores + gain + np.array([-0.01, 0, 0.01]), **setting, **probe)
+    probed = cell("ova-auc", scores + gain + np.array([-noise, 0, noise]), **setting, **probe)
     rival = cell("softmax", [0.03, 0.05, 0.04], **setting)
     contrasts = [Contrast("curve", probe, {"variant": ""})]
     studies = {"curve": {"claims": ["ova-auc"]}}
@@ -104,7 +105,7 @@ def test_a_probe_explains_a_gap_only_if_it_closes_most_of_it(tmp_path, gain, out
     readme = draw_report(tmp_path).with_name("README.md").read_text()
     assert "the gap is −20.2 points. Our optimiser, PESG, follows" in readme
     assert f"the score changes by {100 * gain:+.1f} points".replace("-", "−") in readme
-    assert f"3 pairs of runs), which {outcome} the gap" in readme
+    assert f"3 pairs of runs), which {outcome}" in readme
     assert "tested no explanation" not in readme
     opening = readme.partition("\n## ")[0]
     assert "rival scores 4.0 on conll2003 with 20 training sentences (the paper has 3.4)" in opening

@@ -56,7 +56,7 @@ def gaps(paper: Paper, rows: pd.DataFrame, report: Report) -> Iterator[str]:
 
 def closed_gaps(paper: Paper, rows: pd.DataFrame, report: Report) -> Iterator[str]:
     """Tell only of the probes that account for a gap. `rows` are from `with_gaps`."""
-    return _probed(paper, _probes(paper, rows, report).query("closed >= @_MOST"), rows)
+    return _probed(paper, _probes(paper, rows, report).query("is_clear and closed >= @_MOST"), rows)
 
 
 def _probed(paper: Paper, probes: pd.DataFrame, rows: pd.DataFrame) -> Iterator[str]:
@@ -66,6 +66,8 @@ def _probed(paper: Paper, probes: pd.DataFrame, rows: pd.DataFrame) -> Iterator[
         outcome = "leaves most of the gap unexplained" if row.closed > 0 else "widens the gap"
         if row.closed >= _MOST:
             outcome = "more than closes the gap" if row.closed > 1 else "closes most of the gap"
+        if not (row.is_clear or 0 < row.closed < _MOST):
+            outcome = "may be chance"
         change = paired_difference(row.difference, row, row.n)
         return f"{paper.probes[row.probe]}, the score changes by {change}, which {outcome}."
 
@@ -88,7 +90,8 @@ def _probes(paper: Paper, rows: pd.DataFrame, report: Report) -> pd.DataFrame:
     large = rows.assign(place=rows.index).query("is_large and measure == 'score' and variant == ''")
     large = large[[*_PROBED, "place", "gap", "scope", "variant", "label"]]
     found = large.merge(found.assign(dataset=as_published(found["dataset"])), on=_PROBED)
-    return found.assign(closed=-found["difference"] / found["gap"])
+    is_clear = found["ci_low"] * found["ci_high"] > 0
+    return found.assign(closed=-found["difference"] / found["gap"], is_clear=is_clear)
 
 
 def _unexplained(gaps: list[Row], rows: pd.DataFrame) -> Iterator[str]:
