@@ -28,6 +28,16 @@ ASKED = {
     ],
     "other-heads": [({"head": "coolu"}, {"head": head}) for head in ("oecc", "expected-f1")],
 }
+REWORDED = {
+    "Probably for aspect terms: the release reads no categories.": (
+        "The figures for SCAPT are probably for aspect terms, as its released code reads no "
+        "aspect categories, and ours are for categories."
+    ),
+    "The error exceeds the mean, so one of them is misprinted.": (
+        "For softmax on 50 sentences of s800, the published error exceeds the mean, so one of "
+        "them may be misprinted."
+    ),
+}
 
 
 def contrasts_of(about):
@@ -41,7 +51,8 @@ def contrasts_of(about):
 def assert_same(name, new, old):
     """Holm's families and the rules for verdicts were corrected after that release."""
     corrected = ["family", "family_size", "p_holm", "interval_covers"]
-    corrected += ["note"] * (name == "published")  # Only its wording has changed.
+    if name == "published":
+        new, old = new.replace({"note": REWORDED}), old.replace({"note": REWORDED})
     if name == "claims":
         kept = ["id", "recipe", "published", "ours", "ci_low", "ci_high", "pairs", "cells"]
         new, old = new[kept], old[kept]
