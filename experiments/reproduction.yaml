@@ -273,13 +273,17 @@ studies:
 
   # The rest of part 6.
   auc-ensembles:
-    description: The curves of auc-curve for ensembles of five models.
+    description: >-
+      The curves of auc-curve for ensembles of five models. From 300 sentences on, an ensemble takes
+      a CPU core about four hours.
     <<: *curve
     ensemble: 5
 
-  # The rest of part 5 comes last, as each of its runs takes a core many hours.
+  # The rest of part 5 comes last, as its runs are the longest.
   coolu-smoothing:
-    description: The closed-boundary paper's Table 2 for boundary smoothing, with nothing tuned.
+    description: >-
+      The closed-boundary paper's Table 2 for boundary smoothing, with nothing tuned. A run takes a
+      CPU core eight or nine hours.
     <<: *table-2
     datasets: [conll2003]
     baselines: [boundary-smoothing]

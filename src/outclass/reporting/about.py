@@ -54,7 +54,7 @@ class About(Settings):
     provenance: dict[str, str] = {}
     variants: dict[str, dict[str, Setting]] = {}  # Each variant's name stands for these settings.
     contrasts: list[Contrast] = []
-    file: str = ""  # With the user's own data, this is the experiment file's relative path.
+    file: str = ""  # This is the experiment file's relative path.
     relabelling_heads: list[str] = []  # These reuse another head's scores, and have no model.
     appearance: Appearance = Appearance()
 

@@ -22,7 +22,7 @@ def folder(tmp_path_factory):
     small = cell("softmax", [0.8] * 3, **SPANNER) + cell("oecc", [0.7, 0.8, None], **SPANNER)
     tuned = cell("expected-f1", SCORES, **SPANNER | {"recipe": "tuned"})
     folder, studies = tmp_path_factory.mktemp("report"), {"curve": {"claims": ["coolu"]}}
-    store(folder, runs(softmax, waiting, small, tuned), studies=studies)
+    store(folder, runs(softmax, waiting, small, tuned), studies=studies, file="my test.yaml")
     labels = [
         run | {"label": "PER", "precision": run["value"] - 0.1, "support": 9} for run in softmax
     ]
@@ -54,6 +54,8 @@ def test_a_partial_readme_says_what_was_run_and_what_the_rest_needs(folder):
         "| softmax | 92.1<sub>0.2</sub> | 91.3 | 87.5 to 95.1 | 3 | paper's setting | <code>",
         "| 75.0 | 11.5 to 100.0 | 2 of 3 | similar setting (small-encoder) | the same |",
         "| spanner | coolu | 93.5 | only time, as its runs are planned |",
+        "    outclass plan 'my test.yaml'",
+        "- <code>curve</code> lacks 3 runs.",
         "| ac-mimlln | softmax | 76.1 | a GPU and GloVe vectors |",
     ):
         assert expected in readme
@@ -103,13 +105,21 @@ def test_a_probe_explains_a_gap_only_if_it_closes_most_of_it(tmp_path, gain, noi
     store(tmp_path, runs(plain, probed, rival), contrasts=contrasts, studies=studies)
     update(tmp_path, "comparisons", "claims", "replication")
     readme = draw_report(tmp_path).with_name("README.md").read_text()
-    assert "the gap is −20.2 points. Our optimiser, PESG, follows" in readme
+    assert "the published figure is −20.2 points. Our optimiser, PESG, follows" in readme
     assert f"the score changes by {100 * gain:+.1f} points".replace("-", "−") in readme
     assert f"3 pairs of runs), which {outcome}" in readme
     assert "tested no explanation" not in readme
     opening = readme.partition("\n## ")[0]
     assert "rival scores 4.0 on conll2003 with 20 training sentences (the paper has 3.4)" in opening
     assert ("Without that pull" in opening) == ("closes" in outcome)
+
+
+def test_the_opening_gives_the_note_on_a_figure_that_ours_is_far_from(tmp_path):
+    setting = {"dataset": "mams-acsa", "baseline": "scapt", "size": "all", "recipe": "published"}
+    cells = cell("softmax", [0.7, 0.71, 0.72], **setting), cell("coolu", [0.6] * 3, **setting)
+    store(tmp_path, runs(*cells), studies={"curve": {"claims": ["coolu"]}})
+    readme = draw_report(update(tmp_path, "claims", "replication")).with_name("README.md")
+    assert "SCAPT are probably for aspect terms" in readme.read_text().partition("\n## ")[0]
 
 
 @pytest.mark.parametrize("name", ["ova-auc", "coolu"])

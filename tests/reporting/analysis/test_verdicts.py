@@ -72,6 +72,7 @@ def test_a_primary_verdict_also_tells_how_the_method_does_against_a_tuned_rival(
     [
         ("any", "higher", 0.7, (-1.9, -0.3), "opposite", "ruled out"),
         ("any", "higher", 0.7, (-1.9, 0.9), "as published", "not ruled out"),
+        ("any", "higher", 0.007, (-0.005, 0.0066), "as published", "not ruled out"),
         ("any", "higher", 26.8, (1.2, 13.3), "smaller", "ruled out"),
         ("any", "higher", 0.7, (1.2, 13.3), "larger", "not ruled out"),
         ("any", "lower", -5, (-2, -1), "smaller", "ruled out"),

@@ -8,6 +8,7 @@ from made_up_claims import conll, stored
 from matplotlib.image import imread
 
 from outclass.reporting.page import verdicts
+from outclass.reporting.page.figures.forest import COLOURS
 from outclass.reporting.page.figures.matrix import confusion_matrices
 from outclass.reporting.page.first_screen import first_screen
 from outclass.reporting.page.render import draw_report
@@ -33,15 +34,17 @@ def test_claims_open_with_a_tally_and_a_forest_plot(claims):
     summary = summary_of(claims)
     (primary, limits, _), (_, scope, tally, against) = summary.sentences, summary.others
     assert "In a setting that differs from the paper's, we find a gain (“holds here”)" in primary
-    assert "The mean score is 51.4 against 46.4, a difference of +5.0 points" in primary
+    assert "The mean is 51.4 against the rival's 46.4, a difference of +5.0 points" in primary
     assert "26.8" not in primary  # Runs in another setting say nothing of the paper's gain.
     assert "encoder: small-encoder (the paper has bert-base-cased)" in limits
     assert "the verdicts apply only to ours" in scope
-    assert tally == "In ours, 1 result supports a claim and 1 contradicts one."
+    assert tally == "In ours, 1 result supports a claim and 1 contradicts one (1 with a caveat)."
     assert "against claim 2, “AUC training beats a CRF" in against
     for figure in (summary.picture.figure, summary.picture.for_screens):
         marks = [(line.get_marker(), line.get_xdata()[0]) for line in figure.axes[0].lines]
         assert [x for marker, x in marks if marker == "o"] == pytest.approx([5, -8])
+        dots = [line.get_mfc() for line in figure.axes[0].lines if line.get_marker() == "o"]
+        assert dots == [COLOURS["supported"], "white"]  # The second has a caveat.
         assert next(x for marker, x in marks if marker == "D") == pytest.approx(26.8, abs=0.05)
 
 

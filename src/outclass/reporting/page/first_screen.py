@@ -12,11 +12,9 @@ from outclass.reporting.page.primary import primary_verdicts
 from outclass.reporting.page.verdicts import (
     PaperVerdicts,
     Verdict,
-    caveat,
     closest_first,
-    doubt,
-    mean_scores,
-    taken_apart,
+    has_caveat,
+    remarks,
 )
 from outclass.reporting.report import Report
 from outclass.reporting.text import counted, joined, listed
@@ -134,7 +132,7 @@ def _decided(results: Sequence[Verdict]) -> Iterator[str]:
         way = "for" if row.verdict == "supported" else "against"
         evidence = "The evidence" + " so far" * result.is_interim
         told = f"{evidence} goes {way} claim {result.number}, “{row.claim}”{where}."
-        yield joined(told, caveat(row), mean_scores(row), taken_apart(row), doubt(row), by=" ")
+        yield joined(told, remarks(row), by=" ")
     if (more := len(decided) - _MOST_NAMED) > 0:
         yield f"The picture shows {counted(more, 'more decided result')}."
 
@@ -152,4 +150,7 @@ def _tally(results: Sequence[Verdict]) -> str:
         subject, claim = (str(count), "one") if told else (counted(count, "result"), "a claim")
         s, be = ("s", "is") if count == 1 else ("", "are")
         told.append(f"{subject} {verbs[verdict].format(s=s, be=be, claim=claim)}")
+        weak = sum(has_caveat(r.row) for r in results if r.row.verdict == verdict)
+        if weak and verdict != "inconclusive":
+            told[-1] += f" ({weak} with a caveat)"
     return listed(told)

@@ -63,21 +63,26 @@ def _probed(paper: Paper, probes: pd.DataFrame, rows: pd.DataFrame) -> Iterator[
     """Tell what each probe changed, and whether that accounts for the gap."""
 
     def told(row: Row) -> str:
-        outcome = "leaves most of the gap unexplained" if row.closed > 0 else "widens the gap"
-        if row.closed >= _MOST:
-            outcome = "more than closes the gap" if row.closed > 1 else "closes most of the gap"
-        if not (row.is_clear or 0 < row.closed < _MOST):
-            outcome = "may be chance"
         change = paired_difference(row.difference, row, row.n)
-        return f"{paper.probes[row.probe]}, the score changes by {change}, which {outcome}."
+        return f"{paper.probes[row.probe]}, the score changes by {change}, which {_outcome(row)}."
 
     for tried in split(probes, ["place"]):
         row = first(tried)
         encoder = " and another encoder than the paper's" * (row.scope != "paper")
         yield (
-            f"Measured: for {_name(row, rows)}{encoder}, the gap is "
+            f"Measured: for {_name(row, rows)}{encoder}, the gap from the published figure is "
             f"{points(row.gap, signed=True)} points. {' '.join(map(told, tried.itertuples()))}"
         )
+
+
+def _outcome(probe: Row) -> str:
+    if 0 < probe.closed < _MOST:
+        return "leaves most of the gap unexplained"
+    if not probe.is_clear:
+        return "may be chance"
+    if probe.closed <= 0:
+        return "widens the gap"
+    return "more than closes the gap" if probe.closed > 1 else "closes most of the gap"
 
 
 def _probes(paper: Paper, rows: pd.DataFrame, report: Report) -> pd.DataFrame:

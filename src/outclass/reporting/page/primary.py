@@ -1,6 +1,5 @@
 """Tells, in plain words, what the runs say of each paper's primary claim."""
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import product
 
@@ -13,6 +12,7 @@ from outclass.reporting.page.verdicts import (
     PaperVerdicts,
     Verdict,
     closest_first,
+    mean_scores,
     our_differences,
     our_variant,
     taken_apart,
@@ -57,7 +57,7 @@ def primary_verdicts(report: Report, papers: Sequence[PaperVerdicts]) -> Iterato
             rows = with_gaps(rows[rows["source"] == results[0].row.source])
             paragraphs = (
                 [differences, *_elsewhere(results)],
-                [*_own_scores(paper, rows), paper.caveat],
+                [*_own_scores(paper, rows), paper.caveat, *rows.query("is_large")["note"].unique()],
                 closed_gaps(paper, rows, report),
                 _against_tuned(report, paper),
             )
@@ -88,11 +88,7 @@ def _finding(result: Verdict, excludes: str, allows: str) -> str:
     row = result.row
     found = _FOUND.get(row.verdict, "we cannot tell whether there is a gain")
     told = f"{found}{' on average' * (row.cells > 1)} (“{result.words}”). "
-    if math.isnan(row.candidate_mean):
-        told += "The difference is "
-    else:
-        means = f"{points(row.candidate_mean)} against {points(row.reference_mean)}"
-        told += f"The mean score is {means}, a difference of "
+    told += f"{means}, a difference of " if (means := mean_scores(row)) else "The difference is "
     told += paired_difference(row.ours, row, row.pairs)
     if row.published_gain:
         verb = excludes if row.published_gain == "ruled out" else allows

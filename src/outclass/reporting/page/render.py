@@ -1,5 +1,6 @@
 """Draws a report's figures, its README and its self-contained page from the stored tables alone."""
 
+import shlex
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -58,6 +59,8 @@ def _content(report: Report, folder: Path, draft: Path) -> dict[str, Any]:
         "corpora": _shown(corpora.views(report), draft, report),
         "sections": [_section(section, folder, draft) for section in report.sections],
         "problems": _shown(problems.views(report), draft, report),
+        "waiting": report.missing.groupby("study", sort=False)["run_key"].nunique().to_dict(),
+        "experiment_file": shlex.quote(report.about.file),
         "corrected_within": report.corrected_within,
         "planned": len(runs),
         "finished": len(runs) - report.tables["runs"].query("status != 'ok'")["run_key"].nunique(),

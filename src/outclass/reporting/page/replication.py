@@ -12,7 +12,7 @@ from outclass.reporting.page.gaps import gaps, with_gaps
 from outclass.reporting.page.verdicts import SCOPES, PaperVerdicts
 from outclass.reporting.papers import Paper, read_paper
 from outclass.reporting.report import Report
-from outclass.reporting.selection import first, grouped, split
+from outclass.reporting.selection import first, grouped, matching, split
 from outclass.reporting.text import (
     ABSENT,
     Row,
@@ -56,13 +56,14 @@ def _item(
     for key in (key for key, claim in paper.claims.items() if claim.source == source):
         results = [result for result in verdicts.results if result.row.id == key]
         told = [f"{capitalised(r.words)} ({r.setting}). {r.evidence}" for r in results]
-        claims[paper.claims[key].statement] = told
+        number = f"Claim {results[0].number}: " if results else ""
+        claims[number + paper.claims[key].statement] = told
     rows = rows[rows["source"] == source]
     # Besides the corpus, an axis has a column only if it tells some of the rows apart.
     axes = ["dataset", *(axis for axis in list(_HEADINGS)[1:] if rows[axis].nunique() > 1)]
     header = [*(_HEADINGS[axis] for axis in axes), "Method"]
     header += ["Sentences"] * bool((rows["size"] != "all").any())
-    command = _command(report.about.file or f"experiments/{report.about.name}.yaml")
+    command = _command(report.about.file)
 
     def place(alike: pd.DataFrame) -> list[str]:
         row, sizes = first(alike), [", ".join(alike["size"])] * ("Sentences" in header)
@@ -76,7 +77,10 @@ def _item(
     compared = View(
         "",
         [*header, "Published", "Ours", "95% interval", "Runs", "Scope", "Command"],
-        _dittoed([*place(done.loc[[r.Index]]), *_result(r), command] for r in done.itertuples()),
+        _dittoed(
+            [*place(done.loc[[row.Index]]), *_result(row, paper), command]
+            for row in done.itertuples()
+        ),
         " ".join(_notes(done, report)),
         text_columns=len(header) + 6,
     )
@@ -113,8 +117,10 @@ def _command(file: str) -> Styled:
     return Styled(shlex.join(["outclass", "run", file]), code=True)
 
 
-def _result(row: Row) -> list[str | Styled]:
-    encoder = f" ({short_name(row.encoder)})" * (row.scope != "paper")
+def _result(row: Row, paper: Paper) -> list[str | Styled]:
+    theirs = matching(paper.figures, row, ["dataset", "baseline"])["encoder"]
+    is_substitute = row.scope != "paper" and row.encoder not in set(theirs)
+    encoder = f" ({short_name(row.encoder)})" * is_substitute
     runs = f"{row.n} of {row.planned}" if row.n < row.planned else str(row.n)
     error = "" if math.isnan(row.error) else points(row.error)
     scores = Styled(points(row.ours), strong=row.is_large), interval(row) or ABSENT

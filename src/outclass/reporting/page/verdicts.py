@@ -21,7 +21,7 @@ _SIZES = {
     "as published": ", which is inside our interval",
     "smaller": ", which is outside our interval: our effect is smaller",
     "larger": ", which is outside our interval: our effect is larger",
-    "opposite": ", which is outside our interval: our effect is opposite in sign",
+    "opposite": ", which is outside our interval: our estimate has the opposite sign",
 }
 _BETWEEN_DIFFERENCES = re.compile(r"; (?![^()]*\))")  # It matches nothing within brackets.
 
@@ -70,9 +70,9 @@ def _verdict(row: Row, named: list[str], is_interim: bool) -> Verdict:
 
 def views(report: Report) -> Iterator[View]:
     def entries(row: Row) -> list[str]:
-        remarks = ["primary" * (row.role == "primary"), our_variant(row), row.reading]
+        tags = ["primary" * (row.role == "primary"), our_variant(row), row.reading]
         return [
-            row.claim + "".join(f" ({remark})" for remark in remarks if remark),
+            row.claim + "".join(f" ({tag})" for tag in tags if tag),
             *(row.recipe, row.decoder, row.scope if row.source else "", _words(row)),
             *(points(row.ours, signed=True), text.interval(row, signed=True)),
             *(text.p_value(row.p_holm), points(row.published, signed=True), row.published_gain),
@@ -101,16 +101,26 @@ def doubt(row: Row) -> str:
     return doubt_about(row.id) if row.published_cells else ""
 
 
-def caveat(row: Row) -> str:
+def has_caveat(row: Row) -> bool:
+    return bool(_caveat(row) or doubt(row))
+
+
+def _caveat(row: Row) -> str:
     """Say why our verdict on a paper's claim is weaker than it looks. Most have no such caveat."""
     claim = _papers_claim(row)
     return claim.caveat if claim and row.recipe == "published" else ""
 
 
+def remarks(row: Row) -> str:
+    """Say what a reader needs beside a difference, so as not to make too much of it."""
+    means = mean_scores(row)
+    return joined(means and f"{means}.", taken_apart(row), _caveat(row), doubt(row), by=" ")
+
+
 def mean_scores(row: Row) -> str:
     """A large gain over a rival that learnt nothing can still be a low score."""
-    means = f"The means are {points(row.candidate_mean)} and {points(row.reference_mean)}."
-    return "" if math.isnan(row.candidate_mean) else means
+    means = f"{points(row.candidate_mean)} against the rival's {points(row.reference_mean)}"
+    return "" if math.isnan(row.candidate_mean) else f"The mean is {means}"
 
 
 def our_differences(row: Row) -> list[str]:
@@ -163,7 +173,6 @@ def _evidence(row: Row) -> str:
         f"{counted(row.pairs, 'pair')} of {paired}"
         f"{f' in {row.cells} conditions' * (row.cells > 1)}."
     )
-    told = joined(told, mean_scores(row), taken_apart(row), by=" ")
     if not math.isnan(row.margin):
         told += f" We count a difference of less than {100 * row.margin:g} points as none."
     if row.interval_covers == "runs":
@@ -175,7 +184,7 @@ def _evidence(row: Row) -> str:
         told += f" The paper's {row.source} gives {points(row.published, signed=True)}{size}."
     elif row.source:
         told += f" The paper makes this claim with its {row.source}, and prints no number for it."
-    return joined(told, doubt(row), caveat(row), by=" ")
+    return joined(told, remarks(row), by=" ")
 
 
 def _differences(results: list[Verdict]) -> list[str]:

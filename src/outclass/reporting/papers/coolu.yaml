@@ -13,6 +13,11 @@ terms:
   oecc: outlier exposure, which teaches a classifier to be unsure about “other”
   expected-f1: a softmax model whose labels are chosen to give the greatest expected F1
   npair-softmax: softmax after the paper's pre-training, without the boundaries
+  coverage: the share of a label's examples that its first boundary encloses
+  dimension: the size of the layer in which the boundaries are drawn
+  head_lr: the learning rate of the layers above the encoder
+  mixture_lr: the learning rate of the boundaries
+  pretraining: the length of the pre-training, as a share of the epochs
 runs: 3
 primary: coolu-beats-softmax
 left_open: [coverage, dimension, head_lr, mixture_lr, pretraining]

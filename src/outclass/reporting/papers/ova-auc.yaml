@@ -29,12 +29,14 @@ inferences:
     seen its code.
 probes:
   proximal=0.0: >-
-    Our optimiser, PESG, follows the library LibAUC in pulling the weights towards noise, which the paper does not
-    mention. Without that pull
+    Our optimiser, PESG, follows the library LibAUC in regularising the weights by a pull towards
+    small random values, which the paper does not mention. Without that pull
   select_on_dev=true, dev_size=500: If the best epoch on 500 dev sentences is kept in place of the last
   epochs=300: With three times the paper's epochs
   lr=0.3: With three times the paper's learning rate
-  activation=softmax: With one softmax over the tags in place of a sigmoid for each
+  activation=softmax: >-
+    The best of five changes that we tried on dev data keeps the AUC loss, but has one softmax over
+    the tags in place of a sigmoid for each. With that activation
 caveat: >-
   With the paper's settings, our AUC training falls well short of the paper's own scores from 100
   sentences on, and sooner with a small encoder, so results that rest on such samples may reflect
@@ -135,8 +137,8 @@ claims:
       Our AUC training falls well short of the paper's from 100 sentences on, so this result may
       reflect our implementation.
     doubt: >-
-      The paper's binary cross-entropy leaves every word with no clear label, and is right on only
-      19% of them, so do not rely on the size of the published difference.
+      The paper's binary cross-entropy leaves every word with no clear label, and its best guess is
+      right for only 19% of them, so do not rely on the size of the published difference.
     candidate: {head: ova-auc}
     reference: {head: ova-bce}
     expects: lower

@@ -36,7 +36,9 @@ def with_effects(claims: pd.DataFrame) -> pd.DataFrame:
 def _effect(row: Row) -> tuple[str, str]:
     if math.isnan(row.published) or math.isnan(row.ci_low) or doubt_about(row.id):
         return "", ""
-    if row.ci_low <= row.published <= row.ci_high:
+    # The page prints tenths of a point, and a figure that prints as a bound cannot be outside it.
+    low, published, high = (round(x, 3) for x in (row.ci_low, row.published, row.ci_high))
+    if low <= published <= high:
         size = "as published"
     elif row.ours * row.published < 0:
         size = "opposite"
@@ -45,5 +47,5 @@ def _effect(row: Row) -> tuple[str, str]:
     sign = {"higher": 1, "lower": -1, "same": 0}[row.expects]
     if sign * row.published <= 0 or row.scope == "elsewhere":
         return size, ""
-    falls_short = max(sign * row.ci_low, sign * row.ci_high) < sign * row.published
+    falls_short = max(sign * low, sign * high) < sign * published
     return size, "ruled out" if falls_short else "not ruled out"

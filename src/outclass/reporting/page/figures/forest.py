@@ -16,7 +16,7 @@ from matplotlib.transforms import blended_transform_factory
 
 from outclass.reporting.page.figures.layout import Plot, fitted
 from outclass.reporting.page.figures.style import LINE
-from outclass.reporting.page.verdicts import SCOPES, Verdict, caveat, doubt
+from outclass.reporting.page.verdicts import SCOPES, Verdict, doubt, has_caveat
 from outclass.reporting.report import Report
 from outclass.reporting.selection import trained
 from outclass.reporting.text import (
@@ -72,7 +72,7 @@ def forest_plot(report: Report, results: Sequence[Verdict]) -> Plot:
         if any(result.row.published_gain == "ruled out" for result in shown):
             caption += (
                 " The paper's gain is ruled out if our whole interval falls short of it. We do "
-                "not say so in a different setting, under two readings, or of a doubtful figure."
+                "not say so in a different setting, under two readings, or with a caveat."
             )
         caption += "".join(dict.fromkeys(f" {doubt(result.row)}".rstrip() for result in shown))
     if any(result.row.expects == "same" for result in shown):
@@ -86,14 +86,11 @@ def forest_plot(report: Report, results: Sequence[Verdict]) -> Plot:
         caption += f" The Universum is {UNIVERSUM}."
     caption += left_out(len(shown), len(results), "results", "claims.csv")
     waiting = "A verdict “so far” waits for more runs." * any(r.is_interim for r in shown)
-    marked = "A verdict with † has a caveat in the report." * any(map(_mark, shown))
+    marked = "A verdict with † has a caveat in the report, and a hollow dot."
+    marked *= any(has_caveat(result.row) for result in shown)
     heading = joined(_material(report), waiting, marked, by=" ")
     figures = (_draw(shown, heading, w) for w in (report.about.appearance.width, 0))
     return Plot("claims", "Our results beside the claims", caption, *figures)
-
-
-def _mark(result: Verdict) -> str:
-    return "†" * bool(caveat(result.row) or doubt(result.row))
 
 
 def _material(report: Report) -> str:
@@ -144,11 +141,14 @@ def _draw(results: Sequence[Verdict], heading: str, column: float = 0) -> Figure
                 f"{result.number}. {row.claim}", (width if narrow else left) - 0.15, lines=4
             )
             statement = write(0.1, y := y + 0.06, text)
-        previous, colour = result.number, COLOURS[row.verdict]
-        verdict = f"{result.words}{_mark(result)}: {points(row.ours, signed=True)}"
+        previous, mark = result.number, "†" * has_caveat(row)
+        # A reader takes in the colours first, so a verdict with a caveat must not look settled.
+        colour = COLOURS["inconclusive" if mark else row.verdict]
+        verdict = f"{result.words}{mark}: {points(row.ours, signed=True)}"
         if row.published_cells:
             is_read_once = not any(r.row.reading for r in results if r.number == result.number)
-            ruled_out = " ruled out" * (row.published_gain == "ruled out" and is_read_once)
+            is_firm = is_read_once and not mark
+            ruled_out = " ruled out" * (row.published_gain == "ruled out" and is_firm)
             verdict += f" (paper {points(row.published, signed=True)}{ruled_out})"
             verdict = fitted(verdict, room)
         understood = result.setting == usual and rows[result.number] == 1
@@ -200,7 +200,7 @@ def _draw_row(panel: Axes, row: Row, top: float, bottom: float) -> None:
     panel.vlines(0, top, bottom, color="#777777", linewidth=0.9)
     panel.plot(100 * row.published, y, "D", color=PUBLISHED, markerfacecolor="white")
     panel.plot([100 * row.ci_low, 100 * row.ci_high], [y, y], color=colour, linewidth=1.6)
-    panel.plot(100 * row.ours, y, "o", color=colour)
+    panel.plot(100 * row.ours, y, "o", color=colour, mfc="white" if has_caveat(row) else colour)
 
 
 def _keys(results: Sequence[Verdict]) -> dict[str, Artist]:
