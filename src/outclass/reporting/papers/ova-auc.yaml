@@ -34,14 +34,13 @@ probes:
   select_on_dev=true, dev_size=500: If the best epoch on 500 dev sentences is kept in place of the last
   epochs=300: With three times the paper's epochs
   lr=0.3: With three times the paper's learning rate
-  activation=softmax: >-
-    The best of five changes that we tried on dev data keeps the AUC loss, but has one softmax over
-    the tags in place of a sigmoid for each. With that activation
+  activation=softmax: With the same AUC loss, but one softmax over the tags in place of a sigmoid for each
 caveat: >-
   With the paper's settings, our AUC training falls well short of the paper's own scores from 100
   sentences on, and sooner with a small encoder, so results that rest on such samples may reflect
   our implementation and not the method. The paper names no activation. Our verdicts use a sigmoid
-  for each tag, as its binary classifiers imply.
+  for each tag, as its binary classifiers imply. A softmax was the best of five changes that we
+  tried afterwards on dev data.
 grid: experiments/ova-auc-paper.yaml
 needs: {grid: a GPU, ontonotes5: the licensed OntoNotes 5 corpus}
 items:
